@@ -14,6 +14,17 @@ pub struct Error {
     pub maybe_charged: bool,
 }
 
+impl Error {
+    /// An error that cost nothing and asks for no particular wait.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), retry_after: None, maybe_charged: false }
+    }
+
+    pub(crate) fn charged(self) -> Self {
+        Self { maybe_charged: true, ..self }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ErrorKind {
     /// The key is missing, wrong or not allowed to do this.

@@ -5,7 +5,10 @@ use serde_json::Value;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Message {
-    User { text: String, media: Vec<Media> },
+    User {
+        text: String,
+        media: Vec<Media>,
+    },
     Assistant(Reply),
     /// The answers to every call of the reply before it, in the order of the calls.
     Results(Vec<ToolResult>),

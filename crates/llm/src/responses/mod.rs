@@ -1,0 +1,7 @@
+//! OpenAI Responses.
+
+mod request;
+mod stream;
+
+pub(crate) use request::body;
+pub(crate) use stream::Stream;
