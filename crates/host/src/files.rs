@@ -1,0 +1,184 @@
+//! Reading and writing files without hanging on one or leaving one half written.
+
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions};
+use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::path::{Component, Path, PathBuf};
+
+use rustix::fs::OFlags;
+use rustix::io::Errno;
+use sha2::{Digest, Sha256};
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Opens a regular file for reading. A folder, FIFO, socket or device is refused at once.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    require_regular(&fs::metadata(path)?)?;
+    // It may have been swapped for a FIFO since.
+    let file = OpenOptions::new().read(true).custom_flags(OFlags::NONBLOCK.bits().cast_signed()).open(path)?;
+    require_regular(&file.metadata()?)?;
+    Ok(file)
+}
+
+fn require_regular(metadata: &Metadata) -> io::Result<()> {
+    if metadata.is_file() {
+        Ok(())
+    } else if metadata.is_dir() {
+        Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"))
+    } else {
+        Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a pipe, socket or device, not a regular file"))
+    }
+}
+
+/// The SHA-256 of a regular file, in hex.
+pub fn digest(path: &Path) -> io::Result<String> {
+    let mut reader = BufReader::with_capacity(1 << 16, open_regular(path)?);
+    let mut hasher = Sha256::new();
+    loop {
+        let chunk = reader.fill_buf()?;
+        let length = chunk.len();
+        if length == 0 {
+            return Ok(hex(&hasher.finalize()));
+        }
+        hasher.update(chunk);
+        reader.consume(length);
+    }
+}
+
+pub fn digest_bytes(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// After a crash the file holds all of the old bytes or all of the new. Its folder must exist.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = real_location(path)?;
+    let existing = match fs::metadata(&target) {
+        Ok(metadata) => require_regular(&metadata).map(|()| Some(metadata))?,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+        Err(cause) => return Err(cause),
+    };
+    let folder = target.parent().unwrap_or(&target);
+    // A new file is left to the umask. A replacement stays private until it has the old one's mode.
+    let mode = Permissions::from_mode(if existing.is_some() { 0o600 } else { 0o666 });
+    let mut draft = tempfile::Builder::new().prefix(".workcenter-").permissions(mode).tempfile_in(folder)?;
+    draft.write_all(bytes)?;
+    if let Some(old) = existing {
+        // Only root may give a file away; for anyone else the file becomes their own.
+        let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&target)?;
+    File::open(folder)?.sync_all()
+}
+
+/// Creates the folder and its parents. Only the user can enter it, even if it was there already.
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)?;
+    if fs::metadata(path)?.mode() & 0o077 != 0 {
+        fs::set_permissions(path, Permissions::from_mode(0o700))?;
+    }
+    Ok(())
+}
+
+/// Like `canonicalize`, but the path, or what a link in it points to, need not exist.
+pub(crate) fn real_location(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    follow(&mut real, &std::path::absolute(path)?, &mut 0)?;
+    Ok(real)
+}
+
+fn follow(real: &mut PathBuf, path: &Path, links: &mut usize) -> io::Result<()> {
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(real.pop()),
+            Component::RootDir | Component::Prefix(_) => real.push(component),
+            Component::Normal(name) => {
+                real.push(name);
+                match fs::read_link(&real) {
+                    Ok(_) if *links == MAX_LINKS => return Err(Errno::LOOP.into()),
+                    Ok(target) => {
+                        *links += 1;
+                        real.pop();
+                        follow(real, &target, links)?;
+                    }
+                    // Not a link, or not there yet.
+                    Err(cause) if matches!(Errno::from_io_error(&cause), Some(Errno::INVAL | Errno::NOENT)) => {}
+                    Err(cause) => return Err(cause),
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    fn mode(path: &Path) -> u32 {
+        fs::metadata(path).unwrap().mode() & 0o777
+    }
+
+    #[test]
+    fn a_file_and_its_bytes_have_the_same_sha256() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, bytes) = (folder.path().join("a"), vec![7; 200_000]);
+        fs::write(&path, &bytes).unwrap();
+        assert_eq!(digest(&path).unwrap(), digest_bytes(&bytes));
+        assert_eq!(digest_bytes(b"abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    }
+
+    #[test]
+    fn a_fifo_or_a_folder_is_neither_read_nor_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let fifo = folder.path().join("fifo");
+        assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
+        for (path, kind) in
+            [(fifo.as_path(), io::ErrorKind::InvalidInput), (folder.path(), io::ErrorKind::IsADirectory)]
+        {
+            assert_eq!(digest(path).unwrap_err().kind(), kind);
+            assert_eq!(write_atomically(path, b"x").unwrap_err().kind(), kind);
+        }
+    }
+
+    #[test]
+    fn a_write_goes_through_a_link_keeps_the_mode_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let (script, link) = (folder.path().join("go.sh"), folder.path().join("link"));
+        symlink("go.sh", &link).unwrap();
+        write_atomically(&link, b"old").unwrap();
+        fs::set_permissions(&script, Permissions::from_mode(0o775)).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert_eq!((fs::read(&script).unwrap(), mode(&script), link.is_symlink()), (b"new".to_vec(), 0o775, true));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_new_file_has_the_usual_mode() {
+        let folder = tempfile::tempdir().unwrap();
+        let (ours, usual) = (folder.path().join("ours"), folder.path().join("usual"));
+        write_atomically(&ours, b"").unwrap();
+        fs::write(&usual, b"").unwrap();
+        assert_eq!(mode(&ours), mode(&usual));
+    }
+
+    #[test]
+    fn a_private_folder_is_private_even_if_it_was_there() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a/b");
+        create_private_dir(&path).unwrap();
+        assert_eq!(mode(&path), 0o700);
+        fs::set_permissions(&path, Permissions::from_mode(0o755)).unwrap();
+        create_private_dir(&path).unwrap();
+        assert_eq!(mode(&path), 0o700);
+    }
+}

@@ -1,0 +1,145 @@
+//! One child in a session of its own, from its start until its output is in hand.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+use std::time::Duration;
+
+use rustix::io::Errno;
+use tokio::io::AsyncReadExt;
+use tokio::net::unix::pipe;
+use tokio::process::{ChildStdin, Command};
+use tokio_util::sync::CancellationToken;
+
+use super::Ending;
+use super::capture::Capture;
+use super::family::Family;
+use super::table::{self, Identity};
+
+const CHUNK: usize = 1 << 16;
+/// The most that a pipe holds. Whatever follows was written after the child had exited.
+const PIPE_CAPACITY: usize = 1 << 20;
+
+pub(super) enum Stderr {
+    Merged,
+    Discarded,
+}
+
+pub(super) struct Child {
+    pub identity: Identity,
+    process: tokio::process::Child,
+    output: pipe::Receiver,
+    capture: Capture,
+    /// Something can still write to `output`.
+    open: bool,
+    /// What to end if the wait is cut short, or dropped.
+    family: Option<Family>,
+}
+
+pub(super) struct Collected {
+    pub ending: Ending,
+    pub capture: Capture,
+    /// The child exited, but something that it started holds its output.
+    pub still_open: bool,
+}
+
+impl Child {
+    /// `mark` is the value of the marker variable in `command`, if it has one.
+    pub fn start(mut command: Command, stderr: Stderr, mark: Option<String>) -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        let output = pipe::Receiver::from_owned_fd(reader.into())?;
+        command.stderr(match stderr {
+            Stderr::Merged => writer.try_clone()?.into(),
+            Stderr::Discarded => Stdio::null(),
+        });
+        command.stdout(writer).kill_on_drop(true);
+        leave_the_terminal(&mut command);
+        let process = command.spawn()?;
+        let pid = process.id().ok_or(Errno::SRCH)?.cast_signed();
+        // A child that is gone from the table already has no start time, and then matches nothing.
+        let identity = table::identify(pid).unwrap_or(Identity { pid, started: u64::MAX });
+        let family = Some(Family::new(mark, vec![identity]));
+        Ok(Self { identity, process, output, capture: Capture::default(), open: true, family })
+    }
+
+    pub fn take_input(&mut self) -> Option<ChildStdin> {
+        self.process.stdin.take()
+    }
+
+    /// Returns when the child itself exits. A timeout or an abort ends all that it started too.
+    pub async fn finish(mut self, timeout: Duration, abort: &CancellationToken) -> io::Result<Collected> {
+        let mut buffer = vec![0; CHUNK];
+        let mut deadline = std::pin::pin!(tokio::time::sleep(timeout));
+        let ending = loop {
+            tokio::select! {
+                biased;
+                status = self.process.wait() => {
+                    let status = status?;
+                    self.family = None;
+                    break status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
+                }
+                () = abort.cancelled() => break Ending::Aborted,
+                () = &mut deadline => break Ending::TimedOut,
+                read = self.output.read(&mut buffer), if self.open => self.keep(&buffer[..read?]),
+            }
+        };
+        if let Some(family) = self.family.take() {
+            // A command that prints while it cleans up must not block on a full pipe.
+            let mut ended = std::pin::pin!(family.end());
+            loop {
+                tokio::select! {
+                    biased;
+                    _ = &mut ended => break,
+                    read = self.output.read(&mut buffer), if self.open => self.keep(&buffer[..read?]),
+                }
+            }
+            self.process.try_wait()?;
+        }
+        self.drain(&mut buffer)?;
+        Ok(Collected { ending, capture: std::mem::take(&mut self.capture), still_open: self.open })
+    }
+
+    fn keep(&mut self, bytes: &[u8]) {
+        self.open = !bytes.is_empty();
+        self.capture.push(bytes);
+    }
+
+    /// Takes what is in the pipe now. It asks the kernel, since the runtime may not have heard of the last write.
+    fn drain(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let mut taken = 0;
+        while self.open && taken < PIPE_CAPACITY {
+            match rustix::io::read(&self.output, &mut *buffer) {
+                Ok(length) => {
+                    taken += length;
+                    self.keep(&buffer[..length]);
+                }
+                Err(Errno::AGAIN) => break,
+                Err(cause) => return Err(cause.into()),
+            }
+        }
+        if self.open {
+            // A server that was left in the background would die of a closed pipe, or stall on a full one.
+            let mut rest = pipe::Receiver::from_owned_fd(self.output.as_fd().try_clone_to_owned()?)?;
+            tokio::spawn(async move { tokio::io::copy(&mut rest, &mut tokio::io::sink()).await });
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        if let Some(family) = self.family.take() {
+            family.end_now();
+        }
+    }
+}
+
+/// A new session is a new group too, and has no terminal: opening `/dev/tty` fails at once.
+#[allow(unsafe_code)]
+fn leave_the_terminal(command: &mut Command) {
+    // SAFETY: the closure runs between fork and exec. It makes one async-signal-safe call and does not allocate.
+    unsafe {
+        command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?));
+    }
+}

@@ -1,0 +1,180 @@
+//! The variables that a child is given.
+
+use std::collections::BTreeMap;
+use std::env::{join_paths, split_paths};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+
+use tokio::process::Command;
+
+use super::login;
+use crate::Secrets;
+use crate::secrets::is_secret_name;
+
+/// Nobody is there to answer. `true` as the editor accepts a prepared message, and Git refuses an empty one.
+const UNATTENDED: [(&str, &str); 13] = [
+    ("EDITOR", "true"),
+    ("VISUAL", "true"),
+    ("GIT_EDITOR", "true"),
+    ("GIT_SEQUENCE_EDITOR", "true"),
+    ("PAGER", "cat"),
+    ("GIT_PAGER", "cat"),
+    ("MANPAGER", "cat"),
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GIT_ASKPASS", ""),
+    ("GCM_INTERACTIVE", "never"),
+    ("SSH_ASKPASS_REQUIRE", "never"),
+    ("DEBIAN_FRONTEND", "noninteractive"),
+    ("TERM", "dumb"),
+];
+/// These lead back to the user's terminal or to a password dialog.
+const PROMPTING: [&str; 3] = ["GPG_TTY", "SSH_ASKPASS", "SUDO_ASKPASS"];
+const APPIMAGE: [&str; 4] = ["APPDIR", "APPIMAGE", "ARGV0", "OWD"];
+
+#[derive(Clone)]
+pub struct Environment {
+    variables: Arc<BTreeMap<OsString, OsString>>,
+}
+
+impl Environment {
+    /// For commands that a model chose or can influence. A name in `passed` is kept whatever it holds.
+    pub async fn for_commands(secrets: &Secrets, withheld: &[String], passed: &[String]) -> Self {
+        Self::inherited().with_login_path().await.without_secrets(secrets, withheld, passed).unattended()
+    }
+
+    /// What the Agent was started with, but for what its own packaging added.
+    pub(super) fn inherited() -> Self {
+        Self::of(std::env::vars_os()).outside_appimage()
+    }
+
+    pub(super) fn of<N: Into<OsString>, V: Into<OsString>>(variables: impl IntoIterator<Item = (N, V)>) -> Self {
+        Self { variables: Arc::new(variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect()) }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&OsStr> {
+        self.variables.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    /// `program` with these variables alone, and no input.
+    pub(super) fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(self.variables.iter()).stdin(Stdio::null());
+        command
+    }
+
+    pub(super) fn find(&self, program: &str) -> Option<PathBuf> {
+        let runs =
+            |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+        split_paths(self.get("PATH")?)
+            .filter(|folder| folder.is_absolute())
+            .map(|folder| folder.join(program))
+            .find(runs)
+    }
+
+    pub(super) async fn with_login_path(mut self) -> Self {
+        if let Some(login) = login::path().await {
+            let path = login::merge(self.get("PATH"), login);
+            self.edit().extend(path.map(|path| ("PATH".into(), path)));
+        }
+        self
+    }
+
+    pub(super) fn without_secrets(mut self, secrets: &Secrets, withheld: &[String], passed: &[String]) -> Self {
+        self.edit().retain(|name, value| {
+            let (name, value) = (name.to_string_lossy().into_owned(), value.to_string_lossy());
+            let secret = is_secret_name(&name) || secrets.appear_in(&value) || is_address_with_password(&name, &value);
+            // A placeholder key such as `lm-studio` may well be the name of a folder too.
+            passed.contains(&name) || name == "PATH" || !(secret || withheld.contains(&name))
+        });
+        self
+    }
+
+    pub(super) fn unattended(mut self) -> Self {
+        self.remove(&PROMPTING);
+        self.edit().extend(UNATTENDED.map(|(name, value)| (name.into(), value.into())));
+        self
+    }
+
+    /// An AppImage puts its own folders in front of many search paths, and other programs break on its libraries.
+    fn outside_appimage(mut self) -> Self {
+        let bundle = self.get("APPIMAGE").and(self.get("APPDIR")).map(PathBuf::from);
+        let Some(bundle) = bundle.filter(|bundle| bundle.parent().is_some()) else { return self };
+        self.remove(&APPIMAGE);
+        self.edit().retain(|_, value| {
+            if !split_paths(value).any(|entry| entry.starts_with(&bundle)) {
+                return true;
+            }
+            let rest = split_paths(value).filter(|entry| !entry.starts_with(&bundle) && !entry.as_os_str().is_empty());
+            *value = join_paths(rest).unwrap_or_default();
+            !value.is_empty()
+        });
+        self
+    }
+
+    fn remove(&mut self, names: &[&str]) {
+        self.edit().retain(|name, _| !names.iter().any(|removed| name == removed));
+    }
+
+    fn edit(&mut self) -> &mut BTreeMap<OsString, OsString> {
+        Arc::make_mut(&mut self.variables)
+    }
+}
+
+/// A proxy is let through, since without it no command reaches the network.
+fn is_address_with_password(name: &str, value: &str) -> bool {
+    !name.to_ascii_uppercase().ends_with("_PROXY") && url::Url::parse(value).is_ok_and(|url| url.password().is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(environment: &Environment) -> Vec<String> {
+        environment.variables.iter().map(|(name, value)| format!("{}={}", name.display(), value.display())).collect()
+    }
+
+    #[test]
+    fn secrets_are_left_out_unless_the_user_passes_them() {
+        let secrets = Secrets::default();
+        secrets.add("sk-0123456789");
+        secrets.add("lm-studio");
+        let environment = Environment::of([
+            ("GH_TOKEN", "by its name"),
+            ("HEADER", "Bearer sk-0123456789"),
+            ("DATABASE_URL", "postgres://app:word@db.invalid/app"),
+            ("MINE", "withheld"),
+            ("NPM_TOKEN", "passed"),
+            ("LANG", "C"),
+            ("PATH", "/opt/lm-studio/bin"),
+            ("https_proxy", "http://me:word@proxy.invalid"),
+        ]);
+        let kept = environment.without_secrets(&secrets, &["MINE".into(), "NPM_TOKEN".into()], &["NPM_TOKEN".into()]);
+        assert_eq!(
+            lines(&kept),
+            ["LANG=C", "NPM_TOKEN=passed", "PATH=/opt/lm-studio/bin", "https_proxy=http://me:word@proxy.invalid"]
+        );
+    }
+
+    #[test]
+    fn children_do_not_inherit_the_paths_of_an_appimage() {
+        let environment = Environment::of([
+            ("APPDIR", "/tmp/.mount_wc"),
+            ("APPIMAGE", "/opt/wc.AppImage"),
+            ("GIO_EXTRA_MODULES", "/tmp/.mount_wc//usr/lib/gio"),
+            ("LD_LIBRARY_PATH", "/tmp/.mount_wc/usr/lib/:/opt/cuda/lib:"),
+            ("OTHER", "/tmp/.mount_wc2::a"),
+            ("PATH", "/tmp/.mount_wc/usr/bin:/usr/bin"),
+        ]);
+        let expected = ["LD_LIBRARY_PATH=/opt/cuda/lib", "OTHER=/tmp/.mount_wc2::a", "PATH=/usr/bin"];
+        assert_eq!(lines(&environment.outside_appimage()), expected);
+    }
+
+    #[test]
+    fn a_variable_called_appdir_is_left_alone_outside_an_appimage() {
+        let environment = Environment::of([("APPDIR", "/srv/app"), ("PATH", "/srv/app/bin")]);
+        assert_eq!(lines(&environment.outside_appimage()), ["APPDIR=/srv/app", "PATH=/srv/app/bin"]);
+    }
+}

@@ -1,0 +1,61 @@
+//! Every child process: the user's login PATH, no secrets, no terminal, and a group of its own that can be ended.
+
+mod capture;
+mod child;
+mod environment;
+mod family;
+mod key_command;
+mod ledger;
+mod login;
+mod shell;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use environment::Environment;
+pub use key_command::read_secret;
+pub use ledger::end_leftovers;
+pub use shell::Shell;
+
+/// The variable that every command of a [`Shell`], and all that it starts, carries.
+pub const MARKER: &str = "WORKCENTER_RUN";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finished {
+    pub ending: Ending,
+    /// Standard output and error as they were interleaved. Of a flood, the head and the tail. Not redacted.
+    pub output: String,
+    pub duration: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    TimedOut,
+    Aborted,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProcessError {
+    #[error("The folder {} no longer exists, so the command was not run. Restore the folder.", .0.display())]
+    MissingFolder(PathBuf),
+    #[error("The command is {length} bytes long and the limit is {limit}. Put it in a script file and run that.")]
+    TooLong { length: usize, limit: usize },
+    #[error("The command contains a NUL character, which no shell accepts. Remove it.")]
+    Nul,
+    #[error("{} could not be run: {cause}. Check that it is installed, and that the folder can be entered.", program.display())]
+    Run { program: PathBuf, cause: io::Error },
+    #[error("The command was not run, because it could not be recorded in {}: {cause}. Check that the disk has room and the folder is writable.", ledger.display())]
+    Unrecorded { ledger: PathBuf, cause: io::Error },
+    #[error("api_key_command failed with exit code {0}. Run it in a terminal to see why.")]
+    KeyCommandFailed(i32),
+    #[error("api_key_command did not finish within {} seconds. It must print the key without asking for input.", .0.as_secs())]
+    KeyCommandTimedOut(Duration),
+    #[error("api_key_command printed no key. It must print the key, and nothing else, on standard output.")]
+    KeyCommandPrintedNoKey,
+}

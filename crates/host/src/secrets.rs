@@ -1,0 +1,132 @@
+//! The keys that the Agent knows, so that it can keep them out of results and child processes.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
+
+/// Anything shorter is a placeholder, such as the `ollama` or `none` that local servers are given.
+const SHORTEST_KEY: usize = 8;
+/// A guess needs more: `DB_PASSWORD=postgres` must not blank that word in every file.
+const SHORTEST_GUESS: usize = 12;
+
+/// Clones share one set.
+#[derive(Clone, Default)]
+pub struct Secrets {
+    known: Arc<RwLock<Vec<String>>>,
+}
+
+impl Secrets {
+    /// What stands in the place of a secret.
+    pub const MASK: &'static str = "[redacted secret]";
+
+    /// The values of this process's variables that look like keys or tokens.
+    pub fn from_environment() -> Self {
+        let secrets = Self::default();
+        for (name, value) in std::env::vars_os() {
+            secrets.consider(&name.to_string_lossy(), &value.to_string_lossy());
+        }
+        secrets
+    }
+
+    fn consider(&self, name: &str, value: &str) {
+        let names_a_file = || value.starts_with('/') && Path::new(value).exists();
+        if is_secret_name(name) && value.trim().len() >= SHORTEST_GUESS && !names_a_file() {
+            self.add(value);
+        }
+    }
+
+    pub fn add(&self, secret: &str) {
+        let secret = secret.trim();
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        if secret.len() >= SHORTEST_KEY && !known.iter().any(|other| other == secret) {
+            known.push(secret.to_owned());
+        }
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        let mut redacted = String::with_capacity(text.len());
+        let mut done = 0;
+        for place in self.places(text) {
+            // Secrets that overlap share one mask.
+            if place.start >= done {
+                redacted.push_str(&text[done..place.start]);
+                redacted.push_str(Self::MASK);
+            }
+            done = done.max(place.end);
+        }
+        redacted + &text[done..]
+    }
+
+    pub(crate) fn appear_in(&self, text: &str) -> bool {
+        !self.places(text).is_empty()
+    }
+
+    fn places(&self, text: &str) -> Vec<Range<usize>> {
+        let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
+        let found = known.iter().flat_map(|secret| text.match_indices(secret.as_str()));
+        let mut places: Vec<_> = found.map(|(start, secret)| start..start + secret.len()).collect();
+        places.sort_by_key(|place| place.start);
+        places
+    }
+}
+
+impl std::fmt::Debug for Secrets {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Secrets").finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn is_secret_name(name: &str) -> bool {
+    const WORDS: [&str; 4] = ["KEY", "KEYS", "PASS", "PAT"];
+    const ENDINGS: [&str; 9] =
+        ["APIKEY", "AUTHKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "CREDENTIALS"];
+    let name = name.to_ascii_uppercase();
+    let tells_a_place = ["_FILE", "_PATH", "_DIR"].iter().any(|ending| name.ends_with(ending));
+    // Git refuses to run if GIT_CONFIG_COUNT promises a key that is missing.
+    if tells_a_place || name.starts_with("GIT_CONFIG_KEY_") {
+        return false;
+    }
+    name.split(|letter: char| !letter.is_ascii_alphabetic())
+        .any(|word| WORDS.contains(&word) || ENDINGS.iter().any(|ending| word.ends_with(ending)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_of_keys_are_told_from_names_that_only_resemble_them() {
+        for name in
+            ["OPENAI_API_KEY", "GH_TOKEN", "PGPASSWORD", "AWS_SECRET_ACCESS_KEY", "npm_config__authToken", "KEY2"]
+        {
+            assert!(is_secret_name(name), "{name}");
+        }
+        for name in ["PATH", "SSH_AUTH_SOCK", "MONKEY", "MAX_TOKENS", "PASSWORD_STORE_DIR", "GIT_CONFIG_KEY_0", "PWD"] {
+            assert!(!is_secret_name(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_key_that_one_clone_learns_is_redacted_by_all_even_where_keys_overlap() {
+        let secrets = Secrets::default();
+        for key in ["sk-0123456789\n", "sk-0123456789-long", "6789-longer"] {
+            secrets.clone().add(key);
+        }
+        let mask = Secrets::MASK;
+        assert_eq!(secrets.redact("🙂sk-0123456789, sk-0123456789-longer."), format!("🙂{mask}, {mask}."));
+        assert!(!format!("{secrets:?}").contains("sk-"));
+    }
+
+    #[test]
+    fn placeholders_and_paths_are_not_taken_for_secrets() {
+        let (secrets, folder) = (Secrets::default(), tempfile::tempdir().unwrap());
+        let path = folder.path().to_str().unwrap();
+        secrets.add("");
+        secrets.add("ollama");
+        secrets.consider("DB_PASSWORD", "postgres");
+        secrets.consider("GOOGLE_APPLICATION_CREDENTIALS", path);
+        secrets.consider("GH_TOKEN", "ghp_0123456789");
+        let plain = format!("ollama postgres {path} ");
+        assert_eq!(secrets.redact(&format!("{plain}ghp_0123456789")), plain + Secrets::MASK);
+    }
+}

@@ -1,0 +1,112 @@
+//! Reading a text file, a page at a time.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use async_trait::async_trait;
+use bstr::ByteSlice;
+use engine::{Abort, Output, Replay, Tool, ToolError};
+use host::{Workspace, files};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::listing::Listing;
+use crate::seen::Seen;
+use crate::text::{LARGEST_FILE, SAMPLE, counted, numbered, require_text};
+use crate::walk::Abortable;
+
+const MOST_LINES: usize = 2000;
+const MOST_BYTES: usize = 50_000;
+/// More than is ever shown of one line.
+const LINE_BUFFER: u64 = 4096;
+
+#[derive(Clone)]
+pub struct FileRead {
+    pub workspace: Workspace,
+    pub seen: Seen,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// Absolute, or from the workspace root.
+    file_path: String,
+    /// The first line to show, counted from 1.
+    offset: Option<usize>,
+    /// How many lines. At most 2000, the default.
+    limit: Option<usize>,
+}
+
+#[async_trait]
+impl Tool for FileRead {
+    type Args = Args;
+    const NAME: &'static str = "FileRead";
+    const DESCRIPTION: &'static str = "Read a text file. Each line comes after its number and a tab, which are not part \
+        of the file. In a long file, Grep for the place and read from there.";
+    const REPLAY: Replay = Replay::Safe;
+
+    async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
+        let (tool, abort) = (self.clone(), abort.clone());
+        crate::blocking(move || tool.read(&args, &abort)).await
+    }
+}
+
+impl FileRead {
+    fn read(&self, args: &Args, abort: &Abort) -> Result<String, ToolError> {
+        let path = self.workspace.resolve(&args.file_path);
+        let name = self.workspace.relative(&path);
+        let failed = |cause: io::Error| match cause.kind() {
+            _ if abort.is_cancelled() => crate::stopped(),
+            io::ErrorKind::NotFound => ToolError(format!("{name} does not exist. Find the file with Glob.")),
+            io::ErrorKind::IsADirectory => ToolError(format!("{name} is a folder. List its files with Glob.")),
+            _ => ToolError(format!("{name} cannot be read: {cause}.")),
+        };
+        let file = files::open_regular(&path).map_err(failed)?;
+        let size = file.metadata().map_err(failed)?.len();
+        let mut file = Abortable { reader: file, abort };
+        // A file that could be changed is held whole, to count its lines and remember it. A larger one is streamed.
+        let held = if size > LARGEST_FILE as u64 { SAMPLE } else { LARGEST_FILE + 1 };
+        let mut start = Vec::new();
+        file.by_ref().take(held as u64).read_to_end(&mut start).map_err(failed)?;
+        require_text(&name, &start)?;
+        if start.is_empty() {
+            return Ok(format!("[{name} is empty.]"));
+        }
+        let whole = start.len() < held;
+        let extent =
+            if whole { counted(start.lines_with_terminator().count(), "line") } else { format!("{} MiB", size >> 20) };
+
+        let first = args.offset.unwrap_or(1).max(1);
+        let limit = args.limit.filter(|limit| *limit > 0).unwrap_or(MOST_LINES).min(MOST_LINES);
+        let reader = BufReader::with_capacity(1 << 16, start.as_slice().chain(file));
+        let mut listing = page(reader, first, limit).map_err(failed)?;
+        if listing.lines() == 0 {
+            return Err(ToolError(format!("{name} ({extent}) ends before line {first}. Use a smaller offset.")));
+        }
+        let next = first + listing.lines();
+        if whole && let Ok(real) = self.workspace.confine(&args.file_path) {
+            self.seen.lock().shown(real, &start, first..next, !listing.is_full());
+        }
+        if listing.is_full() {
+            listing.note(&format!("The file ({extent}) goes on. Continue with offset {next}."));
+        }
+        Ok(listing.into_text())
+    }
+}
+
+fn page(mut reader: impl BufRead, first: usize, limit: usize) -> io::Result<Listing> {
+    let mut listing = Listing::new(limit, MOST_BYTES);
+    for _ in 1..first {
+        if reader.skip_until(b'\n')? == 0 {
+            return Ok(listing);
+        }
+    }
+    let mut line = Vec::new();
+    while reader.by_ref().take(LINE_BUFFER).read_until(b'\n', &mut line)? > 0 {
+        if !listing.push(&numbered(first + listing.lines(), &line)) {
+            break;
+        } else if !line.ends_with(b"\n") {
+            reader.skip_until(b'\n')?;
+        }
+        line.clear();
+    }
+    Ok(listing)
+}

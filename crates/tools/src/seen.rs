@@ -1,0 +1,61 @@
+//! What the model has read of each file, so that it never replaces text that it has not seen.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use host::files::digest_bytes;
+
+#[derive(Clone, Default)]
+pub struct Seen(Arc<Mutex<Readings>>);
+
+impl Seen {
+    /// A tool that writes holds this from its read to its write, so that two calls cannot undo each other.
+    pub fn lock(&self) -> MutexGuard<'_, Readings> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// By real location.
+#[derive(Default)]
+pub struct Readings(HashMap<PathBuf, Reading>);
+
+struct Reading {
+    digest: String,
+    /// The first line that has not been shown, or `None` when all have.
+    unread: Option<usize>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Knowledge {
+    Unread,
+    Outdated,
+    UnreadFrom(usize),
+    Whole,
+}
+
+impl Readings {
+    pub fn shown(&mut self, path: PathBuf, content: &[u8], lines: Range<usize>, to_the_end: bool) {
+        let digest = digest_bytes(content);
+        let before = self.0.get(&path).filter(|reading| reading.digest == digest).map_or(Some(1), |it| it.unread);
+        let unread = match before {
+            Some(line) if lines.contains(&line) => (!to_the_end).then_some(lines.end),
+            other => other,
+        };
+        self.0.insert(path, Reading { digest, unread });
+    }
+
+    /// The model knows all of `content`, because it wrote it.
+    pub fn written(&mut self, path: PathBuf, content: &[u8]) {
+        self.0.insert(path, Reading { digest: digest_bytes(content), unread: None });
+    }
+
+    pub fn knowledge(&self, path: &Path, content: &[u8]) -> Knowledge {
+        match self.0.get(path) {
+            None => Knowledge::Unread,
+            Some(reading) if reading.digest != digest_bytes(content) => Knowledge::Outdated,
+            Some(reading) => reading.unread.map_or(Knowledge::Whole, Knowledge::UnreadFrom),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+use super::*;
+
+#[tokio::test]
+async fn a_command_runs_in_the_workspace_and_a_failure_has_its_output_and_code() {
+    let desk = Desk::new().await;
+    desk.put("a.txt", "here\n");
+    assert_eq!(desk.bash("cat a.txt; cd /").await.unwrap(), "here");
+    assert_eq!(desk.bash("test -e a.txt").await.unwrap(), "[Exit code 0, no output]");
+    assert_eq!(desk.bash("echo broken >&2; exit 3").await.unwrap_err(), "broken\n[Exit code 3]");
+    refused(desk.bash(" ").await, "empty");
+}
+
+#[tokio::test]
+async fn a_timeout_keeps_the_output_and_says_what_to_do() {
+    let desk = Desk::new().await;
+    let result = desk.call("Bash", json!({"command": "echo begun; sleep 300", "timeout": 1})).await;
+    refused(result, "begun\n[Timed out after 1 s");
+    assert!(desk.call("Bash", json!({"command": "true", "timeout": u64::MAX})).await.is_ok());
+}
+
+#[tokio::test]
+async fn an_aborted_command_says_that_its_effect_is_unknown() {
+    let desk = Desk::new().await;
+    let (result, ()) = tokio::join!(desk.bash("touch begun; sleep 300"), async {
+        while !desk.path("begun").exists() {
+            tokio::time::sleep(std::time::Duration::from_millis(5)).await;
+        }
+        desk.abort.cancel();
+    });
+    refused(result, "stopped, effect unknown");
+}

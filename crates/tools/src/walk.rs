@@ -1,0 +1,82 @@
+//! The files that Grep and Glob look at.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use engine::{Abort, ToolError};
+use globset::{GlobBuilder, GlobMatcher};
+use host::Workspace;
+use ignore::{DirEntry, WalkBuilder};
+
+pub const IGNORED: &str = "Ignored files were skipped; to include a folder of them, name it as `path`.";
+
+pub struct Walk {
+    start: PathBuf,
+    filter: Option<GlobMatcher>,
+}
+
+impl Walk {
+    /// The files at or under `path` that match `glob`.
+    pub fn new(workspace: &Workspace, path: Option<&str>, glob: Option<&str>) -> Result<Self, ToolError> {
+        let mut start = workspace.resolve(path.unwrap_or_default());
+        if !start.exists() {
+            let name = workspace.relative(&start);
+            return Err(ToolError(format!("{name} does not exist. Leave `path` out to search the whole workspace.")));
+        }
+        let Some(glob) = glob.filter(|glob| !glob.is_empty()) else { return Ok(Self { start, filter: None }) };
+        // Leading folders that exist are entered, not matched. That serves absolute patterns and `app/[id]/*` too.
+        let mut rest = glob;
+        while let Some((folder, below)) = rest.split_once('/') {
+            let inside = start.join(if folder.is_empty() && rest == glob { "/" } else { folder });
+            if !inside.is_dir() {
+                break;
+            }
+            (start, rest) = (inside, below);
+        }
+        let pattern = match rest {
+            "" => "**".to_owned(),
+            _ if glob.contains('/') => rest.to_owned(),
+            _ => format!("**/{rest}"),
+        };
+        let filter = GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|cause| {
+            ToolError(format!("{glob} is not a valid glob: {}. Put \\ before a literal [ or {{.", cause.kind()))
+        })?;
+        Ok(Self { start, filter: Some(filter.compile_matcher()) })
+    }
+
+    /// Calls `visit` for each, in order of path, until it returns false. Says how many places could not be read.
+    pub fn each(&self, abort: &Abort, mut visit: impl FnMut(&DirEntry) -> bool) -> Result<usize, ToolError> {
+        // Inside a repository, the ignore files above its root must not apply. Outside one, .gitignore still should.
+        let in_repository = self.start.ancestors().any(|folder| folder.join(".git").exists());
+        let mut walk = WalkBuilder::new(&self.start);
+        walk.hidden(false).require_git(in_repository).sort_by_file_name(Ord::cmp);
+        walk.filter_entry(|entry| entry.file_name() != ".git");
+        let mut unreadable = 0;
+        for entry in walk.build().take_while(|_| !abort.is_cancelled()) {
+            match entry {
+                Ok(entry) if self.includes(&entry) && !visit(&entry) => break,
+                Ok(_) => {}
+                Err(cause) => unreadable += usize::from(cause.is_io()),
+            }
+        }
+        if abort.is_cancelled() { Err(crate::stopped()) } else { Ok(unreadable) }
+    }
+
+    fn includes(&self, entry: &DirEntry) -> bool {
+        let below = entry.path().strip_prefix(&self.start).ok().filter(|_| entry.depth() > 0);
+        let name = below.unwrap_or(Path::new(entry.file_name()));
+        entry.file_type().is_some_and(|kind| !kind.is_dir()) && self.filter.as_ref().is_none_or(|it| it.is_match(name))
+    }
+}
+
+/// Fails once the turn is aborted, so that a huge file does not hold up a stop.
+pub struct Abortable<'a, R> {
+    pub reader: R,
+    pub abort: &'a Abort,
+}
+
+impl<R: Read> Read for Abortable<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.abort.is_cancelled() { Err(io::Error::other("stopped")) } else { self.reader.read(buffer) }
+    }
+}
