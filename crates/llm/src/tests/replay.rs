@@ -35,13 +35,17 @@ fn thoughtful(protocol: Protocol) -> Answer {
             completed(json!({})),
         ]),
         OpenaiChat => {
-            let thought = |text: &str| json!({"reasoning": text, "reasoning_details": [{"type": "reasoning.text", "index": 0, "text": text}]});
+            let thought = |text: &str| {
+                let detail = json!({"type": "reasoning.text", "index": 0, "text": text});
+                json!({"reasoning": text, "reasoning_details": [detail]})
+            };
+            let call = json!({"id": "a", "function": {"name": "Read"}, "extra_content": {"sig": "private-3"}});
             let deltas = [
                 thought("Let me"),
                 thought(" see"),
                 json!({"reasoning_details": [{"type": "reasoning.text", "index": 0, "signature": "private-1"}]}),
                 json!({"reasoning": null, "reasoning_details": [{"type": "reasoning.encrypted", "data": "private-2"}]}),
-                json!({"tool_calls": [{"id": "a", "function": {"name": "Read"}, "extra_content": {"sig": "private-3"}}]}),
+                json!({"tool_calls": [call]}),
             ];
             chat::closed(&deltas, "tool_calls")
         }

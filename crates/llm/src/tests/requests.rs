@@ -42,7 +42,10 @@ async fn a_messages_request_has_every_part_in_anthropics_form() {
             ]},
             {"role": "user", "content": [
                 {"type": "tool_result", "tool_use_id": "a", "content": "one", "is_error": false},
-                {"type": "tool_result", "tool_use_id": "b", "content": "No path", "is_error": true, "cache_control": mark},
+                {
+                    "type": "tool_result", "tool_use_id": "b", "content": "No path", "is_error": true,
+                    "cache_control": mark,
+                },
             ]},
         ],
     });
