@@ -13,6 +13,8 @@ pub const IGNORED: &str = "Ignored files were skipped; to include a folder of th
 pub struct Walk {
     start: PathBuf,
     filter: Option<GlobMatcher>,
+    /// How deep the filter can match.
+    depth: Option<usize>,
 }
 
 impl Walk {
@@ -23,7 +25,9 @@ impl Walk {
             let name = workspace.relative(&start);
             return Err(ToolError(format!("{name} does not exist. Leave `path` out to search the whole workspace.")));
         }
-        let Some(glob) = glob.filter(|glob| !glob.is_empty()) else { return Ok(Self { start, filter: None }) };
+        let Some(glob) = glob.filter(|glob| !glob.is_empty()) else {
+            return Ok(Self { start, filter: None, depth: None });
+        };
         // Leading folders that exist are entered, not matched. That serves absolute patterns and `app/[id]/*` too.
         let mut rest = glob;
         while let Some((folder, below)) = rest.split_once('/') {
@@ -41,7 +45,8 @@ impl Walk {
         let filter = GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|cause| {
             ToolError(format!("{glob} is not a valid glob: {}. Put \\ before a literal [ or {{.", cause.kind()))
         })?;
-        Ok(Self { start, filter: Some(filter.compile_matcher()) })
+        let depth = (!pattern.contains("**")).then(|| pattern.split('/').count());
+        Ok(Self { start, filter: Some(filter.compile_matcher()), depth })
     }
 
     /// Calls `visit` for each, in order of path, until it returns false. Says how many places could not be read.
@@ -49,7 +54,7 @@ impl Walk {
         // Inside a repository, the ignore files above its root must not apply. Outside one, .gitignore still should.
         let in_repository = self.start.ancestors().any(|folder| folder.join(".git").exists());
         let mut walk = WalkBuilder::new(&self.start);
-        walk.hidden(false).require_git(in_repository).sort_by_file_name(Ord::cmp);
+        walk.hidden(false).max_depth(self.depth).require_git(in_repository).sort_by_file_name(Ord::cmp);
         walk.filter_entry(|entry| entry.file_name() != ".git");
         let mut unreadable = 0;
         for entry in walk.build().take_while(|_| !abort.is_cancelled()) {
