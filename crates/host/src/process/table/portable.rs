@@ -18,7 +18,7 @@ pub(in crate::process) fn identify(pid: i32) -> Option<Identity> {
 
 /// All but those that have exited and only wait to be reaped.
 pub(in crate::process) fn processes() -> Vec<Process> {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return Vec::new() };
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing().without_tasks());
     let alive = system.processes().values().filter(|process| process.status() != ProcessStatus::Zombie);
     alive.filter_map(describe).collect()
@@ -42,7 +42,7 @@ fn describe(process: &sysinfo::Process) -> Option<Process> {
 }
 
 fn look_at<T>(pid: i32, facts: ProcessRefreshKind, read: impl FnOnce(&sysinfo::Process) -> Option<T>) -> Option<T> {
-    let (pid, mut system) = (Pid::from_u32(pid.cast_unsigned()), System::new());
+    let (pid, mut system) = (Pid::from_u32(pid.cast_unsigned()), System::new().ok()?);
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, facts.without_tasks());
     read(system.process(pid)?)
 }
