@@ -2,7 +2,7 @@
 
 use std::os::unix::ffi::OsStrExt;
 
-use rustix::process::{getpgid, getsid};
+use rustix::process::getpgid;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 use super::{Identity, Process, marker_value};
@@ -33,11 +33,13 @@ pub(in crate::process) fn mark(pid: i32) -> Option<String> {
 fn describe(process: &sysinfo::Process) -> Option<Process> {
     let pid = rustix::process::Pid::from_raw(process.pid().as_u32().cast_signed())?;
     let parent = process.parent()?.as_u32().cast_signed();
+    // The kernel's own processes have session and group 0, which `getpgid` cannot express.
+    let session = process.session_id().map(|id| id.as_u32().cast_signed()).filter(|id| *id > 0)?;
     Some(Process {
         identity: Identity { pid: pid.as_raw_pid(), started: process.start_time() },
         parent,
         group: getpgid(Some(pid)).ok()?.as_raw_pid(),
-        session: getsid(Some(pid)).ok()?.as_raw_pid(),
+        session,
     })
 }
 
