@@ -1,1 +1,31 @@
+//! What is asked of an Agent and what it answers, the same for the window and the command line.
+//!
+//! These names are a public contract: add to them, and change none. `ui/src/api/generated.ts` is made from them.
 
+mod client;
+mod error;
+mod item;
+mod notice;
+mod request;
+mod response;
+mod settings;
+mod step;
+#[cfg(test)]
+mod typescript;
+pub mod wire;
+
+pub use client::{Client, Notices};
+pub use error::{Error, ErrorCode};
+pub use item::{
+    ActionView, BudgetView, CriterionView, Delivery, DeliveryState, ItemSummary, ItemView, Meter, Output, Underway,
+};
+pub use notice::{News, Notice};
+pub use request::{Change, NewItem, Request, Upload};
+pub use response::{AgentStatus, EventRow, HostKind, Listing, Response};
+pub use settings::{
+    Connection, Defaults, KeySource, ModelChoice, Preset, Protocol, Provider, Secret, Settings, TestReport,
+};
+pub use step::{Step, StepBody, ToolCall};
+
+/// Rises when a request or an answer changes in a way that an older peer cannot follow.
+pub const PROTOCOL: u32 = 1;

@@ -1,1 +1,39 @@
+//! The rules of a WorkItem. A command goes in; the next state, Events and effects come out.
+//!
+//! Nothing here knows of tasks, SQL, files or the clock. These types are stored as JSON, so a field keeps its name and
+//! meaning, and a new one has a default.
 
+mod action;
+pub mod admission;
+mod apply;
+pub mod assignment;
+mod budget;
+mod command;
+mod commands;
+mod contract;
+mod duty;
+mod event;
+pub mod evidence;
+mod fence;
+mod item;
+mod message;
+mod refusal;
+pub mod status;
+#[cfg(test)]
+mod tests;
+pub mod text;
+
+pub use action::{Action, ActionStatus, ActionType, Brief, Letter, Run, RunStatus, Wait, WorkspaceMode};
+pub use apply::{Transition, apply, create};
+pub use budget::{Budget, Charge, Day, Limit, LimitChanges, Limits, MAX_LIMIT, Spend, Terms, Usage};
+pub use command::{Change, Command, Completion, Decision, Guidance, NewItem, Outcome};
+pub use commands::run::MAX_REFUSALS;
+pub use contract::{Attachment, Contract, Criterion, NewCriterion, Target, Wording};
+pub use duty::{Duty, Effect};
+pub use event::Event;
+pub use fence::Seen;
+pub use item::{Coordinator, Fault, FaultKind, Halt, Item, Link, LinkKind, Occupation, Parked, Phase, Wake};
+pub use message::{Message, Speaker, Topic};
+pub use refusal::Refusal;
+
+pub type Time = chrono::DateTime<chrono::Utc>;

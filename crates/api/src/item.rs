@@ -1,0 +1,260 @@
+//! An item as clients see it. All that is derived has been derived.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use work::assignment::Policy;
+use work::evidence::{self, Basis, Check, CriterionState, Evidence, Flag, Standing};
+use work::status::{self, Lane, Need, Status, StopReason};
+use work::{
+    Action, ActionStatus, Attachment, Brief, Item, Letter, Limits, Link, Occupation, Parked, Run, Spend, Target, Time,
+    Wait,
+};
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemSummary {
+    pub id: String,
+    pub title: String,
+    pub status: Status,
+    pub lane: Lane,
+    /// What a person is needed for, in words.
+    pub attention: Option<String>,
+    pub need: Option<Need>,
+    /// Something is running, or will without a person.
+    pub busy: bool,
+    pub parked: Option<Parked>,
+    /// What is being done outside any Action.
+    pub occupation: Option<Occupation>,
+    pub underway: Vec<Underway>,
+    pub verified: usize,
+    pub criteria_count: usize,
+    pub workspace: String,
+    /// The tour, whose model is scripted.
+    pub scripted: bool,
+    /// What a change is based on. It rises when the phase, the limits or the contract change.
+    pub revision: u64,
+    /// Rises with every change of any kind. Of two views, the one with the higher version is the newer.
+    pub version: u64,
+    pub created_at: Time,
+    pub updated_at: Time,
+}
+
+/// An Action that is ready, running or waiting.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Underway {
+    pub number: u32,
+    pub objective: String,
+    pub status: ActionStatus,
+    pub vp: Option<String>,
+    pub created_at: Time,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemView {
+    #[serde(flatten)]
+    pub summary: ItemSummary,
+    pub goal: String,
+    /// The goal as it was first written.
+    pub requirement: String,
+    pub can_undo_refinement: bool,
+    pub criteria: Vec<CriterionView>,
+    pub delivery: Delivery,
+    pub response: Option<String>,
+    pub outputs: Vec<Output>,
+    pub attachments: Vec<Attachment>,
+    pub actions: Vec<ActionView>,
+    pub budget: BudgetView,
+    pub link: Option<Link>,
+    pub memory: bool,
+    /// How many messages the conversation holds.
+    pub messages: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct CriterionView {
+    pub text: String,
+    pub state: CriterionState,
+    pub basis: Option<Basis>,
+    pub flags: Vec<Flag>,
+    /// The user's command.
+    pub check: Option<String>,
+    pub baseline: Option<Check>,
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Delivery {
+    pub target: Target,
+    pub state: DeliveryState,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DeliveryState {
+    Pending,
+    Delivered,
+}
+
+/// A file that a completed Run wrote.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Output {
+    /// From the workspace.
+    pub path: String,
+    pub action: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ActionView {
+    pub number: u32,
+    #[serde(flatten)]
+    pub brief: Brief,
+    pub status: ActionStatus,
+    pub generation: u64,
+    /// Whether the user can write to it or close it.
+    pub eligible: bool,
+    pub question: Option<String>,
+    pub attempts: Meter,
+    pub policy: Policy,
+    /// Messages that its executor has not read yet.
+    pub unread: Vec<Letter>,
+    pub runs: Vec<Run>,
+    pub created_at: Time,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Meter {
+    pub used: u64,
+    pub limit: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct BudgetView {
+    pub requests: Meter,
+    /// Reported tokens with cache reads at their weight, unknown usage and `reserved`.
+    pub tokens: Meter,
+    pub stop_reason: Option<StopReason>,
+    /// Of the Coordinator.
+    pub failures: Meter,
+    pub limits: Limits,
+    /// Tokens held for requests in flight.
+    pub reserved: u64,
+    pub coordinator: Spend,
+    pub actions: Spend,
+    pub cache_read_weight: f64,
+    pub overnight: bool,
+    /// An estimate in dollars, where prices are configured.
+    pub cost: Option<f64>,
+}
+
+impl ItemSummary {
+    pub fn of(item: &Item) -> Self {
+        Self::with(item, &evidence::progress(item).criteria)
+    }
+
+    fn with(item: &Item, criteria: &[Standing]) -> Self {
+        let (status, need) = (status::status(item), status::need(item));
+        let underway = |action: &Action| Underway {
+            number: action.number,
+            objective: work::text::headline(&action.brief.objective, 200),
+            status: action.status,
+            vp: action.runs.last().map(|run| run.assignment.vp.clone()),
+            created_at: action.created_at,
+        };
+        Self {
+            id: item.id.clone(),
+            title: item.title.clone(),
+            status,
+            lane: status::lane(status),
+            attention: need.as_ref().map(|need| need.text.clone()),
+            need,
+            busy: !item.duties().is_empty() || status == Status::Scheduled,
+            parked: item.parked.clone(),
+            occupation: item.coordinator.occupation,
+            underway: item.unfinished().map(underway).collect(),
+            verified: criteria.iter().filter(|standing| standing.state == CriterionState::Verified).count(),
+            criteria_count: criteria.len(),
+            workspace: item.contract.workspace.clone(),
+            scripted: item.scripted,
+            revision: item.control,
+            version: item.revision,
+            created_at: item.created_at,
+            updated_at: item.updated_at,
+        }
+    }
+}
+
+impl ItemView {
+    pub fn of(item: &Item) -> Self {
+        let (contract, standings) = (&item.contract, evidence::progress(item).criteria);
+        let summary = ItemSummary::with(item, &standings);
+        let is_done = summary.status == Status::Done;
+        let criteria = contract.criteria.iter().zip(standings).map(|(criterion, standing)| CriterionView {
+            text: criterion.text.clone(),
+            state: standing.state,
+            basis: standing.basis,
+            flags: standing.flags,
+            check: criterion.check.clone(),
+            baseline: criterion.baseline.clone(),
+            evidence: criterion.evidence.clone(),
+        });
+        let state = if is_done { DeliveryState::Delivered } else { DeliveryState::Pending };
+        let outputs = evidence::outputs(item).into_iter().map(|(path, action)| Output { path: path.into(), action });
+        Self {
+            summary,
+            goal: contract.goal.clone(),
+            requirement: item.requirement.clone(),
+            can_undo_refinement: contract.replaced.is_some() && !item.is_closed(),
+            criteria: criteria.collect(),
+            delivery: Delivery { target: contract.target, state },
+            response: evidence::response(item).filter(|_| is_done || item.coordinator.awaits_target).map(String::from),
+            outputs: outputs.collect(),
+            attachments: contract.attachments.clone(),
+            actions: item.actions.iter().map(|action| ActionView::of(item, action)).collect(),
+            budget: BudgetView::of(item),
+            link: item.link.clone(),
+            memory: contract.memory,
+            messages: item.messages,
+        }
+    }
+}
+
+impl ActionView {
+    fn of(item: &Item, action: &Action) -> Self {
+        Self {
+            number: action.number,
+            brief: action.brief.clone(),
+            status: action.status,
+            generation: action.generation,
+            eligible: action.is_eligible() && !item.is_closed(),
+            question: if let Some(Wait::Question(question)) = &action.wait { Some(question.clone()) } else { None },
+            attempts: Meter { used: action.attempts, limit: item.budget.terms.limits.attempts },
+            policy: action.policy.clone(),
+            unread: action.inbox.clone(),
+            runs: action.runs.clone(),
+            created_at: action.created_at,
+        }
+    }
+}
+
+impl BudgetView {
+    fn of(item: &Item) -> Self {
+        let (budget, terms) = (&item.budget, item.budget.terms);
+        Self {
+            requests: Meter { used: budget.requests(), limit: terms.limits.requests },
+            tokens: Meter { used: budget.tokens(), limit: terms.limits.tokens },
+            stop_reason: status::stop_reason(item),
+            failures: Meter { used: budget.failures, limit: terms.limits.failures },
+            limits: terms.limits,
+            reserved: budget.reserved(),
+            coordinator: budget.coordinator,
+            actions: budget.actions,
+            cache_read_weight: terms.cache_read_weight,
+            overnight: terms.overnight,
+            cost: [budget.coordinator.cost, budget.actions.cost].into_iter().flatten().reduce(|a, b| a + b),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What an Agent tells its subscribers unasked.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{ItemSummary, Step};
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Notice {
+    /// From 1, on each connection. After a gap, fetch everything again.
+    pub seq: u64,
+    pub news: News,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum News {
+    /// The item was created or changed. `messages` is how many its conversation now holds.
+    Item {
+        item: Box<ItemSummary>,
+        messages: u64,
+    },
+    Deleted {
+        item: String,
+    },
+    Step {
+        item: String,
+        action: u32,
+        step: Step,
+    },
+    /// A request to a model is being sent: the Coordinator's, if no Action is named. Earlier deltas are void.
+    Asking {
+        item: String,
+        action: Option<u32>,
+    },
+    /// More of the reply that is being written. The `reply` step takes the place of these.
+    Delta {
+        item: String,
+        action: Option<u32>,
+        text: String,
+        reasoning: bool,
+    },
+    /// A request failed, and is tried again after a short wait.
+    Retrying {
+        item: String,
+        action: Option<u32>,
+        reason: String,
+        millis: u64,
+    },
+    Settings,
+}
+
+impl News {
+    /// The item that it is about.
+    pub fn item(&self) -> Option<&str> {
+        match self {
+            Self::Item { item, .. } => Some(&item.id),
+            Self::Deleted { item }
+            | Self::Step { item, .. }
+            | Self::Asking { item, .. }
+            | Self::Delta { item, .. }
+            | Self::Retrying { item, .. } => Some(item),
+            Self::Settings => None,
+        }
+    }
+}

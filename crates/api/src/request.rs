@@ -1,0 +1,131 @@
+//! Everything that can be asked of an Agent.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use work::assignment::Policy;
+use work::status::Lane;
+use work::{LimitChanges, NewCriterion, Target};
+
+use crate::{Connection, ModelChoice, Secret};
+
+/// Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
+/// again changes nothing, and is answered with the item as it now is.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[ts(optional_fields)]
+pub enum Request {
+    /// Answered with `status`.
+    Status,
+    /// Answered with `item`.
+    Create { request_id: String, item: Box<NewItem> },
+    /// Creates the tour's item, whose model is scripted. Answered with `item`.
+    Demo { request_id: String },
+    /// `revision` is the item's, as the user saw it. Answered with `item`.
+    Change { request_id: String, item: String, revision: Option<u64>, change: Change },
+    /// Deletes a closed item with its attachments. The workspace is left alone. Answered with `done`.
+    Delete { item: String },
+    /// Answered with `item`.
+    Show { item: String },
+    /// Newest first, from the one after the item `before`. Answered with `listing`.
+    List { lane: Option<Lane>, search: Option<String>, before: Option<String>, limit: Option<u32> },
+    /// The newest messages below the number `before`, oldest first. Answered with `messages`.
+    Messages { item: String, before: Option<u64>, limit: Option<u32> },
+    /// The newest steps of an Action below the number `before`, oldest first, with long texts shortened. Answered with
+    /// `steps`.
+    Steps { item: String, action: u32, before: Option<u64>, limit: Option<u32> },
+    /// One step, whole. Answered with `steps`.
+    Step { item: String, action: u32, number: u64 },
+    /// The newest Events below the number `before`, oldest first. Answered with `events`.
+    Events { item: String, before: Option<u64>, limit: Option<u32> },
+    /// Answered with `upload`.
+    Attachment { item: String, id: String },
+
+    /// Answered with `settings`.
+    Settings,
+    /// Answered with `models`.
+    ListModels { connection: Connection },
+    /// Makes one small request that asks for a tool call. Answered with `testReport`.
+    TestConnection { connection: Connection, model: ModelChoice },
+    /// Puts the key into the keychain and the rest into config.toml, with `model` as the primary one. Answered with
+    /// `settings`.
+    SaveProvider { connection: Connection, model: ModelChoice },
+    /// Answered with `settings`.
+    SetKey { name: String, key: Secret },
+    /// Answered with `settings`.
+    RemoveKey { name: String },
+    /// Resumes every item in the settings' `blocked`. Answered with a `listing` of them.
+    ResumeBlocked,
+
+    /// From now on this connection gets notices: of one item, or of everything. Answered with `done`.
+    Subscribe { item: Option<String> },
+    /// As `subscribe`, and a temporary Agent works on the item while this connection lasts. Answered with `item`.
+    Follow { item: String },
+    /// Asks a temporary Agent to give the home up. Answered with `done`.
+    Handover,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct NewItem {
+    pub goal: String,
+    /// An absolute path on the Agent's machine, which may start with `~`. A follow-up may leave it out.
+    pub workspace: Option<String>,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub criteria: Vec<NewCriterion>,
+    pub target: Option<Target>,
+    #[serde(default)]
+    pub attachments: Vec<Upload>,
+    pub limits: Option<LimitChanges>,
+    pub overnight: Option<bool>,
+    pub memory: Option<bool>,
+    pub draft: Option<bool>,
+    /// Holds the item until this other one is done, and hands it that one's result.
+    pub after: Option<String>,
+    /// The closed item that this one goes on from.
+    pub follows: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Upload {
+    pub name: String,
+    pub base64: String,
+}
+
+/// `generation` is the Action's, as the user saw it.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub enum Change {
+    Start,
+    Stop,
+    /// Goes on after a stop or a mended fault, or ends a parked item's wait.
+    Resume,
+    Cancel,
+    /// To the Coordinator, unless an Action is named.
+    Reply {
+        text: String,
+        action: Option<u32>,
+        generation: Option<u64>,
+        attachments: Option<Vec<Upload>>,
+    },
+    /// Lets a failed or waiting Action go on, with another VP, model or effort if `policy` names one.
+    Retry {
+        action: u32,
+        generation: Option<u64>,
+        policy: Option<Policy>,
+    },
+    Close {
+        action: u32,
+        generation: Option<u64>,
+    },
+    /// Adds to the limits, and never resumes.
+    Extend {
+        additions: LimitChanges,
+    },
+    Deliver {
+        target: Target,
+    },
+    UndoRefinement,
+}

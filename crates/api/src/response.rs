@@ -1,0 +1,76 @@
+//! What an Agent answers.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use work::{Event, Message, Time};
+
+use crate::{Error, ErrorCode, ItemSummary, ItemView, ModelChoice, Settings, Step, TestReport, Upload};
+
+macro_rules! responses {
+    ($($variant:ident($value:ty)),* $(,)?) => {
+        #[derive(Debug, Clone, Serialize, Deserialize, TS)]
+        #[serde(tag = "type", content = "value", rename_all = "camelCase")]
+        pub enum Response {
+            $($variant($value)),*
+        }
+
+        $(impl TryFrom<Response> for $value {
+            type Error = Error;
+
+            fn try_from(response: Response) -> Result<Self, Error> {
+                match response {
+                    Response::$variant(value) => Ok(value),
+                    _ => Err(Error::new(ErrorCode::Internal, "The Agent gave an answer of the wrong kind.")),
+                }
+            }
+        })*
+    };
+}
+
+responses! {
+    Done(()),
+    Status(AgentStatus),
+    Item(Box<ItemView>),
+    Listing(Listing),
+    Messages(Vec<Message>),
+    Steps(Vec<Step>),
+    Events(Vec<EventRow>),
+    Upload(Upload),
+    Settings(Box<Settings>),
+    Models(Vec<ModelChoice>),
+    TestReport(TestReport),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct AgentStatus {
+    pub version: String,
+    pub protocol: u32,
+    pub pid: u32,
+    pub home: String,
+    pub host: HostKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum HostKind {
+    Desktop,
+    Serve,
+    /// It works only on what is being followed.
+    Temporary,
+    /// No Agent is running. Requests are answered from the store, and nothing is executed.
+    None,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Listing {
+    pub items: Vec<ItemSummary>,
+    /// How many match, on all pages.
+    pub total: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct EventRow {
+    pub number: u64,
+    pub at: Time,
+    pub event: Event,
+}

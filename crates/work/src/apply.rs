@@ -1,0 +1,67 @@
+//! The one way in which an item changes.
+
+use crate::commands::{Step, conversation, coordination, fault, lifecycle, run, spending};
+use crate::{Change, Command, Effect, Event, Item, Message, NewItem, Refusal, Time, fence, status};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Transition {
+    pub item: Item,
+    pub events: Vec<Event>,
+    pub messages: Vec<Message>,
+    pub effects: Vec<Effect>,
+    /// The id under which [`Command::Reserve`] was granted.
+    pub reservation: Option<u64>,
+}
+
+pub fn create(new: NewItem, now: Time) -> Result<Transition, Refusal> {
+    lifecycle::create(new, now).map(|step| step.finish(None))
+}
+
+pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Refusal> {
+    let mut step = Step::after(item.clone(), now);
+    let next = &mut step;
+    match command {
+        Command::User { change, revision } => by_user(next, change, revision),
+        Command::Attend { duty, occupation } => coordination::attend(next, duty, occupation),
+        Command::Baseline { duty, checks } => coordination::baseline(next, duty, checks),
+        Command::Decide { seen, decision } => coordination::decide(next, seen, decision),
+        Command::CoordinatorFailed { duty, reason } => coordination::fail(next, duty, &reason),
+        Command::Inspect { contract, epoch, findings, vanished } => {
+            coordination::inspect(next, (contract, epoch), findings, vanished)
+        }
+        Command::Begin { duty, assignment } => run::begin(next, duty, assignment),
+        Command::Doubt { action, entry, command } => run::doubt(next, action, entry, command),
+        Command::Hear { duty, letters } => run::hear(next, duty, letters),
+        Command::Submit { duty, outcome } => run::submit(next, duty, outcome),
+        Command::RunFailed { duty, reason } => run::fail(next, duty, &reason),
+        Command::Reserve { duty, tokens, progressing, day } => spending::reserve(next, duty, tokens, progressing, day),
+        Command::Settle { reservation, charge } => spending::settle(next, reservation, charge),
+        Command::Fault { duty, fault, retry_after } => fault::meet(next, duty, fault, retry_after),
+        Command::Unpark { duty } => fault::unpark(next, duty),
+        Command::Note { duty, text } => conversation::note(next, duty, &text),
+        Command::Recover { fruitless } => fault::recover(next, &fruitless),
+        Command::Release { done, result } => lifecycle::release(next, done, result),
+    }?;
+    Ok(step.finish(Some(item)))
+}
+
+fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(), Refusal> {
+    fence::control(&step.item, revision)?;
+    if step.item.is_closed() {
+        return Err(Refusal::Closed(status::status(&step.item)));
+    }
+    match change {
+        Change::Start => lifecycle::start(step),
+        Change::Stop => lifecycle::stop(step),
+        Change::Resume => lifecycle::resume(step),
+        Change::Cancel => lifecycle::cancel(step),
+        Change::Reply { text, action, generation, attachments } => {
+            conversation::reply(step, &text, action, generation, attachments)
+        }
+        Change::Retry { action, generation, policy } => conversation::retry(step, action, generation, &policy),
+        Change::Close { action, generation } => conversation::close(step, action, generation),
+        Change::Extend(additions) => spending::extend(step, &additions),
+        Change::Deliver(target) => lifecycle::deliver(step, target),
+        Change::UndoRefinement => conversation::undo_refinement(step),
+    }
+}

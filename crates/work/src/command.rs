@@ -1,0 +1,175 @@
+//! All that can happen to an item.
+
+use std::time::Duration;
+
+use crate::assignment::{Assignment, Policy};
+use crate::evidence::{Check, Cited, Finding};
+use crate::{
+    Attachment, Brief, Charge, Day, Duty, Fault, LimitChanges, Link, NewCriterion, Occupation, Seen, Target, Terms,
+};
+
+#[derive(Debug, Clone)]
+pub struct NewItem {
+    pub id: String,
+    pub goal: String,
+    pub title: Option<String>,
+    pub criteria: Vec<NewCriterion>,
+    /// Canonical.
+    pub workspace: String,
+    pub target: Target,
+    pub attachments: Vec<Attachment>,
+    pub terms: Terms,
+    pub memory: bool,
+    pub separate_review: bool,
+    pub link: Option<Link>,
+    pub draft: bool,
+    pub scripted: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Command {
+    /// `revision` is the control revision that the user saw.
+    User {
+        change: Change,
+        revision: Option<u64>,
+    },
+
+    /// The baseline or the Coordinator's turn is now at this.
+    Attend {
+        duty: Duty,
+        occupation: Occupation,
+    },
+    Baseline {
+        duty: Duty,
+        checks: Vec<Check>,
+    },
+    Decide {
+        seen: Seen,
+        decision: Decision,
+    },
+    CoordinatorFailed {
+        duty: Duty,
+        reason: String,
+    },
+    /// The Agent looked at the workspace, as it was in `epoch`.
+    Inspect {
+        contract: u64,
+        epoch: u64,
+        findings: Vec<Finding>,
+        vanished: Vec<String>,
+    },
+
+    Begin {
+        duty: Duty,
+        assignment: Assignment,
+    },
+    /// The Action's journal ends in a command with no result. `entry` is its place there.
+    Doubt {
+        action: u32,
+        entry: u64,
+        command: String,
+    },
+    /// The first `letters` of the inbox are now in the journal.
+    Hear {
+        duty: Duty,
+        letters: usize,
+    },
+    Submit {
+        duty: Duty,
+        outcome: Outcome,
+    },
+    /// The Run ended without an outcome, by its own fault.
+    RunFailed {
+        duty: Duty,
+        reason: String,
+    },
+
+    /// Grants the request, or stops whoever asked.
+    Reserve {
+        duty: Duty,
+        tokens: u64,
+        progressing: bool,
+        day: Option<Day>,
+    },
+    Settle {
+        reservation: u64,
+        charge: Charge,
+    },
+    /// Parks the item or halts it for a person.
+    Fault {
+        duty: Duty,
+        fault: Fault,
+        retry_after: Option<Duration>,
+    },
+    Unpark {
+        duty: Duty,
+    },
+    /// Tells the user something that changes nothing.
+    Note {
+        duty: Duty,
+        text: String,
+    },
+
+    /// Nothing is running any more. `fruitless` are the Actions whose Run crashed with nothing new in its journal.
+    Recover {
+        fruitless: Vec<u32>,
+    },
+    /// The item that this one is held for has closed, or is gone.
+    Release {
+        done: bool,
+        result: String,
+    },
+}
+
+/// What a user can ask for. `generation` is that of the Action as they saw it.
+#[derive(Debug, Clone)]
+pub enum Change {
+    Start,
+    Stop,
+    Resume,
+    Cancel,
+    Reply { text: String, action: Option<u32>, generation: Option<u64>, attachments: Vec<Attachment> },
+    Retry { action: u32, generation: Option<u64>, policy: Policy },
+    Close { action: u32, generation: Option<u64> },
+    Extend(LimitChanges),
+    Deliver(Target),
+    UndoRefinement,
+}
+
+#[derive(Debug, Clone)]
+pub enum Decision {
+    CreateActions { message: String, title: Option<String>, actions: Vec<(Brief, Policy)> },
+    GuideActions { message: String, guidance: Vec<Guidance> },
+    RefineContract { message: String, goal: Option<String>, criteria: Option<Vec<String>> },
+    AskHuman { message: String },
+    Reply { message: String },
+    Complete { message: String },
+}
+
+#[derive(Debug, Clone)]
+pub struct Guidance {
+    pub action: u32,
+    pub instruction: Option<String>,
+    pub close: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Outcome {
+    Completed(Completion),
+    Waiting { summary: String, question: String },
+    Retryable { summary: String },
+    Failed { summary: String },
+}
+
+/// A claim of completion, with what the Agent found when it looked.
+#[derive(Debug, Clone)]
+pub struct Completion {
+    pub summary: String,
+    pub response: Option<String>,
+    pub files: Vec<Cited>,
+    /// Cited, and not there.
+    pub missing: Vec<String>,
+    pub findings: Vec<Finding>,
+    /// The criteria that were claimed as passed.
+    pub claimed: Vec<u32>,
+}

@@ -1,0 +1,141 @@
+//! What each of the Coordinator's decisions does, once it has passed the fence.
+
+use super::{Step, lifecycle};
+use crate::assignment::Policy;
+use crate::{
+    Action, ActionStatus, Brief, Decision, Event, Guidance, Letter, Phase, Refusal, Speaker, Target, Topic, Wait,
+    evidence, fence, text,
+};
+
+const MAX_IN_ONE_PLAN: usize = 12;
+const MAX_ACTIONS: usize = 1_000;
+const TITLE: usize = 80;
+
+/// The Actions whose state the decision rests on.
+pub(super) fn named(decision: &Decision) -> Vec<u32> {
+    match decision {
+        Decision::CreateActions { actions, .. } => {
+            actions.iter().flat_map(|(brief, _)| &brief.sources).copied().collect()
+        }
+        Decision::GuideActions { guidance, .. } => guidance.iter().map(|guidance| guidance.action).collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn carry_out(step: &mut Step, decision: Decision, asked_by_user: bool) -> Result<(), Refusal> {
+    let mut then_guide = Vec::new();
+    let (name, message, topic) = match decision {
+        Decision::CreateActions { message, title, actions } => ("CreateActions", message, plan(step, title, actions)?),
+        Decision::GuideActions { guidance, .. } if guidance.is_empty() => {
+            return Err(Refusal::Empty { what: "list of guidance" });
+        }
+        Decision::GuideActions { message, guidance } => {
+            then_guide = guidance;
+            ("GuideActions", message, Topic::Plain)
+        }
+        Decision::RefineContract { .. } if !asked_by_user => return Err(Refusal::NotAskedToRefine),
+        Decision::RefineContract { message, goal, criteria } => {
+            ("RefineContract", message, refine(step, goal.as_deref(), criteria.as_deref())?)
+        }
+        Decision::AskHuman { message } => ("AskHuman", message, Topic::Question),
+        Decision::Reply { message } => ("Reply", message, Topic::Plain),
+        Decision::Complete { message } => ("Complete", message, complete(step)?),
+    };
+    let message = text::required("message", &message, text::SHORT)?;
+    if topic == Topic::Question {
+        step.item.coordinator.question = Some(message.clone());
+    }
+    step.say(Speaker::Coordinator, None, &message, topic);
+    step.item.coordinator.last_words = message;
+    step.events.push(Event::Decided { decision: name.into() });
+    then_guide.into_iter().try_for_each(|guidance| guide(step, guidance, asked_by_user))
+}
+
+fn plan(step: &mut Step, title: Option<String>, actions: Vec<(Brief, Policy)>) -> Result<Topic, Refusal> {
+    if actions.is_empty() {
+        return Err(Refusal::Empty { what: "list of Actions" });
+    } else if actions.len() > MAX_IN_ONE_PLAN {
+        return Err(Refusal::TooMany { what: "Actions in one call", limit: MAX_IN_ONE_PLAN });
+    } else if step.item.actions.len() + actions.len() > MAX_ACTIONS {
+        return Err(Refusal::TooMany { what: "Actions in one item", limit: MAX_ACTIONS });
+    }
+    let title = text::headline(&title.unwrap_or_default(), TITLE);
+    if !std::mem::replace(&mut step.item.title_is_final, true) && !title.is_empty() {
+        step.item.title = title;
+    }
+    step.item.coordinator.awaits_target = false;
+    let numbers = actions.into_iter().map(|(brief, policy)| add(step, brief, policy));
+    Ok(Topic::Plan { actions: numbers.collect::<Result<_, _>>()? })
+}
+
+fn add(step: &mut Step, brief: Brief, policy: Policy) -> Result<u32, Refusal> {
+    let item = &mut step.item;
+    brief.sources.iter().try_for_each(|source| item.action(*source).map(drop))?;
+    let brief = Brief {
+        objective: text::required("objective", &brief.objective, text::SHORT)?,
+        approach: text::required("approach", &brief.approach, text::SHORT)?,
+        expected_result: text::required("expected result", &brief.expected_result, text::SHORT)?,
+        ..brief
+    };
+    let number = item.actions.last().map_or(1, |last| last.number + 1);
+    item.actions.push(Action {
+        number,
+        brief,
+        status: ActionStatus::Ready,
+        generation: item.revision,
+        plan: item.revision,
+        created_at: step.now,
+        attempts: 1,
+        policy,
+        wait: None,
+        doubted: None,
+        inbox: Vec::new(),
+        runs: Vec::new(),
+    });
+    step.events.push(Event::Action { action: number, status: ActionStatus::Ready });
+    Ok(number)
+}
+
+fn guide(step: &mut Step, guidance: Guidance, asked_by_user: bool) -> Result<(), Refusal> {
+    let number = guidance.action;
+    if matches!(fence::target(&step.item, number, None)?.wait, Some(Wait::Uncertain(_))) && !asked_by_user {
+        return Err(Refusal::NeedsPerson { number });
+    }
+    if guidance.close {
+        return step.close_action(number, "Closed by the Coordinator.");
+    }
+    let text = text::required("instruction", &guidance.instruction.unwrap_or_default(), text::SHORT)?;
+    step.say(Speaker::Coordinator, Some(number), &text, Topic::Plain);
+    step.write_to(number, Letter { from: Speaker::Coordinator, text, attachments: Vec::new() })
+}
+
+fn refine(step: &mut Step, goal: Option<&str>, criteria: Option<&[String]>) -> Result<Topic, Refusal> {
+    let before = step.item.contract.wording();
+    step.item.contract.reword(goal, criteria)?;
+    let after = step.item.contract.wording();
+    if after == before {
+        return Err(Refusal::NothingRefined);
+    }
+    if after.goal != before.goal {
+        let unbegun = step.item.unfinished().filter(|action| action.runs.is_empty() && action.inbox.is_empty());
+        for number in unbegun.map(|action| action.number).collect::<Vec<_>>() {
+            step.move_action(number, ActionStatus::Superseded)?;
+        }
+    }
+    step.item.contract.replaced = Some(before.clone());
+    step.announce_contract();
+    Ok(Topic::Refinement { before, after })
+}
+
+fn complete(step: &mut Step) -> Result<Topic, Refusal> {
+    let gaps = evidence::progress(&step.item).gaps;
+    if !gaps.is_empty() {
+        return Err(Refusal::Incomplete { gaps });
+    }
+    if step.item.contract.target == Target::Ask {
+        step.item.coordinator.awaits_target = true;
+        return Ok(Topic::Plain);
+    }
+    lifecycle::close(step, Phase::Done);
+    Ok(Topic::Completion)
+}

@@ -1,0 +1,146 @@
+//! Creating, starting, stopping and ending an item.
+
+use super::Step;
+use crate::{
+    ActionStatus, Budget, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
+    RunStatus, Target, Time, Wake, contract, status, text,
+};
+
+const FALLBACK_TITLE: usize = 60;
+
+pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
+    let goal = text::required("goal", &new.goal, text::LONG)?;
+    let title = text::optional("title", new.title.as_deref().unwrap_or_default(), text::SHORT)?;
+    let mut contract = Contract {
+        revision: 1,
+        criteria: contract::criteria(&goal, &new.criteria)?,
+        goal: goal.clone(),
+        workspace: new.workspace,
+        target: new.target,
+        attachments: Vec::new(),
+        memory: new.memory,
+        separate_review: new.separate_review,
+        replaced: None,
+    };
+    contract.attach(&new.attachments)?;
+    let item = Item {
+        id: new.id,
+        revision: 0,
+        control: 1,
+        created_at: now,
+        updated_at: now,
+        title_is_final: title.is_some(),
+        title: title.unwrap_or_else(|| text::headline(&goal, FALLBACK_TITLE)),
+        requirement: goal,
+        needs_baseline: contract.criteria.iter().any(|criterion| criterion.check.is_some()),
+        contract,
+        phase: Phase::Draft,
+        parked: None,
+        parks: 0,
+        coordinator: Coordinator::default(),
+        budget: Budget::new(new.terms),
+        actions: Vec::new(),
+        messages: 0,
+        epoch: 0,
+        vanished: Vec::new(),
+        link: new.link,
+        scripted: new.scripted,
+    };
+    let mut step = Step::after(item, now);
+    step.events.push(Event::Created);
+    step.wake(Wake::Started);
+    if !new.draft {
+        open(&mut step);
+    }
+    Ok(step)
+}
+
+fn open(step: &mut Step) {
+    let is_held = step.item.link.as_ref().is_some_and(|link| link.result.is_none());
+    step.item.phase = if is_held { Phase::Held } else { Phase::Open };
+}
+
+fn not_now(step: &Step, verb: &'static str) -> Result<(), Refusal> {
+    Err(Refusal::NotNow { verb, status: status::status(&step.item) })
+}
+
+pub(crate) fn start(step: &mut Step) -> Result<(), Refusal> {
+    if step.item.phase != Phase::Draft {
+        return not_now(step, "started");
+    }
+    open(step);
+    Ok(())
+}
+
+pub(crate) fn stop(step: &mut Step) -> Result<(), Refusal> {
+    match step.item.phase {
+        Phase::Draft => return not_now(step, "stopped"),
+        // The reason stays, since only extending and resuming clear a budget stop.
+        Phase::Halted(Halt::Budget(_) | Halt::Stopped) => {}
+        _ => step.halt(Halt::Stopped),
+    }
+    step.interrupt_all("Stopped by the user.")
+}
+
+pub(crate) fn resume(step: &mut Step) -> Result<(), Refusal> {
+    match step.item.phase {
+        Phase::Halted(Halt::Budget(limit)) => {
+            if let Some(limit) = status::exhausted(&step.item, limit) {
+                return Err(Refusal::Exhausted { reason: status::describe(&step.item, limit) });
+            }
+        }
+        Phase::Halted(_) => {}
+        Phase::Open if step.item.parked.is_some() => step.unpark(),
+        _ => return not_now(step, "resumed"),
+    }
+    open(step);
+    Ok(())
+}
+
+/// Whoever writes to a stopped item wants an answer. Only [`resume`] clears a budget stop.
+pub(crate) fn go_on(step: &mut Step) {
+    if matches!(step.item.phase, Phase::Halted(Halt::Stopped | Halt::Fault(_))) {
+        open(step);
+    }
+}
+
+pub(crate) fn cancel(step: &mut Step) -> Result<(), Refusal> {
+    for number in step.item.unfinished().map(|action| action.number).collect::<Vec<_>>() {
+        step.end_run(number, RunStatus::Cancelled, "The item was cancelled.")?;
+        step.move_action(number, ActionStatus::Cancelled)?;
+    }
+    close(step, Phase::Cancelled);
+    Ok(())
+}
+
+pub(super) fn close(step: &mut Step, phase: Phase) {
+    step.end_turn();
+    step.unpark();
+    step.item.coordinator.due.clear();
+    step.item.phase = phase;
+}
+
+pub(crate) fn deliver(step: &mut Step, target: Target) -> Result<(), Refusal> {
+    step.item.contract.target = target;
+    step.item.contract.revision += 1;
+    step.events.push(Event::Target { target });
+    if target != Target::Ask && std::mem::take(&mut step.item.coordinator.awaits_target) {
+        step.wake(Wake::ContractChanged);
+    }
+    Ok(())
+}
+
+pub(crate) fn release(step: &mut Step, done: bool, result: String) -> Result<(), Refusal> {
+    let link = step.item.link.as_mut().filter(|_| step.item.phase == Phase::Held).ok_or(Refusal::Late)?;
+    link.result = Some(result);
+    if done {
+        open(step);
+    } else {
+        let message = format!(
+            "This item comes after {}, which was cancelled or deleted. Resume it to go on without that, or cancel it.",
+            link.item
+        );
+        step.halt(Halt::Fault(Fault::new(FaultKind::Chain, message)));
+    }
+    Ok(())
+}

@@ -1,0 +1,12 @@
+//! What each command does.
+
+pub(crate) mod conversation;
+pub(crate) mod coordination;
+mod decision;
+pub(crate) mod fault;
+pub(crate) mod lifecycle;
+pub(crate) mod run;
+pub(crate) mod spending;
+mod step;
+
+pub(crate) use step::Step;

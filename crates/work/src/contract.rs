@@ -1,0 +1,176 @@
+//! What the user asked for. Only the user changes it: directly, or through a turn that their message woke.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::evidence::{Check, Evidence};
+use crate::{Refusal, text};
+
+const MAX_CRITERIA: usize = 50;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Contract {
+    pub revision: u64,
+    pub goal: String,
+    /// Stored as rows of their own.
+    #[serde(skip)]
+    pub criteria: Vec<Criterion>,
+    /// Canonical.
+    pub workspace: String,
+    pub target: Target,
+    /// Those of the item and of all its messages.
+    pub attachments: Vec<Attachment>,
+    /// Whether earlier work in this workspace is recalled.
+    pub memory: bool,
+    /// Whoever implemented or tested may neither review nor attest.
+    pub separate_review: bool,
+    /// What the last refinement replaced, while it can be undone.
+    pub replaced: Option<Wording>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Response,
+    #[default]
+    WorkspaceFiles,
+    Ask,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Criterion {
+    pub text: String,
+    /// The user's command.
+    pub check: Option<String>,
+    /// It stands in for the goal, and moves with it.
+    pub from_goal: bool,
+    /// The user's check, before any work.
+    pub baseline: Option<Check>,
+    pub evidence: Option<Evidence>,
+}
+
+impl Criterion {
+    fn new(text: String) -> Self {
+        Self { text, check: None, from_goal: false, baseline: None, evidence: None }
+    }
+
+    fn of_goal(goal: &str) -> Self {
+        Self { from_goal: true, ..Self::new(goal.into()) }
+    }
+}
+
+/// Words, a command, or both.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct NewCriterion {
+    pub text: Option<String>,
+    pub check: Option<String>,
+}
+
+/// The part of a contract that a refinement may change.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Wording {
+    pub goal: String,
+    /// Those that have no check of the user's.
+    pub criteria: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Attachment {
+    /// The digest of its content.
+    pub id: String,
+    pub name: String,
+    pub media_type: String,
+    pub bytes: u64,
+}
+
+impl Attachment {
+    pub const MAX_COUNT: usize = 10;
+    pub const MAX_BYTES: u64 = 10 * 1024 * 1024;
+    pub const MAX_TOTAL_BYTES: u64 = 50 * 1024 * 1024;
+
+    pub fn check_size(name: &str, bytes: u64) -> Result<(), Refusal> {
+        if bytes > Self::MAX_BYTES { Err(Refusal::AttachmentTooLarge { name: name.into() }) } else { Ok(()) }
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.media_type.starts_with("text/")
+    }
+}
+
+/// With no criteria, the goal is the criterion.
+pub(crate) fn criteria(goal: &str, given: &[NewCriterion]) -> Result<Vec<Criterion>, Refusal> {
+    check_count(given.len())?;
+    let read = |new: &NewCriterion| {
+        let check = new.check.as_deref().map(|check| text::required("check", check, text::SHORT)).transpose()?;
+        let words = text::optional("criterion", new.text.as_deref().unwrap_or_default(), text::SHORT)?;
+        let words = words.or_else(|| check.as_ref().map(|check| format!("`{check}` passes")));
+        Ok(Criterion { check, ..Criterion::new(words.ok_or(Refusal::Empty { what: "criterion" })?) })
+    };
+    if given.is_empty() { Ok(vec![Criterion::of_goal(goal)]) } else { given.iter().map(read).collect() }
+}
+
+fn check_count(count: usize) -> Result<(), Refusal> {
+    if count > MAX_CRITERIA { Err(Refusal::TooMany { what: "criteria", limit: MAX_CRITERIA }) } else { Ok(()) }
+}
+
+impl Contract {
+    pub fn criterion(&self, number: u32) -> Result<&Criterion, Refusal> {
+        let found = (1..).zip(&self.criteria).find(|(place, _)| *place == number);
+        found.map(|(_, criterion)| criterion).ok_or(Refusal::NoSuchCriterion { number, count: self.criteria.len() })
+    }
+
+    pub(crate) fn criterion_mut(&mut self, number: u32) -> Result<&mut Criterion, Refusal> {
+        let count = self.criteria.len();
+        let found = (1..).zip(&mut self.criteria).find(|(place, _)| *place == number);
+        found.map(|(_, criterion)| criterion).ok_or(Refusal::NoSuchCriterion { number, count })
+    }
+
+    pub fn wording(&self) -> Wording {
+        let free = self.criteria.iter().filter(|criterion| criterion.check.is_none());
+        Wording { goal: self.goal.clone(), criteria: free.map(|criterion| criterion.text.clone()).collect() }
+    }
+
+    /// Keeps the user's checks, and the evidence of each criterion whose words stay.
+    pub(crate) fn reword(&mut self, goal: Option<&str>, criteria: Option<&[String]>) -> Result<(), Refusal> {
+        if let Some(goal) = goal {
+            self.goal = text::required("goal", goal, text::LONG)?;
+            for criterion in self.criteria.iter_mut().filter(|old| old.from_goal && old.text != self.goal) {
+                *criterion = Criterion::of_goal(&self.goal);
+            }
+        }
+        if let Some(texts) = criteria {
+            let (mut kept, free): (Vec<_>, Vec<_>) = self.criteria.drain(..).partition(|old| old.check.is_some());
+            check_count(kept.len() + texts.len())?;
+            for words in texts {
+                let from_goal = words.trim() == self.goal;
+                let words = text::required("criterion", words, if from_goal { text::LONG } else { text::SHORT })?;
+                if kept.iter().all(|criterion| criterion.text != words) {
+                    let unchanged = free.iter().find(|old| old.text == words).cloned();
+                    kept.push(Criterion { from_goal, ..unchanged.unwrap_or_else(|| Criterion::new(words)) });
+                }
+            }
+            self.criteria = if kept.is_empty() { vec![Criterion::of_goal(&self.goal)] } else { kept };
+        }
+        self.revision += 1;
+        Ok(())
+    }
+
+    pub(crate) fn attach(&mut self, attachments: &[Attachment]) -> Result<(), Refusal> {
+        for new in attachments {
+            Attachment::check_size(&new.name, new.bytes)?;
+            if self.attachments.iter().any(|known| known.id == new.id) {
+                continue;
+            }
+            let bytes = self.attachments.iter().map(|known| known.bytes).sum::<u64>() + new.bytes;
+            if self.attachments.len() == Attachment::MAX_COUNT || bytes > Attachment::MAX_TOTAL_BYTES {
+                return Err(Refusal::NoRoomForAttachment { name: new.name.clone() });
+            }
+            self.attachments.push(new.clone());
+        }
+        Ok(())
+    }
+}

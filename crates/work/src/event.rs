@@ -1,0 +1,66 @@
+//! The audit trail. State is never rebuilt from it.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::evidence::Ground;
+use crate::status::Status;
+use crate::{ActionStatus, Charge, Limits, RunStatus, Target, Time};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    Created,
+    Status {
+        status: Status,
+    },
+    Halted {
+        reason: String,
+    },
+    Parked {
+        until: Time,
+        reason: String,
+    },
+    Extended {
+        limits: Limits,
+    },
+    Target {
+        target: Target,
+    },
+    Reworded {
+        revision: u64,
+    },
+    Decided {
+        decision: String,
+    },
+    CoordinatorFailed {
+        reason: String,
+    },
+    Action {
+        action: u32,
+        status: ActionStatus,
+    },
+    Run {
+        action: u32,
+        run: u32,
+        status: RunStatus,
+    },
+    ClaimRefused {
+        action: u32,
+        run: u32,
+    },
+    Baseline {
+        criterion: u32,
+        passed: bool,
+    },
+    Evidence {
+        criterion: u32,
+        ground: Ground,
+    },
+    /// By the Coordinator, if no Action is named.
+    Charged {
+        action: Option<u32>,
+        reserved: u64,
+        charge: Charge,
+    },
+}

@@ -1,0 +1,210 @@
+//! A WorkItem as it is stored.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Action, Budget, Contract, Limit, Refusal, Time};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Item {
+    pub id: String,
+    /// Rises with every commit.
+    pub revision: u64,
+    /// Rises when the phase, the limits or the contract change. A user's change is based on this one, so that it does
+    /// not go stale each time that a Run takes a step.
+    pub control: u64,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub title: String,
+    /// Until then, the Coordinator may replace the title.
+    pub title_is_final: bool,
+    /// The goal as it was first written.
+    pub requirement: String,
+    pub contract: Contract,
+    pub phase: Phase,
+    pub parked: Option<Parked>,
+    /// Times parked since a model last answered.
+    pub parks: u32,
+    pub coordinator: Coordinator,
+    pub budget: Budget,
+    /// Stored as rows of their own.
+    #[serde(skip)]
+    pub actions: Vec<Action>,
+    /// How many messages the conversation holds.
+    pub messages: u64,
+    /// Rises whenever a Run gets the chance to change the workspace. Checks of an earlier epoch are stale.
+    pub epoch: u64,
+    /// The user's checks have yet to run on the untouched workspace.
+    pub needs_baseline: bool,
+    /// Files that a Run cited and that are no longer there.
+    pub vanished: Vec<String>,
+    pub link: Option<Link>,
+    /// The tour. Only such an item is given the scripted model.
+    pub scripted: bool,
+}
+
+impl Item {
+    pub fn action(&self, number: u32) -> Result<&Action, Refusal> {
+        let count = self.actions.len();
+        self.actions.iter().find(|action| action.number == number).ok_or(Refusal::NoSuchAction { number, count })
+    }
+
+    pub(crate) fn action_mut(&mut self, number: u32) -> Result<&mut Action, Refusal> {
+        let count = self.actions.len();
+        self.actions.iter_mut().find(|action| action.number == number).ok_or(Refusal::NoSuchAction { number, count })
+    }
+
+    pub fn unfinished(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().filter(|action| action.status.is_unfinished())
+    }
+
+    pub fn is_closed(&self) -> bool {
+        matches!(self.phase, Phase::Done | Phase::Cancelled)
+    }
+
+    pub fn halt(&self) -> Option<&Halt> {
+        match &self.phase {
+            Phase::Halted(halt) => Some(halt),
+            _ => None,
+        }
+    }
+
+    /// The item that this one is held for.
+    pub fn held_for(&self) -> Option<&str> {
+        self.link.as_ref().filter(|_| self.phase == Phase::Held).map(|link| link.item.as_str())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Draft,
+    /// Until the item that it comes after is done.
+    Held,
+    Open,
+    Halted(Halt),
+    Done,
+    Cancelled,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Halt {
+    Stopped,
+    Budget(Limit),
+    Fault(Fault),
+}
+
+/// Something outside the work that keeps it from going on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, message: impl ToString) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    Key,
+    Billing,
+    /// The configuration is broken, or names no usable model.
+    Settings,
+    Vp,
+    Network,
+    RateLimit,
+    /// The provider is overloaded or failing, which tends to pass.
+    Outage,
+    /// The provider refused the request, or its answer could not be used.
+    Provider,
+    Workspace,
+    Storage,
+    /// The item that this one comes after will never be done.
+    Chain,
+    Internal,
+}
+
+impl FaultKind {
+    /// Whether a new key or setting can mend it.
+    pub fn is_mended_in_settings(self) -> bool {
+        !matches!(self, Self::Workspace | Self::Storage | Self::Chain | Self::Internal)
+    }
+}
+
+/// A wait that ends by itself.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Parked {
+    pub until: Time,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Coordinator {
+    /// Rises when a turn ends, however it ends.
+    pub turn: u64,
+    /// Why a turn is due, each reason with the revision at which it arose.
+    pub due: Vec<(u64, Wake)>,
+    pub occupation: Option<Occupation>,
+    /// What it asked the user and has not heard back on.
+    pub question: Option<String>,
+    /// `Complete` was accepted, and the user has yet to choose the delivery target.
+    pub awaits_target: bool,
+    pub last_words: String,
+    /// Why its last turn failed, until one succeeds.
+    pub last_failure: Option<String>,
+}
+
+impl Coordinator {
+    pub fn is_due(&self) -> bool {
+        !self.due.is_empty()
+    }
+
+    /// The revision of the newest message from the user that no turn has answered.
+    pub(crate) fn unanswered(&self) -> Option<u64> {
+        self.due.iter().rev().find_map(|(revision, wake)| matches!(wake, Wake::Message(_)).then_some(*revision))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wake {
+    Started,
+    /// The user wrote the message with this number.
+    Message(u64),
+    ActionFailed(u32),
+    ActionsEnded,
+    ContractChanged,
+}
+
+/// What is being done for the item outside any Action.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Occupation {
+    Baseline,
+    Deciding,
+    Checking,
+}
+
+/// An earlier item whose result this one is given.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Link {
+    pub item: String,
+    pub kind: LinkKind,
+    /// `None` until that item has closed. A copy, since that item may be deleted.
+    pub result: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum LinkKind {
+    After,
+    FollowUp,
+}

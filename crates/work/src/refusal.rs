@@ -1,0 +1,58 @@
+//! Why a command changed nothing.
+
+use crate::status::Status;
+use crate::text::{grouped, word};
+use crate::{ActionStatus, MAX_LIMIT};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// Its sender no longer has the duty.
+    #[error("This came too late to change the item.")]
+    Late,
+    #[error("The item has changed since it was last read. Look at it again, then repeat the change.")]
+    Stale,
+    #[error("The {what} is empty. Write one.")]
+    Empty { what: &'static str },
+    #[error("The {what} is longer than {} characters. Shorten it, or put the detail in a file.", grouped(*limit as u64))]
+    TooLong { what: &'static str, limit: usize },
+    #[error("There may be at most {limit} {what}.")]
+    TooMany { what: &'static str, limit: usize },
+    #[error("The limit of {what} must be a whole number from 1 to {}.", grouped(MAX_LIMIT))]
+    BadLimit { what: &'static str },
+    #[error("Name at least one limit to add to.")]
+    NothingToExtend,
+    #[error("{name} is larger than 10 MiB, the most that one attachment may be.")]
+    AttachmentTooLarge { name: String },
+    #[error("There is no room for {name}: an item holds at most 10 attachments, of 50 MiB in all.")]
+    NoRoomForAttachment { name: String },
+    #[error("This item is {}, and takes no more changes. Go on in a follow-up item, which is given its result.", word(.0))]
+    Closed(Status),
+    #[error("This item is {}, so it cannot be {verb}.", word(status).replace('_', " "))]
+    NotNow { verb: &'static str, status: Status },
+    #[error("{reason} Extend the budget, then resume.")]
+    Exhausted { reason: String },
+    #[error("There is no Action {number}. This item has {count}.")]
+    NoSuchAction { number: u32, count: usize },
+    #[error("There is no criterion {number}. They are numbered from 1 to {count}.")]
+    NoSuchCriterion { number: u32, count: usize },
+    #[error("Action {number} is {}, and takes no more changes. More work takes a new Action.", word(status))]
+    ActionEnded { number: u32, status: ActionStatus },
+    #[error("Action {number} is running, so there is nothing to retry. Write to it instead.")]
+    StillRunning { number: u32 },
+    #[error(
+        "Action {number} has used all {limit} of its attempts. The user can extend the attempts, or it can be closed."
+    )]
+    NoAttemptsLeft { number: u32, limit: u64 },
+    #[error("Only the user can let Action {number} go on, since a command of its was cut off.")]
+    NeedsPerson { number: u32 },
+    #[error("Only the user changes the goal or the criteria, and no message from the user woke this turn.")]
+    NotAskedToRefine,
+    #[error("That would change neither the goal nor the criteria.")]
+    NothingRefined,
+    #[error("There is no refinement to undo.")]
+    NothingToUndo,
+    #[error("The item is not complete.\n{}", gaps.join("\n"))]
+    Incomplete { gaps: Vec<String> },
+    #[error("A message has arrived that the executor has not read.")]
+    Unheard,
+}

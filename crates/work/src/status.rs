@@ -1,0 +1,211 @@
+//! Status, lane and the need for a person. All are derived here, and nowhere else.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::text::{clip, grouped};
+use crate::{Action, FaultKind, Halt, Item, Limit, Phase, Wait};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Draft,
+    Scheduled,
+    Ready,
+    Running,
+    Waiting,
+    NeedsAttention,
+    Done,
+    Cancelled,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Lane {
+    InProgress,
+    NeedsAttention,
+    Closed,
+}
+
+/// Why a person is needed, and what they can do about it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Need {
+    pub cause: Cause,
+    pub text: String,
+    /// The likeliest first.
+    pub ways: Vec<Way>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Cause {
+    Draft,
+    Stopped,
+    /// `lifted` once the limits leave room again. The item still waits to be resumed.
+    Budget {
+        reason: StopReason,
+        lifted: bool,
+    },
+    Fault {
+        kind: FaultKind,
+    },
+    /// From the Coordinator, if no Action is named.
+    Question {
+        action: Option<u32>,
+    },
+    Uncertain {
+        action: u32,
+        command: String,
+    },
+    Delivery,
+    /// The Coordinator's turn left nothing to run.
+    Idle,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum StopReason {
+    Requests,
+    Tokens,
+    RunRequests,
+    Failures,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Way {
+    Start,
+    Resume,
+    Extend,
+    Settings,
+    Reply { action: Option<u32> },
+    Retry { action: u32 },
+    Close { action: u32 },
+    Deliver,
+}
+
+pub fn status(item: &Item) -> Status {
+    match item.phase {
+        Phase::Draft => Status::Draft,
+        Phase::Held => Status::Scheduled,
+        Phase::Halted(_) => Status::NeedsAttention,
+        Phase::Done => Status::Done,
+        Phase::Cancelled => Status::Cancelled,
+        Phase::Open if need(item).is_some() => Status::Waiting,
+        Phase::Open if is_at_work(item) => Status::Running,
+        Phase::Open => Status::Ready,
+    }
+}
+
+pub fn lane(status: Status) -> Lane {
+    match status {
+        Status::Draft | Status::Scheduled | Status::Ready | Status::Running => Lane::InProgress,
+        Status::Waiting | Status::NeedsAttention => Lane::NeedsAttention,
+        Status::Done | Status::Cancelled => Lane::Closed,
+    }
+}
+
+fn is_at_work(item: &Item) -> bool {
+    item.coordinator.occupation.is_some() || item.actions.iter().any(|action| action.running().is_some())
+}
+
+pub fn stop_reason(item: &Item) -> Option<StopReason> {
+    match item.halt()? {
+        Halt::Budget(limit) => Some(reason(*limit)),
+        _ => None,
+    }
+}
+
+fn reason(limit: Limit) -> StopReason {
+    match limit {
+        Limit::Requests => StopReason::Requests,
+        Limit::Tokens { .. } => StopReason::Tokens,
+        Limit::RunRequests { .. } => StopReason::RunRequests,
+        Limit::Failures => StopReason::Failures,
+    }
+}
+
+pub fn need(item: &Item) -> Option<Need> {
+    match &item.phase {
+        Phase::Held | Phase::Done | Phase::Cancelled => None,
+        Phase::Draft => Some(Need::new(Cause::Draft, "This draft has not been started.", &[Way::Start])),
+        Phase::Halted(Halt::Stopped) => Some(Need::new(Cause::Stopped, "You stopped this item.", &[Way::Resume])),
+        Phase::Halted(Halt::Budget(limit)) => Some(of_budget(item, *limit)),
+        Phase::Halted(Halt::Fault(fault)) => {
+            let ways = [Way::Settings, Way::Resume];
+            let ways = &ways[usize::from(!fault.kind.is_mended_in_settings())..];
+            Some(Need::new(Cause::Fault { kind: fault.kind }, &fault.message, ways))
+        }
+        Phase::Open => item.actions.iter().find_map(of_action).or_else(|| of_coordinator(item)),
+    }
+}
+
+impl Need {
+    fn new(cause: Cause, text: &str, ways: &[Way]) -> Self {
+        Self { cause, text: text.into(), ways: ways.into() }
+    }
+}
+
+/// The limit that still stands in the way of resuming.
+pub(crate) fn exhausted(item: &Item, stopped_by: Limit) -> Option<Limit> {
+    item.budget.exceeded_by(if let Limit::Tokens { needed } = stopped_by { needed } else { 1 })
+}
+
+fn of_budget(item: &Item, limit: Limit) -> Need {
+    let (text, way) = match (exhausted(item, limit), limit) {
+        (Some(limit), _) => (describe(item, limit), Way::Extend),
+        (None, Limit::RunRequests { .. }) => (describe(item, limit), Way::Resume),
+        (None, _) => ("The budget stopped this item, and now has room again.".into(), Way::Resume),
+    };
+    let reason = reason(exhausted(item, limit).unwrap_or(limit));
+    Need::new(Cause::Budget { reason, lifted: way == Way::Resume }, &text, &[way])
+}
+
+pub(crate) fn describe(item: &Item, limit: Limit) -> String {
+    let (budget, limits) = (&item.budget, item.budget.terms.limits);
+    match limit {
+        Limit::Requests => format!("All {} requests of the budget are used.", grouped(limits.requests)),
+        Limit::Tokens { needed } => {
+            let left = limits.tokens.saturating_sub(budget.tokens());
+            let [needed, left, all] = [needed, left, limits.tokens].map(grouped);
+            format!("The next request may take {needed} tokens, and the budget has {left} of {all} left.")
+        }
+        Limit::RunRequests { action } => {
+            format!("Action {action} made the {} requests that one Run may make.", grouped(limits.run_requests))
+        }
+        Limit::Failures => {
+            let last = item.coordinator.last_failure.as_deref().unwrap_or_default();
+            format!("The Coordinator failed to make a decision {} times. {last}", budget.failures).trim_end().into()
+        }
+    }
+}
+
+fn of_action(action: &Action) -> Option<Need> {
+    let number = action.number;
+    let (reply, close) = (Way::Reply { action: Some(number) }, Way::Close { action: number });
+    Some(match action.wait.as_ref()? {
+        Wait::Question(question) => Need::new(Cause::Question { action: Some(number) }, question, &[reply, close]),
+        Wait::Uncertain(command) => {
+            let text = format!(
+                "The Agent ended while Action {number} was running a command, so what it did is not known. Look, then \
+                 let the Action go on. The command: {}",
+                clip(command, 2_000)
+            );
+            let cause = Cause::Uncertain { action: number, command: command.clone() };
+            Need::new(cause, &text, &[reply, Way::Retry { action: number }, close])
+        }
+    })
+}
+
+fn of_coordinator(item: &Item) -> Option<Need> {
+    let (coordinator, reply) = (&item.coordinator, Way::Reply { action: None });
+    if coordinator.is_due() {
+        None
+    } else if let Some(question) = &coordinator.question {
+        Some(Need::new(Cause::Question { action: None }, question, &[reply]))
+    } else if coordinator.awaits_target {
+        Some(Need::new(Cause::Delivery, "Every criterion holds. Choose how the work is delivered.", &[Way::Deliver]))
+    } else {
+        item.unfinished().next().is_none().then(|| Need::new(Cause::Idle, &coordinator.last_words, &[reply]))
+    }
+}

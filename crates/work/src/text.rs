@@ -1,0 +1,77 @@
+//! The limits on text, and ways to shorten it.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use crate::Refusal;
+
+/// In characters: a goal, a message or a response.
+pub(crate) const LONG: usize = 100_000;
+/// In characters: a title, a criterion, a command, a summary or a part of a brief.
+pub(crate) const SHORT: usize = 20_000;
+
+/// The text with Unix line ends, and without a byte order mark or the white space around it.
+pub(crate) fn optional(what: &'static str, text: &str, limit: usize) -> Result<Option<String>, Refusal> {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    if text.chars().nth(limit).is_some() {
+        return Err(Refusal::TooLong { what, limit });
+    }
+    Ok((!text.is_empty()).then(|| text.replace("\r\n", "\n")))
+}
+
+pub(crate) fn required(what: &'static str, text: &str, limit: usize) -> Result<String, Refusal> {
+    optional(what, text, limit)?.ok_or(Refusal::Empty { what })
+}
+
+/// The first line that says anything, in at most `limit` characters.
+pub fn headline(text: &str, limit: usize) -> String {
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+    match line.char_indices().nth(limit.saturating_sub(1)) {
+        Some((end, _)) if line.chars().nth(limit).is_some() => format!("{}…", line[..end].trim_end()),
+        _ => line.into(),
+    }
+}
+
+/// The head and the tail, in about `limit` bytes, and a word on what lay between.
+pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit {
+        return text.into();
+    }
+    let (head, tail) = (text.floor_char_boundary(limit / 2), text.ceil_char_boundary(text.len() - limit / 2));
+    format!("{}\n[… {} bytes left out …]\n{}", &text[..head], tail - head, &text[tail..]).into()
+}
+
+/// A count with its thousands set apart.
+pub fn grouped(count: u64) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A plain enum's variant, as JSON spells it.
+pub fn word(variant: &impl Serialize) -> String {
+    serde_plain::to_string(variant).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortening_never_splits_a_character() {
+        let text = "🙂你好".repeat(9);
+        for limit in 1..text.len() {
+            assert!(headline(&text, limit).chars().count() <= limit);
+            assert!(clip(&text, limit).contains("left out"));
+        }
+        assert_eq!(headline("\n  Fix it \nnow", 6), "Fix it");
+        assert_eq!(headline("Fix it now", 5), "Fix…");
+    }
+
+    #[test]
+    fn text_saved_on_windows_reads_as_clean_text() {
+        assert_eq!(required("goal", "\u{feff}One\r\nTwo\r\n", 20).unwrap(), "One\nTwo");
+        assert_eq!(required("goal", "\u{feff} \r\n", 20), Err(Refusal::Empty { what: "goal" }));
+    }
+}
