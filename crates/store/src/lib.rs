@@ -1,1 +1,29 @@
+//! WorkItems, their conversations and their journals, in one SQLite file. `docs/storage.md` describes the format.
 
+mod commit;
+mod error;
+mod history;
+mod index;
+mod items;
+mod open;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use commit::Commit;
+pub use error::Error;
+pub use history::{JournalRow, NewEntry};
+pub use items::Filter;
+
+/// Clones share the connections.
+#[derive(Debug, Clone)]
+pub struct Store {
+    /// Holds one connection, so writes queue here and never meet SQLite's lock.
+    writer: sqlx::SqlitePool,
+    readers: sqlx::SqlitePool,
+}
+
+/// SQLite's integers are signed. Nothing that is counted here comes near the difference.
+fn signed(count: u64) -> i64 {
+    i64::try_from(count).unwrap_or(i64::MAX)
+}

@@ -1,0 +1,135 @@
+//! Finding items and putting them together from their rows.
+
+use std::collections::HashMap;
+
+use sqlx::types::Json;
+use sqlx::{SqliteConnection, query_as, query_scalar};
+use work::status::Lane;
+use work::text::word;
+use work::{Action, Criterion, Item, Run};
+
+use crate::{Error, Store, index};
+
+const MAX_MATCHING: u32 = 5;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Filter<'a> {
+    pub lane: Option<Lane>,
+    pub search: Option<&'a str>,
+    /// The id of the last item of the page before.
+    pub before: Option<&'a str>,
+    pub limit: u32,
+}
+
+impl Store {
+    pub async fn load(&self, id: &str) -> Result<Option<Item>, Error> {
+        let mut snapshot = self.readers.begin().await?;
+        let key = key_of(&mut snapshot, id).await?;
+        Ok(assemble(&mut snapshot, key.as_slice()).await?.pop())
+    }
+
+    /// Up to five ids that start so, in either case.
+    pub async fn matching(&self, prefix: &str) -> Result<Vec<String>, Error> {
+        let select = query_scalar("SELECT id FROM items WHERE id >= ?1 AND id < ?1 || '~' ORDER BY id LIMIT ?2");
+        Ok(select.bind(prefix.to_ascii_lowercase()).bind(MAX_MATCHING).fetch_all(&self.readers).await?)
+    }
+
+    /// A page, newest first, and how many items match on all pages.
+    pub async fn list(&self, filter: Filter<'_>) -> Result<(Vec<Item>, u64), Error> {
+        let mut snapshot = self.readers.begin().await?;
+        let db = &mut *snapshot;
+        let before = match filter.before {
+            Some(id) => key_of(db, id).await?.ok_or_else(|| Error::NoSuchItem(id.into()))?,
+            None => i64::MAX,
+        };
+        let lane = filter.lane.as_ref().map(word);
+        let (keys, total) = match filter.search.filter(|search| !search.trim().is_empty()) {
+            Some(search) => index::search(db, search, lane.as_deref(), before, filter.limit).await?,
+            None => page(db, lane.as_deref(), before, filter.limit).await?,
+        };
+        Ok((assemble(db, &keys).await?, total))
+    }
+
+    /// Those for which an Agent has something to do, oldest first.
+    pub async fn busy(&self) -> Result<Vec<Item>, Error> {
+        let mut snapshot = self.readers.begin().await?;
+        let keys = query_scalar("SELECT key FROM items WHERE busy ORDER BY key").fetch_all(&mut *snapshot).await?;
+        assemble(&mut snapshot, &keys).await
+    }
+
+    /// Each held item and the one that it is held for, oldest first: all, or those that come after one item.
+    pub async fn held(&self, after: Option<&str>) -> Result<Vec<(String, String)>, Error> {
+        let select = "SELECT id, held_for FROM items INDEXED BY held_items
+                      WHERE held_for IS NOT NULL AND (?1 IS NULL OR held_for = ?1) ORDER BY key";
+        Ok(query_as(select).bind(after).fetch_all(&self.readers).await?)
+    }
+
+    /// Those halted by a fault that a new key or setting can mend, oldest first.
+    pub async fn blocked(&self) -> Result<Vec<String>, Error> {
+        Ok(query_scalar("SELECT id FROM items WHERE blocked ORDER BY key").fetch_all(&self.readers).await?)
+    }
+
+    /// The workspaces of the user's own items, the latest first.
+    pub async fn recent_folders(&self, limit: u32) -> Result<Vec<String>, Error> {
+        let select = query_scalar("SELECT path FROM folders ORDER BY latest DESC LIMIT ?");
+        Ok(select.bind(limit).fetch_all(&self.readers).await?)
+    }
+
+    /// Done items of exactly this workspace that share a word with `about`: the most relevant first, then the newest.
+    pub async fn recall(&self, workspace: &str, about: &str, limit: u32) -> Result<Vec<Item>, Error> {
+        let mut snapshot = self.readers.begin().await?;
+        let keys = index::recall(&mut snapshot, workspace, about, limit).await?;
+        assemble(&mut snapshot, &keys).await
+    }
+}
+
+async fn key_of(db: &mut SqliteConnection, id: &str) -> Result<Option<i64>, Error> {
+    Ok(query_scalar("SELECT key FROM items WHERE id = ?").bind(id).fetch_optional(db).await?)
+}
+
+async fn page(
+    db: &mut SqliteConnection,
+    lane: Option<&str>,
+    before: i64,
+    limit: u32,
+) -> Result<(Vec<i64>, u64), Error> {
+    let select = match lane {
+        Some(_) => "SELECT key FROM items WHERE lane = ?1 AND key < ?2 ORDER BY key DESC LIMIT ?3",
+        None => "SELECT key FROM items WHERE key < ?2 ORDER BY key DESC LIMIT ?3",
+    };
+    let keys = query_scalar(select).bind(lane).bind(before).bind(limit).fetch_all(&mut *db).await?;
+    let total = query_scalar("SELECT coalesce(sum(items), 0) FROM lanes WHERE ?1 IS NULL OR lane = ?1");
+    Ok((keys, total.bind(lane).fetch_one(db).await?))
+}
+
+/// In the order of `keys`, by four queries however many they are.
+async fn assemble(db: &mut SqliteConnection, keys: &[i64]) -> Result<Vec<Item>, Error> {
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    let select = "SELECT key, state FROM items WHERE key IN (SELECT value FROM json_each(?))";
+    let rows: Vec<(i64, Json<Item>)> = query_as(select).bind(Json(keys)).fetch_all(&mut *db).await?;
+    let mut items: HashMap<_, _> = rows.into_iter().map(|(key, Json(item))| (key, item)).collect();
+    let orphan = || Error::Damaged("a row has lost the item or the Action that it belongs to".into());
+
+    let select =
+        "SELECT item, state FROM criteria WHERE item IN (SELECT value FROM json_each(?)) ORDER BY item, number";
+    let rows: Vec<(i64, Json<Criterion>)> = query_as(select).bind(Json(keys)).fetch_all(&mut *db).await?;
+    for (key, Json(criterion)) in rows {
+        items.get_mut(&key).ok_or_else(orphan)?.contract.criteria.push(criterion);
+    }
+
+    let select = "SELECT item, state FROM actions WHERE item IN (SELECT value FROM json_each(?)) ORDER BY item, number";
+    let rows: Vec<(i64, Json<Action>)> = query_as(select).bind(Json(keys)).fetch_all(&mut *db).await?;
+    for (key, Json(action)) in rows {
+        items.get_mut(&key).ok_or_else(orphan)?.actions.push(action);
+    }
+
+    let select = "SELECT item, action - 1, state FROM runs WHERE item IN (SELECT value FROM json_each(?))
+                  ORDER BY item, action, number";
+    let rows: Vec<(i64, u32, Json<Run>)> = query_as(select).bind(Json(keys)).fetch_all(db).await?;
+    for (key, place, Json(run)) in rows {
+        items.get_mut(&key).and_then(|item| item.actions.get_mut(place as usize)).ok_or_else(orphan)?.runs.push(run);
+    }
+    Ok(keys.iter().filter_map(|key| items.remove(key)).collect())
+}

@@ -1,0 +1,86 @@
+//! Opening the file, bringing it up to this release's format, and closing it.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Duration;
+
+use sqlx::migrate::Migrator;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, SqlitePool};
+
+use crate::{Error, Store};
+
+static MIGRATIONS: Migrator = sqlx::migrate!();
+
+const READERS: u32 = 3;
+/// The log shrinks back to this after a large transaction.
+const LOG_BYTES: &str = "8388608";
+
+impl Store {
+    pub async fn open(path: &Path) -> Result<Self, Error> {
+        create_private(path)?;
+        let options = SqliteConnectOptions::new().filename(path).disable_statement_logging();
+        // Sorting in memory keeps search working on a full disk.
+        let options = options.pragma("temp_store", "MEMORY");
+        let durable = options.clone().synchronous(SqliteSynchronous::Full).pragma("fullfsync", "ON");
+        let store = Self {
+            writer: pool(1, durable.pragma("journal_size_limit", LOG_BYTES)),
+            readers: pool(READERS, options.read_only(true)),
+        };
+        if let Err(error) = migrate(&store.writer, path).await {
+            store.close().await;
+            return Err(error);
+        }
+        Ok(store)
+    }
+
+    /// Waits for what is under way. Every clone is closed with it.
+    pub async fn close(&self) {
+        // The last connection folds the log into the file, and only the writer can.
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+/// Connects on first use, and runs no timer while it is idle.
+fn pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
+    SqlitePoolOptions::new()
+        .max_connections(connections)
+        .test_before_acquire(false)
+        .acquire_timeout(Duration::from_mins(10))
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .connect_lazy_with(options)
+}
+
+/// SQLite gives the files beside the database the same mode.
+fn create_private(path: &Path) -> std::io::Result<()> {
+    let mut options = std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // An existing file is not opened here: closing it would drop the locks that SQLite holds in this process.
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+            Err(std::io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
+async fn migrate(writer: &SqlitePool, path: &Path) -> Result<(), Error> {
+    let known = MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or_default();
+    let found = format(writer).await?;
+    if found > known {
+        return Err(Error::Newer { path: path.into(), found, known });
+    }
+    sqlx::query("PRAGMA journal_mode = WAL").execute(writer).await?;
+    Ok(MIGRATIONS.run(writer).await?)
+}
+
+async fn format(writer: &SqlitePool) -> Result<i64, Error> {
+    let is_new = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'").fetch_optional(writer);
+    if is_new.await?.is_none() {
+        return Ok(0);
+    }
+    Ok(sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations").fetch_one(writer).await?)
+}
