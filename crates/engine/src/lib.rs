@@ -1,5 +1,24 @@
 //! The turn loop. It knows models, tools and a journal, and nothing of WorkItems.
 
+mod asker;
+mod backoff;
+mod conversation;
+mod entry;
+mod gate;
+mod guard;
+mod keeper;
+mod progress;
+mod steering;
+#[cfg(test)]
+mod tests;
+mod text;
 mod tool;
+mod turn;
+mod window;
 
-pub use tool::{Abort, Output, Replay, Tool, ToolError, Toolbox};
+pub use conversation::Conversation;
+pub use entry::{Attached, Ceiling, Compaction, Entry, Voice};
+pub use keeper::{Charge, Counters, Keeper, Live};
+pub use text::subject;
+pub use tool::{Abort, Fault, Output, Replay, Tool, ToolError, Toolbox};
+pub use turn::{Ending, Patience, Turn};

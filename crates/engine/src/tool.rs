@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use llm::ToolSpec;
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// Cancelled when the turn must end. A tool that takes long watches it, cleans up and returns.
@@ -16,6 +17,8 @@ pub trait Tool: Send + Sync + 'static {
     const NAME: &'static str;
     const DESCRIPTION: &'static str;
     const REPLAY: Replay;
+    /// It only looks and never concludes, so it may run beside others of its kind.
+    const PARALLEL: bool = false;
 
     async fn run(&self, args: Self::Args, abort: &Abort) -> Result<Output, ToolError>;
 
@@ -23,10 +26,40 @@ pub trait Tool: Send + Sync + 'static {
     async fn witness(&self, _args: &Self::Args) -> Option<String> {
         None
     }
+
+    /// Whether the call waits or watches on purpose, so that repeating it is no sign of a stall.
+    fn waits(_args: &Self::Args) -> bool {
+        false
+    }
+
+    /// What one of this tool's own errors says about the world.
+    fn fault(_error: &ToolError) -> Fault {
+        Fault::assumed(Self::REPLAY)
+    }
+}
+
+/// Decides whether a failure counts as evidence, and when the same call may be made again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// What was looked for is not there, which rules out one candidate.
+    Absent,
+    /// Nothing was changed.
+    Refused,
+    /// A command ran to its end and reported failure. What it did on the way stands.
+    Exited,
+    /// Nobody knows how far it got.
+    Uncertain,
+}
+
+impl Fault {
+    pub(crate) fn assumed(replay: Replay) -> Self {
+        if replay == Replay::Unknown { Self::Uncertain } else { Self::Refused }
+    }
 }
 
 /// How a call that a crash cut off is settled.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Replay {
     /// It changes nothing, so it is run again.
     Safe,
@@ -97,17 +130,32 @@ impl Toolbox {
     }
 }
 
+/// What is known of a well-formed call before it runs.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Nature {
+    pub replay: Replay,
+    pub parallel: bool,
+    pub waits: bool,
+}
+
 #[async_trait]
 pub(crate) trait AnyTool: Send + Sync {
-    fn replay(&self) -> Replay;
+    /// Fails if the arguments do not fit.
+    fn nature(&self, arguments: &str) -> Result<Nature, ToolError>;
+    fn fault(&self, error: &ToolError) -> Fault;
     async fn witness(&self, arguments: &str) -> Option<String>;
     async fn run(&self, arguments: &str, abort: &Abort) -> Result<Output, ToolError>;
 }
 
 #[async_trait]
 impl<T: Tool> AnyTool for T {
-    fn replay(&self) -> Replay {
-        T::REPLAY
+    fn nature(&self, arguments: &str) -> Result<Nature, ToolError> {
+        let parallel = T::PARALLEL && T::REPLAY == Replay::Safe;
+        Ok(Nature { replay: T::REPLAY, parallel, waits: T::waits(&parse::<T>(arguments)?) })
+    }
+
+    fn fault(&self, error: &ToolError) -> Fault {
+        T::fault(error)
     }
 
     async fn witness(&self, arguments: &str) -> Option<String> {

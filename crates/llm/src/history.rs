@@ -17,6 +17,37 @@ pub(crate) fn seal(protocol: Protocol, data: Value) -> Option<Value> {
     Some(json!({"protocol": protocol, "data": data}))
 }
 
+impl Reply {
+    /// Whether it holds data that its provider wants back.
+    pub fn is_sealed(&self) -> bool {
+        self.seals().next().is_some()
+    }
+
+    /// Whether that data is valid only while the history before it stays as it was. Compatible servers sign nothing of
+    /// the kind, and some refuse a call that comes back without their own fields.
+    pub fn is_bound_to_history(&self) -> bool {
+        self.seals().any(|sealed| sealed["protocol"] != json!(Protocol::OpenaiChat))
+    }
+
+    /// Leaves only its text and calls.
+    pub fn unseal(&mut self) {
+        self.blocks.retain(|block| !matches!(block, Block::Reasoning { .. }));
+        for block in &mut self.blocks {
+            if let Block::Text { opaque, .. } | Block::Call(Call { opaque, .. }) = block {
+                *opaque = None;
+            }
+        }
+    }
+
+    fn seals(&self) -> impl Iterator<Item = &Value> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Text { opaque, .. } | Block::Reasoning { opaque, .. } | Block::Call(Call { opaque, .. }) => {
+                opaque.as_ref()
+            }
+        })
+    }
+}
+
 /// Empty if the reply holds neither text nor a call, and then no message is sent for it.
 pub(crate) fn parts<'a>(reply: &'a Reply, target: &Target) -> Vec<Part<'a>> {
     let protocol = json!(target.protocol);

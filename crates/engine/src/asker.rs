@@ -1,0 +1,177 @@
+//! One request: fitted, reserved, sent and settled. After a fault, what the next one does differently.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use llm::{Error, ErrorKind, Media, Model, Prompt, Reply};
+
+use crate::conversation::Part;
+use crate::keeper::Journal;
+use crate::window::{Size, Window};
+use crate::{Charge, Entry, Keeper, Live, Turn, backoff};
+
+/// How often one request is made smaller after the provider found it too long.
+const OVERFLOWS: u32 = 3;
+
+pub(crate) struct Asker<'a> {
+    turn: &'a Turn<'a>,
+    model: &'a dyn Model,
+    fallback: Option<&'a dyn Model>,
+    /// Why the fallback took over, until it has answered.
+    first_error: Option<Error>,
+    media: HashMap<String, Media>,
+    retries: u32,
+    overflows: u32,
+    requests: u64,
+    replies: u64,
+}
+
+impl<'a> Asker<'a> {
+    pub fn new(turn: &'a Turn<'a>) -> Self {
+        Self {
+            turn,
+            model: turn.model,
+            fallback: turn.fallback.filter(|fallback| fallback.name() != turn.model.name()),
+            first_error: None,
+            media: HashMap::new(),
+            retries: 0,
+            overflows: 0,
+            requests: 0,
+            replies: 0,
+        }
+    }
+
+    pub fn requests(&self) -> u64 {
+        self.requests
+    }
+
+    pub fn replies(&self) -> u64 {
+        self.replies
+    }
+
+    /// Makes at most one request. Gives an error only if asking again is of no use.
+    pub async fn ask<K: Keeper>(
+        &mut self,
+        journal: &mut Journal<'_, K>,
+        progressing: bool,
+    ) -> Result<Option<Error>, K::Error> {
+        let (Turn { system, tools, cache_key, abort, .. }, keeper, model) = (self.turn, journal.keeper, self.model);
+        if abort.is_cancelled() {
+            return Ok(None);
+        }
+        let window = Window::new(model, system, tools.specs());
+        if let Some(compaction) = window.relieve(journal.conversation) {
+            journal.write(Entry::Compaction(compaction)).await?;
+        }
+        self.fetch_media(journal).await;
+        let (messages, size) = window.view(journal.conversation, &self.media);
+
+        let reservation = keeper.reserve(size.tokens.saturating_add(model.limits().max_output), progressing).await?;
+        if abort.is_cancelled() {
+            return keeper.settle(reservation, model.name(), Charge::Unsent).await.map(|()| None);
+        }
+        self.requests += 1;
+        keeper.show(Live::Asking);
+        let started = Instant::now();
+        let prompt = Prompt { system, tools: tools.specs(), messages: &messages, cache_key };
+        let answer = abort.run_until_cancelled(model.reply(prompt, &|delta| keeper.show(Live::Delta(delta)))).await;
+        drop(messages);
+
+        match answer {
+            None => keeper.settle(reservation, model.name(), Charge::Lost).await.map(|()| None),
+            Some(Ok(reply)) => self.accept(reply, started, reservation, size, journal).await.map(|()| None),
+            Some(Err(error)) => {
+                keeper.settle(reservation, model.name(), charge(&error)).await?;
+                self.recover(error, &window, journal).await
+            }
+        }
+    }
+
+    async fn fetch_media<K: Keeper>(&mut self, journal: &Journal<'_, K>) {
+        for part in &journal.conversation.parts {
+            let Part::Said { media, .. } = part else { continue };
+            for attached in media {
+                if !self.media.contains_key(&attached.id)
+                    && let Some(found) = journal.keeper.media(attached).await
+                {
+                    self.media.insert(attached.id.clone(), found);
+                }
+            }
+        }
+    }
+
+    async fn accept<K: Keeper>(
+        &mut self,
+        mut reply: Reply,
+        started: Instant,
+        reservation: u64,
+        size: Size,
+        journal: &mut Journal<'_, K>,
+    ) -> Result<(), K::Error> {
+        (self.retries, self.overflows, self.first_error) = (0, 0, None);
+        self.replies += 1;
+        let (name, usage) = (self.model.name(), reply.usage);
+        journal.conversation.make_ids_unique(&mut reply);
+        let written = journal.write(Entry::Reply { reply, millis: started.elapsed().as_millis() as u64 }).await;
+        // The reply was paid for, even if it could not be kept.
+        let settled =
+            journal.keeper.settle(reservation, name, usage.map_or(Charge::Unreported, Charge::Reported)).await;
+        written.and(settled)?;
+
+        if let Some(read) = usage.map(|usage| usage.prompt()).filter(|read| size.was_cut_to(*read))
+            && !journal.conversation.warned_of_cut
+        {
+            let warning = format!(
+                "{name} read only {read} tokens of a much longer prompt, so its server seems to cut prompts short. \
+                 Raise the server's context window to {}, or lower the model's context_window to match the server.",
+                self.model.limits().context_window
+            );
+            journal.keeper.warn(warning).await?;
+            journal.write(Entry::PromptCut).await?;
+        }
+        Ok(())
+    }
+
+    async fn recover<K: Keeper>(
+        &mut self,
+        error: Error,
+        window: &Window<'_>,
+        journal: &mut Journal<'_, K>,
+    ) -> Result<Option<Error>, K::Error> {
+        let keeper = journal.keeper;
+        let edit = match error.kind {
+            ErrorKind::Overflow if self.overflows < OVERFLOWS => {
+                self.overflows += 1;
+                window.shrink(journal.conversation)
+            }
+            // Providers refuse reasoning that was signed under another system prompt or tool list, with no code for it.
+            ErrorKind::Invalid => window.unseal(journal.conversation),
+            _ => None,
+        };
+        if let Some(compaction) = edit {
+            journal.write(Entry::Compaction(compaction)).await?;
+        } else if let Some(wait) = backoff::wait(&error, self.retries) {
+            self.retries += 1;
+            keeper.show(Live::Retrying { reason: error.message, wait });
+            self.turn.abort.run_until_cancelled(tokio::time::sleep(wait)).await;
+        } else if let Some(fallback) = self.fallback.take_if(|_| error.kind.is_transient()) {
+            keeper.warn(format!("{error} The fallback model, {}, takes over.", fallback.name())).await?;
+            (self.model, self.first_error, self.retries, self.overflows) = (fallback, Some(error), 0, 0);
+        } else if let Some(first_error) = self.first_error.take() {
+            // The next turn begins with the first model, so its error says when to go on.
+            keeper.warn(format!("The fallback model failed too. {error}")).await?;
+            return Ok(Some(first_error));
+        } else {
+            return Ok(Some(error));
+        }
+        Ok(None)
+    }
+}
+
+fn charge(error: &Error) -> Charge {
+    match error.kind {
+        _ if error.maybe_charged => Charge::Lost,
+        ErrorKind::Unreachable => Charge::Unsent,
+        _ => Charge::Refused,
+    }
+}

@@ -1,0 +1,134 @@
+//! What the journal amounts to: the same entries always give the same conversation.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use llm::{Block, Call, Reply, ToolResult};
+
+use crate::text::fingerprint;
+use crate::{Attached, Ceiling, Entry, Replay, Voice, window};
+
+/// It holds only what compaction has left, so its size follows the model's window and not the journal's length.
+#[derive(Debug, Clone, Default)]
+pub struct Conversation {
+    pub(crate) parts: Vec<Part>,
+    /// A line for each of the latest calls that compaction dropped.
+    pub(crate) dropped: VecDeque<String>,
+    pub(crate) ceiling: Option<Ceiling>,
+    pub(crate) warned_of_cut: bool,
+    call_ids: HashSet<u64>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Part {
+    Said {
+        from: Voice,
+        text: String,
+        media: Vec<Attached>,
+    },
+    Nudge(String),
+    Step(Step),
+    /// Where dropped steps were.
+    Gap,
+}
+
+/// A reply, and what came of its calls. They stay and go together, which keeps calls paired.
+#[derive(Debug, Clone)]
+pub(crate) struct Step {
+    pub reply: Reply,
+    /// In the order of the calls.
+    pub results: Vec<ToolResult>,
+    /// By call id, for the calls that began and have no result.
+    pub begun: HashMap<String, Begun>,
+    pub conclusion: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Begun {
+    pub replay: Replay,
+    pub witness: Option<String>,
+}
+
+impl Conversation {
+    pub fn replay(entries: impl IntoIterator<Item = Entry>) -> Self {
+        let mut conversation = Self::default();
+        entries.into_iter().for_each(|entry| conversation.push(entry));
+        conversation
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    pub fn push(&mut self, entry: Entry) {
+        match entry {
+            Entry::User { from, text, media } => self.parts.push(Part::Said { from, text, media }),
+            Entry::Nudge { text } => self.parts.push(Part::Nudge(text)),
+            Entry::Reply { reply, .. } => {
+                self.call_ids.extend(reply.calls().map(|call| fingerprint(&call.id)));
+                let step = Step { reply, results: Vec::new(), begun: HashMap::new(), conclusion: None };
+                self.parts.push(Part::Step(step));
+            }
+            Entry::Intent { call_id, replay, witness, .. } => {
+                self.change_step(|step| drop(step.begun.insert(call_id, Begun { replay, witness })));
+            }
+            Entry::Result { result, .. } => self.change_step(|step| step.answer(result)),
+            Entry::Conclusion { call_id } => self.change_step(|step| step.conclusion = Some(call_id)),
+            Entry::Compaction(compaction) => window::compact(self, compaction),
+            Entry::PromptCut => self.warned_of_cut = true,
+        }
+    }
+
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.parts.iter().filter_map(Part::step)
+    }
+
+    /// The last step, if nothing was said after it.
+    pub(crate) fn last_word(&self) -> Option<&Step> {
+        self.parts.last()?.step()
+    }
+
+    /// Gives a new id to each call that has none or repeats one, which providers refuse.
+    pub(crate) fn make_ids_unique(&self, reply: &mut Reply) {
+        let mut in_reply = HashSet::new();
+        let mut number = self.call_ids.len();
+        for block in &mut reply.blocks {
+            let Block::Call(Call { id, .. }) = block else { continue };
+            while id.is_empty() || self.call_ids.contains(&fingerprint(&*id)) || !in_reply.insert(id.clone()) {
+                number += 1;
+                *id = format!("call_n{number}");
+            }
+        }
+    }
+
+    /// A message may have been journalled after the step, which still gets its results first.
+    fn change_step(&mut self, change: impl FnOnce(&mut Step)) {
+        if let Some(Part::Step(step)) = self.parts.iter_mut().rfind(|part| part.step().is_some()) {
+            change(step);
+        }
+    }
+}
+
+impl Part {
+    pub fn step(&self) -> Option<&Step> {
+        if let Self::Step(step) = self { Some(step) } else { None }
+    }
+}
+
+impl Step {
+    pub fn unanswered(&self) -> impl Iterator<Item = &Call> {
+        self.reply.calls().skip(self.results.len())
+    }
+
+    /// The call that ended the turn, once it has its result.
+    pub fn concluded_by(&self) -> Option<&Call> {
+        let id = self.conclusion.as_ref()?;
+        self.reply.calls().zip(&self.results).find(|(call, result)| call.id == *id && !result.is_error).map(|it| it.0)
+    }
+
+    fn answer(&mut self, result: ToolResult) {
+        if self.unanswered().next().is_some_and(|call| call.id == result.call_id) {
+            self.begun.remove(&result.call_id);
+            self.results.push(result);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Making room, with no model: deciding on a compaction, and carrying one out.
+
+use std::collections::{HashMap, VecDeque};
+
+use llm::{Block, Reply, ToolResult};
+use serde_json::Value;
+
+use super::{Shown, Window};
+use crate::conversation::{Part, Step};
+use crate::text::clip;
+use crate::{Ceiling, Compaction, Conversation, subject};
+
+/// A result or an argument up to this long is cheaper to keep than to stub.
+const SHORT_BYTES: usize = 400;
+const STUB_BYTES: usize = 120;
+const TEXT_BYTES: usize = 1000;
+const DROPPED_CALLS: usize = 60;
+
+impl Window<'_> {
+    /// The compaction that the next request needs, if any.
+    pub fn relieve(&self, conversation: &Conversation) -> Option<Compaction> {
+        let tokens = self.size(conversation).tokens;
+        (tokens > self.capacity(conversation)).then(|| self.plan(conversation, None, tokens)).flatten()
+    }
+
+    /// After the provider found the request too long. `None` if nothing more can go.
+    pub fn shrink(&self, conversation: &Conversation) -> Option<Compaction> {
+        let tokens = self.size(conversation).tokens;
+        let kept = self.kept(conversation, &self.lay_out(conversation, &HashMap::new()));
+        let prompt_tokens = kept + tokens.saturating_sub(kept) / 2;
+        let ceiling = Ceiling { context_window: self.model.limits().context_window, prompt_tokens };
+        self.plan(conversation, Some(ceiling), tokens)
+    }
+
+    /// Takes out what the provider wanted back, if there is any.
+    pub fn unseal(&self, conversation: &Conversation) -> Option<Compaction> {
+        let is_sealed = |step: &Step| step.reply.origin == self.model.name() && step.reply.is_sealed();
+        conversation.steps().any(is_sealed).then_some(Compaction { unsealed: true, ..Compaction::default() })
+    }
+
+    /// The tokens that no compaction frees.
+    fn kept(&self, conversation: &Conversation, shown: &[Shown]) -> u64 {
+        let said = conversation.parts.iter().zip(shown).filter(|(part, _)| matches!(part, Part::Said { .. }));
+        self.fixed.tokens + said.map(|(_, shown)| shown.size.tokens).sum::<u64>()
+    }
+
+    /// Each compaction costs the provider's cache, so it frees half of the room at once: the newest steps stay whole in
+    /// a third of it, and older ones as stubs in a sixth. `None` if the request would be no smaller than `tokens`.
+    fn plan(&self, conversation: &Conversation, ceiling: Option<Ceiling>, tokens: u64) -> Option<Compaction> {
+        let mut trial = conversation.clone();
+        let steps = trial.steps().count();
+        compact(&mut trial, Compaction { ceiling, ..Compaction::default() });
+        let shown = self.lay_out(&trial, &HashMap::new());
+        let free = self.capacity(&trial).saturating_sub(self.kept(&trial, &shown));
+        let whole = step_tokens(&trial, &shown);
+        compact(&mut trial, Compaction { stubbed: steps, abridged: steps, ..Compaction::default() });
+        let stubs = step_tokens(&trial, &self.lay_out(&trial, &HashMap::new()));
+
+        // The model has not seen the last results yet, so they always stay.
+        let mut used = *whole.last()?;
+        let last_is_too_large = used > free / 4 * 3;
+        let mut keep_from = |mut first: usize, sizes: &[u64], limit: u64| {
+            while first > 0 && used + sizes[first - 1] <= limit {
+                first -= 1;
+                used += sizes[first];
+            }
+            first
+        };
+        let first_whole = keep_from(steps - 1, &whole, free / 3);
+        let dropped = keep_from(first_whole, &stubs, free / 2);
+        let stubbed = first_whole - dropped;
+        let abridged = stubbed + usize::from(last_is_too_large);
+        let compaction = Compaction { dropped, stubbed, abridged, unsealed: false, ceiling };
+
+        let mut after = conversation.clone();
+        compact(&mut after, compaction);
+        (self.size(&after).tokens < tokens).then_some(compaction)
+    }
+}
+
+fn step_tokens(conversation: &Conversation, shown: &[Shown]) -> Vec<u64> {
+    conversation.parts.iter().zip(shown).filter_map(|(part, shown)| part.step().map(|_| shown.size.tokens)).collect()
+}
+
+pub(crate) fn compact(conversation: &mut Conversation, compaction: Compaction) {
+    let Conversation { parts, dropped, ceiling, .. } = conversation;
+    *ceiling = compaction.ceiling.or(*ceiling);
+    let mut steps = 0;
+    for part in parts.iter_mut() {
+        match part {
+            Part::Step(step) if steps < compaction.dropped => {
+                steps += 1;
+                dropped.extend(step.reply.calls().zip(&step.results).map(|(call, result)| {
+                    format!("{} {}{}", call.name, subject(call), if result.is_error { " (failed)" } else { "" })
+                }));
+                *part = Part::Gap;
+            }
+            Part::Nudge(_) if steps < compaction.dropped => *part = Part::Gap,
+            Part::Step(step) => {
+                let place = steps - compaction.dropped;
+                steps += 1;
+                if place < compaction.stubbed {
+                    step.results.iter_mut().for_each(stub);
+                }
+                if place < compaction.abridged {
+                    abridge(&mut step.reply);
+                }
+                if compaction.unsealed || step.reply.is_bound_to_history() {
+                    step.reply.unseal();
+                }
+                // It counted a prompt that is no more.
+                step.reply.usage = None;
+            }
+            Part::Said { .. } | Part::Nudge(_) | Part::Gap => {}
+        }
+    }
+    parts.dedup_by(|next, before| matches!((next, before), (Part::Gap, Part::Gap)));
+    dropped.drain(..dropped.len().saturating_sub(DROPPED_CALLS));
+}
+
+/// What stands for dropped steps. The first gap lists the latest of their calls, in at most `bytes`.
+pub(super) fn gap(dropped: Option<&VecDeque<String>>, mut bytes: usize) -> String {
+    let fits = |line: &&String| bytes.checked_sub(line.len() + 1).map(|left| bytes = left).is_some();
+    let mut lines: Vec<_> = dropped.into_iter().flatten().rev().take_while(fits).map(String::as_str).collect();
+    if lines.is_empty() {
+        return "[Earlier steps were taken out to make room. What they did stands.]".into();
+    }
+    lines.reverse();
+    format!(
+        "[Earlier steps were taken out to make room. What they did stands. The last of them:\n{}]",
+        lines.join("\n")
+    )
+}
+
+/// A stub is short itself, so that a second compaction leaves it alone.
+fn stub(result: &mut ToolResult) {
+    if result.text.len() > SHORT_BYTES {
+        let id = &result.call_id[..result.call_id.floor_char_boundary(64)];
+        let why = format!("The journal keeps them under {id}. Look again if you need them.");
+        result.text = clip(&result.text, STUB_BYTES, &why).into();
+    }
+}
+
+fn abridge(reply: &mut Reply) {
+    for block in &mut reply.blocks {
+        match block {
+            Block::Text { text, .. } if text.len() > TEXT_BYTES + SHORT_BYTES => {
+                *text = clip(text, TEXT_BYTES, "They went to make room.").into();
+            }
+            Block::Call(call) if call.arguments.len() > SHORT_BYTES => {
+                let mut arguments = Value::Object(serde_json::from_str(&call.arguments).unwrap_or_default());
+                abridge_value(&mut arguments);
+                call.arguments = arguments.to_string();
+            }
+            _ => {}
+        }
+    }
+}
+
+fn abridge_value(value: &mut Value) {
+    match value {
+        Value::String(text) if text.len() > SHORT_BYTES => {
+            *text = clip(text, STUB_BYTES, "The call was made in full.").into();
+        }
+        Value::Array(values) => values.iter_mut().for_each(abridge_value),
+        Value::Object(fields) => fields.values_mut().for_each(abridge_value),
+        _ => {}
+    }
+}
