@@ -76,12 +76,11 @@ pub struct Assignment {
 
 /// The model for a policy's word, and its fallback. A model that was asked for by name has none.
 pub fn model(wanted: &str, models: &Models) -> Result<(String, Option<String>), Fault> {
-    let (configured, missing) = match wanted {
-        "inherit" | "primary" => (&models.primary, "No model is configured"),
-        "fast" => (&models.fast, "The fast model was asked for, and none is configured"),
-        named => return Ok((named.into(), None)),
+    let (key, configured, missing) = match wanted.to_ascii_lowercase().as_str() {
+        "inherit" | "primary" => ("primary", &models.primary, "No model is configured"),
+        "fast" => ("fast", &models.fast, "The fast model was asked for, and none is configured"),
+        _ => return Ok((wanted.into(), None)),
     };
-    let key = if wanted == "fast" { "fast" } else { "primary" };
     let model = configured.clone().ok_or_else(|| {
         let way = format!("Connect a model in the window, or set `{key}` under [models] in config.toml");
         Fault::new(FaultKind::Settings, format!("{missing}. {way}."))
@@ -103,7 +102,7 @@ pub fn assign<'a>(
         let way = "Add or mend a VP, change [assignment] in config.toml, or retry the Action with another VP";
         Fault::new(FaultKind::Vp, format!("No VP can take Action {}: {cause}. {way}.", action.number))
     })?;
-    let wanted = policy.model.as_deref().filter(|model| *model != "inherit").or(vp.model.as_deref());
+    let wanted = policy.model.as_deref().filter(|model| !model.eq_ignore_ascii_case("inherit")).or(vp.model.as_deref());
     let (model, fallback) = model(wanted.unwrap_or("primary"), models)?;
     Ok((Assignment { vp: vp.name.clone(), model, fallback, effort: policy.effort.or(vp.effort) }, vp))
 }
@@ -117,7 +116,7 @@ fn choose<'a>(item: &Item, action: &Action, roster: &'a [Vp], choice: Option<&Vp
     let is_able = |vp: &&Vp| vp.capabilities.contains(&kind);
     let mut candidates: Vec<&Vp> = match choice {
         Some(VpChoice::Pool(names)) => names.iter().map(named).collect::<Result<_, _>>()?,
-        Some(VpChoice::Fixed(name)) if name != "auto" => vec![named(name)?],
+        Some(VpChoice::Fixed(name)) if !name.eq_ignore_ascii_case("auto") => vec![named(name)?],
         _ => roster.iter().filter(is_able).collect(),
     };
     let makers = if kind == ActionType::Review { makers(item) } else { Vec::new() };

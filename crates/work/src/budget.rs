@@ -162,9 +162,12 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(terms: Terms) -> Self {
+    pub(crate) fn new(terms: Terms) -> Result<Self, Refusal> {
+        if !(0.0..=1.0).contains(&terms.cache_read_weight) {
+            return Err(Refusal::BadWeight);
+        }
         let none = Spend::default();
-        Self { terms, coordinator: none, actions: none, failures: 0, answered: false, in_flight: Vec::new() }
+        Ok(Self { terms, coordinator: none, actions: none, failures: 0, answered: false, in_flight: Vec::new() })
     }
 
     pub fn requests(&self) -> u64 {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Action, Criterion, Item, Refusal, Run, RunStatus, Target, Time, text};
+use crate::{Action, ActionType, Criterion, Item, Run, RunStatus, Target, Time, text};
 
 /// In bytes, of the output that is kept of a check.
 const KEPT_OUTPUT: usize = 6_000;
@@ -103,16 +103,34 @@ impl Criterion {
         self.check.as_deref().or(proposed.filter(|command| !command.trim().is_empty())).or(earlier)
     }
 
-    pub(crate) fn record(&mut self, evidence: Evidence) -> Result<(), Refusal> {
-        let fits = match &evidence.ground {
+    /// Whether this is of the kind that decides it.
+    pub(crate) fn admits(&self, ground: &Ground) -> bool {
+        match ground {
             Ground::Check(check) => self.command(Some(&check.command)) == Some(&check.command),
             Ground::Judgement(_) => self.command(None).is_none(),
-        };
-        if !fits {
-            return Err(Refusal::Late);
         }
-        self.evidence = Some(evidence);
-        Ok(())
+    }
+
+    /// Whether this is a second look at what decides it now: the same command, or the files of the same judgement.
+    pub(crate) fn is_revisited_by(&self, ground: &Ground) -> bool {
+        match (ground, self.evidence.as_ref().map(|evidence| &evidence.ground)) {
+            (Ground::Check(check), _) => self.command(None) == Some(&check.command),
+            (Ground::Judgement(new), Some(Ground::Judgement(old))) => {
+                (new.met, &new.note, &new.files) == (old.met, &old.note, &old.files)
+            }
+            (Ground::Judgement(_), _) => false,
+        }
+    }
+
+    /// A judgement lapses as soon as one of its files is seen with other content.
+    pub(crate) fn compare_files(&mut self, seen: &[Cited]) {
+        let Some(Evidence { ground: Ground::Judgement(judgement), .. }) = &mut self.evidence else { return };
+        for file in &judgement.files {
+            let differs = seen.iter().any(|now| now.path == file.path && now.digest != file.digest);
+            if differs && !judgement.changed.contains(&file.path) {
+                judgement.changed.push(file.path.clone());
+            }
+        }
     }
 }
 
@@ -208,10 +226,14 @@ fn standing(item: &Item, criterion: &Criterion) -> Standing {
 }
 
 fn is_own_work(item: &Item, evidence: &Evidence) -> bool {
-    let judge = evidence.source.and_then(|source| {
-        item.action(source.action).ok()?.runs.iter().find(|run| run.number == source.run).map(|run| &run.assignment.vp)
-    });
-    item.contract.separate_review && judge.is_some_and(|vp| crate::assignment::makers(item).contains(&vp.as_str()))
+    let is_source =
+        |(action, run): &(&Action, &Run)| evidence.source == Some(Source { action: action.number, run: run.number });
+    // The Coordinator chooses the type, so calling the work research must not be a way round the review.
+    let made_it = |(action, run): (&Action, &Run)| {
+        action.writes() && action.brief.r#type != ActionType::Review
+            || crate::assignment::makers(item).contains(&run.assignment.vp.as_str())
+    };
+    item.contract.separate_review && completed_runs(item).find(is_source).is_some_and(made_it)
 }
 
 fn gap(criterion: &Criterion, standing: &Standing) -> String {

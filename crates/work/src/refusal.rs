@@ -19,6 +19,8 @@ pub enum Refusal {
     TooMany { what: &'static str, limit: usize },
     #[error("The limit of {what} must be a whole number from 1 to {}.", grouped(MAX_LIMIT))]
     BadLimit { what: &'static str },
+    #[error("The weight of cache reads must be a number from 0 to 1.")]
+    BadWeight,
     #[error("Name at least one limit to add to.")]
     NothingToExtend,
     #[error("{name} is larger than 10 MiB, the most that one attachment may be.")]

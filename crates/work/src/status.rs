@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::text::{clip, grouped};
-use crate::{Action, FaultKind, Halt, Item, Limit, Phase, Wait};
+use crate::{Action, FaultKind, Halt, Item, Limit, Phase, Wait, evidence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -204,7 +204,13 @@ fn of_coordinator(item: &Item) -> Option<Need> {
     } else if let Some(question) = &coordinator.question {
         Some(Need::new(Cause::Question { action: None }, question, &[reply]))
     } else if coordinator.awaits_target {
-        Some(Need::new(Cause::Delivery, "Every criterion holds. Choose how the work is delivered.", &[Way::Deliver]))
+        let text = match evidence::progress(item).gaps.first() {
+            None => "Every criterion holds. Choose how the work is delivered.".into(),
+            Some(gap) => {
+                format!("The work no longer holds. Choose how it is delivered, and it is taken up again. {gap}")
+            }
+        };
+        Some(Need::new(Cause::Delivery, &text, &[Way::Deliver]))
     } else {
         item.unfinished().next().is_none().then(|| Need::new(Cause::Idle, &coordinator.last_words, &[reply]))
     }

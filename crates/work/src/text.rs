@@ -13,11 +13,11 @@ pub(crate) const SHORT: usize = 20_000;
 
 /// The text with Unix line ends, and without a byte order mark or the white space around it.
 pub(crate) fn optional(what: &'static str, text: &str, limit: usize) -> Result<Option<String>, Refusal> {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').replace("\r\n", "\n");
     if text.chars().nth(limit).is_some() {
         return Err(Refusal::TooLong { what, limit });
     }
-    Ok((!text.is_empty()).then(|| text.replace("\r\n", "\n")))
+    Ok((!text.is_empty()).then_some(text))
 }
 
 pub(crate) fn required(what: &'static str, text: &str, limit: usize) -> Result<String, Refusal> {

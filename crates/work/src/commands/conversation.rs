@@ -18,7 +18,10 @@ pub(crate) fn reply(
     step.item.contract.attach(&attachments)?;
     step.say(Speaker::User, action, &text, Topic::Plain).attachments.clone_from(&attachments);
     if let Some(number) = action {
-        fence::target(&step.item, number, generation)?;
+        if fence::target(&step.item, number, generation)?.status == ActionStatus::Failed {
+            // As with a retry, reopening it answers what the Coordinator asked about its failure.
+            step.item.coordinator.question = None;
+        }
         step.write_to(number, Letter { from: Speaker::User, text, attachments })?;
     } else {
         step.wake(Wake::Message(step.item.messages));
@@ -56,8 +59,8 @@ pub(crate) fn undo_refinement(step: &mut Step) -> Result<(), Refusal> {
     let after = step.item.contract.replaced.take().ok_or(Refusal::NothingToUndo)?;
     let before = step.item.contract.wording();
     step.item.contract.reword(Some(&after.goal), Some(&after.criteria))?;
+    step.follow_contract(&before)?;
     step.say(Speaker::Agent, None, "The user undid the refinement.", Topic::Refinement { before, after });
-    step.announce_contract();
     step.item.coordinator.question = None;
     step.wake(Wake::ContractChanged);
     Ok(())

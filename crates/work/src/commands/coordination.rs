@@ -29,16 +29,14 @@ pub(crate) fn baseline(step: &mut Step, duty: Duty, checks: Vec<Check>) -> Resul
 }
 
 pub(crate) fn decide(step: &mut Step, seen: Seen, decided: Decision) -> Result<(), Refusal> {
-    fence::decision(&step.item, seen, decision::named(&decided))?;
+    fence::decision(&step.item, seen, decision::named(&step.item, &decided))?;
+    let asked_by_user = step.item.coordinator.unanswered().is_some();
     if !matches!(decided, Decision::RefineContract { .. }) {
         let coordinator = &mut step.item.coordinator;
         (coordinator.question, coordinator.last_failure) = (None, None);
-        let asked_by_user = coordinator.unanswered().is_some();
         coordinator.due.retain(|(revision, _)| *revision > seen.revision);
         step.end_turn();
-        return decision::carry_out(step, decided, asked_by_user);
     }
-    let asked_by_user = step.item.coordinator.unanswered().is_some();
     decision::carry_out(step, decided, asked_by_user)
 }
 
@@ -68,6 +66,12 @@ pub(crate) fn inspect(
 ) -> Result<(), Refusal> {
     if step.item.is_closed() || of != (step.item.contract.revision, step.item.epoch) {
         return Err(Refusal::Stale);
+    }
+    for Finding { criterion, ground } in &findings {
+        // A Run that only reads leaves the epoch alone, and may have given newer evidence since.
+        if !step.item.contract.criterion(*criterion)?.is_revisited_by(ground) {
+            return Err(Refusal::Stale);
+        }
     }
     step.item.vanished = vanished;
     step.record(findings, None)

@@ -3,7 +3,7 @@
 use super::{Step, lifecycle};
 use crate::assignment::Policy;
 use crate::{
-    Action, ActionStatus, Brief, Decision, Event, Guidance, Letter, Phase, Refusal, Speaker, Target, Topic, Wait,
+    Action, ActionStatus, Brief, Decision, Event, Guidance, Item, Letter, Phase, Refusal, Speaker, Target, Topic, Wait,
     evidence, fence, text,
 };
 
@@ -12,12 +12,13 @@ const MAX_ACTIONS: usize = 1_000;
 const TITLE: usize = 80;
 
 /// The Actions whose state the decision rests on.
-pub(super) fn named(decision: &Decision) -> Vec<u32> {
+pub(super) fn named(item: &Item, decision: &Decision) -> Vec<u32> {
     match decision {
         Decision::CreateActions { actions, .. } => {
             actions.iter().flat_map(|(brief, _)| &brief.sources).copied().collect()
         }
         Decision::GuideActions { guidance, .. } => guidance.iter().map(|guidance| guidance.action).collect(),
+        Decision::Complete { .. } => item.actions.iter().map(|action| action.number).collect(),
         _ => Vec::new(),
     }
 }
@@ -116,14 +117,8 @@ fn refine(step: &mut Step, goal: Option<&str>, criteria: Option<&[String]>) -> R
     if after == before {
         return Err(Refusal::NothingRefined);
     }
-    if after.goal != before.goal {
-        let unbegun = step.item.unfinished().filter(|action| action.runs.is_empty() && action.inbox.is_empty());
-        for number in unbegun.map(|action| action.number).collect::<Vec<_>>() {
-            step.move_action(number, ActionStatus::Superseded)?;
-        }
-    }
     step.item.contract.replaced = Some(before.clone());
-    step.announce_contract();
+    step.follow_contract(&before)?;
     Ok(Topic::Refinement { before, after })
 }
 

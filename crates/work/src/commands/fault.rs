@@ -1,10 +1,11 @@
 //! What happens when the provider, the machine or the Agent itself fails.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::{Step, spending};
 use crate::{
-    ActionStatus, Charge, Duty, Event, Fault, FaultKind, Halt, Parked, Phase, Refusal, RunStatus, Time, fence,
+    ActionStatus, Charge, Duty, Event, Fault, FaultKind, Halt, LinkKind, Parked, Phase, Refusal, RunStatus, Time, fence,
 };
 
 /// A provider that has not answered after this many waits in a row needs a person.
@@ -16,8 +17,10 @@ const LONGEST_WAIT: Duration = Duration::from_hours(7 * 24);
 
 pub(crate) fn meet(step: &mut Step, duty: Duty, fault: Fault, retry_after: Option<Duration>) -> Result<(), Refusal> {
     fence::duty(&step.item, duty)?;
-    let (answered, parks) = (step.item.budget.answered, step.item.parks);
     // An endpoint that has never answered is likely mistyped or not running, and the user is likely still there.
+    // Neither holds for an item that began by itself when another was done.
+    let is_chained = step.item.link.as_ref().is_some_and(|link| link.kind == LinkKind::After);
+    let (answered, parks) = (step.item.budget.answered || is_chained, step.item.parks);
     let passes_by_itself = match fault.kind {
         FaultKind::Network => answered,
         FaultKind::Outage => (answered || retry_after.is_some()) && parks < MAX_PARKS,
@@ -69,9 +72,10 @@ pub(crate) fn recover(step: &mut Step, fruitless: &[u32]) -> Result<(), Refusal>
     for reservation in step.item.budget.in_flight.clone() {
         spending::settle(step, reservation.id, Charge::Lost)?;
     }
-    for &number in fruitless {
+    for number in fruitless.iter().copied().collect::<BTreeSet<_>>() {
         // A Run that takes the Agent down before it gets anywhere must not do so for ever.
-        if step.item.action(number)?.running().is_some() && step.take_attempt(number).is_err() {
+        if step.item.action(number).is_ok_and(|action| action.running().is_some()) && step.take_attempt(number).is_err()
+        {
             let why = "The Agent ended before this Run got anywhere, and the Action has no attempts left.";
             step.end_run(number, RunStatus::Interrupted, why)?;
             step.end_action(number, ActionStatus::Failed)?;

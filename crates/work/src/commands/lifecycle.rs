@@ -38,7 +38,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         parked: None,
         parks: 0,
         coordinator: Coordinator::default(),
-        budget: Budget::new(new.terms),
+        budget: Budget::new(new.terms)?,
         actions: Vec::new(),
         messages: 0,
         epoch: 0,
@@ -116,7 +116,8 @@ pub(crate) fn cancel(step: &mut Step) -> Result<(), Refusal> {
 pub(super) fn close(step: &mut Step, phase: Phase) {
     step.end_turn();
     step.unpark();
-    step.item.coordinator.due.clear();
+    let coordinator = &mut step.item.coordinator;
+    (coordinator.due, coordinator.question, coordinator.awaits_target) = (Vec::new(), None, false);
     step.item.phase = phase;
 }
 

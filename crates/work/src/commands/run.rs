@@ -120,30 +120,29 @@ impl Completion {
 fn complete(step: &mut Step, number: u32, summary: &str, mut completion: Completion) -> Result<(), Refusal> {
     let response = text::optional("response", completion.response.as_deref().unwrap_or_default(), text::LONG)?;
     let objections = completion.objections();
-    let action = step.item.action_mut(number)?;
-    let writes = action.writes();
-    let run = action.running_mut().ok_or(Refusal::Late)?;
+    for criterion in &mut step.item.contract.criteria {
+        criterion.compare_files(&completion.files);
+    }
+    let run = step.item.action_mut(number)?.running_mut().ok_or(Refusal::Late)?;
     let source = Source { action: number, run: run.number };
     if objections.is_empty() {
         (run.response, run.files) = (response, completion.files.clone());
         step.item.vanished.retain(|path| completion.files.iter().all(|file| file.path != *path));
-        step.record(completion.findings, Some(source))?;
         step.end_run(number, RunStatus::Completed, summary)?;
+        step.record(completion.findings, Some(source))?;
         return step.end_action(number, ActionStatus::Completed);
     }
 
     run.refusals += 1;
     let is_last = run.refusals >= MAX_REFUSALS;
-    // Only a completed Run can attest, but what the Agent saw stands.
-    completion.findings.retain(|finding| matches!(finding.ground, Ground::Check(_)));
-    step.record(completion.findings, Some(source))?;
     step.events.push(Event::ClaimRefused { action: number, run: source.run });
     if is_last {
         let objections = objections.join("\n");
         let reason =
             format!("Its claim to be complete was refused {MAX_REFUSALS} times. {}", text::clip(&objections, 2_000));
-        return end_in_failure(step, number, &reason);
+        end_in_failure(step, number, &reason)?;
     }
-    step.item.epoch += u64::from(writes);
-    Ok(())
+    // Only a completed Run can attest, but what the Agent saw stands.
+    completion.findings.retain(|finding| matches!(finding.ground, Ground::Check(_)));
+    step.record(completion.findings, Some(source))
 }

@@ -2,8 +2,8 @@
 
 use crate::evidence::{Evidence, Finding, Source};
 use crate::{
-    ActionStatus, Duty, Event, Halt, Item, Letter, Message, Phase, Refusal, RunStatus, Speaker, Time, Topic,
-    Transition, Wake, duty, status,
+    Action, ActionStatus, Duty, Event, Halt, Item, Letter, Message, Phase, Refusal, RunStatus, Speaker, Time, Topic,
+    Transition, Wake, Wording, duty, status,
 };
 
 const MAX_UNHEARD: usize = 50;
@@ -75,6 +75,9 @@ impl Step {
         let revision = self.item.revision;
         let action = self.item.action_mut(number)?;
         (action.status, action.generation, action.wait) = (status, revision, None);
+        if let Some(run) = action.runs.last_mut() {
+            run.parked &= status == ActionStatus::Ready;
+        }
         self.events.push(Event::Action { action: number, status });
         Ok(())
     }
@@ -136,13 +139,14 @@ impl Step {
     /// Puts a letter into the Action's inbox. One that was waiting or had failed goes on.
     pub fn write_to(&mut self, number: u32, letter: Letter) -> Result<(), Refusal> {
         let action = self.item.action_mut(number)?;
-        if action.inbox.len() >= MAX_UNHEARD {
-            return Err(Refusal::TooMany { what: "unread messages for one Action", limit: MAX_UNHEARD });
-        }
         action.inbox.push(letter);
         match action.status {
             ActionStatus::Failed => self.take_attempt(number)?,
             ActionStatus::Waiting => {}
+            // Only here, since a full inbox must not bar the letter that lets the Action go on.
+            _ if action.inbox.len() > MAX_UNHEARD => {
+                return Err(Refusal::TooMany { what: "unread messages for one Action", limit: MAX_UNHEARD });
+            }
             _ => return Ok(()),
         }
         let coordinator = &mut self.item.coordinator;
@@ -159,8 +163,14 @@ impl Step {
         self.end_action(number, ActionStatus::Closed)
     }
 
-    /// Tells each executor that has begun that its brief is out of date.
-    pub fn announce_contract(&mut self) {
+    /// Drops the plans for an earlier goal, and tells each executor that has begun that its brief is out of date.
+    pub fn follow_contract(&mut self, before: &Wording) -> Result<(), Refusal> {
+        if self.item.contract.goal != before.goal {
+            let unbegun = self.item.unfinished().filter(|action| action.runs.is_empty() && action.inbox.is_empty());
+            for number in unbegun.map(|action| action.number).collect::<Vec<_>>() {
+                self.move_action(number, ActionStatus::Superseded)?;
+            }
+        }
         let contract = &self.item.contract;
         let criteria =
             (1..).zip(&contract.criteria).map(|(number, criterion)| format!("\n{number}. {}", criterion.text));
@@ -173,17 +183,23 @@ impl Step {
         }
         self.item.coordinator.awaits_target = false;
         self.events.push(Event::Reworded { revision: contract.revision });
+        Ok(())
     }
 
-    /// With no `source`, each criterion keeps the one that it had.
+    /// With no `source`, each criterion keeps the one that it had. A check is stale at once if a Run may still write.
     pub fn record(&mut self, findings: Vec<Finding>, source: Option<Source>) -> Result<(), Refusal> {
         let (at, epoch) = (self.now, self.item.epoch);
         for Finding { criterion: number, ground } in findings {
             let criterion = self.item.contract.criterion_mut(number)?;
-            let source = source.or_else(|| criterion.evidence.as_ref()?.source);
-            criterion.record(Evidence { ground: ground.clone(), source, at, epoch })?;
-            self.events.push(Event::Evidence { criterion: number, ground });
+            // Another Run may have given it a command meanwhile. That is no reason to lose this one's outcome.
+            if criterion.admits(&ground) {
+                let source = source.or_else(|| criterion.evidence.as_ref()?.source);
+                criterion.evidence = Some(Evidence { ground: ground.clone(), source, at, epoch });
+                self.events.push(Event::Evidence { criterion: number, ground });
+            }
         }
+        let may_still_write = |action: &Action| action.writes() && action.running().is_some();
+        self.item.epoch += u64::from(self.item.actions.iter().any(may_still_write));
         Ok(())
     }
 }

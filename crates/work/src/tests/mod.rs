@@ -1,0 +1,23 @@
+mod assignment;
+mod budgets;
+mod chains;
+mod conversations;
+mod evidence;
+mod faults;
+mod fences;
+mod job;
+mod lifecycle;
+mod ordering;
+mod outcomes;
+mod random;
+mod recovery;
+mod refinement;
+mod sample;
+
+/// What every subject needs.
+mod prelude {
+    pub(super) use super::job::Job;
+    pub(super) use super::sample::*;
+    pub(super) use crate::status::{Cause, Status, Way};
+    pub(super) use crate::*;
+}
