@@ -20,6 +20,7 @@ pub(crate) struct Asker<'a> {
     /// Why the fallback took over, until it has answered.
     first_error: Option<Error>,
     media: HashMap<String, Media>,
+    warned_of_crowding: bool,
     retries: u32,
     overflows: u32,
     requests: u64,
@@ -34,6 +35,7 @@ impl<'a> Asker<'a> {
             fallback: turn.fallback.filter(|fallback| fallback.name() != turn.model.name()),
             first_error: None,
             media: HashMap::new(),
+            warned_of_crowding: false,
             retries: 0,
             overflows: 0,
             requests: 0,
@@ -62,6 +64,13 @@ impl<'a> Asker<'a> {
         let window = Window::new(model, system, tools.specs());
         if let Some(compaction) = window.relieve(journal.conversation) {
             journal.write(Entry::Compaction(compaction)).await?;
+        }
+        if !self.warned_of_crowding && window.is_crowded(journal.conversation) {
+            self.warned_of_crowding = true;
+            let advice = "Choose a model with a larger window, or attach less";
+            keeper
+                .warn(format!("The brief and the messages leave {} little room to work in. {advice}.", model.name()))
+                .await?;
         }
         self.fetch_media(journal).await;
         let (messages, size) = window.view(journal.conversation, &self.media);
@@ -149,8 +158,22 @@ impl<'a> Asker<'a> {
             _ => None,
         };
         if let Some(compaction) = edit {
+            if compaction.ceiling.is_some() && journal.conversation.ceiling.is_none() {
+                keeper.warn(format!("{error} Work goes on with a shorter history.")).await?;
+            }
             journal.write(Entry::Compaction(compaction)).await?;
-        } else if let Some(wait) = backoff::wait(&error, self.retries) {
+            return Ok(None);
+        }
+        if error.kind == ErrorKind::Overflow
+            && let Some(compaction) = window.lift_ceiling(journal.conversation)
+        {
+            journal.write(Entry::Compaction(compaction)).await?;
+        }
+        self.back_off(error, keeper).await
+    }
+
+    async fn back_off<K: Keeper>(&mut self, error: Error, keeper: &K) -> Result<Option<Error>, K::Error> {
+        if let Some(wait) = backoff::wait(&error, self.retries) {
             self.retries += 1;
             keeper.show(Live::Retrying { reason: error.message, wait });
             self.turn.abort.run_until_cancelled(tokio::time::sleep(wait)).await;

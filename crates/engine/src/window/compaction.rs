@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use llm::{Block, Reply, ToolResult};
 use serde_json::Value;
 
-use super::{Shown, Window};
+use super::Window;
 use crate::conversation::{Part, Step};
 use crate::text::clip;
 use crate::{Ceiling, Compaction, Conversation, subject};
@@ -26,10 +26,17 @@ impl Window<'_> {
     /// After the provider found the request too long. `None` if nothing more can go.
     pub fn shrink(&self, conversation: &Conversation) -> Option<Compaction> {
         let tokens = self.size(conversation).tokens;
-        let kept = self.kept(conversation, &self.lay_out(conversation, &HashMap::new()));
+        let kept = self.kept(conversation);
         let prompt_tokens = kept + tokens.saturating_sub(kept) / 2;
         let ceiling = Ceiling { context_window: self.model.limits().context_window, prompt_tokens };
         self.plan(conversation, Some(ceiling), tokens)
+    }
+
+    /// When shrinking did not help, a person will mend the server, and the history must be free to grow again.
+    pub fn lift_ceiling(&self, conversation: &Conversation) -> Option<Compaction> {
+        let prompt_tokens = self.capacity(&Conversation::default());
+        let ceiling = Some(Ceiling { context_window: self.model.limits().context_window, prompt_tokens });
+        (self.capacity(conversation) < prompt_tokens).then_some(Compaction { ceiling, ..Compaction::default() })
     }
 
     /// Takes out what the provider wanted back, if there is any.
@@ -38,23 +45,16 @@ impl Window<'_> {
         conversation.steps().any(is_sealed).then_some(Compaction { unsealed: true, ..Compaction::default() })
     }
 
-    /// The tokens that no compaction frees.
-    fn kept(&self, conversation: &Conversation, shown: &[Shown]) -> u64 {
-        let said = conversation.parts.iter().zip(shown).filter(|(part, _)| matches!(part, Part::Said { .. }));
-        self.fixed.tokens + said.map(|(_, shown)| shown.size.tokens).sum::<u64>()
-    }
-
     /// Each compaction costs the provider's cache, so it frees half of the room at once: the newest steps stay whole in
     /// a third of it, and older ones as stubs in a sixth. `None` if the request would be no smaller than `tokens`.
     fn plan(&self, conversation: &Conversation, ceiling: Option<Ceiling>, tokens: u64) -> Option<Compaction> {
         let mut trial = conversation.clone();
         let steps = trial.steps().count();
         compact(&mut trial, Compaction { ceiling, ..Compaction::default() });
-        let shown = self.lay_out(&trial, &HashMap::new());
-        let free = self.capacity(&trial).saturating_sub(self.kept(&trial, &shown));
-        let whole = step_tokens(&trial, &shown);
+        let free = self.capacity(&trial).saturating_sub(self.kept(&trial));
+        let whole = self.step_tokens(&trial);
         compact(&mut trial, Compaction { stubbed: steps, abridged: steps, ..Compaction::default() });
-        let stubs = step_tokens(&trial, &self.lay_out(&trial, &HashMap::new()));
+        let stubs = self.step_tokens(&trial);
 
         // The model has not seen the last results yet, so they always stay.
         let mut used = *whole.last()?;
@@ -76,10 +76,11 @@ impl Window<'_> {
         compact(&mut after, compaction);
         (self.size(&after).tokens < tokens).then_some(compaction)
     }
-}
 
-fn step_tokens(conversation: &Conversation, shown: &[Shown]) -> Vec<u64> {
-    conversation.parts.iter().zip(shown).filter_map(|(part, shown)| part.step().map(|_| shown.size.tokens)).collect()
+    fn step_tokens(&self, conversation: &Conversation) -> Vec<u64> {
+        let shown = conversation.parts.iter().zip(self.lay_out(conversation, &HashMap::new()));
+        shown.filter_map(|(part, shown)| part.step().map(|_| shown.size.tokens)).collect()
+    }
 }
 
 pub(crate) fn compact(conversation: &mut Conversation, compaction: Compaction) {
@@ -118,10 +119,10 @@ pub(crate) fn compact(conversation: &mut Conversation, compaction: Compaction) {
     dropped.drain(..dropped.len().saturating_sub(DROPPED_CALLS));
 }
 
-/// What stands for dropped steps. The first gap lists the latest of their calls, in at most `bytes`.
-pub(super) fn gap(dropped: Option<&VecDeque<String>>, mut bytes: usize) -> String {
+/// What stands for dropped steps. It lists the latest of their calls, in at most `bytes`.
+pub(super) fn gap(dropped: &VecDeque<String>, mut bytes: usize) -> String {
     let fits = |line: &&String| bytes.checked_sub(line.len() + 1).map(|left| bytes = left).is_some();
-    let mut lines: Vec<_> = dropped.into_iter().flatten().rev().take_while(fits).map(String::as_str).collect();
+    let mut lines: Vec<_> = dropped.iter().rev().take_while(fits).map(String::as_str).collect();
     if lines.is_empty() {
         return "[Earlier steps were taken out to make room. What they did stands.]".into();
     }

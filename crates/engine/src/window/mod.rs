@@ -35,6 +35,20 @@ impl<'a> Window<'a> {
         (shown.into_iter().flat_map(|part| part.messages).collect(), size)
     }
 
+    /// Whether what is never compacted leaves less than a tenth of the configured window.
+    pub fn is_crowded(&self, conversation: &Conversation) -> bool {
+        self.kept(conversation) > self.capacity(&Conversation::default()) / 10 * 9
+    }
+
+    /// The tokens that no compaction frees.
+    fn kept(&self, conversation: &Conversation) -> u64 {
+        let said = conversation.parts.iter().map(|part| match part {
+            Part::Said { text, media, .. } => Size::of_said(text, media),
+            _ => Size::default(),
+        });
+        (self.fixed + said.sum()).tokens
+    }
+
     fn size(&self, conversation: &Conversation) -> Size {
         self.view(conversation, &HashMap::new()).1
     }
@@ -46,21 +60,24 @@ impl<'a> Window<'a> {
         ceiling.map_or(limits.context_window.saturating_sub(limits.max_output), |ceiling| ceiling.prompt_tokens)
     }
 
-    /// How a part is shown depends on nothing that comes after it, which keeps requests append-only.
+    /// Nothing that is appended changes how an earlier part is shown, which keeps a provider's cache valid.
     fn lay_out(&self, conversation: &Conversation, media: &HashMap<String, Media>) -> Vec<Shown> {
         let mut free = self.capacity(conversation).saturating_sub(self.fixed.tokens);
-        let mut dropped = Some(&conversation.dropped);
-        let show = |part: &Part| match part {
+        let last_gap = conversation.parts.iter().rposition(|part| matches!(part, Part::Gap));
+        let show = |(place, part): (usize, &Part)| match part {
             Part::Said { from, text, media: attached } => {
-                let size = Size::of_text(text) + attached.iter().map(Size::of_attached).sum();
+                let size = Size::of_said(text, attached);
                 free = free.saturating_sub(size.tokens);
                 Shown { messages: vec![said(*from, text, attached, media)], size }
             }
             Part::Nudge(text) => Shown::note(text.clone()),
-            Part::Gap => Shown::note(compaction::gap(dropped.take(), bytes(free / 16))),
+            Part::Gap => {
+                let listed = if last_gap == Some(place) { bytes(free / 16) } else { 0 };
+                Shown::note(compaction::gap(&conversation.dropped, listed))
+            }
             Part::Step(step) => Shown::step(step, bytes(free)),
         };
-        conversation.parts.iter().map(show).collect()
+        conversation.parts.iter().enumerate().map(show).collect()
     }
 
     /// Where the provider counted more for the last request than was estimated, its count wins.

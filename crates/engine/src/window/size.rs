@@ -43,8 +43,9 @@ impl Size {
         Self::of_text(&format!("{} {} {}", tool.name, tool.description, tool.parameters))
     }
 
-    pub(super) fn of_attached(attached: &Attached) -> Self {
-        Self::opaque(if attached.media_type.starts_with("image/") { IMAGE_TOKENS } else { PDF_TOKENS })
+    pub(super) fn of_said(text: &str, media: &[Attached]) -> Self {
+        let tokens = |file: &Attached| if file.media_type.starts_with("image/") { IMAGE_TOKENS } else { PDF_TOKENS };
+        Self::of_text(text) + Self::opaque(media.iter().map(tokens).sum())
     }
 
     pub(super) fn of_reply(reply: &Reply) -> Self {
