@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use engine::{Abort, Output, Replay, Tool, ToolError};
+use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
 use host::process::Ending;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -57,5 +57,10 @@ impl Tool for Bash {
             }
         };
         Err(ToolError(if output.is_empty() { format!("[{fault}]") } else { format!("{output}\n[{fault}]") }))
+    }
+
+    fn fault(error: &ToolError) -> Fault {
+        let exited = error.0.lines().next_back().is_some_and(|ending| ending.starts_with("[Exit code "));
+        if exited { Fault::Exited } else { Fault::Uncertain }
     }
 }

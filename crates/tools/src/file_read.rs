@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
-use engine::{Abort, Output, Replay, Tool, ToolError};
+use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
 use host::{Workspace, files};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,6 +18,7 @@ const MOST_LINES: usize = 2000;
 const MOST_BYTES: usize = 50_000;
 /// More than is ever shown of one line.
 const LINE_BUFFER: u64 = 4096;
+const ABSENT: &str = "does not exist. Find the file with Glob.";
 
 #[derive(Clone)]
 pub struct FileRead {
@@ -42,10 +43,15 @@ impl Tool for FileRead {
     const DESCRIPTION: &'static str = "Read a text file. Each line comes after its number and a tab, which are not part \
         of the file. In a long file, Grep for the place and read from there.";
     const REPLAY: Replay = Replay::Safe;
+    const PARALLEL: bool = true;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         let (tool, abort) = (self.clone(), abort.clone());
         crate::blocking(move || tool.read(&args, &abort)).await
+    }
+
+    fn fault(error: &ToolError) -> Fault {
+        if error.0.ends_with(ABSENT) { Fault::Absent } else { Fault::Refused }
     }
 }
 
@@ -55,7 +61,7 @@ impl FileRead {
         let name = self.workspace.relative(&path);
         let failed = |cause: io::Error| match cause.kind() {
             _ if abort.is_cancelled() => crate::stopped(),
-            io::ErrorKind::NotFound => ToolError(format!("{name} does not exist. Find the file with Glob.")),
+            io::ErrorKind::NotFound => ToolError(format!("{name} {ABSENT}")),
             io::ErrorKind::IsADirectory => ToolError(format!("{name} is a folder. List its files with Glob.")),
             _ => ToolError(format!("{name} cannot be read: {cause}.")),
         };

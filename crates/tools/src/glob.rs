@@ -31,6 +31,7 @@ impl Tool for Glob {
     const NAME: &'static str = "Glob";
     const DESCRIPTION: &'static str = "List the files whose path matches a glob. Skips what .gitignore names.";
     const REPLAY: Replay = Replay::Safe;
+    const PARALLEL: bool = true;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         let (workspace, abort) = (self.workspace.clone(), abort.clone());

@@ -39,6 +39,7 @@ impl Tool for Grep {
     const NAME: &'static str = "Grep";
     const DESCRIPTION: &'static str = "Search the content of files. Gives path:line:text for each match. Skips binary files and what .gitignore names.";
     const REPLAY: Replay = Replay::Safe;
+    const PARALLEL: bool = true;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         let (workspace, abort) = (self.workspace.clone(), abort.clone());

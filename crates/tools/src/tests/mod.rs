@@ -8,12 +8,14 @@ mod searching;
 use std::fs;
 use std::path::PathBuf;
 
-use engine::{Abort, Toolbox};
+use engine::{Abort, Fault, Tool, ToolError, Toolbox};
 use host::process::{Environment, Shell};
 use host::{Secrets, Workspace};
 use serde_json::{Value, json};
 
 use crate::Bench;
+use crate::bash::Bash;
+use crate::file_read::FileRead;
 
 struct Desk {
     bench: Bench,
@@ -90,4 +92,15 @@ async fn reading_has_no_file_writing_tools_and_all_the_specs_fit_in_4_kb() {
 async fn a_panic_fails_that_call_only() {
     let error = crate::blocking(|| panic!("a fault in a tool")).await.unwrap_err();
     assert!(error.0.contains("failed unexpectedly"));
+}
+
+#[tokio::test]
+async fn the_engine_is_told_what_a_failure_means() {
+    let desk = Desk::new().await;
+    let of_command = |result: Result<String, String>| Bash::fault(&ToolError(result.unwrap_err()));
+    assert_eq!(of_command(desk.bash("echo broken; exit 3").await), Fault::Exited);
+    assert_eq!(of_command(desk.bash("echo '[Exit code 1]'; kill -9 $$").await), Fault::Uncertain);
+    let of_read = |result: Result<String, String>| FileRead::fault(&ToolError(result.unwrap_err()));
+    assert_eq!(of_read(desk.read("missing.txt").await), Fault::Absent);
+    assert_eq!(of_read(desk.read(".").await), Fault::Refused);
 }
