@@ -1,1 +1,36 @@
+//! The Agent: it joins the rules, the store, the engine and the machine, and answers requests.
+//!
+//! A program reaches it through a [`Link`], which attaches to the one that is running or hosts one.
 
+mod agent;
+mod attachments;
+mod chains;
+mod checks;
+mod config;
+mod coordinator;
+mod demo;
+mod failure;
+mod handlers;
+mod home;
+mod items;
+mod journal;
+mod keeper;
+mod keys;
+mod link;
+pub mod log;
+mod memory;
+mod models;
+mod prompts;
+mod queue;
+mod recovery;
+mod runner;
+mod server;
+mod shift;
+mod socket;
+mod supervisor;
+mod text;
+mod vps;
+
+pub use home::Home;
+pub use host::signal::termination;
+pub use link::Link;

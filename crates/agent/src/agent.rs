@@ -1,0 +1,126 @@
+//! An Agent's parts, its start and its clean stop.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use api::{HostKind, News};
+use host::process::{Environment, Shell};
+use host::{HomeLock, Secrets};
+use store::Store;
+use tokio::sync::broadcast;
+use tokio_util::sync::CancellationToken;
+use work::{Fault, Item};
+
+use crate::config::Config;
+use crate::failure::Failure;
+use crate::items::Items;
+use crate::keys::Keys;
+use crate::queue::Queue;
+use crate::supervisor::Supervisor;
+use crate::{Home, recovery, server, socket};
+
+/// A connection that falls further behind than this is shown a gap.
+const UNSENT_NEWS: usize = 4_096;
+
+pub struct Agent {
+    pub home: Home,
+    pub kind: HostKind,
+    pub store: Store,
+    pub secrets: Secrets,
+    pub keys: Keys,
+    pub items: Items,
+    pub supervisor: Supervisor,
+    pub queue: Queue,
+    /// Held from reading the day's total until the reservation has joined it.
+    pub daily_total: tokio::sync::Mutex<()>,
+    /// Held while `config.toml` is rewritten.
+    pub saving: tokio::sync::Mutex<()>,
+    pub news: broadcast::Sender<News>,
+    pub stopping: CancellationToken,
+    /// The home is free.
+    pub stopped: CancellationToken,
+    lock: Mutex<Option<HomeLock>>,
+}
+
+impl Agent {
+    pub async fn start(home: Home, kind: HostKind, lock: HomeLock) -> Result<Arc<Self>, Failure> {
+        let secrets = Secrets::from_environment();
+        let agent = Arc::new(Self {
+            store: Store::open(&home.database()).await?,
+            home,
+            kind,
+            keys: Keys::new(secrets.clone()),
+            secrets,
+            items: Items::default(),
+            supervisor: Supervisor::default(),
+            queue: Queue::default(),
+            daily_total: tokio::sync::Mutex::default(),
+            saving: tokio::sync::Mutex::default(),
+            news: broadcast::Sender::new(UNSENT_NEWS),
+            stopping: CancellationToken::new(),
+            stopped: CancellationToken::new(),
+            lock: Mutex::new(Some(lock)),
+        });
+        agent.queue.set_slots(Config::default().work.slots());
+        if kind != HostKind::None || agent.home.at_work().exists() {
+            recovery::after_a_crash(&agent).await?;
+            drop(std::fs::remove_file(agent.home.at_work()));
+        }
+        if kind != HostKind::None {
+            let unusable = |cause| agent.home.unusable(&cause);
+            host::files::write_atomically(&agent.home.at_work(), &[]).map_err(unusable)?;
+            let listener = socket::listen(&agent.home).map_err(unusable)?;
+            agent.take_up_work().await?;
+            tokio::spawn(server::accept(agent.clone(), listener));
+            tracing::info!(?kind, pid = std::process::id(), "the Agent started");
+        }
+        Ok(agent)
+    }
+
+    /// Ends every request and command, journals that, and frees the home. The work goes on at the next start.
+    pub async fn stop(self: &Arc<Self>) {
+        let Some(lock) = locked(&self.lock).take() else { return self.stopped.cancelled().await };
+        self.stopping.cancel();
+        if self.kind != HostKind::None {
+            socket::remove(&self.home);
+            self.supervisor.drain().await;
+            if recovery::after_a_stop(self, None).await {
+                drop(std::fs::remove_file(self.home.at_work()));
+            }
+            tracing::info!("the Agent stopped");
+        }
+        self.store.close().await;
+        drop(lock);
+        self.stopped.cancel();
+    }
+
+    /// As the file now is.
+    pub fn config(&self) -> Result<Config, Fault> {
+        let config = Config::load(&self.home.config())?;
+        for key in config.key_variables().iter().filter_map(|name| std::env::var(name).ok()) {
+            self.secrets.add(&key);
+        }
+        self.queue.set_slots(config.work.slots());
+        Ok(config)
+    }
+
+    /// The tour needs no setting, so it runs even while the file is broken.
+    pub fn config_for(&self, item: &Item) -> Result<Config, Fault> {
+        self.config().or_else(|fault| if item.scripted { Ok(Config::default()) } else { Err(fault) })
+    }
+
+    /// For commands that a model chose or can influence.
+    pub async fn shell(&self, config: &Config) -> Shell {
+        let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
+        Shell::new(Environment::for_commands(&self.secrets, &withheld, passed).await, &self.home.ledger())
+    }
+
+    pub fn tell(&self, news: News) {
+        // It fails only when nobody listens.
+        drop(self.news.send(news));
+    }
+}
+
+/// Nothing that these locks guard is left half changed by a panic.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

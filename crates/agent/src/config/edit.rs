@@ -1,0 +1,68 @@
+//! Changes to `config.toml` that keep the user's comments and layout.
+
+use std::path::Path;
+
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use work::text::word;
+use work::{Fault, FaultKind};
+
+use super::{Config, Provider, source};
+
+pub struct Saved<'a> {
+    pub name: &'a str,
+    pub provider: &'a Provider,
+    /// Becomes the primary one.
+    pub model: &'a str,
+    /// Yields to one that the user has set.
+    pub context_window: Option<u64>,
+}
+
+pub fn save_provider(path: &Path, saved: &Saved<'_>) -> Result<(), Fault> {
+    let unsaved = |cause: String| {
+        Fault::new(FaultKind::Settings, format!("{} was not changed: {cause}. Edit it by hand.", path.display()))
+    };
+    let text = source(path)?;
+    Config::parse(path, &text)?;
+    let mut document = text.parse::<DocumentMut>().map_err(|error| unsaved(error.message().into()))?;
+    put(&mut document, saved).ok_or_else(|| unsaved("a setting stands where a table belongs".into()))?;
+    let text = document.to_string();
+    Config::parse(path, &text)?;
+    host::files::write_atomically(path, text.as_bytes()).map_err(|cause| unsaved(cause.to_string()))
+}
+
+fn put(document: &mut DocumentMut, saved: &Saved<'_>) -> Option<()> {
+    let Saved { name, provider, model, context_window } = *saved;
+    let entry = table(table(document.as_table_mut(), "providers")?, name)?;
+    set(entry, "protocol", provider.protocol.as_ref().map(word));
+    set(entry, "base_url", Some(&provider.base_url.0));
+    set(entry, "api_key_env", provider.api_key_env.as_ref().map(|name| &name.0));
+    set(entry, "api_key_command", provider.api_key_command.as_ref());
+    if let Some(tokens) = context_window.and_then(|tokens| i32::try_from(tokens).ok()) {
+        let limits = table(table(entry, "models")?, model)?;
+        if !limits.contains_key("context_window") {
+            set(limits, "context_window", Some(i64::from(tokens)));
+        }
+    }
+    set(table(document.as_table_mut(), "models")?, "primary", Some(format!("{name}/{model}")));
+    Some(())
+}
+
+fn table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn TableLike> {
+    if !parent.contains_key(key) {
+        let mut new = Table::new();
+        new.set_implicit(true);
+        parent.insert(key, Item::Table(new));
+    }
+    parent.get_mut(key)?.as_table_like_mut()
+}
+
+fn set(table: &mut dyn TableLike, key: &str, value: Option<impl Into<Value>>) {
+    match (table.get_mut(key).and_then(Item::as_value_mut), value.map(Into::into)) {
+        (Some(old), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (None, Some(new)) => drop(table.insert(key, Item::Value(new))),
+        (_, None) => drop(table.remove(key)),
+    }
+}

@@ -1,0 +1,232 @@
+//! `config.toml`. It is read again at each use, so a change needs no restart. `docs/configuration.md` describes it.
+
+mod edit;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+pub use edit::{Saved, save_provider};
+use llm::{Protocol, catalogue};
+use serde::Deserialize;
+use values::{Address, Amount, Count, Weight};
+use work::assignment::{Effort, Models, Policy};
+use work::{ActionType, Fault, FaultKind, LimitChanges, Limits, MAX_LIMIT, Refusal, Terms};
+
+type Limit = Option<Count<MAX_LIMIT>>;
+type Seconds = Option<Count<86_400>>;
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub providers: BTreeMap<String, Provider>,
+    pub models: Models,
+    pub coordinator: Coordinator,
+    pub assignment: BTreeMap<ActionType, Policy>,
+    pub work: Work,
+    pub commands: Commands,
+    budget: Budget,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Provider {
+    pub protocol: Option<Protocol>,
+    pub base_url: Address,
+    pub api_key_env: Option<values::VariableName>,
+    pub api_key_command: Option<String>,
+    idle_timeout: Seconds,
+    #[serde(default)]
+    pub models: BTreeMap<String, Model>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    pub protocol: Option<Protocol>,
+    pub context_window: Limit,
+    pub max_output: Limit,
+    pub prices: Option<Prices>,
+}
+
+/// In dollars for a million tokens. Cached tokens cost as much as input, unless they have a price.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prices {
+    input: Amount,
+    output: Amount,
+    cache_read: Option<Amount>,
+    cache_write: Option<Amount>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Coordinator {
+    pub model: Option<String>,
+    pub effort: Option<Effort>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Work {
+    max_concurrent_actions: Option<Count<12>>,
+    check_timeout: Seconds,
+    memory: Option<bool>,
+    pub separate_review: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Commands {
+    pub pass_env: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Budget {
+    requests: Limit,
+    tokens: Limit,
+    run_requests: Limit,
+    attempts: Limit,
+    failures: Limit,
+    overnight: Overnight,
+    cache_read_weight: Option<Weight>,
+    daily_tokens: Limit,
+}
+
+/// Not flattened into [`Budget`], since an error could then name neither its line nor its key.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Overnight {
+    requests: Limit,
+    tokens: Limit,
+    run_requests: Limit,
+    attempts: Limit,
+    failures: Limit,
+}
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Self, Fault> {
+        Ok(Self::parse(path, &source(path)?)?.with_environment(|name| std::env::var(name).ok()))
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self, Fault> {
+        let document = toml_edit::de::Deserializer::parse(text).map_err(|error| broken(path, text, None, &error))?;
+        serde_path_to_error::deserialize(document)
+            .map_err(|error| broken(path, text, Some(error.path().to_string()), error.inner()))
+    }
+
+    /// A provider whose usual key variable is set needs no configuration.
+    fn with_environment(mut self, variable: impl Fn(&str) -> Option<String>) -> Self {
+        let value = |name: &Option<String>| variable(name.as_ref()?).filter(|value| !value.trim().is_empty());
+        for preset in catalogue::presets().iter().filter(|preset| value(&preset.key_env).is_some()) {
+            self.providers.entry(preset.name.clone()).or_insert_with(|| {
+                let base_url = value(&preset.base_url_env).unwrap_or_else(|| preset.base_url.clone());
+                let api_key_env = preset.key_env.clone().map(values::VariableName);
+                Provider { api_key_env, ..Provider::new(preset.protocol, &base_url) }
+            });
+            let model = preset.default_model.as_ref().map(|model| format!("{}/{model}", preset.name));
+            self.models.primary = self.models.primary.take().or(model);
+        }
+        self
+    }
+
+    /// The provider's name, the provider and the model's id, for `provider/model`.
+    pub fn route<'a>(&'a self, model: &'a str) -> Result<(&'a str, &'a Provider, &'a str), Fault> {
+        let cause = match model.split_once('/') {
+            Some((name, id)) if !id.trim().is_empty() => match self.providers.get(name) {
+                Some(provider) => return Ok((name, provider, id)),
+                None => format!("there is no provider called {name}. Add [providers.{name}] to config.toml"),
+            },
+            _ => "a model is written as provider/model. Mend the name".into(),
+        };
+        Err(Fault::new(
+            FaultKind::Settings,
+            format!("The model \"{model}\" cannot be used: {cause}, or choose another."),
+        ))
+    }
+
+    pub fn cost(&self, model: &str, usage: llm::Usage) -> Option<f64> {
+        let (_, provider, id) = self.route(model).ok()?;
+        let Prices { input, output, cache_read, cache_write } = provider.models.get(id)?.prices?;
+        let parts = [
+            (usage.input, input),
+            (usage.output, output),
+            (usage.cache_read, cache_read.unwrap_or(input)),
+            (usage.cache_write, cache_write.unwrap_or(input)),
+        ];
+        Some(parts.into_iter().map(|(tokens, price)| tokens as f64 * price.0 / 1e6).sum())
+    }
+
+    pub fn terms(&self, overnight: bool, changes: &LimitChanges) -> Result<Terms, Refusal> {
+        let (usual, night) = (&self.budget, &self.budget.overnight);
+        let (preset, configured) = if overnight {
+            (Limits::OVERNIGHT, [night.requests, night.tokens, night.run_requests, night.attempts, night.failures])
+        } else {
+            (Limits::STANDARD, [usual.requests, usual.tokens, usual.run_requests, usual.attempts, usual.failures])
+        };
+        let [requests, tokens, run_requests, attempts, failures] = configured.map(|limit| limit.map(u64::from));
+        let limits =
+            preset.with(&LimitChanges { requests, tokens, run_requests, attempts, failures })?.with(changes)?;
+        Ok(Terms { limits, cache_read_weight: usual.cache_read_weight.map_or(0.1, |weight| weight.0), overnight })
+    }
+
+    pub fn daily_tokens(&self) -> Option<u64> {
+        self.budget.daily_tokens.map(u64::from)
+    }
+
+    /// The variables that hold providers' keys.
+    pub fn key_variables(&self) -> Vec<String> {
+        self.providers.values().filter_map(|provider| Some(provider.api_key_env.as_ref()?.0.clone())).collect()
+    }
+}
+
+impl Provider {
+    pub fn new(protocol: Protocol, base_url: &str) -> Self {
+        Self {
+            protocol: Some(protocol),
+            base_url: Address(base_url.trim().into()),
+            api_key_env: None,
+            api_key_command: None,
+            idle_timeout: None,
+            models: BTreeMap::new(),
+        }
+    }
+
+    pub fn idle_timeout(&self) -> Duration {
+        Duration::from_secs(self.idle_timeout.map_or(300, u64::from))
+    }
+}
+
+impl Work {
+    pub fn slots(&self) -> usize {
+        self.max_concurrent_actions.map_or(3, u64::from) as usize
+    }
+
+    pub fn check_timeout(&self) -> Duration {
+        Duration::from_secs(self.check_timeout.map_or(1_800, u64::from))
+    }
+
+    pub fn memory(&self) -> bool {
+        self.memory.unwrap_or(true)
+    }
+}
+
+fn source(path: &Path) -> Result<String, Fault> {
+    crate::text::read(path).map(Option::unwrap_or_default).map_err(|cause| {
+        Fault::new(FaultKind::Settings, format!("{} cannot be read: {cause}. Mend the file.", path.display()))
+    })
+}
+
+/// The line is never quoted, since it may hold a key.
+fn broken(path: &Path, text: &str, key: Option<String>, error: &toml_edit::de::Error) -> Fault {
+    let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
+    let number = before.matches('\n').count();
+    let on_the_line = || Some(text.lines().nth(number)?.split_once('=')?.0.trim().to_owned());
+    let key = key.or_else(on_the_line).map(|key| format!(", key `{key}`")).unwrap_or_default();
+    let (path, line, cause) = (path.display(), number + 1, error.message().trim());
+    Fault::new(FaultKind::Settings, format!("{path}, line {line}{key}: {cause}. Mend that line, then try again."))
+}

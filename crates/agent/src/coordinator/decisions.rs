@@ -1,0 +1,202 @@
+//! The Coordinator's six tools. Doc comments on their fields are what the model reads.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use engine::{Abort, Output, Replay, Tool, ToolError, Toolbox};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use work::assignment::Policy;
+use work::{ActionType, Brief, Decision, Guidance, WorkspaceMode};
+
+use super::desk::Desk;
+
+pub fn toolbox(desk: &Arc<Desk>) -> Toolbox {
+    Toolbox::default()
+        .with(Decide::<CreateActions>::at(desk))
+        .with(Decide::<GuideActions>::at(desk))
+        .with(Decide::<RefineContract>::at(desk))
+        .with(Decide::<AskHuman>::at(desk))
+        .with(Decide::<Reply>::at(desk))
+        .with(Decide::<Complete>::at(desk))
+}
+
+trait Arguments: DeserializeOwned + JsonSchema + Send + Sync + 'static {
+    const NAME: &'static str;
+    const DESCRIPTION: &'static str;
+
+    fn decision(self) -> Decision;
+}
+
+struct Decide<A>(Arc<Desk>, PhantomData<A>);
+
+impl<A> Decide<A> {
+    fn at(desk: &Arc<Desk>) -> Self {
+        Self(desk.clone(), PhantomData)
+    }
+}
+
+#[async_trait]
+impl<A: Arguments> Tool for Decide<A> {
+    type Args = A;
+    const NAME: &'static str = A::NAME;
+    const DESCRIPTION: &'static str = A::DESCRIPTION;
+    const REPLAY: Replay = Replay::Safe;
+
+    async fn run(&self, args: A, _: &Abort) -> Result<Output, ToolError> {
+        self.0.decide(args.decision()).await
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct CreateActions {
+    /// For the user: what will be done, in a sentence or two.
+    message: String,
+    /// With the first plan: a name for the item, of at most eight words.
+    title: Option<String>,
+    actions: Vec<NewAction>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NewAction {
+    /// Chooses the kind of executor.
+    r#type: Kind,
+    /// What is to be achieved, in one line.
+    objective: String,
+    /// What you know that helps: constraints, what the user said, what was tried. Do not guess at code.
+    approach: String,
+    /// What will be true when it is done.
+    expected_result: String,
+    /// shared: it may change files. read: it only reads and runs commands that change nothing.
+    workspace: Mode,
+    /// The numbers of earlier Actions whose results it needs. It waits for them.
+    sources: Option<Vec<u32>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Research,
+    Implement,
+    Test,
+    Review,
+    Integrate,
+    Deliver,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Mode {
+    Read,
+    Shared,
+}
+
+impl Arguments for CreateActions {
+    const NAME: &'static str = "CreateActions";
+    const DESCRIPTION: &'static str = "Hand work to executors. The Actions are numbered on from the last, and run in \
+        that order; `read` Actions that follow each other run side by side.";
+
+    fn decision(self) -> Decision {
+        let actions = self.actions.into_iter().map(|action| (action.brief(), Policy::default())).collect();
+        Decision::CreateActions { message: self.message, title: self.title, actions }
+    }
+}
+
+impl NewAction {
+    fn brief(self) -> Brief {
+        let r#type = match self.r#type {
+            Kind::Research => ActionType::Research,
+            Kind::Implement => ActionType::Implement,
+            Kind::Test => ActionType::Test,
+            Kind::Review => ActionType::Review,
+            Kind::Integrate => ActionType::Integrate,
+            Kind::Deliver => ActionType::Deliver,
+        };
+        let workspace = match self.workspace {
+            Mode::Read => WorkspaceMode::Read,
+            Mode::Shared => WorkspaceMode::Shared,
+        };
+        let Self { objective, approach, expected_result, sources, .. } = self;
+        Brief { r#type, objective, approach, expected_result, workspace, sources: sources.unwrap_or_default() }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct GuideActions {
+    /// For the user: what you are changing, and why.
+    message: String,
+    guidance: Vec<Guide>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Guide {
+    /// Its number.
+    action: u32,
+    /// What its executor is told.
+    instruction: Option<String>,
+    /// End the Action instead, since it is no longer wanted.
+    close: Option<bool>,
+}
+
+impl Arguments for GuideActions {
+    const NAME: &'static str = "GuideActions";
+    const DESCRIPTION: &'static str = "Steer or close Actions that are ready, running, waiting or failed. Given an \
+        instruction, a waiting or failed one goes on with all that it has learnt; a failed one uses up an attempt.";
+
+    fn decision(self) -> Decision {
+        let guidance = self.guidance.into_iter().map(|Guide { action, instruction, close }| Guidance {
+            action,
+            instruction,
+            close: close.unwrap_or_default(),
+        });
+        Decision::GuideActions { message: self.message, guidance: guidance.collect() }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct RefineContract {
+    /// For the user: what has changed.
+    message: String,
+    /// The whole new goal.
+    goal: Option<String>,
+    /// Replaces all criteria that have no check of the user's, so repeat those that stay, word for word.
+    criteria: Option<Vec<String>>,
+}
+
+impl Arguments for RefineContract {
+    const NAME: &'static str = "RefineContract";
+    const DESCRIPTION: &'static str = "Change the goal or the criteria, as a new message from the user asks. It is \
+        refused at any other time. Your turn then goes on, and you make one more decision.";
+
+    fn decision(self) -> Decision {
+        Decision::RefineContract { message: self.message, goal: self.goal, criteria: self.criteria }
+    }
+}
+
+macro_rules! message_only {
+    ($name:ident, $description:literal) => {
+        #[derive(Deserialize, JsonSchema)]
+        struct $name {
+            message: String,
+        }
+
+        impl Arguments for $name {
+            const NAME: &'static str = stringify!($name);
+            const DESCRIPTION: &'static str = $description;
+
+            fn decision(self) -> Decision {
+                Decision::$name { message: self.message }
+            }
+        }
+    };
+}
+
+message_only!(AskHuman, "Ask the user for what only they can give. No new Action starts until they answer.");
+message_only!(Reply, "Answer the user and change nothing. If no Action is left to run, the item then waits for them.");
+message_only!(
+    Complete,
+    "Finish the item, with a short account for the user. Work Center first runs every check again, and refuses \
+     unless each criterion holds."
+);

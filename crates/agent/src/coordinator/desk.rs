@@ -1,0 +1,95 @@
+//! Takes the Coordinator's decisions to the rules, and their answer back to it.
+
+use std::sync::Mutex;
+
+use engine::{Output, ToolError};
+use work::{Command, Decision, Item, Occupation, Refusal, Seen, evidence};
+
+use crate::agent::locked;
+use crate::checks;
+use crate::config::Config;
+use crate::failure::{Failure, Stumble};
+use crate::shift::{self, Shift};
+
+pub struct Desk {
+    shift: Shift,
+    pub config: Config,
+    pub stumble: Stumble,
+    turn: Mutex<SoFar>,
+}
+
+#[derive(Clone)]
+struct SoFar {
+    seen: Seen,
+    has_refined: bool,
+    /// Why `Complete` was refused, once the checks have run. Asking again does not run them again.
+    incomplete: Option<Refusal>,
+    refusal: Option<String>,
+}
+
+impl Desk {
+    pub fn new(shift: Shift, config: Config, item: &Item) -> Self {
+        let turn = SoFar { seen: Seen::of(item), has_refined: false, incomplete: None, refusal: None };
+        Self { shift, config, stumble: Stumble::default(), turn: Mutex::new(turn) }
+    }
+
+    pub fn last_refusal(&self) -> Option<String> {
+        locked(&self.turn).refusal.clone()
+    }
+
+    pub async fn decide(&self, decision: Decision) -> Result<Output, ToolError> {
+        let refusal = match self.carry_out(decision).await {
+            Ok(output) => return Ok(output),
+            Err(Failure::Refused(refusal)) if !matches!(refusal, Refusal::Late | Refusal::Stale) => refusal.to_string(),
+            Err(Failure::Request(mistake)) => mistake.message,
+            Err(failure) => return Ok(self.stumble.over(failure)),
+        };
+        locked(&self.turn).refusal = Some(refusal.clone());
+        Err(ToolError(refusal))
+    }
+
+    async fn carry_out(&self, decision: Decision) -> Result<Output, Failure> {
+        let SoFar { seen, has_refined, incomplete, .. } = locked(&self.turn).clone();
+        match decision {
+            Decision::RefineContract { .. } if has_refined => {
+                Err(Failure::invalid("You have refined the contract in this turn already. Decide what happens next."))
+            }
+            Decision::RefineContract { .. } => {
+                let item = self.shift.apply(Command::Decide { seen, decision }).await?.item;
+                *locked(&self.turn) =
+                    SoFar { seen: seen.refined(), has_refined: true, incomplete: None, refusal: None };
+                Ok(Output::text(super::report::refined(&item)))
+            }
+            Decision::Complete { .. } => match incomplete {
+                Some(refusal) => Err(refusal.into()),
+                None => self.complete(seen, decision).await,
+            },
+            _ => self.conclude(seen, decision).await,
+        }
+    }
+
+    async fn conclude(&self, seen: Seen, decision: Decision) -> Result<Output, Failure> {
+        self.shift.apply(Command::Decide { seen, decision }).await?;
+        Ok(Output::concluding("Accepted."))
+    }
+
+    /// The turn to write is held from the first check until the item is done, so that the proof is of what is there.
+    async fn complete(&self, seen: Seen, decision: Decision) -> Result<Output, Failure> {
+        let (shift, item) = (&self.shift, self.shift.item().await?);
+        let gaps = evidence::gaps_in_the_work(&item);
+        if !gaps.is_empty() {
+            return Err(Refusal::Incomplete { gaps }.into());
+        }
+        let (workspace, commands) = (shift::workspace(&item)?, checks::commands(&item));
+        let attend = |occupation| shift.apply(Command::Attend { duty: shift.duty, occupation });
+        attend(Occupation::Checking).await?;
+        let _turn = if commands.is_empty() { None } else { Some(shift.claim(false, Some(&workspace)).await?) };
+        checks::inspect(shift, &item, checks::run(shift, &self.config, &workspace, commands).await?).await?;
+        let outcome = self.conclude(seen, decision).await;
+        if let Err(Failure::Refused(refusal @ Refusal::Incomplete { .. })) = &outcome {
+            locked(&self.turn).incomplete = Some(refusal.clone());
+            attend(Occupation::Deciding).await?;
+        }
+        outcome
+    }
+}

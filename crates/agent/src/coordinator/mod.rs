@@ -1,0 +1,76 @@
+//! One turn of the Coordinator. It starts afresh from a bounded report, and ends with one decision.
+
+mod decisions;
+mod desk;
+mod report;
+
+use std::sync::Arc;
+
+use engine::{Conversation, Ending, Patience, Turn};
+use minijinja::context;
+use work::text::clip;
+use work::{Command, Item, Occupation, Refusal, assignment};
+
+use crate::config::Config;
+use crate::failure::Failure;
+use crate::keeper::Keeper;
+use crate::models::{self, Chosen};
+use crate::shift::Shift;
+use crate::{checks, demo, prompts};
+use desk::Desk;
+
+const REMINDER: &str = "Your reply called no tool, and nobody reads such a reply. Make your decision by calling one of \
+    your tools. To say something to the user, call Reply or AskHuman.";
+
+pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
+    loop {
+        match take_turn(shift).await {
+            // The item moved on while the model thought. That is no failure: it is asked again.
+            Err(Failure::Refused(Refusal::Stale)) if !shift.abort.is_cancelled() => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+async fn take_turn(shift: &Shift) -> Result<(), Failure> {
+    let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
+    let config = shift.agent.config_for(&item)?;
+    let chosen = shift.unless_aborted(choose(shift, &config, &item)).await??;
+    checks::inspect(shift, &item, Vec::new()).await?;
+
+    let item = shift.item().await?;
+    let room = chosen.model.limits().context_window.min(48_000) as usize;
+    let mut conversation = Conversation::replay([report::write(&shift.agent, &item, room).await?]);
+    let desk = Arc::new(Desk::new(shift.clone(), config, &item));
+    let turn = Turn {
+        model: chosen.model.as_ref(),
+        fallback: chosen.fallback.as_deref(),
+        system: &prompts::render("coordinator.md", &context! {})?,
+        tools: &decisions::toolbox(&desk),
+        cache_key: &shift.id,
+        reminder: REMINDER,
+        patience: Patience::Corrections(2),
+        abort: &shift.abort,
+    };
+    let ending = turn.run(&mut conversation, &Keeper { shift, config: &desk.config, writer: None, room }).await;
+    match desk.stumble.take().map_or(ending, Err)? {
+        Ending::Concluded | Ending::Aborted => Ok(()),
+        Ending::ModelFailed(error) => shift.model_failed(&error).await,
+        Ending::OutOfPatience { last } | Ending::NoProgress { last } | Ending::Declined { last } => {
+            let reason = match desk.last_refusal() {
+                Some(refusal) => format!("Its last decision was refused: {refusal}"),
+                None => format!("It made no usable tool call. {}", clip(last.trim(), 1_000)).trim_end().into(),
+            };
+            shift.apply(Command::CoordinatorFailed { duty: shift.duty, reason }).await.map(drop)
+        }
+    }
+}
+
+async fn choose(shift: &Shift, config: &Config, item: &Item) -> Result<Chosen, Failure> {
+    if item.scripted {
+        return Ok(demo::model(item));
+    }
+    let wanted = config.coordinator.model.as_deref().unwrap_or("primary");
+    let (model, fallback) = assignment::model(wanted, &config.models)?;
+    Ok(models::choose(config, &shift.agent.keys, (&model, fallback.as_deref()), config.coordinator.effort).await?)
+}

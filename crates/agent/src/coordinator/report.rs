@@ -1,0 +1,69 @@
+//! What the Coordinator is told. Its size is bounded, however long the item has lived.
+
+use api::ItemView;
+use engine::{Entry, Voice};
+use minijinja::context;
+use work::evidence::{self, CriterionState};
+use work::text::{headline, word};
+use work::{Item, Wake};
+
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::{attachments, memory, prompts, shift};
+
+const RECENT_MESSAGES: u32 = 60;
+
+/// In about `room` bytes.
+pub async fn write(agent: &Agent, item: &Item, room: usize) -> Result<Entry, Failure> {
+    let wakes = || item.coordinator.due.iter().map(|(_, wake)| *wake);
+    let unanswered: Vec<_> =
+        wakes().filter_map(|wake| if let Wake::Message(it) = wake { Some(it) } else { None }).collect();
+    let mut shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 8)?;
+    let is_planning = item.actions.is_empty() || !unanswered.is_empty();
+    if !is_planning {
+        shown.media.clear();
+    }
+    let mut reasons: Vec<_> = wakes().map(reason).collect();
+    reasons.dedup();
+    let values = context! {
+        item => ItemView::of(item),
+        reasons,
+        unanswered,
+        said => agent.store.messages(&item.id, Some(item.messages + 1), RECENT_MESSAGES).await?,
+        response => evidence::response(item),
+        separate_review => item.contract.separate_review,
+        last_failure => item.coordinator.last_failure,
+        listing => prompts::listing(&shift::workspace(item)?),
+        recalled => if is_planning { memory::recall(agent, item).await? } else { Vec::new() },
+        attached => shown.text,
+    };
+    let text = agent.secrets.redact(&prompts::render_within("report.md", &values, room)?);
+    Ok(Entry::User { from: Voice::Brief, text, media: shown.media })
+}
+
+fn reason(wake: Wake) -> String {
+    match wake {
+        Wake::Started => "The item has just started.".into(),
+        Wake::Message(_) => "The user wrote to you: see what is marked NEW in the conversation.".into(),
+        Wake::ActionFailed(number) => format!("Action {number} failed."),
+        Wake::ActionsEnded => "No Action is left to run.".into(),
+        Wake::ContractChanged => "The user changed the goal, the criteria or the delivery target.".into(),
+    }
+}
+
+/// The answer to `RefineContract`, since criteria may have new numbers and Actions may have been dropped.
+pub fn refined(item: &Item) -> String {
+    let standings = evidence::progress(item).criteria;
+    let criteria = (1..).zip(item.contract.criteria.iter().zip(standings)).map(|(number, (criterion, standing))| {
+        let state = if standing.state == CriterionState::Verified { "verified" } else { "not verified" };
+        format!("\n{number}. {} ({state})", headline(&criterion.text, 200))
+    });
+    let left: Vec<_> =
+        item.unfinished().map(|action| format!("{} ({})", action.number, word(&action.status))).collect();
+    let left =
+        if left.is_empty() { "none".into() } else { format!("{}. They are told of the change", left.join(", ")) };
+    format!(
+        "Changed. The criteria are now:{}\nActions still to run: {left}.\nNow decide what happens next.",
+        criteria.collect::<String>()
+    )
+}

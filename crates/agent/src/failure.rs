@@ -1,0 +1,111 @@
+//! Why something was not done, and how that is told to a client.
+
+use std::sync::{Arc, Mutex};
+
+use api::{Error, ErrorCode};
+use engine::Output;
+use work::{Fault, FaultKind, Refusal};
+
+use crate::agent::locked;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error(transparent)]
+    Request(#[from] Error),
+}
+
+impl Failure {
+    pub fn invalid(message: impl ToString) -> Self {
+        Error::new(ErrorCode::Invalid, message).into()
+    }
+
+    pub fn not_found(message: impl ToString) -> Self {
+        Error::new(ErrorCode::NotFound, message).into()
+    }
+
+    /// What it means for whoever was working on an item. `None` if the item has simply moved on without them.
+    pub fn into_fault(self) -> Option<Fault> {
+        match self {
+            Self::Refused(Refusal::Late) | Self::Store(store::Error::NoSuchItem(_)) => None,
+            Self::Store(cause) => Some(Fault::new(FaultKind::Storage, cause)),
+            Self::Fault(fault) => Some(fault),
+            other => Some(internal(other)),
+        }
+    }
+}
+
+pub fn internal(cause: impl std::fmt::Display) -> Fault {
+    let message = format!("Work Center met a fault of its own: {cause}. Nothing was lost. Resume to try again.");
+    Fault::new(FaultKind::Internal, message)
+}
+
+impl From<host::PathError> for Failure {
+    fn from(cause: host::PathError) -> Self {
+        Fault::new(FaultKind::Workspace, cause).into()
+    }
+}
+
+impl From<host::keychain::KeychainError> for Failure {
+    fn from(cause: host::keychain::KeychainError) -> Self {
+        Error::new(ErrorCode::Keychain, cause).into()
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        let code = match &failure {
+            Failure::Request(error) => return error.clone(),
+            Failure::Refused(refusal) => code_of(refusal),
+            Failure::Store(store::Error::NoSuchItem(_)) => ErrorCode::NotFound,
+            Failure::Store(store::Error::SearchTooLong(_)) => ErrorCode::Invalid,
+            Failure::Store(store::Error::Closed) => ErrorCode::Disconnected,
+            Failure::Store(_) => ErrorCode::Storage,
+            Failure::Fault(fault) => match fault.kind {
+                FaultKind::Settings | FaultKind::Vp => ErrorCode::Settings,
+                FaultKind::Workspace => ErrorCode::Workspace,
+                FaultKind::Storage => ErrorCode::Storage,
+                FaultKind::Chain | FaultKind::Internal => ErrorCode::Internal,
+                _ => ErrorCode::Provider,
+            },
+        };
+        Self::new(code, failure)
+    }
+}
+
+fn code_of(refusal: &Refusal) -> ErrorCode {
+    match refusal {
+        Refusal::Late | Refusal::Stale => ErrorCode::Stale,
+        Refusal::Closed(_) => ErrorCode::Closed,
+        Refusal::NoSuchAction { .. } | Refusal::NoSuchCriterion { .. } => ErrorCode::NotFound,
+        Refusal::Empty { .. }
+        | Refusal::TooLong { .. }
+        | Refusal::TooMany { .. }
+        | Refusal::BadLimit { .. }
+        | Refusal::NothingToExtend
+        | Refusal::AttachmentTooLarge { .. }
+        | Refusal::NoRoomForAttachment { .. } => ErrorCode::Invalid,
+        _ => ErrorCode::Refused,
+    }
+}
+
+/// Carries a failure out of a tool, which can itself only answer the model.
+#[derive(Clone, Default)]
+pub struct Stumble(Arc<Mutex<Option<Failure>>>);
+
+impl Stumble {
+    /// Ends the turn. The words are for the model, should its conversation go on later.
+    pub fn over(&self, failure: Failure) -> Output {
+        *locked(&self.0) = Some(failure);
+        Output::concluding("The work was interrupted before this call took effect. Make the call again.")
+    }
+
+    pub fn take(&self) -> Option<Failure> {
+        locked(&self.0).take()
+    }
+}

@@ -1,0 +1,78 @@
+//! The one dispatcher, for the window and the command line alike.
+
+mod changes;
+mod providers;
+mod reading;
+mod settings;
+
+use std::sync::Arc;
+
+use api::{AgentStatus, Error, ErrorCode, HostKind, ItemView, Request, Response};
+
+use crate::agent::Agent;
+use crate::failure::Failure;
+
+pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Failure> {
+    let agent = &agent;
+    match request {
+        Request::Status => Ok(Response::Status(AgentStatus {
+            version: env!("CARGO_PKG_VERSION").into(),
+            protocol: api::PROTOCOL,
+            pid: std::process::id(),
+            home: agent.home.root().to_string_lossy().into(),
+            host: agent.kind,
+        })),
+        Request::Create { request_id, item } => {
+            changes::once(agent, &request_id, changes::create(agent, &request_id, *item)).await
+        }
+        Request::Demo { request_id } => changes::once(agent, &request_id, changes::demo(agent, &request_id)).await,
+        Request::Change { request_id, item, revision, change } => {
+            changes::once(agent, &request_id, changes::change(agent, &request_id, &item, revision, change)).await
+        }
+        Request::Delete { item } => changes::delete(agent, &find(agent, &item).await?).await,
+        Request::ResumeBlocked => changes::resume_blocked(agent).await,
+
+        Request::Show { item } => show(agent, &find(agent, &item).await?).await,
+        Request::List { lane, search, before, limit } => reading::list(agent, lane, search, before, limit).await,
+        Request::Messages { item, before, limit } => reading::messages(agent, &item, before, limit).await,
+        Request::Events { item, before, limit } => reading::events(agent, &item, before, limit).await,
+        Request::Steps { item, action, before, limit } => reading::steps(agent, &item, action, before, limit).await,
+        Request::Step { item, action, number } => reading::step(agent, &item, action, number).await,
+        Request::Attachment { item, id } => reading::attachment(agent, &item, &id).await,
+
+        Request::Settings => settings::show(agent).await,
+        Request::ListModels { connection } => providers::list_models(agent, connection).await,
+        Request::TestConnection { connection, model } => providers::test(agent, connection, &model).await,
+        Request::SaveProvider { connection, model } => providers::save(agent, connection, &model).await,
+        Request::SetKey { name, key } => providers::set_key(agent, &name, key).await,
+        Request::RemoveKey { name } => providers::remove_key(agent, &name).await,
+
+        Request::Handover if agent.kind == HostKind::Temporary => {
+            agent.stop().await;
+            Ok(Response::Done(()))
+        }
+        Request::Handover => Err(Error::new(ErrorCode::Refused, "Only a temporary Agent gives its home up.").into()),
+        Request::Subscribe { .. } | Request::Follow { .. } => Err(Failure::invalid("Only a connection can subscribe.")),
+    }
+}
+
+/// The whole id, from its start.
+pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
+    let start = start.trim();
+    if start.is_empty() {
+        return Err(Failure::invalid("The item's id is empty. `workcenter list` shows the ids."));
+    }
+    let mut ids = agent.store.matching(start).await?;
+    let start = work::text::headline(start, 60);
+    if ids.len() > 1 {
+        return Err(Failure::invalid(format!(
+            "The id {start} is ambiguous: it fits {}. Give more of it.",
+            ids.join(", ")
+        )));
+    }
+    ids.pop().ok_or_else(|| Failure::not_found(format!("There is no item {start}. `workcenter list` shows the ids.")))
+}
+
+pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {
+    Ok(Response::Item(Box::new(ItemView::of(&*agent.item(id).await?))))
+}

@@ -1,0 +1,89 @@
+//! Requests that only read.
+
+use api::{EventRow, ItemSummary, Listing, Response, Step, Upload};
+use store::{Filter, JournalRow};
+use work::status::Lane;
+
+use super::find;
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::{attachments, journal};
+
+fn page(limit: Option<u32>) -> u32 {
+    limit.unwrap_or(50).min(500)
+}
+
+pub async fn list(
+    agent: &Agent,
+    lane: Option<Lane>,
+    search: Option<String>,
+    before: Option<String>,
+    limit: Option<u32>,
+) -> Result<Response, Failure> {
+    let before = match before {
+        Some(start) => Some(find(agent, &start).await?),
+        None => None,
+    };
+    let filter = Filter { lane, search: search.as_deref(), before: before.as_deref(), limit: page(limit) };
+    let (stored, total) = agent.store.list(filter).await?;
+    // These are ahead of the store while it cannot be written.
+    let at_work = agent.items_at_work().await;
+    let newest =
+        |item| at_work.iter().map(AsRef::as_ref).find(|live: &&work::Item| is_newer(live, item)).unwrap_or(item);
+    Ok(Response::Listing(Listing { items: stored.iter().map(newest).map(ItemSummary::of).collect(), total }))
+}
+
+fn is_newer(live: &work::Item, stored: &work::Item) -> bool {
+    live.id == stored.id && live.revision > stored.revision
+}
+
+pub async fn messages(agent: &Agent, item: &str, before: Option<u64>, limit: Option<u32>) -> Result<Response, Failure> {
+    Ok(Response::Messages(agent.store.messages(&find(agent, item).await?, before, page(limit)).await?))
+}
+
+pub async fn events(agent: &Agent, item: &str, before: Option<u64>, limit: Option<u32>) -> Result<Response, Failure> {
+    let events = agent.store.events(&find(agent, item).await?, before, page(limit)).await?;
+    Ok(Response::Events(events.into_iter().map(|(number, at, event)| EventRow { number, at, event }).collect()))
+}
+
+/// A page is short only at the start of the journal, though some entries are no steps.
+pub async fn steps(
+    agent: &Agent,
+    item: &str,
+    action: u32,
+    mut before: Option<u64>,
+    limit: Option<u32>,
+) -> Result<Response, Failure> {
+    let id = find(agent, item).await?;
+    agent.item(&id).await?.action(action)?;
+    let mut steps = Vec::new();
+    loop {
+        let rows = agent.store.journal_before(&id, action, before, page(limit) - steps.len() as u32).await?;
+        let Some(first) = rows.first() else { break };
+        before = Some(first.number);
+        for row in rows.iter().rev() {
+            steps.extend(step_of(row, false)?);
+        }
+    }
+    steps.reverse();
+    Ok(Response::Steps(steps))
+}
+
+pub async fn step(agent: &Agent, item: &str, action: u32, number: u64) -> Result<Response, Failure> {
+    let rows = agent.store.journal_after(&find(agent, item).await?, action, number.saturating_sub(1), 1).await?;
+    let found = rows.iter().find(|row| row.number == number).map(|row| step_of(row, true)).transpose()?.flatten();
+    let step = found.ok_or_else(|| Failure::not_found(format!("Action {action} has no step {number}.")))?;
+    Ok(Response::Steps(vec![step]))
+}
+
+fn step_of(row: &JournalRow, whole: bool) -> Result<Option<Step>, Failure> {
+    Ok(journal::step((row.number, row.run, row.at), &journal::read(row)?, whole))
+}
+
+pub async fn attachment(agent: &Agent, item: &str, id: &str) -> Result<Response, Failure> {
+    let item = agent.item(&find(agent, item).await?).await?;
+    let found = item.contract.attachments.iter().find(|attachment| attachment.id == id);
+    let found = found.ok_or_else(|| Failure::not_found(format!("Item {} has no such attachment.", item.id)))?;
+    let base64 = attachments::base64(&agent.home, &item.id, &found.id)?;
+    Ok(Response::Upload(Upload { name: found.name.clone(), base64 }))
+}

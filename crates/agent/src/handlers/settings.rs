@@ -1,0 +1,55 @@
+//! The configuration, as clients are shown it.
+
+use api::{Defaults, KeySource, Preset, Protocol, Provider, Response, Settings};
+use llm::catalogue;
+use work::LimitChanges;
+
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::vps;
+
+const RECENT_FOLDERS: u32 = 12;
+
+pub async fn show(agent: &Agent) -> Result<Response, Failure> {
+    let (config, roster) = (agent.config(), vps::roster(&agent.home.vps()));
+    let problem = config.as_ref().err().or(roster.as_ref().err()).map(|fault| fault.message.clone());
+    let config = config.unwrap_or_default();
+    let providers = config.providers.iter().map(|(name, provider)| Provider {
+        name: name.clone(),
+        protocol: provider.protocol.map(protocol),
+        base_url: provider.base_url.0.clone(),
+        key: match (&provider.api_key_env, &provider.api_key_command) {
+            (Some(variable), _) => KeySource::Variable { name: variable.0.clone() },
+            (None, Some(_)) => KeySource::Command,
+            (None, None) => KeySource::Keychain,
+        },
+    });
+    let presets = catalogue::presets().iter().cloned().map(|preset| Preset {
+        name: preset.name,
+        label: preset.label,
+        protocol: protocol(preset.protocol),
+        base_url: preset.base_url,
+        needs_key: preset.needs_key,
+        default_model: preset.default_model,
+    });
+    let limits = |overnight| config.terms(overnight, &LimitChanges::default()).map(|terms| terms.limits);
+    Ok(Response::Settings(Box::new(Settings {
+        path: agent.home.config().to_string_lossy().into(),
+        problem,
+        models: config.models.clone(),
+        providers: providers.collect(),
+        presets: presets.collect(),
+        vps: roster.unwrap_or_default(),
+        defaults: Defaults { limits: limits(false)?, overnight_limits: limits(true)?, memory: config.work.memory() },
+        recent_folders: agent.store.recent_folders(RECENT_FOLDERS).await?,
+        blocked: agent.store.blocked().await?.len() as u64,
+    })))
+}
+
+fn protocol(protocol: llm::Protocol) -> Protocol {
+    match protocol {
+        llm::Protocol::Anthropic => Protocol::Anthropic,
+        llm::Protocol::OpenaiResponses => Protocol::OpenaiResponses,
+        llm::Protocol::OpenaiChat => Protocol::OpenaiChat,
+    }
+}

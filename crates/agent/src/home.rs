@@ -1,0 +1,95 @@
+//! Where an Agent keeps its things.
+
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use api::{Error, ErrorCode};
+
+const VARIABLE: &str = "WORKCENTER_HOME";
+
+#[derive(Debug, Clone)]
+pub struct Home {
+    root: PathBuf,
+    /// Of what the user edits by hand.
+    settings: PathBuf,
+}
+
+impl Home {
+    /// `WORKCENTER_HOME`, else the platform's folders. Nothing is created.
+    pub fn locate() -> Result<Self, Error> {
+        let found = match std::env::var_os(VARIABLE).filter(|path| !path.is_empty()) {
+            Some(path) => std::path::absolute(path).ok().map(Self::at),
+            None => dirs::data_local_dir()
+                .zip(dirs::config_dir())
+                .map(|(data, config)| Self { root: data.join("workcenter"), settings: config.join("workcenter") }),
+        };
+        let message = format!("There is no folder for Work Center's data. Set {VARIABLE} to an absolute path.");
+        found.ok_or_else(|| Error::new(ErrorCode::Storage, message))
+    }
+
+    pub fn at(root: PathBuf) -> Self {
+        Self { settings: root.clone(), root }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// A root that is there already keeps its mode, since it may hold more than our things.
+    pub(crate) fn prepare(&self) -> Result<(), Error> {
+        let made = [&self.root, &self.settings]
+            .into_iter()
+            .try_for_each(|folder| DirBuilder::new().recursive(true).mode(0o700).create(folder))
+            .and_then(|()| host::files::create_private_dir(&self.run()));
+        made.map_err(|cause| self.unusable(&cause))
+    }
+
+    pub(crate) fn unusable(&self, cause: &std::io::Error) -> Error {
+        let root = self.root.display();
+        let way = format!("Check that the disk has room and the folder is yours, or set {VARIABLE} to another");
+        Error::new(ErrorCode::Storage, format!("Work Center cannot use its folder {root}: {cause}. {way}."))
+    }
+
+    pub(crate) fn config(&self) -> PathBuf {
+        self.settings.join("config.toml")
+    }
+
+    pub(crate) fn vps(&self) -> PathBuf {
+        self.settings.join("vps")
+    }
+
+    pub(crate) fn database(&self) -> PathBuf {
+        self.root.join("workcenter.db")
+    }
+
+    pub(crate) fn logs(&self) -> PathBuf {
+        self.root.join("logs")
+    }
+
+    pub(crate) fn item(&self, id: &str) -> PathBuf {
+        self.root.join("items").join(id)
+    }
+
+    pub(crate) fn tour(&self, id: &str) -> PathBuf {
+        self.root.join("tour").join(id)
+    }
+
+    /// Only the user can enter it, which is what guards the socket.
+    pub(crate) fn run(&self) -> PathBuf {
+        self.root.join("run")
+    }
+
+    pub(crate) fn lock(&self) -> PathBuf {
+        self.run().join("lock")
+    }
+
+    pub(crate) fn ledger(&self) -> PathBuf {
+        self.run().join("processes")
+    }
+
+    /// It is there from when an Agent starts to work until it has stopped cleanly.
+    pub(crate) fn at_work(&self) -> PathBuf {
+        self.run().join("at-work")
+    }
+}

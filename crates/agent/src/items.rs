@@ -1,0 +1,162 @@
+//! The one path by which an item changes: the rules, then the commit, then the effects and the news.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use api::{ItemSummary, News};
+use chrono::{Local, Utc};
+use store::{Commit, NewEntry};
+use tokio::sync::Mutex;
+use work::{Command, Event, Item, Message, NewItem, Transition};
+
+use crate::agent::Agent;
+use crate::failure::{Failure, internal};
+
+/// The items that are being worked on. Its lock puts all changes in one order.
+#[derive(Default)]
+pub struct Items(Mutex<Cache>);
+
+type Cache = HashMap<String, Live>;
+
+#[derive(Clone)]
+struct Live {
+    item: Arc<Item>,
+    /// Behind `item` while the store cannot be written. The next commit takes the Events and messages in between.
+    stored: Arc<Item>,
+    events: Vec<Event>,
+    messages: Vec<Message>,
+}
+
+impl Live {
+    fn saved(item: Item) -> Self {
+        let item = Arc::new(item);
+        Self { stored: item.clone(), item, events: Vec::new(), messages: Vec::new() }
+    }
+
+    fn is_saved(&self) -> bool {
+        self.item.revision == self.stored.revision
+    }
+}
+
+/// What is committed together with a change.
+#[derive(Default)]
+pub struct Along {
+    pub request_id: Option<String>,
+    pub journal: Vec<NewEntry>,
+}
+
+pub struct Changed {
+    pub item: Arc<Item>,
+    pub reservation: Option<u64>,
+    /// Of the journal's new entries.
+    pub numbers: Vec<u64>,
+}
+
+impl Agent {
+    pub async fn item(&self, id: &str) -> Result<Arc<Item>, Failure> {
+        Ok(self.live(&*self.items.0.lock().await, id).await?.item)
+    }
+
+    /// Hands the item to `act` while nothing can change it.
+    pub async fn with_item<T>(&self, id: &str, act: impl FnOnce(&Item) -> T) -> Result<T, Failure> {
+        let cache = self.items.0.lock().await;
+        Ok(act(&self.live(&cache, id).await?.item))
+    }
+
+    pub async fn items_at_work(&self) -> Vec<Arc<Item>> {
+        self.items.0.lock().await.values().map(|live| live.item.clone()).collect()
+    }
+
+    async fn live(&self, cache: &Cache, id: &str) -> Result<Live, Failure> {
+        match cache.get(id) {
+            Some(live) => Ok(live.clone()),
+            None => Ok(Live::saved(self.store.load(id).await?.ok_or_else(|| store::Error::NoSuchItem(id.into()))?)),
+        }
+    }
+
+    pub async fn create(self: &Arc<Self>, new: NewItem, request_id: String) -> Result<(), Failure> {
+        let agent = self.clone();
+        to_the_end(async move {
+            let mut cache = agent.items.0.lock().await;
+            let transition = work::create(new, Utc::now())?;
+            agent.commit(None, &transition, &Along { request_id: Some(request_id), ..Along::default() }).await?;
+            agent.publish(&mut cache, Live::saved(transition.item), &transition.effects);
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn change(self: &Arc<Self>, id: &str, command: Command) -> Result<Changed, Failure> {
+        self.change_along(id, command, Along::default()).await
+    }
+
+    pub async fn change_along(self: &Arc<Self>, id: &str, command: Command, along: Along) -> Result<Changed, Failure> {
+        let (agent, id) = (self.clone(), id.to_owned());
+        to_the_end(async move { agent.apply(&id, command, &along).await }).await
+    }
+
+    async fn apply(self: &Arc<Self>, id: &str, command: Command, along: &Along) -> Result<Changed, Failure> {
+        let mut cache = self.items.0.lock().await;
+        let before = self.live(&cache, id).await?;
+        // These tell what has happened already. On a full disk they hold in memory, so that work stops and says why.
+        let is_fact = matches!(command, Command::Fault { .. } | Command::Settle { .. } | Command::Recover { .. });
+        let mut transition = work::apply(&before.item, command, Utc::now())?;
+        transition.events.splice(..0, before.events);
+        transition.messages.splice(..0, before.messages);
+        let committed = self.commit(Some(&before.stored), &transition, along).await;
+        let Transition { item, events, messages, effects, reservation } = transition;
+        let (live, numbers) = match committed {
+            Ok(numbers) => (Live::saved(item), numbers),
+            Err(cause) if is_fact => {
+                tracing::error!(item = id, %cause, "a change is kept in memory only");
+                (Live { item: Arc::new(item), stored: before.stored, events, messages }, Vec::new())
+            }
+            Err(cause) => return Err(cause.into()),
+        };
+        let item = live.item.clone();
+        self.publish(&mut cache, live, &effects);
+        Ok(Changed { item, reservation, numbers })
+    }
+
+    async fn commit(&self, before: Option<&Item>, next: &Transition, along: &Along) -> Result<Vec<u64>, store::Error> {
+        let (after, events, messages) = (&next.item, &next.events[..], &next.messages[..]);
+        let (request_id, journal, day) = (along.request_id.as_deref(), &along.journal[..], Local::now().date_naive());
+        self.store.commit(Commit { before, after, events, messages, request_id, journal, day }).await
+    }
+
+    fn publish(self: &Arc<Self>, cache: &mut Cache, live: Live, effects: &[work::Effect]) {
+        let item = live.item.clone();
+        if item.is_busy() || !live.is_saved() {
+            cache.insert(item.id.clone(), live);
+        } else {
+            cache.remove(&item.id);
+        }
+        self.perform(&item.id, effects);
+        self.tell(News::Item { item: Box::new(ItemSummary::of(&item)), messages: item.messages });
+    }
+
+    /// Whether the store holds all that is known.
+    pub async fn is_saved(&self) -> bool {
+        self.items.0.lock().await.values().all(Live::is_saved)
+    }
+
+    pub async fn delete(&self, id: &str) -> Result<(), Failure> {
+        let mut cache = self.items.0.lock().await;
+        let item = self.live(&cache, id).await?.item;
+        if !item.is_closed() {
+            let message = "Only an item that is done or cancelled can be deleted. Cancel this one first.";
+            return Err(api::Error::new(api::ErrorCode::Refused, message).into());
+        }
+        cache.remove(id);
+        self.store.delete(id).await?;
+        self.tell(News::Deleted { item: id.into() });
+        Ok(())
+    }
+}
+
+/// A caller that is dropped between the commit and its effects would leave the two apart.
+async fn to_the_end<T: Send + 'static>(
+    change: impl Future<Output = Result<T, Failure>> + Send + 'static,
+) -> Result<T, Failure> {
+    tokio::spawn(change).await.map_err(internal)?
+}

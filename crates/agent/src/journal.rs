@@ -1,0 +1,91 @@
+//! An Action's journal: engine entries in store rows, and the steps that clients see of them.
+
+use api::{Step, StepBody, ToolCall};
+use chrono::Utc;
+use engine::{Conversation, Entry, Voice};
+use llm::Block;
+use store::{JournalRow, NewEntry, Store};
+use work::text::clip;
+use work::{Speaker, Time};
+
+use crate::failure::{Failure, internal};
+
+/// In bytes, of each text in a step that is not asked for whole.
+const SHORT: usize = 4_000;
+const PAGE: u32 = 200;
+
+/// The Run that writes.
+#[derive(Debug, Clone, Copy)]
+pub struct Writer {
+    pub action: u32,
+    pub run: u32,
+}
+
+impl Writer {
+    pub fn row(self, entry: &Entry) -> Result<NewEntry, Failure> {
+        let json = serde_json::to_string(entry).map_err(internal)?;
+        Ok(NewEntry { action: self.action, run: self.run, at: Utc::now(), json })
+    }
+}
+
+pub fn read(row: &JournalRow) -> Result<Entry, Failure> {
+    let damaged = |cause| store::Error::Damaged(format!("entry {} of a journal cannot be read: {cause}", row.number));
+    Ok(serde_json::from_str(&row.json).map_err(damaged)?)
+}
+
+/// A page at a time, so that what was compacted away is never in memory all at once.
+pub async fn replay(store: &Store, id: &str, action: u32) -> Result<Conversation, Failure> {
+    let (mut conversation, mut after) = (Conversation::default(), 0);
+    loop {
+        let rows = store.journal_after(id, action, after, PAGE).await?;
+        let Some(last) = rows.last() else { return Ok(conversation) };
+        after = last.number;
+        for row in &rows {
+            conversation.push(read(row)?);
+        }
+    }
+}
+
+pub fn usage(usage: llm::Usage) -> work::Usage {
+    let llm::Usage { input, cache_read, cache_write, output } = usage;
+    work::Usage { input, cache_read, cache_write, output }
+}
+
+/// `None` for an entry that only the engine needs.
+pub fn step((number, run, at): (u64, u32, Time), entry: &Entry, whole: bool) -> Option<Step> {
+    let mut shortened = false;
+    let mut shown = |text: &str| {
+        shortened |= !whole && text.len() > SHORT;
+        if whole { text.to_owned() } else { clip(text, SHORT).into_owned() }
+    };
+    let body = match entry {
+        Entry::User { from, text, .. } => match from {
+            Voice::Brief => StepBody::Brief { text: shown(text) },
+            Voice::User => StepBody::Message { from: Speaker::User, text: shown(text) },
+            Voice::Coordinator => StepBody::Message { from: Speaker::Coordinator, text: shown(text) },
+            Voice::Agent => StepBody::Message { from: Speaker::Agent, text: shown(text) },
+        },
+        Entry::Reply { reply, millis } => {
+            let reasoning = reply.blocks.iter().filter_map(|block| match block {
+                Block::Reasoning { text, .. } if !text.is_empty() => Some(text.as_str()),
+                _ => None,
+            });
+            let (text, reasoning) = (shown(&reply.text()), shown(&reasoning.collect::<Vec<_>>().join("\n\n")));
+            let calls = reply.calls().map(|call| ToolCall {
+                id: call.id.clone(),
+                name: call.name.clone(),
+                subject: engine::subject(call),
+                arguments: shown(&call.arguments),
+            });
+            let (model, usage) = (reply.origin.clone(), reply.usage.map(usage));
+            StepBody::Reply { model, text, reasoning, calls: calls.collect(), usage, millis: *millis }
+        }
+        Entry::Intent { call_id, .. } => StepBody::Started { call_id: call_id.clone() },
+        Entry::Result { result, millis } => {
+            let (call_id, is_error) = (result.call_id.clone(), result.is_error);
+            StepBody::Result { call_id, text: shown(&result.text), is_error, millis: *millis }
+        }
+        _ => return None,
+    };
+    Some(Step { number, run, at, shortened, body })
+}

@@ -1,0 +1,122 @@
+//! How a program reaches the Agent of a home: by attaching to the one that runs, or by hosting one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use api::{AgentStatus, Client, Error, ErrorCode, HostKind, Notices, Request};
+use host::HomeLock;
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::agent::Agent;
+use crate::{Home, server, socket};
+
+/// The home's lock may be held by a command that is waiting for the keychain.
+const PATIENCE: Duration = Duration::from_secs(45);
+const GREETING: Duration = Duration::from_secs(10);
+/// For the program that asked for the home to take it.
+const HANDOVER: Duration = Duration::from_secs(3);
+const PAUSE: Duration = Duration::from_millis(5);
+const PIPE_BYTES: usize = 256 * 1024;
+
+pub struct Link {
+    pub client: Client,
+    pub notices: Notices,
+    home: Home,
+    kind: HostKind,
+    hosted: Option<Arc<Agent>>,
+}
+
+impl Link {
+    /// To an Agent that is running. It never starts one.
+    pub async fn attach(home: &Home) -> Option<Self> {
+        let (client, notices) = Client::over(socket::connect(home).await.ok()?);
+        Some(Self { client, notices, home: home.clone(), kind: HostKind::None, hosted: None })
+    }
+
+    /// Attaches, or else hosts an Agent of this kind. The window and `serve` take the home from a temporary one.
+    pub async fn open(home: &Home, kind: HostKind) -> Result<Self, Error> {
+        home.prepare()?;
+        let deadline = Instant::now() + PATIENCE;
+        while Instant::now() < deadline {
+            if let Some(lock) = HomeLock::try_acquire(&home.lock()).map_err(|cause| home.unusable(&cause))? {
+                return Self::host(home, kind, lock).await;
+            }
+            if let Some(link) = Self::attach(home).await
+                && link.may_stay(kind).await?
+            {
+                return Ok(Self { kind, ..link });
+            }
+            sleep(PAUSE).await;
+        }
+        Err(silent(home))
+    }
+
+    async fn may_stay(&self, kind: HostKind) -> Result<bool, Error> {
+        let greeting = timeout(GREETING, self.client.ask::<AgentStatus>(Request::Status));
+        let Ok(status) = greeting.await.map_err(|_| silent(&self.home))? else { return Ok(false) };
+        let AgentStatus { pid, version, .. } = &status;
+        let refusal = match (kind, status.host) {
+            (HostKind::Desktop | HostKind::Serve, HostKind::Temporary) => {
+                drop(self.client.call(Request::Handover).await);
+                return Ok(false);
+            }
+            (HostKind::Serve, _) => format!("An Agent is running on this home already (process {pid}). Use that one."),
+            _ if status.protocol != api::PROTOCOL => {
+                format!("The running Agent (process {pid}) is of release {version}. End it, or use that release.")
+            }
+            _ => return Ok(true),
+        };
+        Err(Error::new(ErrorCode::Refused, refusal))
+    }
+
+    async fn host(home: &Home, kind: HostKind, lock: HomeLock) -> Result<Self, Error> {
+        let agent = Agent::start(home.clone(), kind, lock).await?;
+        let (near, far) = tokio::io::duplex(PIPE_BYTES);
+        tokio::spawn(server::serve(agent.clone(), far, false));
+        let (client, notices) = Client::over(near);
+        Ok(Self { client, notices, home: home.clone(), kind, hosted: Some(agent) })
+    }
+
+    pub fn hosts(&self) -> bool {
+        self.hosted.is_some()
+    }
+
+    /// For when the connection has ended.
+    pub async fn reopen(self) -> Result<Self, Error> {
+        let (home, kind) = (self.home.clone(), self.kind);
+        let has_handed_over = self.hosted.as_ref().is_some_and(|agent| agent.stopping.is_cancelled());
+        self.close().await;
+        let deadline = Instant::now() + HANDOVER;
+        while has_handed_over && Instant::now() < deadline && Self::attach(&home).await.is_none() {
+            sleep(PAUSE).await;
+        }
+        Self::open(&home, kind).await
+    }
+
+    /// Whether other programs wait on the Agent that this one hosts.
+    pub fn has_other_followers(&self) -> bool {
+        self.hosted.as_ref().is_some_and(|agent| *agent.supervisor.guests.borrow() > 0)
+    }
+
+    /// Until no other program waits on the Agent that this one hosts.
+    pub async fn linger(&self) {
+        if let Some(agent) = &self.hosted {
+            drop(agent.supervisor.guests.subscribe().wait_for(|guests| *guests == 0).await);
+        }
+    }
+
+    /// Stops a hosted Agent cleanly. One that was attached to goes on.
+    pub async fn close(self) {
+        if let Some(agent) = &self.hosted {
+            agent.stop().await;
+        }
+    }
+}
+
+fn silent(home: &Home) -> Error {
+    let message = format!(
+        "Another Work Center process holds {} and does not answer. If it is suspended, let it go on; otherwise end it.",
+        home.root().display()
+    );
+    Error::new(ErrorCode::Disconnected, message)
+}

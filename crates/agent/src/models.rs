@@ -1,0 +1,69 @@
+//! From a model's name to a model that can be asked, and from its errors to faults.
+
+use llm::{Client, Endpoint, ErrorKind, Key, Model, Options, catalogue};
+use work::assignment::Effort;
+use work::{Fault, FaultKind};
+
+use crate::config::{Config, Provider};
+use crate::keys::Keys;
+
+pub struct Chosen {
+    pub model: Box<dyn Model>,
+    pub fallback: Option<Box<dyn Model>>,
+}
+
+pub async fn choose(
+    config: &Config,
+    keys: &Keys,
+    (model, fallback): (&str, Option<&str>),
+    effort: Option<Effort>,
+) -> Result<Chosen, Fault> {
+    let model = connect(config, keys, model, effort).await?;
+    let fallback = match fallback {
+        Some(fallback) => Some(connect(config, keys, fallback, effort).await?),
+        None => None,
+    };
+    Ok(Chosen { model, fallback })
+}
+
+async fn connect(config: &Config, keys: &Keys, model: &str, effort: Option<Effort>) -> Result<Box<dyn Model>, Fault> {
+    let (name, provider, id) = config.route(model)?;
+    Ok(Box::new(client(name, provider, keys.find(name, provider).await?, id, effort)?))
+}
+
+pub fn endpoint(name: &str, provider: &Provider, key: Option<Key>, id: &str) -> Endpoint {
+    let protocol = catalogue::protocol(provider.models.get(id).and_then(|model| model.protocol), provider.protocol, id);
+    Endpoint { provider: name.into(), base_url: provider.base_url.0.clone(), protocol, key }
+}
+
+pub fn client(
+    name: &str,
+    provider: &Provider,
+    key: Option<Key>,
+    id: &str,
+    effort: Option<Effort>,
+) -> Result<Client, Fault> {
+    let listed = provider.models.get(id).copied().unwrap_or_default();
+    let limits = catalogue::limits(id, listed.context_window.map(u64::from), listed.max_output.map(u64::from));
+    let effort = effort.map(|effort| match effort {
+        Effort::Low => llm::Effort::Low,
+        Effort::Medium => llm::Effort::Medium,
+        Effort::High => llm::Effort::High,
+        Effort::Xhigh => llm::Effort::Xhigh,
+        Effort::Max => llm::Effort::Max,
+    });
+    let options = Options { limits, effort, idle_timeout: provider.idle_timeout() };
+    Client::new(endpoint(name, provider, key, id), id, options).map_err(|error| fault(&error))
+}
+
+pub fn fault(error: &llm::Error) -> Fault {
+    let kind = match error.kind {
+        ErrorKind::Key => FaultKind::Key,
+        ErrorKind::Billing => FaultKind::Billing,
+        ErrorKind::RateLimit => FaultKind::RateLimit,
+        ErrorKind::Unreachable => FaultKind::Network,
+        ErrorKind::Server | ErrorKind::Broken | ErrorKind::Idle => FaultKind::Outage,
+        ErrorKind::Overflow | ErrorKind::NotFound | ErrorKind::Invalid => FaultKind::Provider,
+    };
+    Fault::new(kind, error)
+}

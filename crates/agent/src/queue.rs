@@ -1,0 +1,68 @@
+//! Waiting for slots and for the turn to write. Who goes next is decided by [`work::admission`].
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::oneshot;
+use work::admission::{self, Claim};
+
+use crate::agent::locked;
+
+#[derive(Default)]
+pub struct Queue(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    claims: admission::Queue,
+    waiting: HashMap<u64, oneshot::Sender<()>>,
+    tickets: u64,
+    slots: usize,
+}
+
+/// Dropping it gives up the claim, granted or not.
+pub struct Permit {
+    state: Arc<Mutex<State>>,
+    ticket: u64,
+}
+
+impl Queue {
+    pub fn set_slots(&self, slots: usize) {
+        let mut state = locked(&self.0);
+        if std::mem::replace(&mut state.slots, slots) != slots {
+            state.grant();
+        }
+    }
+
+    pub async fn wait_for(&self, claim: Claim) -> Permit {
+        let (grant, granted) = oneshot::channel();
+        let permit = {
+            let mut state = locked(&self.0);
+            state.tickets += 1;
+            let ticket = state.tickets;
+            state.claims.join(ticket, claim);
+            state.waiting.insert(ticket, grant);
+            state.grant();
+            Permit { state: self.0.clone(), ticket }
+        };
+        // The sender lives until the claim is granted or the permit is dropped.
+        let _ = granted.await;
+        permit
+    }
+}
+
+impl State {
+    fn grant(&mut self) {
+        while let Some(ticket) = self.claims.grant(self.slots) {
+            self.waiting.remove(&ticket).map(|grant| grant.send(()));
+        }
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        let mut state = locked(&self.state);
+        state.waiting.remove(&self.ticket);
+        state.claims.leave(self.ticket);
+        state.grant();
+    }
+}

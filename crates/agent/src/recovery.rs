@@ -1,0 +1,76 @@
+//! Puts right what was under way when an Agent ended.
+
+use std::sync::Arc;
+
+use engine::{Entry, Replay};
+use work::{Action, ActionStatus, Command, Item};
+
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::{chains, journal};
+
+/// More than the letters that a Run can be given before its first reply.
+const LATEST_ENTRIES: u32 = 64;
+
+pub async fn after_a_crash(agent: &Arc<Agent>) -> Result<(), Failure> {
+    let ended = host::process::end_leftovers(&agent.home.ledger()).await;
+    if ended > 0 {
+        tracing::info!(ended, "processes of an earlier Agent were ended");
+    }
+    for item in agent.store.busy().await?.iter().filter(|item| was_under_way(item)) {
+        // One item's damaged journal must not keep the Agent from starting. Its next Run reports it.
+        let mut fruitless = Vec::new();
+        for action in &item.actions {
+            fruitless.extend(is_fruitless(agent, item, action).await.unwrap_or(false).then_some(action.number));
+        }
+        let item = agent.recover(&item.id, fruitless).await?;
+        for action in item.actions.iter().filter(|action| action.status == ActionStatus::Ready) {
+            drop(doubt(agent, &item.id, action).await);
+        }
+        tracing::info!(item = item.id, "recovered");
+    }
+    chains::release_all(agent).await;
+    Ok(())
+}
+
+/// For one item or all, whose tasks have ended cleanly. Says whether the store holds all that is known.
+pub async fn after_a_stop(agent: &Arc<Agent>, only: Option<&str>) -> bool {
+    let mut is_whole = true;
+    for item in agent.items_at_work().await {
+        if was_under_way(&item) && only.is_none_or(|id| id == item.id) {
+            is_whole &= agent.recover(&item.id, Vec::new()).await.is_ok();
+        }
+    }
+    is_whole && agent.is_saved().await
+}
+
+impl Agent {
+    async fn recover(self: &Arc<Self>, id: &str, fruitless: Vec<u32>) -> Result<Arc<Item>, Failure> {
+        Ok(self.change(id, Command::Recover { fruitless }).await?.item)
+    }
+}
+
+fn was_under_way(item: &Item) -> bool {
+    item.coordinator.occupation.is_some()
+        || item.budget.reserved() > 0
+        || item.actions.iter().any(|action| action.running().is_some())
+}
+
+async fn is_fruitless(agent: &Agent, item: &Item, action: &Action) -> Result<bool, Failure> {
+    let Some(run) = action.running() else { return Ok(false) };
+    for row in agent.store.journal_before(&item.id, action.number, None, LATEST_ENTRIES).await? {
+        if row.run == run.number && matches!(journal::read(&row)?, Entry::Reply { .. } | Entry::Result { .. }) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Asks for a person if the Action's journal ends in a command with no result. Says whether it did.
+pub async fn doubt(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<bool, Failure> {
+    let last = agent.store.journal_before(id, action.number, None, 1).await?.pop();
+    let Some(row) = last.filter(|row| action.doubted != Some(row.number)) else { return Ok(false) };
+    let Entry::Intent { replay: Replay::Unknown, what, .. } = journal::read(&row)? else { return Ok(false) };
+    agent.change(id, Command::Doubt { action: action.number, entry: row.number, command: what }).await?;
+    Ok(true)
+}

@@ -1,0 +1,176 @@
+//! `SubmitOutcome`: the executor's claim, and the Agent's look at it.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use engine::{Abort, Output, Replay, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tools::Bench;
+use work::evidence::{Finding, Ground, Judgement};
+use work::text::clip;
+use work::{Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
+
+use crate::checks;
+use crate::config::Config;
+use crate::failure::{Failure, Stumble};
+use crate::shift::Shift;
+
+const MAX_FILES: usize = 500;
+
+pub struct SubmitOutcome {
+    shift: Shift,
+    config: Arc<Config>,
+    bench: Bench,
+    action: u32,
+    pub stumble: Stumble,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// completed: the objective is met. waiting: only the user can unblock you. retryable: something outside the work
+    /// failed and may pass. failed: it cannot be done this way.
+    outcome: Kind,
+    /// What you did and found, in a few sentences. The Coordinator and later Actions see nothing else of your work.
+    summary: String,
+    /// The answer for the user, whole, in Markdown. Give it if the goal asks for an answer or a report.
+    response: Option<String>,
+    /// For waiting: what you need, put so that it can be answered without reading anything else.
+    question: Option<String>,
+    /// Files that you created or changed, or on which your judgement rests. Each must exist in the workspace now.
+    files: Option<Vec<String>>,
+    /// One for each criterion that you can judge.
+    checks: Option<Vec<Claim>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Completed,
+    Waiting,
+    Retryable,
+    Failed,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Claim {
+    /// Its number.
+    criterion: u32,
+    status: Verdict,
+    /// Where the user gave no check: a command, safe to repeat, that exits 0 only if the criterion holds.
+    command: Option<String>,
+    /// What you saw that shows it. Needed where no command decides.
+    note: Option<String>,
+}
+
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    Passed,
+    Failed,
+}
+
+#[async_trait]
+impl Tool for SubmitOutcome {
+    type Args = Args;
+    const NAME: &'static str = "SubmitOutcome";
+    const DESCRIPTION: &'static str = "End your work on this Action. For `completed`, Work Center ends your background \
+        processes, runs the command of each criterion that you report as passed, and looks for each file. What does \
+        not hold comes back to you to mend, and the third refusal fails the Action.";
+    const REPLAY: Replay = Replay::Safe;
+
+    async fn run(&self, args: Args, _: &Abort) -> Result<Output, ToolError> {
+        match self.submit(args).await {
+            Ok(answer) => answer,
+            Err(Failure::Refused(Refusal::Unheard)) => Err(ToolError::new(
+                "A message has arrived for you, and follows. Act on it, then submit again. This is not held against you.",
+            )),
+            Err(Failure::Refused(refusal)) if refusal != Refusal::Late => Err(ToolError::new(refusal)),
+            Err(Failure::Request(mistake)) => Err(ToolError::new(mistake)),
+            Err(failure) => Ok(self.stumble.over(failure)),
+        }
+    }
+}
+
+impl SubmitOutcome {
+    pub fn new(shift: Shift, config: Arc<Config>, bench: Bench, action: u32) -> Self {
+        Self { shift, config, bench, action, stumble: Stumble::default() }
+    }
+
+    async fn submit(&self, args: Args) -> Result<Result<Output, ToolError>, Failure> {
+        let item = self.shift.item().await?;
+        if !item.action(self.action)?.inbox.is_empty() {
+            return Err(Refusal::Unheard.into());
+        }
+        let summary = args.summary.clone();
+        let (outcome, objections) = match args.outcome {
+            Kind::Completed => {
+                let completion = self.look(&item, args).await?;
+                let objections = completion.objections();
+                (Outcome::Completed(completion), objections)
+            }
+            Kind::Waiting => {
+                let question = args.question.unwrap_or_else(|| summary.clone());
+                (Outcome::Waiting { summary, question }, Vec::new())
+            }
+            Kind::Retryable => (Outcome::Retryable { summary }, Vec::new()),
+            Kind::Failed => (Outcome::Failed { summary }, Vec::new()),
+        };
+        let item = self.shift.apply(Command::Submit { duty: self.shift.duty, outcome }).await?.item;
+        if objections.is_empty() {
+            return Ok(Ok(Output::concluding("Recorded.")));
+        }
+        let next = match item.action(self.action)?.running() {
+            Some(run) => format!(
+                "Mend the cause and submit again, or report truthfully what does not hold. This was refusal {} of {}.",
+                run.refusals, MAX_REFUSALS
+            ),
+            None => "That was the last refusal, so this attempt has failed.".into(),
+        };
+        let found = objections.join("\n\n");
+        Ok(Err(ToolError(format!("Work Center checked your claim, and refused it.\n\n{found}\n\n{next}"))))
+    }
+
+    async fn look(&self, item: &Item, args: Args) -> Result<Completion, Failure> {
+        let (paths, claims) = (args.files.unwrap_or_default(), args.checks.unwrap_or_default());
+        if paths.len() > MAX_FILES {
+            return Err(Refusal::TooMany { what: "files in one outcome", limit: MAX_FILES }.into());
+        }
+        let (mut commands, mut judged) = (Vec::new(), Vec::new());
+        for (place, claim) in claims.iter().enumerate() {
+            let (number, met) = (claim.criterion, claim.status == Verdict::Passed);
+            if claims[..place].iter().any(|earlier| earlier.criterion == number) {
+                return Err(Failure::invalid(format!("Criterion {number} is in `checks` twice. Give it once.")));
+            }
+            let note = claim.note.as_deref().unwrap_or_default().trim();
+            match item.contract.criterion(number)?.command(claim.command.as_deref().filter(|_| met)) {
+                Some(command) => commands.extend(met.then(|| (number, command.to_owned()))),
+                None if met && note.is_empty() => {
+                    let message = format!("Criterion {number} has no check, so give a `command` or a `note` for it.");
+                    return Err(Failure::invalid(message));
+                }
+                None => judged.push((number, met, clip(note, 4_000).into_owned())),
+            }
+        }
+
+        let (shift, Bench { workspace, shell }) = (&self.shift, &self.bench);
+        shell.close().await;
+        let has_the_turn = item.action(self.action)?.writes() || commands.is_empty();
+        let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
+        let claimed = commands.iter().map(|(number, _)| *number).collect();
+        let mut findings = checks::run(shift, &self.config, workspace, commands).await?;
+        let (mut files, mut missing) = (Vec::new(), Vec::new());
+        for cited in checks::cite(workspace, paths).await? {
+            match cited {
+                Ok(file) if files.contains(&file) => {}
+                Ok(file) => files.push(file),
+                Err(path) => missing.push(work::text::headline(&path, 300)),
+            }
+        }
+        findings.extend(judged.into_iter().map(|(criterion, met, note)| {
+            let judgement = Judgement { met, note, files: files.clone(), changed: Vec::new() };
+            Finding { criterion, ground: Ground::Judgement(judgement) }
+        }));
+        Ok(Completion { summary: args.summary, response: args.response, files, missing, findings, claimed })
+    }
+}

@@ -1,0 +1,146 @@
+//! Answers one connection's questions, and sends it the news that it asked for.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use api::wire::{self, Frame, Question};
+use api::{Error, ErrorCode, HostKind, News, Notice, Request, Response};
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::UnixListener;
+use tokio::sync::broadcast::{Receiver, error::RecvError};
+use tokio::sync::mpsc;
+use tokio_util::codec::Framed;
+
+use crate::agent::Agent;
+use crate::failure::{Failure, internal};
+use crate::handlers;
+
+/// A connection with this many open questions is not read until one is answered.
+const MAX_OPEN: usize = 256;
+
+pub async fn accept(agent: Arc<Agent>, listener: UnixListener) {
+    while let Some(accepted) = agent.stopping.run_until_cancelled(listener.accept()).await {
+        match accepted {
+            Ok((stream, _)) => drop(tokio::spawn(serve(agent.clone(), stream, true))),
+            Err(cause) => {
+                tracing::warn!(%cause, "a connection was not accepted");
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+        }
+    }
+}
+
+/// A guest is another process.
+pub async fn serve(agent: Arc<Agent>, stream: impl AsyncRead + AsyncWrite + Unpin, is_guest: bool) {
+    let mut connection =
+        Connection { agent: agent.clone(), is_guest, news: None, only: None, seq: 0, follows: Vec::new() };
+    agent.stopped.run_until_cancelled(connection.converse(stream)).await;
+    if !connection.follows.is_empty() {
+        agent.unfollow(connection.follows).await;
+        agent.supervisor.guests.send_modify(|guests| *guests -= usize::from(is_guest));
+    }
+}
+
+struct Connection {
+    agent: Arc<Agent>,
+    is_guest: bool,
+    news: Option<Receiver<News>>,
+    /// The items whose news it wants, unless it wants all.
+    only: Option<Vec<String>>,
+    seq: u64,
+    follows: Vec<String>,
+}
+
+impl Connection {
+    async fn converse(&mut self, stream: impl AsyncRead + AsyncWrite + Unpin) -> Option<()> {
+        let mut lines = Framed::new(stream, wire::codec());
+        let (answer, mut answers) = mpsc::unbounded_channel();
+        let mut open = 0;
+        loop {
+            let frame = tokio::select! {
+                line = lines.next(), if open < MAX_OPEN => {
+                    let Question { id, request } = serde_json::from_str(&line?.ok()?).ok()?;
+                    open += 1;
+                    self.take(id, request, answer.clone()).await;
+                    continue;
+                }
+                frame = answers.recv() => {
+                    open -= 1;
+                    frame?
+                }
+                notice = self.next_notice() => Frame::Notice(notice),
+            };
+            lines.send(serde_json::to_string(&frame).ok()?).await.ok()?;
+        }
+    }
+
+    async fn take(&mut self, id: u64, request: serde_json::Value, answer: mpsc::UnboundedSender<Frame>) {
+        let reply = move |result: Result<Response, Failure>| {
+            drop(answer.send(match result {
+                Ok(response) => Frame::Answer { id, response },
+                Err(failure) => Frame::Failure { id, error: failure.into() },
+            }));
+        };
+        match serde_path_to_error::deserialize(request) {
+            Err(cause) => reply(Err(Failure::invalid(format!("The request cannot be read: {cause}.")))),
+            Ok(Request::Subscribe { item }) => reply(self.subscribe(item).await),
+            Ok(Request::Follow { item }) => reply(self.follow(&item).await),
+            Ok(request) => {
+                let handling = tokio::spawn(handlers::handle(self.agent.clone(), request));
+                tokio::spawn(async move { reply(handling.await.unwrap_or_else(|cause| Err(internal(cause).into()))) });
+            }
+        }
+    }
+
+    async fn subscribe(&mut self, item: Option<String>) -> Result<Response, Failure> {
+        let id = match item {
+            Some(item) => Some(handlers::find(&self.agent, &item).await?),
+            None => None,
+        };
+        if self.news.is_none() {
+            (self.news, self.only) = (Some(self.agent.news.subscribe()), Some(Vec::new()));
+        }
+        match (id, &mut self.only) {
+            (Some(id), Some(only)) => only.push(id),
+            _ => self.only = None,
+        }
+        Ok(Response::Done(()))
+    }
+
+    async fn follow(&mut self, item: &str) -> Result<Response, Failure> {
+        if self.agent.kind == HostKind::None {
+            let message = "No Agent is running, so there is nothing to follow. Start one.";
+            return Err(Error::new(ErrorCode::Refused, message).into());
+        }
+        let id = handlers::find(&self.agent, item).await?;
+        self.subscribe(Some(id.clone())).await?;
+        let chain = self.agent.follow(&id).await?;
+        if self.follows.is_empty() {
+            self.agent.supervisor.guests.send_modify(|guests| *guests += usize::from(self.is_guest));
+        }
+        self.follows.extend(chain);
+        handlers::show(&self.agent, &id).await
+    }
+
+    async fn next_notice(&mut self) -> Notice {
+        while let Some(news) = &mut self.news {
+            match news.recv().await {
+                Ok(news) => {
+                    let is_about = |only: &Vec<String>| only.iter().any(|id| news.item() == Some(id));
+                    if self.only.as_ref().is_none_or(is_about) {
+                        self.seq += 1;
+                        return Notice { seq: self.seq, news };
+                    }
+                }
+                // What was missed may have been the last word, so the gap is shown at once.
+                Err(RecvError::Lagged(missed)) => {
+                    self.seq += missed + 1;
+                    return Notice { seq: self.seq, news: News::Settings };
+                }
+                Err(RecvError::Closed) => break,
+            }
+        }
+        std::future::pending().await
+    }
+}

@@ -1,0 +1,98 @@
+//! One task's work on one duty.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::Utc;
+use engine::Abort;
+use futures_util::FutureExt;
+use host::Workspace;
+use work::admission::Claim;
+use work::{Command, Duty, Fault, FaultKind, Item, Refusal, Time};
+
+use crate::agent::Agent;
+use crate::failure::{Failure, internal};
+use crate::items::Changed;
+use crate::queue::Permit;
+use crate::{chains, checks, coordinator, models, runner};
+
+/// Timers stand still while a laptop sleeps, so a long wait looks at the wall clock this often.
+const LOOK_AT_THE_CLOCK: Duration = Duration::from_secs(20);
+
+#[derive(Clone)]
+pub struct Shift {
+    pub agent: Arc<Agent>,
+    /// Of the item.
+    pub id: String,
+    pub duty: Duty,
+    /// Cancelled when the duty ends, or the Agent stops.
+    pub abort: Abort,
+}
+
+impl Shift {
+    /// However it goes, the item is not left with a duty that nobody is on.
+    pub async fn work(&self) {
+        let outcome = AssertUnwindSafe(self.do_duty()).catch_unwind().await;
+        let outcome = outcome.unwrap_or_else(|_| Err(internal("a task panicked").into()));
+        let fault = outcome.err().and_then(Failure::into_fault);
+        if !self.abort.is_cancelled() {
+            let fault = fault.unwrap_or_else(|| internal("a task ended before its work did"));
+            drop(self.meet(fault, None).await);
+        }
+        chains::release_after(&self.agent, &self.id).await;
+    }
+
+    async fn do_duty(&self) -> Result<(), Failure> {
+        match self.duty {
+            _ if self.abort.is_cancelled() => Ok(()),
+            Duty::Baseline { .. } => checks::baseline(self).await,
+            Duty::Coordinate { .. } => coordinator::coordinate(self).await,
+            Duty::Execute { action, .. } => runner::execute(self, action).await,
+            Duty::Unpark { at } => self.unpark(at).await,
+        }
+    }
+
+    async fn unpark(&self, at: Time) -> Result<(), Failure> {
+        while let Ok(left) = (at - Utc::now()).to_std() {
+            self.unless_aborted(tokio::time::sleep(left.min(LOOK_AT_THE_CLOCK))).await?;
+        }
+        self.apply(Command::Unpark { duty: self.duty }).await.map(drop)
+    }
+
+    pub async fn item(&self) -> Result<Arc<Item>, Failure> {
+        self.agent.item(&self.id).await
+    }
+
+    pub async fn apply(&self, command: Command) -> Result<Changed, Failure> {
+        self.agent.change(&self.id, command).await
+    }
+
+    pub async fn unless_aborted<T>(&self, wait: impl Future<Output = T>) -> Result<T, Failure> {
+        Ok(self.abort.run_until_cancelled(wait).await.ok_or(Refusal::Late)?)
+    }
+
+    /// Waits for a slot, for the turn to write in a workspace, or for both.
+    pub async fn claim(&self, slot: bool, workspace: Option<&Workspace>) -> Result<Permit, Failure> {
+        let claim = Claim { item: self.id.clone(), slot, folder: workspace.map(|it| it.root().to_owned()) };
+        self.unless_aborted(self.agent.queue.wait_for(claim)).await
+    }
+
+    pub async fn model_failed(&self, error: &llm::Error) -> Result<(), Failure> {
+        let fault = models::fault(error);
+        if fault.kind == FaultKind::Key {
+            self.agent.keys.forget().await;
+        }
+        self.meet(fault, error.retry_after).await
+    }
+
+    async fn meet(&self, fault: Fault, retry_after: Option<Duration>) -> Result<(), Failure> {
+        tracing::warn!(item = self.id, duty = ?self.duty, kind = ?fault.kind, "work met a fault");
+        let fault = Fault::new(fault.kind, self.agent.secrets.redact(&fault.message));
+        self.apply(Command::Fault { duty: self.duty, fault, retry_after }).await.map(drop)
+    }
+}
+
+pub fn workspace(item: &Item) -> Result<Workspace, Failure> {
+    Ok(Workspace::open(item.contract.workspace.as_ref())?)
+}
