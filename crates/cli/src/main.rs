@@ -1,1 +1,39 @@
-fn main() {}
+//! `workcenter`: turns arguments into requests to the Agent, and its answers into text. It holds no rules.
+
+mod args;
+mod commands;
+mod failure;
+mod input;
+mod page;
+mod render;
+mod session;
+mod terminal;
+#[cfg(test)]
+mod tests;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::args::Cli;
+use crate::failure::Failure;
+
+const ERROR: u8 = 1;
+
+fn main() -> ExitCode {
+    let matches = Cli::command().bin_name(render::ways::program()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    ExitCode::from(run(cli).unwrap_or_else(|failure| {
+        terminal::tell(&render::ways::failure(&failure));
+        ERROR
+    }))
+}
+
+fn run(cli: Cli) -> Result<u8, Failure> {
+    let runtime =
+        tokio::runtime::Runtime::new().map_err(|cause| Failure::new(format!("Threads cannot be started: {cause}.")))?;
+    let code = runtime.block_on(commands::carry_out(cli));
+    // What was hosted has been closed. A search that is still walking a large folder must not hold up the exit.
+    runtime.shutdown_background();
+    code
+}

@@ -1,0 +1,91 @@
+//! What a new item is made from.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::count;
+
+#[derive(Debug, Args)]
+pub struct New {
+    /// What is to be achieved; `-` reads it from standard input
+    pub goal: String,
+    /// The workspace [default: the present folder, or that of the item which this one follows]
+    #[arg(long, value_name = "PATH")]
+    pub dir: Option<PathBuf>,
+    /// A criterion that the Agent proves by running COMMAND, which must be safe to repeat (repeatable)
+    #[arg(long, value_name = "COMMAND")]
+    pub check: Vec<String>,
+    /// A criterion in words (repeatable)
+    #[arg(long, value_name = "TEXT")]
+    pub criterion: Vec<String>,
+    /// An image, a PDF or a text file for the models to read (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub attach: Vec<PathBuf>,
+    /// What is delivered [default: files]
+    #[arg(long, value_name = "TARGET")]
+    pub deliver: Option<Target>,
+    /// The title [default: the Coordinator's]
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// Keep the item as a draft until it is started
+    #[arg(long)]
+    pub draft: bool,
+    /// Hold the item until that one is done, and hand it that one's result
+    #[arg(long, value_name = "ID", conflicts_with = "follows")]
+    pub after: Option<String>,
+    /// Go on from that closed item, with its result
+    #[arg(long, value_name = "ID")]
+    pub follows: Option<String>,
+    /// Recall no earlier work in this workspace
+    #[arg(long)]
+    pub no_memory: bool,
+    /// Create the item once, however often the command is repeated with this KEY
+    #[arg(long, value_name = "KEY")]
+    pub request_id: Option<String>,
+    #[command(flatten)]
+    pub budget: Budget,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Budget", allow_negative_numbers = true)]
+pub struct Budget {
+    /// Model requests in the item's life
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_requests: Option<u64>,
+    /// Tokens in the item's life
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_tokens: Option<u64>,
+    /// Model requests in one Run
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_run_requests: Option<u64>,
+    /// Attempts at each Action
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_attempts: Option<u64>,
+    /// Failures of the Coordinator
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_failures: Option<u64>,
+    /// Start from higher limits, and let a Run that is making progress go on in a new one
+    #[arg(long)]
+    pub overnight: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    /// An answer in words
+    Response,
+    /// Changed files in the workspace
+    Files,
+    /// You choose once every criterion holds
+    Ask,
+}
+
+impl From<Target> for work::Target {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Response => Self::Response,
+            Target::Files => Self::WorkspaceFiles,
+            Target::Ask => Self::Ask,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The commands and their options. The comments are the help text.
+
+mod change;
+mod create;
+mod read;
+mod settings;
+
+use clap::{Args, Parser, Subcommand};
+use serde::de::DeserializeOwned;
+use work::text::grouped;
+
+pub use change::{ActionSubject, Extend, Reply, Resume, Retry, Subject};
+pub use create::{New, Target};
+pub use read::{Attachment, List, Log};
+pub use settings::{Endpoint, Key, Provider};
+
+const EXIT_CODES: &str = "Exit codes: 0 success, 1 error, 2 usage. `run`, `wait` and `demo` end with 0 when the item \
+                          is done,\n3 when it needs a person and 4 when it is cancelled.";
+
+/// Hand over a goal, and come back to proven work
+#[derive(Debug, Parser)]
+#[command(name = "workcenter", version, after_help = EXIT_CODES, arg_required_else_help = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON value on standard output
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Watch a sample job from goal to proof, with a scripted model and no key
+    Demo(Watch),
+    /// Create an item and follow it until it is done or needs you
+    Run {
+        #[command(flatten)]
+        new: New,
+        #[command(flatten)]
+        watch: Watch,
+    },
+    /// Create an item
+    Add(New),
+    /// Follow an item until it is done, is cancelled or needs you
+    Wait {
+        /// The item's id, or the start of it
+        id: String,
+        #[command(flatten)]
+        watch: Watch,
+    },
+    /// List items, newest first
+    List(List),
+    /// Print an item: its Actions, criteria, proof and budget
+    Show {
+        /// The item's id, or the start of it
+        id: String,
+    },
+    /// Print an item's conversation, an Action's steps or the item's Events
+    Log(Log),
+    /// Write to the Coordinator or to an Action
+    Reply(Reply),
+    /// Start a draft
+    Start(Subject),
+    /// Halt an item, so that it can be resumed
+    Stop(Subject),
+    /// Go on after a stop, a budget stop or a mended fault
+    Resume(Resume),
+    /// End an item for good
+    Cancel(Subject),
+    /// Add to an item's budget, without resuming it
+    Extend(Extend),
+    /// Choose how an item's work is delivered
+    Deliver {
+        #[command(flatten)]
+        subject: Subject,
+        target: Target,
+    },
+    /// Let a failed or waiting Action go on
+    Retry(Retry),
+    /// Give an Action up
+    Close(ActionSubject),
+    /// Put back the goal and the criteria that the last refinement replaced
+    UndoRefinement(Subject),
+    /// Save one of an item's attachments
+    Attachment(Attachment),
+    /// Delete a closed item and its attachments, leaving the workspace as it is
+    Delete {
+        /// The item's id, or the start of it
+        id: String,
+    },
+    /// Print the models, providers, VPs and default limits
+    Settings,
+    /// Connect and test a model provider
+    #[command(subcommand)]
+    Provider(Provider),
+    /// Keep a provider's key in the system's keychain
+    #[command(subcommand)]
+    Key(Key),
+    /// Run the Agent with no window, until SIGTERM or Ctrl-C
+    Serve,
+    /// Say whether an Agent is running; exit 1 if none is
+    Status,
+}
+
+#[derive(Debug, Args)]
+pub struct Watch {
+    /// Show no progress, only the result
+    #[arg(long, display_order = 99)]
+    pub quiet: bool,
+}
+
+/// The Agent holds a limit to its range. This refuses only what is no count at all.
+fn count(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("write a whole number from 1 to {}, in digits alone", grouped(work::MAX_LIMIT)))
+}
+
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_plain::Error> {
+    serde_plain::from_str(&text.to_lowercase())
+}

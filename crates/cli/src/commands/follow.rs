@@ -1,0 +1,188 @@
+//! `wait`, and the second half of `run` and `demo`.
+
+use std::pin::pin;
+use std::time::{Duration, Instant};
+
+use agent::Link;
+use api::{Error, ErrorCode, ItemSummary, ItemView, News, Request};
+use indicatif::{ProgressBar, ProgressStyle};
+use work::Message;
+use work::status::{Lane, Status};
+
+use crate::args::Watch;
+use crate::failure::Failure;
+use crate::page::{Look, Page, dim};
+use crate::render::progress::{self, Progress};
+use crate::render::{self, ways, words};
+use crate::session::Session;
+use crate::terminal::{self, Answer};
+
+const NEEDS_PERSON: u8 = 3;
+const CANCELLED: u8 = 4;
+const FRAME: Duration = Duration::from_millis(100);
+
+pub async fn follow(session: &mut Session, id: &str, watch: &Watch, json: bool) -> Result<u8, Failure> {
+    let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
+    let item = session.ask(Request::Follow { item: id.into() }).await?;
+    let mut follower = Follower { progress: Progress::new(item), screen: Screen::new(watch.quiet) };
+    let ended = tokio::select! {
+        settled = follower.until_settled(session) => Some(settled),
+        () = &mut termination => None,
+    };
+    follower.screen.clear();
+    let item = follower.progress.item();
+    let Some(settled) = ended else {
+        let hosted = session.link().is_none_or(Link::hosts);
+        session.close().await;
+        let note = ways::after_interruption(&item.summary, hosted);
+        return Answer::new(Page::default(), item).noting(note).exiting(crate::ERROR).print(json);
+    };
+    settled?;
+
+    let mut answer = Answer::new(render::item::result(item), item).exiting(exit_code(&item.summary));
+    if item.summary.scripted && !json {
+        answer.note = ways::after_tour(&item.summary);
+    }
+    let Some(link) = session.link().filter(|link| link.hosts() && link.has_other_followers()) else {
+        session.close().await;
+        return answer.print(json);
+    };
+    let code = answer.print(json);
+    terminal::say("Other commands are waiting on the Agent that this one hosts, so it stays until they end.");
+    tokio::select! {
+        () = link.linger() => {}
+        () = termination => {}
+    }
+    code
+}
+
+/// Whether nothing more will happen without a person.
+pub fn is_settled(item: &ItemSummary) -> bool {
+    item.lane == Lane::Closed || item.need.is_some() && !item.busy
+}
+
+pub fn exit_code(item: &ItemSummary) -> u8 {
+    match item.status {
+        Status::Done => 0,
+        Status::Cancelled => CANCELLED,
+        _ => NEEDS_PERSON,
+    }
+}
+
+struct Follower {
+    progress: Progress,
+    screen: Screen,
+}
+
+impl Follower {
+    fn id(&self) -> String {
+        self.progress.item().summary.id.clone()
+    }
+
+    async fn until_settled(&mut self, session: &mut Session) -> Result<(), Failure> {
+        if is_settled(&self.progress.item().summary) {
+            return Ok(());
+        }
+        self.screen.print(&progress::opening(self.progress.item()));
+        while let Err(error) = self.listen(session).await {
+            if error.code != ErrorCode::Disconnected {
+                return Err(error.into());
+            }
+            session.reopen().await?;
+            self.progress.restart(session.ask(Request::Follow { item: self.id() }).await?);
+            self.screen.log(Page::of([dim("The Agent changed hands. Following the item again.")]));
+        }
+        self.screen.print(&Page::of([]));
+        Ok(())
+    }
+
+    /// Ends when the item has settled, or the line breaks.
+    async fn listen(&mut self, session: &mut Session) -> Result<(), Error> {
+        let (mut frames, mut last) = (tokio::time::interval(FRAME), 0);
+        frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+        loop {
+            self.read_conversation(session).await?;
+            if self.progress.is_current() && is_settled(&self.progress.item().summary) {
+                return Ok(());
+            }
+            let notice = tokio::select! {
+                notice = session.notice() => notice.ok_or_else(|| Error::new(ErrorCode::Disconnected, "The Agent went away."))?,
+                _ = frames.tick(), if self.screen.is_live() => {
+                    self.screen.draw(&self.progress);
+                    continue;
+                }
+            };
+            let missed_some = notice.seq != last + 1 || session.is_flooded();
+            last = notice.seq;
+            if missed_some {
+                self.progress.restart(session.ask_once(Request::Show { item: self.id() }).await?);
+            }
+            if notice.news.item() == Some(&self.id()) {
+                self.hear(session, &notice.news).await?;
+            }
+        }
+    }
+
+    async fn hear(&mut self, session: &mut Session, news: &News) -> Result<(), Error> {
+        match news {
+            News::Deleted { .. } => return Err(Error::new(ErrorCode::NotFound, "The item has been deleted.")),
+            News::Item { item, .. } if item.version > self.progress.item().summary.version => {
+                self.progress.update(session.ask_once(Request::Show { item: self.id() }).await?);
+            }
+            _ => {}
+        }
+        self.screen.log(self.progress.hear(news));
+        Ok(())
+    }
+
+    async fn read_conversation(&mut self, session: &mut Session) -> Result<(), Error> {
+        let Some((before, limit)) = self.progress.unread().filter(|_| !self.screen.quiet) else { return Ok(()) };
+        let request = Request::Messages { item: self.id(), before: Some(before), limit: Some(limit) };
+        let messages: Vec<Message> = session.ask_once(request).await?;
+        self.screen.log(self.progress.read(&messages));
+        Ok(())
+    }
+}
+
+/// A log on standard error. On a terminal, what is happening now is drawn beneath it.
+struct Screen {
+    live: ProgressBar,
+    began: Instant,
+    quiet: bool,
+}
+
+impl Screen {
+    fn new(quiet: bool) -> Self {
+        let live = if quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+        if let Ok(style) = ProgressStyle::with_template("{spinner:.cyan} {msg}") {
+            live.set_style(style.tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ "));
+        }
+        Self { live, began: Instant::now(), quiet }
+    }
+
+    fn is_live(&self) -> bool {
+        !self.live.is_hidden()
+    }
+
+    fn print(&self, page: &Page) {
+        if !self.quiet && !page.is_empty() {
+            self.live.suspend(|| terminal::tell(page));
+        }
+    }
+
+    fn log(&self, page: Page) {
+        self.print(&page.behind(dim(format!("{:>5}  ", words::stopwatch(self.began.elapsed())))));
+    }
+
+    fn draw(&self, progress: &Progress) {
+        // The spinner takes two columns, and a line that reaches the edge cannot be drawn over cleanly.
+        let look = terminal::stderr_look();
+        let look = Look { width: look.width.map(|width| width.saturating_sub(3)), ..look };
+        self.live.set_message(progress.now(self.began.elapsed()).render(look).trim_end().to_owned());
+        self.live.tick();
+    }
+
+    fn clear(&self) {
+        self.live.finish_and_clear();
+    }
+}

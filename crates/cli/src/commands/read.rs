@@ -1,0 +1,100 @@
+//! `show`, `list` and `log`.
+
+use api::{Error, EventRow, Listing, Request, Response, Step};
+use serde::Serialize;
+use work::Message;
+
+use crate::args::{List, Log};
+use crate::failure::Failure;
+use crate::page::{Page, plain};
+use crate::render::{self, history, ways};
+use crate::session::Session;
+use crate::terminal::Answer;
+
+/// The most that the Agent gives in one answer.
+const PAGE: usize = 500;
+
+pub async fn show(session: &mut Session, id: &str) -> Result<Answer, Failure> {
+    let item = session.show(id).await?;
+    Ok(Answer::new(render::item::whole(&item), &item))
+}
+
+/// The size of the next page, if more is wanted.
+fn next_page(limit: u32, held: usize) -> Option<u32> {
+    u32::try_from((limit as usize).saturating_sub(held).min(PAGE)).ok().filter(|size| *size > 0)
+}
+
+pub async fn list(session: &mut Session, List { lane, search, limit }: List) -> Result<Answer, Failure> {
+    let mut all = Listing { items: Vec::new(), total: 0 };
+    while let Some(size) = next_page(limit, all.items.len()) {
+        let before = all.items.last().map(|item| item.id.clone());
+        let request = Request::List { lane: lane.map(Into::into), search: search.clone(), before, limit: Some(size) };
+        let page: Listing = session.ask(request).await?;
+        let is_last = page.items.len() < size as usize;
+        all.total = page.total;
+        all.items.extend(page.items);
+        if is_last {
+            break;
+        }
+    }
+    let note = render::list::note(&all, lane.is_some() || search.is_some());
+    Ok(Answer::new(render::list::rows(&all.items, chrono::Utc::now()), &all.items).noting(note))
+}
+
+pub async fn log(session: &mut Session, log: Log) -> Result<Answer, Failure> {
+    let item = || log.id.clone();
+    match (log.action, log.step) {
+        (Some(action), Some(number)) => {
+            let steps: Vec<Step> = session.ask(Request::Step { item: item(), action, number }).await?;
+            Ok(Answer::new(history::whole_steps(&steps), &steps))
+        }
+        (Some(action), None) => {
+            let request = |before, limit| Request::Steps { item: item(), action, before, limit };
+            let mut answer = newest(session, &log, request, |step: &Step| step.number, history::steps).await?;
+            if !answer.page.is_empty() {
+                let whole = ways::hint("One step, whole", format!("log {} --action {action} --step N", log.id));
+                answer.note.append(ways::hints(&[whole]));
+            }
+            Ok(answer)
+        }
+        (None, _) if log.events => {
+            let request = |before, limit| Request::Events { item: item(), before, limit };
+            newest(session, &log, request, |row: &EventRow| row.number, history::events).await
+        }
+        (None, _) => {
+            let request = |before, limit| Request::Messages { item: item(), before, limit };
+            newest(session, &log, request, |message: &Message| message.number, history::conversation).await
+        }
+    }
+}
+
+/// Pages backwards from the newest entry, and answers with the oldest first.
+async fn newest<T: Serialize>(
+    session: &mut Session,
+    log: &Log,
+    request: impl Fn(Option<u64>, Option<u32>) -> Request,
+    number: fn(&T) -> u64,
+    render: fn(&[T]) -> Page,
+) -> Result<Answer, Failure>
+where
+    Vec<T>: TryFrom<Response, Error = Error>,
+{
+    // One more than is printed tells whether there are earlier ones.
+    let (mut entries, wanted) = (Vec::new(), log.limit.saturating_add(1));
+    while let Some(size) = next_page(wanted, entries.len()) {
+        let page: Vec<T> = session.ask(request(entries.last().map(number).or(log.before), Some(size))).await?;
+        if page.is_empty() {
+            break;
+        }
+        entries.extend(page.into_iter().rev());
+    }
+    let has_earlier = entries.len() > log.limit as usize;
+    entries.truncate(log.limit as usize);
+    entries.reverse();
+    let note = match entries.first().map(number) {
+        None => Page::of([plain("There is nothing in this log yet.")]),
+        Some(first) if has_earlier => Page::of([plain(format!("For earlier entries, add: --before {first}"))]),
+        Some(_) => Page::default(),
+    };
+    Ok(Answer::new(render(&entries), &entries).noting(note))
+}

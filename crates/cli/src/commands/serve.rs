@@ -1,0 +1,46 @@
+//! `serve` and `status`.
+
+use agent::{Home, Link};
+use api::{AgentStatus, HostKind, Request};
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::page::{Page, plain};
+use crate::render;
+use crate::session::Session;
+use crate::terminal::{self, Answer};
+
+pub async fn serve(session: &mut Session, json: bool) -> Result<u8, Failure> {
+    let termination = agent::termination().map_err(Failure::of_signals)?;
+    running(&session.status().await?).print(json)?;
+    terminal::say("Ctrl-C stops it. Unfinished work goes on at the next start.");
+    tokio::select! {
+        () = termination => {}
+        () = async { while session.notice().await.is_some() {} } => {
+            let home = session.home().root().display();
+            return Err(Failure::new(format!("The Agent ended unasked. Its log, under {home}, may say why.")));
+        }
+    }
+    session.close().await;
+    terminal::say("The Agent has stopped.");
+    Ok(0)
+}
+
+pub async fn status(home: &Home) -> Result<Answer, Failure> {
+    let status: Option<AgentStatus> = match Link::attach(home).await {
+        Some(link) => link.client.ask(Request::Status).await.ok(),
+        None => None,
+    };
+    if let Some(status) = status.filter(|status| status.host != HostKind::None) {
+        return Ok(running(&status));
+    }
+    let home = home.root().to_string_lossy();
+    let page = Page::of([plain(format!("No Agent is running on {home}."))]);
+    Ok(Answer::new(page, &json!({ "running": false, "home": home })).exiting(crate::ERROR))
+}
+
+fn running(status: &AgentStatus) -> Answer {
+    let mut answer = Answer::new(render::settings::agent(status), status);
+    answer.json["running"] = true.into();
+    answer
+}

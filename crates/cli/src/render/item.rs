@@ -1,0 +1,199 @@
+//! An item: whole, as the result of a wait, and after a change.
+
+use api::{ActionView, BudgetView, Change, ItemSummary, ItemView, Meter};
+use work::text::grouped;
+use work::{ActionStatus, LinkKind, Parked, Run, Target};
+
+use super::words::{self, counted, dotted, duration, moment, size, spoken};
+use super::{proof, ways};
+use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
+
+pub const SCRIPTED: &str = "This is the tour. Its model is scripted; the store, the tools and the checks are real.";
+
+pub fn whole(item: &ItemView) -> Page {
+    let mut page = heading(item);
+    page.heading("Goal");
+    page.wrap(indent(2), [plain(&item.goal)]);
+    if item.requirement != item.goal {
+        page.heading("As first written");
+        page.wrap(indent(2), [dim(&item.requirement)]);
+    }
+    if item.can_undo_refinement {
+        page.append(ways::hints(&[ways::hint("Undo the refinement", format!("undo-refinement {}", item.summary.id))]));
+    }
+    page.heading("Details");
+    page.append(details(item));
+    if !item.attachments.is_empty() {
+        page.heading("Attachments");
+    }
+    for (number, attachment) in (1..).zip(&item.attachments) {
+        let about = format!("  {}, {}", attachment.media_type, size(attachment.bytes));
+        page.keep([dim(format!("  {number}")).padded(5)], [plain(&attachment.name), dim(about)]);
+    }
+    if !item.actions.is_empty() {
+        page.heading("Actions");
+    }
+    item.actions.iter().for_each(|view| page.append(action(view)));
+    outcome(&mut page, item);
+    page
+}
+
+/// For someone who has watched the progress.
+pub fn result(item: &ItemView) -> Page {
+    let mut page = heading(item);
+    outcome(&mut page, item);
+    page
+}
+
+fn heading(item: &ItemView) -> Page {
+    let summary = &item.summary;
+    let mut page = Page::of([bold(&summary.title)]);
+    let about = dotted([String::new(), summary.id.clone(), words::spent(&item.budget)]);
+    page.wrap([], [words::status(summary.status), dim(about)]);
+    if summary.scripted {
+        page.wrap([], [warn(SCRIPTED)]);
+    }
+    if let Some(parked) = &summary.parked {
+        page.wrap([], [warn(pause(parked))]);
+    }
+    page
+}
+
+pub fn pause(parked: &Parked) -> String {
+    format!("Paused until {}, then it goes on by itself. {}", moment(parked.until), parked.reason)
+}
+
+fn outcome(page: &mut Page, item: &ItemView) {
+    page.gap();
+    page.append(proof::criteria(item));
+    if !item.outputs.is_empty() {
+        page.gap();
+        page.keep([], [bold("Outputs"), dim(format!("  in {}", item.summary.workspace))]);
+    }
+    item.outputs.iter().for_each(|output| page.keep(indent(2), [plain(&output.path)]));
+    if let Some(response) = &item.response {
+        page.heading("Response");
+        page.wrap(indent(2), [plain(response)]);
+    }
+    if item.summary.need.is_some() {
+        page.gap();
+        page.append(ways::need(item));
+    }
+}
+
+fn details(item: &ItemView) -> Page {
+    let ItemSummary { id, workspace, revision, created_at, .. } = &item.summary;
+    let label = |name: &str| [dim(format!("  {name}")).padded(13)];
+    let mut page = Page::default();
+    page.keep(label("Id"), [plain(id), dim(format!(" · revision {revision}"))]);
+    page.keep(label("Created"), [plain(moment(*created_at))]);
+    page.keep(label("Workspace"), [plain(workspace)]);
+    page.wrap(
+        label("Delivery"),
+        [plain(target(item.delivery.target)), dim(format!(" · {}", spoken(&item.delivery.state)))],
+    );
+    if let Some(link) = &item.link {
+        page.keep(label(if link.kind == LinkKind::After { "After" } else { "Follows" }), [plain(&link.item)]);
+    }
+    if !item.memory {
+        page.keep(label("Memory"), [plain("off")]);
+    }
+    for (place, line) in budget(&item.budget).into_iter().enumerate() {
+        page.wrap(label(if place == 0 { "Budget" } else { "" }), [line]);
+    }
+    page
+}
+
+pub fn target(target: Target) -> &'static str {
+    match target {
+        Target::Response => "a response",
+        Target::WorkspaceFiles => "files in the workspace",
+        Target::Ask => "chosen by you at the end",
+    }
+}
+
+fn budget(budget: &BudgetView) -> Vec<Span> {
+    let meter = |meter: Meter, noun| format!("{} of {}", grouped(meter.used), counted(meter.limit, noun));
+    let totals =
+        [meter(budget.requests, "request"), meter(budget.tokens, "token")].into_iter().chain(words::cost(budget));
+    let mut lines = vec![plain(dotted(totals.chain(budget.overnight.then(|| "overnight".into()))))];
+    for (who, spend) in [("Coordinator", budget.coordinator), ("Actions", budget.actions)] {
+        if spend.requests > 0 {
+            let unknown = (spend.unknown > 0).then(|| format!("{} counted for unknown usage", grouped(spend.unknown)));
+            let parts = [counted(spend.requests, "request"), words::tokens(spend.reported)].into_iter().chain(unknown);
+            lines.push(dim(format!("{who}: {}", dotted(parts))));
+        }
+    }
+    lines.extend(
+        (budget.reserved > 0)
+            .then(|| dim(format!("{} held for requests in flight", counted(budget.reserved, "token")))),
+    );
+    lines.extend((budget.failures.used > 0).then(|| dim(meter(budget.failures, "Coordinator failure"))));
+    lines
+}
+
+fn action(action: &ActionView) -> Page {
+    let mark = match action.status {
+        ActionStatus::Completed => good("  ✓ "),
+        ActionStatus::Failed => bad("  ✗ "),
+        ActionStatus::Running => accent("  ● "),
+        ActionStatus::Waiting => warn("  ? "),
+        ActionStatus::Ready => dim("  ○ "),
+        ActionStatus::Closed | ActionStatus::Superseded | ActionStatus::Cancelled => dim("  – "),
+    };
+    let mut page = Page::default();
+    page.wrap([dim(action.number).padded(3)], [plain(&action.brief.objective)]);
+    let mut about = vec![spoken(&action.status), spoken(&action.brief.r#type)];
+    about.extend(action.runs.last().map(assignment));
+    about.extend(
+        (action.attempts.used > 0)
+            .then(|| format!("{} of {} used", action.attempts.used, counted(action.attempts.limit, "attempt"))),
+    );
+    about.extend((!action.unread.is_empty()).then(|| counted(action.unread.len() as u64, "unread message")));
+    page.wrap(indent(3), [dim(dotted(about))]);
+    for run in &action.runs {
+        page.wrap(indent(3), [dim(format!("Run {} {} · {}", run.number, spoken(&run.status), effort(run)))]);
+    }
+    if let Some(summary) = action.runs.last().and_then(|run| run.summary.as_ref()) {
+        page.wrap(indent(3), [plain(summary)]);
+    }
+    page.behind(mark)
+}
+
+pub fn assignment(run: &Run) -> String {
+    let effort = run.assignment.effort.map(|effort| format!(", {} effort", spoken(&effort)));
+    format!("{} on {}{}", run.assignment.vp, run.assignment.model, effort.unwrap_or_default())
+}
+
+/// What a Run took.
+pub fn effort(run: &Run) -> String {
+    let millis = run.ended_at.and_then(|end| u64::try_from((end - run.started_at).num_milliseconds()).ok());
+    dotted([counted(run.requests, "request"), words::tokens(run.usage)].into_iter().chain(millis.map(duration)))
+}
+
+pub fn changed(change: &Change, item: &ItemView) -> Page {
+    let done = match change {
+        Change::Start => "Started.".into(),
+        Change::Stop => "Stopped.".into(),
+        Change::Resume => "Resumed.".into(),
+        Change::Cancel => "Cancelled.".into(),
+        Change::Reply { action: None, .. } => "Sent to the Coordinator.".into(),
+        Change::Reply { action: Some(action), .. } => format!("Sent to Action {action}."),
+        Change::Retry { action, .. } => format!("Action {action} goes on."),
+        Change::Close { action, .. } => format!("Closed Action {action}."),
+        Change::Extend { .. } => format!("The limits are now {}.", words::limits(item.budget.limits)),
+        Change::Deliver { .. } => format!("The delivery is now {}.", target(item.delivery.target)),
+        Change::UndoRefinement => "The goal and the criteria are as they were before the refinement.".into(),
+    };
+    let summary = &item.summary;
+    let mut page = Page::of([plain(done)]);
+    page.cut(
+        [],
+        [dim(format!("{}  ", summary.id)), words::status(summary.status), plain(format!("  {}", summary.title))],
+    );
+    if summary.need.is_some() {
+        page.gap();
+        page.append(ways::need(item));
+    }
+    page
+}

@@ -1,0 +1,202 @@
+//! Ways out, each as a command that can be typed as it stands.
+
+use std::path::PathBuf;
+
+use api::{ErrorCode, HostKind, ItemSummary, ItemView};
+use work::status::{Cause, Lane, Need, StopReason, Way};
+use work::{ActionStatus, FaultKind, Limits};
+
+use super::words::spoken;
+use crate::failure::Failure;
+use crate::page::{Page, accent, bad, bold, dim, indent, plain};
+
+/// In bytes. A longer message is not repeated inside a command.
+const LONGEST_QUOTE: usize = 300;
+
+#[derive(Debug, Clone)]
+pub struct Hint {
+    purpose: String,
+    arguments: String,
+}
+
+pub fn hint(purpose: impl ToString, arguments: impl ToString) -> Hint {
+    Hint { purpose: purpose.to_string(), arguments: arguments.to_string() }
+}
+
+/// As it was typed, since it may not be on the PATH.
+pub fn program() -> String {
+    let typed = std::env::args_os().next().filter(|_| !cfg!(test));
+    typed.map_or_else(|| "workcenter".into(), |typed| quote(&typed.to_string_lossy()))
+}
+
+pub fn quote(word: &str) -> String {
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into()
+}
+
+pub fn hints(hints: &[Hint]) -> Page {
+    let column = hints.iter().map(|hint| dim(&hint.purpose).width()).max().unwrap_or_default() + 2;
+    let (mut page, program) = (Page::default(), program());
+    for Hint { purpose, arguments } in hints {
+        page.keep([plain("  "), dim(purpose).padded(column)], [accent(format!("{program} {arguments}"))]);
+    }
+    page
+}
+
+fn explained(text: impl ToString, ways: &[Hint]) -> Page {
+    let mut page = Page::of([plain(text)]);
+    page.append(hints(ways));
+    page
+}
+
+/// Why a person is needed, and every way out.
+pub fn need(item: &ItemView) -> Page {
+    let mut page = Page::default();
+    let Some(need) = &item.summary.need else { return page };
+    page.heading(&match need.cause {
+        Cause::Question { action: Some(action) } => format!("Action {action} asks you"),
+        Cause::Question { action: None } => "The Coordinator asks you".into(),
+        _ => "Needs you".into(),
+    });
+    page.wrap(indent(2), [plain(&need.text)]);
+    page.gap();
+    page.append(hints(&ways_out(item, need)));
+    page
+}
+
+fn ways_out(item: &ItemView, need: &Need) -> Vec<Hint> {
+    let id = &item.summary.id;
+    let mut all = Vec::from_iter(need.ways.iter().flat_map(|way| commands(*way, item, need)));
+    if matches!(need.cause, Cause::Question { action: None } | Cause::Idle) {
+        for action in item.actions.iter().filter(|action| action.eligible && action.status == ActionStatus::Failed) {
+            let number = action.number;
+            if action.attempts.used >= action.attempts.limit {
+                all.push(hint("Allow more attempts", format!("extend {id} --attempts {}", action.attempts.limit)));
+            }
+            all.extend(commands(Way::Retry { action: number }, item, need));
+        }
+    }
+    all.push(hint("End it for good", format!("cancel {id}")));
+    all
+}
+
+fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
+    let (id, limits) = (&item.summary.id, item.budget.limits);
+    let resume = |purpose| hint(purpose, format!("resume {id}"));
+    let extend = |purpose, reason| hint(purpose, format!("extend {id} {}", addition(reason, limits)));
+    match (way, &need.cause) {
+        (Way::Start, _) => vec![hint("Start it", format!("start {id}"))],
+        (Way::Resume, Cause::Budget { reason: reason @ StopReason::RunRequests, .. }) => {
+            vec![resume("Go on in a new Run"), extend("Allow longer Runs", *reason)]
+        }
+        (Way::Resume, Cause::Fault { kind }) if *kind != FaultKind::Chain => vec![resume("Go on, once it is mended")],
+        (Way::Resume, _) => vec![resume("Go on")],
+        (Way::Extend, _) => {
+            let reason = if let Cause::Budget { reason, .. } = need.cause { reason } else { StopReason::Requests };
+            vec![extend("Add to the budget", reason), resume("Then go on")]
+        }
+        (Way::Settings, Cause::Fault { kind: FaultKind::Key }) => {
+            vec![hint("See where the key comes from", "settings"), hint("Replace a stored key", "key set PROVIDER")]
+        }
+        (Way::Settings, _) => vec![hint("See the settings", "settings")],
+        (Way::Reply { action: None }, _) => vec![hint("Answer", format!("reply {id} \"…\""))],
+        (Way::Reply { action: Some(action) }, cause) => {
+            let purpose = if matches!(cause, Cause::Uncertain { .. }) { "Say what you found" } else { "Answer" };
+            vec![hint(purpose, format!("reply {id} \"…\" --action {action}"))]
+        }
+        (Way::Retry { action }, _) => {
+            vec![hint(format!("Let Action {action} go on"), format!("retry {id} --action {action}"))]
+        }
+        (Way::Close { action }, _) => {
+            vec![hint(format!("Give Action {action} up"), format!("close {id} --action {action}"))]
+        }
+        (Way::Deliver, _) => vec![
+            hint("Deliver the files", format!("deliver {id} files")),
+            hint("Deliver a response", format!("deliver {id} response")),
+        ],
+    }
+}
+
+/// As much again. A small token budget gets more, since one request could pass twice its size too.
+fn addition(reason: StopReason, limits: Limits) -> String {
+    match reason {
+        StopReason::Requests => format!("--requests {}", limits.requests),
+        StopReason::Tokens => format!("--tokens {}", limits.tokens.max(Limits::STANDARD.tokens / 10)),
+        StopReason::RunRequests => format!("--run-requests {}", limits.run_requests),
+        StopReason::Failures => format!("--failures {}", limits.failures),
+    }
+}
+
+pub fn follow_up(id: &str, message: &str, attach: &[PathBuf]) -> Hint {
+    let message = message.trim();
+    let fits = (1..=LONGEST_QUOTE).contains(&message.len()) && !message.contains('\n') && !message.starts_with('-');
+    let mut command = format!("run {} --follows {}", if fits { quote(message) } else { "\"…\"".into() }, id);
+    command.extend(attach.iter().map(|path| format!(" --attach {}", quote(&path.to_string_lossy()))));
+    hint("Follow it up", command)
+}
+
+pub fn connect_a_model() -> [Hint; 2] {
+    [hint("See the settings and presets", "settings"), hint("Connect a model", "provider add PRESET")]
+}
+
+/// Says so when work has been stored that no Agent will take up by itself.
+pub fn who_works(host: HostKind, item: Option<&ItemSummary>) -> Page {
+    let text = match host {
+        HostKind::Desktop | HostKind::Serve => return Page::default(),
+        HostKind::Temporary => "The Agent that is running works only on items that are being waited for.",
+        HostKind::None => "No Agent is running to do the work.",
+    };
+    let wait = item.filter(|item| item.busy).map(|item| hint("Work on this item", format!("wait {}", item.id)));
+    let mut page = Page::of([]);
+    page.append(explained(text, &Vec::from_iter(wait.into_iter().chain([hint("Work on all items", "serve")]))));
+    page
+}
+
+pub fn after_interruption(item: &ItemSummary, hosted: bool) -> Page {
+    let id = &item.id;
+    let wait = |purpose| hint(purpose, format!("wait {id}"));
+    let mut page = Page::of([]);
+    page.append(if hosted {
+        let ways = [wait("Go on"), hint("End it for good", format!("cancel {id}"))];
+        explained("Interrupted. Nothing is lost: the item goes on from here when an Agent next runs.", &ways)
+    } else {
+        let ways = [wait("Follow it again"), hint("Halt it", format!("stop {id}"))];
+        explained("No longer following. The item is left to the Agent that is running.", &ways)
+    });
+    page
+}
+
+pub fn after_tour(item: &ItemSummary) -> Page {
+    let mut ways = vec![hint("See every step", format!("log {} --action 1", item.id))];
+    ways.extend(connect_a_model());
+    ways.push(hint("Hand over a goal", "run \"Make the tests pass\" --check \"npm test\""));
+    let mut page = Page::of([]);
+    page.append(explained("That was the tour. Your own goals need a real model.", &ways));
+    page
+}
+
+pub fn failure(failure: &Failure) -> Page {
+    let mut page = Page::default();
+    page.wrap([bad("error"), bold(": ")], [plain(&failure.message)]);
+    let mut ways = Vec::new();
+    match (failure.code, &failure.item) {
+        (Some(ErrorCode::Stale), Some(item)) => {
+            let ItemSummary { id, status, revision, .. } = &item.summary;
+            page.wrap(indent(7), [plain(format!("Its status is now {}, at revision {revision}.", spoken(status)))]);
+            ways.push(hint("Look at it", format!("show {}", id)));
+        }
+        (Some(ErrorCode::Closed), Some(item)) if failure.hints.is_empty() => {
+            ways.push(follow_up(&item.summary.id, "", &[]));
+        }
+        (Some(ErrorCode::Refused), Some(item)) => match &item.summary.need {
+            Some(need) => ways = ways_out(item, need),
+            None if item.summary.lane == Lane::InProgress => {
+                ways.push(hint("Follow it", format!("wait {}", item.summary.id)));
+            }
+            None => {}
+        },
+        _ => {}
+    }
+    ways.extend(failure.hints.iter().cloned());
+    page.append(hints(&ways));
+    page
+}
