@@ -94,7 +94,7 @@ pub struct Finding {
 }
 
 impl Criterion {
-    /// The command that decides it. The user's always wins, and one that was proposed cannot give way to mere words.
+    /// The command that decides it. The user's always wins, and words cannot pass where a proposed one decides.
     pub fn command<'a>(&'a self, proposed: Option<&'a str>) -> Option<&'a str> {
         let earlier = match &self.evidence {
             Some(Evidence { ground: Ground::Check(check), .. }) => Some(check.command.as_str()),
@@ -107,8 +107,14 @@ impl Criterion {
     pub(crate) fn admits(&self, ground: &Ground) -> bool {
         match ground {
             Ground::Check(check) => self.command(Some(&check.command)) == Some(&check.command),
-            Ground::Judgement(_) => self.command(None).is_none(),
+            Ground::Judgement(judgement) => self.command(None).is_none() || !judgement.met && self.can_be_disputed(),
         }
+    }
+
+    /// A command that a model chose may pass and prove nothing, so a Run that finds the criterion unmet is heard.
+    fn can_be_disputed(&self) -> bool {
+        let passed = matches!(&self.evidence, Some(Evidence { ground: Ground::Check(check), .. }) if check.passed());
+        passed && self.check.is_none()
     }
 
     /// Whether this is a second look at what decides it now: the same command, or the files of the same judgement.
@@ -178,11 +184,10 @@ pub struct Progress {
 
 pub fn progress(item: &Item) -> Progress {
     let criteria: Vec<_> = item.contract.criteria.iter().map(|criterion| standing(item, criterion)).collect();
-    let unmet =
-        (1..).zip(item.contract.criteria.iter().zip(&criteria)).filter_map(|(number, (criterion, standing))| {
-            (standing.state != CriterionState::Verified)
-                .then(|| format!("Criterion {number} {}", gap(criterion, standing)))
-        });
+    let unmet = (1..)
+        .zip(item.contract.criteria.iter().zip(&criteria))
+        .filter(|(_, (_, standing))| standing.state != CriterionState::Verified)
+        .map(|(number, (criterion, standing))| format!("Criterion {number} {}", gap(criterion, standing)));
     Progress { gaps: unmet.chain(gaps_in_the_work(item)).collect(), criteria }
 }
 

@@ -49,6 +49,20 @@ fn words_that_come_after_a_failed_command_end_the_run_but_prove_nothing() {
 }
 
 #[test]
+fn a_review_overturns_only_a_passing_command_that_a_model_chose() {
+    for (job, first, expected) in [
+        (Job::new(), ran(1, "true", 0), (Failed, Some(Attested))),
+        (Job::new(), ran(1, "pytest", 1), (Failed, Some(Checked))),
+        (Job::checked(&[]), ran(1, CHECK, 0), (Verified, Some(Proven))),
+    ] {
+        let mut job = job.planned(&[WRITE, REVIEW]);
+        job.run(1, Outcome::Completed(Completion { claimed: Vec::new(), ..claim(&[first]) }));
+        job.run(2, completed(&[judged(1, false, &[])]));
+        assert_eq!(job.standing(1), (expected.0, expected.1, vec![]));
+    }
+}
+
+#[test]
 fn only_a_check_that_exits_with_zero_passes() {
     let endings = [
         CheckEnding::Exited { code: 2 },
@@ -202,4 +216,11 @@ fn work_that_breaks_while_it_awaits_a_target_is_not_called_whole() {
     assert!(job.need().text.contains("Criterion 1 failed"));
     job.user(Change::Deliver(Target::WorkspaceFiles));
     assert!(job.gaps().contains("add is wrong"));
+}
+
+#[test]
+fn a_later_look_does_not_take_the_proof_from_a_done_item() {
+    let mut job = found(Job::checked(&[]), &[ran(1, CHECK, 0)]);
+    job.decide(complete());
+    assert_eq!(job.apply(job.inspection(&[ran(1, CHECK, 1)])), Err(Refusal::Stale));
 }

@@ -188,7 +188,10 @@ fn inspection(rng: &mut Rng, item: &Item) -> Command {
         let is_broken = one_in(rng, 6);
         match (criterion.command(None), criterion.evidence.as_ref().map(|evidence| &evidence.ground)) {
             (Some(command), _) => Some(ran(number, command, i32::from(is_broken))),
-            (_, Some(Ground::Judgement(old))) => Some(judged(number, old.met, &["calc.py"][..usize::from(is_broken)])),
+            // Now and then the look is of a judgement that has been replaced.
+            (_, Some(Ground::Judgement(old))) => {
+                Some(judged(number, old.met || is_broken, &["calc.py"][..usize::from(is_broken)]))
+            }
             _ => None,
         }
     });

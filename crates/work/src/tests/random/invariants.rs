@@ -15,6 +15,8 @@ use crate::tests::prelude::*;
 pub struct Referee {
     /// Started and not aborted, as a supervisor would have them.
     tasks: HashSet<Duty>,
+    /// Those that have had their Run.
+    begun: HashSet<Duty>,
     /// The revisions of the last message to the Coordinator, and of the last decision that ended a turn.
     written: u64,
     decided: u64,
@@ -37,6 +39,7 @@ impl Referee {
         self.only_the_user_changes_the_terms(before, command, after);
         self.nothing_is_reserved_past_a_limit(before, command, next);
         self.done_is_proven(before, next);
+        only_a_run_judges(before, command, after);
         closed_is_final(before, after);
         history_only_grows(before, next);
         attempts_are_taken_only_for_cause(before, command, after);
@@ -76,9 +79,13 @@ impl Referee {
                     self.written = before.revision + 1;
                 }
             }
-            Inspect { .. } | Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } => {}
+            Inspect { contract, epoch, .. } => {
+                assert_eq!((*contract, *epoch), (before.contract.revision, before.epoch), "a stale look was recorded");
+            }
+            Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } => {}
         }
-        if matches!(command, Begin { .. }) {
+        if let Begin { duty, .. } = command {
+            assert!(self.begun.insert(*duty), "two Runs share one fence");
             assert!(before.phase == Phase::Open && before.parked.is_none(), "a Run began on an item that is not open");
         }
     }
@@ -179,6 +186,17 @@ impl Referee {
                 }
             }
         }
+    }
+}
+
+fn only_a_run_judges(before: &Item, command: &Command, after: &Item) {
+    let verdict = |criterion: &Criterion| match &criterion.evidence.as_ref()?.ground {
+        Ground::Judgement(judgement) => Some(judgement.met),
+        Ground::Check(_) => None,
+    };
+    let verdicts = |item: &Item| item.contract.criteria.iter().map(verdict).collect::<Vec<_>>();
+    if before.contract.revision == after.contract.revision && !matches!(command, Command::Submit { .. }) {
+        assert_eq!(verdicts(before), verdicts(after), "a judgement changed, and no Run gave it");
     }
 }
 

@@ -75,7 +75,7 @@ fn play(seed: u64, applied: &mut Vec<Command>) -> Vec<String> {
     let rng = &mut Rng::with_seed(seed);
     let mut item = create(commands::item(rng), noon()).unwrap().item;
     let mut referee = invariants::Referee::of(&item);
-    let (mut delayed, mut marks, mut left) = (Vec::<Command>::new(), Vec::new(), STEPS);
+    let (mut delayed, mut marks, mut left) = (Vec::<Command>::new(), marks_of(&item), STEPS);
     while left > 0 {
         left = if item.is_closed() { left.min(STEPS_WHEN_CLOSED) } else { left } - 1;
         let is_delayed = !delayed.is_empty() && rng.u8(..5) == 0;
