@@ -30,15 +30,18 @@ impl Store {
         let Commit { before, after, .. } = commit;
         let mut transaction = self.writer.begin_with("BEGIN IMMEDIATE").await?;
         let db = &mut *transaction;
+        // Asked first, since a request that comes twice is also based on a state that has gone.
+        if let Some(id) = commit.request_id
+            && query("SELECT 1 FROM requests WHERE id = ?").bind(id).fetch_optional(&mut *db).await?.is_some()
+        {
+            return Err(Error::Repeated(id.into()));
+        }
         let key = match before {
             None => insert(db, after).await?,
             Some(before) => update(db, before, after).await?,
         };
         if let Some(id) = commit.request_id {
-            let insert = query("INSERT INTO requests VALUES (?, ?) ON CONFLICT DO NOTHING").bind(id).bind(key);
-            if insert.execute(&mut *db).await?.rows_affected() == 0 {
-                return Err(Error::Repeated(id.into()));
-            }
+            query("INSERT INTO requests VALUES (?, ?)").bind(id).bind(key).execute(&mut *db).await?;
         }
         write_criteria(db, key, before, after).await?;
         for (place, action) in after.actions.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Why the store could not do as it was asked.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sqlx::migrate::MigrateError;
 
@@ -38,6 +38,15 @@ pub enum Error {
 impl Error {
     pub fn is_full(&self) -> bool {
         matches!(self, Self::Full)
+    }
+
+    /// Names the file where the way out is to do something to it.
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        match self {
+            Self::Damaged(cause) => Self::Damaged(format!("{}: {cause}", path.display())),
+            Self::Inaccessible(cause) => Self::Inaccessible(format!("{}: {cause}", path.display())),
+            other => other,
+        }
     }
 }
 

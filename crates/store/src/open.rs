@@ -18,7 +18,7 @@ const LOG_BYTES: &str = "8388608";
 
 impl Store {
     pub async fn open(path: &Path) -> Result<Self, Error> {
-        create_private(path)?;
+        create_private(path).map_err(|error| Error::from(error).in_file(path))?;
         let options = SqliteConnectOptions::new().filename(path).disable_statement_logging();
         // Sorting in memory keeps search working on a full disk.
         let options = options.pragma("temp_store", "MEMORY");
@@ -29,7 +29,7 @@ impl Store {
         };
         if let Err(error) = migrate(&store.writer, path).await {
             store.close().await;
-            return Err(error);
+            return Err(error.in_file(path));
         }
         Ok(store)
     }
@@ -60,9 +60,7 @@ fn create_private(path: &Path) -> std::io::Result<()> {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     // An existing file is not opened here: closing it would drop the locks that SQLite holds in this process.
     match options.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-            Err(std::io::Error::new(error.kind(), format!("{}: {error}", path.display())))
-        }
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
         _ => Ok(()),
     }
 }

@@ -1,1 +1,10 @@
-
+mod commits;
+mod concurrency;
+mod faults;
+mod fixture;
+mod format;
+mod history;
+mod listing;
+mod recall;
+mod rich;
+mod search;

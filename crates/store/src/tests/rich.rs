@@ -1,0 +1,96 @@
+//! Items with something in every table, and in nearly every field.
+
+use std::time::Duration;
+
+use work::assignment::{Effort, Policy, VpChoice};
+use work::evidence::{Check, CheckEnding, Finding, Ground};
+use work::*;
+
+use super::fixture::*;
+use crate::Commit;
+
+fn check(code: i32) -> Check {
+    Check::new("make test", CheckEnding::Exited { code }, "1 test ran\n", 40)
+}
+
+fn ran(code: i32) -> Finding {
+    Finding { criterion: 1, ground: Ground::Check(check(code)) }
+}
+
+fn fault(duty: Duty, kind: FaultKind) -> Command {
+    Command::Fault {
+        duty,
+        fault: Fault::new(kind, "The provider said no."),
+        retry_after: Some(Duration::from_hours(1)),
+    }
+}
+
+/// Oldest first: `done`, `rich`, `held`, `blocked` and `spent`.
+pub async fn fill(db: &Db) -> Vec<Item> {
+    let done = db.done(new_item("done", "Find the sign error"), "A wombat sign").await;
+    let rich = rich(db).await;
+    let link = Some(Link { item: "rich".into(), kind: LinkKind::After, result: None });
+    let held = db.add(NewItem { link, ..new_item("held", "Release it") }).await;
+    let mut blocked = db.add(new_item("blocked", "Tidy up")).await;
+    db.step(&mut blocked, |item| fault(item.duties()[0], FaultKind::Key)).await;
+    let mut spent = db.add(new_item("spent", "Rewrite it all")).await;
+    db.step(&mut spent, |item| reserve(item.duties()[0], 3_000_000)).await;
+    vec![done, rich, held, blocked, spent]
+}
+
+async fn rich(db: &Db) -> Item {
+    let criteria = vec![
+        NewCriterion { text: None, check: Some("make test".into()) },
+        NewCriterion { text: Some("It is tidy".into()), check: None },
+        NewCriterion { text: Some("It is fast".into()), check: None },
+    ];
+    let notes = Attachment { id: "5e1a".into(), name: "笔记.txt".into(), media_type: "text/plain".into(), bytes: 12 };
+    let link = Some(Link { item: "done".into(), kind: LinkKind::FollowUp, result: Some("A wombat sign".into()) });
+    let new = new_item("rich", "修复加法函数 🙂\nIt's \"add\"");
+    let mut item = db.add(NewItem { criteria, attachments: vec![notes.clone()], link, ..new }).await;
+    let it = &mut item;
+    db.step(it, |item| Command::Baseline { duty: item.duties()[0], checks: vec![check(1)] }).await;
+    db.step(it, |_| say("Speed does not matter.")).await;
+    let (message, criteria) = ("Dropped.".into(), Some(vec!["It is tidy".into()]));
+    db.step(it, |item| decide(item, Decision::RefineContract { message, goal: None, criteria })).await;
+    db.step(it, |item| Command::CoordinatorFailed { duty: item.duties()[0], reason: "It only talked.".into() }).await;
+    db.step(it, |item| decide(item, plan(6, WorkspaceMode::Read))).await;
+    let duties = it.duties();
+    for duty in &duties {
+        db.step(it, |_| begin(*duty)).await;
+    }
+
+    let usage = Usage { input: 900, cache_read: 4_000, cache_write: 50, output: 70 };
+    for charge in [Charge::Reported { usage, cost: Some(0.25) }, Charge::Lost] {
+        db.step(it, |_| reserve(duties[0], 8_000)).await;
+        db.step(it, |item| Command::Settle { reservation: item.revision, charge }).await;
+    }
+    for (place, outcome) in [
+        (0, completed("Too early.", vec![ran(1)])),
+        (0, completed("Mended.", vec![ran(0), judged(2)])),
+        (1, Outcome::Waiting { summary: "Unsure.".into(), question: "Which colour?".into() }),
+        (2, Outcome::Retryable { summary: "The mirror was down.".into() }),
+        (3, Outcome::Retryable { summary: "The mirror was down.".into() }),
+    ] {
+        db.step(it, |_| Command::Submit { duty: duties[place], outcome }).await;
+    }
+    db.step(it, |item| begin(Duty::Execute { action: 3, generation: item.actions[2].generation })).await;
+    let vp = Some(VpChoice::Pool(vec!["builder".into(), "critic".into()]));
+    let policy = Policy { vp, model: Some("fast".into()), effort: Some(Effort::High) };
+    db.step(it, |_| user(Change::Retry { action: 4, generation: None, policy })).await;
+    db.step(it, |_| Command::Doubt { action: 4, entry: 2, command: "make deploy".into() }).await;
+    db.step(it, |_| Command::RunFailed { duty: duties[4], reason: "It made no progress.".into() }).await;
+    db.step(it, |item| reserve(Duty::Execute { action: 3, generation: item.actions[2].generation }, 6_000)).await;
+    db.step(it, |item| Command::Attend { duty: item.duties()[0], occupation: Occupation::Deciding }).await;
+    db.step(it, |_| fault(duties[5], FaultKind::RateLimit)).await;
+    db.step(it, |_| user(Change::Extend(LimitChanges { requests: Some(5), ..LimitChanges::default() }))).await;
+    db.step(it, |_| user(Change::Deliver(Target::Ask))).await;
+
+    let reply =
+        Change::Reply { text: "请用空格".into(), action: Some(3), generation: None, attachments: vec![notes] };
+    let next = apply(it, user(reply), noon()).unwrap();
+    let journal = [entry(3, r#"{"said":"你好"}"#), entry(3, r#"{"ran":"ls"}"#)];
+    let commit = Commit { request_id: Some("request-1"), journal: &journal, ..commit_of(Some(it), &next) };
+    db.store.commit(commit).await.unwrap();
+    next.item
+}
