@@ -22,7 +22,7 @@ pub struct New {
     /// An image, a PDF or a text file for the models to read (repeatable)
     #[arg(long, value_name = "FILE")]
     pub attach: Vec<PathBuf>,
-    /// What is delivered [default: files]
+    /// An answer in words, changed files, or your choice at the end [default: files]
     #[arg(long, value_name = "TARGET")]
     pub deliver: Option<Target>,
     /// The title [default: the Coordinator's]
@@ -72,11 +72,8 @@ pub struct Budget {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Target {
-    /// An answer in words
     Response,
-    /// Changed files in the workspace
     Files,
-    /// You choose once every criterion holds
     Ask,
 }
 

@@ -73,6 +73,7 @@ pub enum Command {
     Deliver {
         #[command(flatten)]
         subject: Subject,
+        /// An answer in words, changed files, or your choice at the end
         target: Target,
     },
     /// Let a failed or waiting Action go on
@@ -105,7 +106,7 @@ pub enum Command {
 #[derive(Debug, Args)]
 pub struct Watch {
     /// Show no progress, only the result
-    #[arg(long, display_order = 99)]
+    #[arg(long, short, display_order = 99, help_heading = None)]
     pub quiet: bool,
 }
 

@@ -45,7 +45,7 @@ pub struct Attachment {
     /// The attachment's name, or its number as `show` lists it
     pub name: String,
     /// The new file, or `-` for standard output [default: its name, in the present folder]
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, short, value_name = "PATH")]
     pub output: Option<PathBuf>,
 }
 

@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use agent::Link;
-use api::{Error, ErrorCode, ItemSummary, ItemView, News, Request};
+use api::{Error, ErrorCode, ItemSummary, News, Request};
 use indicatif::{ProgressBar, ProgressStyle};
 use work::Message;
 use work::status::{Lane, Status};
@@ -40,7 +40,7 @@ pub async fn follow(session: &mut Session, id: &str, watch: &Watch, json: bool) 
     settled?;
 
     let mut answer = Answer::new(render::item::result(item), item).exiting(exit_code(&item.summary));
-    if item.summary.scripted && !json {
+    if item.summary.scripted && item.summary.status == Status::Done && !json {
         answer.note = ways::after_tour(&item.summary);
     }
     let Some(link) = session.link().filter(|link| link.hosts() && link.has_other_followers()) else {

@@ -6,7 +6,7 @@ use work::assignment::Models;
 
 use super::parse;
 use crate::args::{Cli, Command, Provider};
-use crate::commands::{create, settings};
+use crate::commands::{attachment, create, settings};
 
 fn new_item(options: &str) -> NewItem {
     let Command::Add(new) = parse(&format!("workcenter add Goal {options}")).unwrap().command else { panic!() };
@@ -58,6 +58,13 @@ fn json_is_taken_before_and_after_any_command() {
     {
         assert!(parse(&format!("workcenter {line}")).unwrap().json, "{line}");
     }
+}
+
+#[test]
+fn quiet_and_output_have_short_forms() {
+    assert!(matches!(parse("workcenter wait ab -q").unwrap().command, Command::Wait { watch, .. } if watch.quiet));
+    let Command::Attachment(wanted) = parse("workcenter attachment ab 1 -o -").unwrap().command else { panic!() };
+    assert!(attachment::is_for_stdout(&wanted));
 }
 
 #[test]
