@@ -1,0 +1,16 @@
+import js from "@eslint/js";
+import hooks from "eslint-plugin-react-hooks";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["dist", "src/api/generated.ts"] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  hooks.configs.flat.recommended,
+  {
+    files: ["src/**"],
+    ignores: ["src/tests/**", "src/i18n/en.ts", "src/i18n/zh.ts"],
+    rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
+  },
+);

@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import { Button as AriaButton } from "react-aria-components";
+import type { ActionView } from "../api/generated";
+import { Ago } from "../components/Ago";
+import { Button } from "../components/Button";
+import { StatusIcon } from "../components/StatusIcon";
+import { useText } from "../i18n";
+import { goToItem } from "../shell/route";
+
+export function ActionLink({ item, number }: { item: string; number: number }): ReactNode {
+  const t = useText();
+  return (
+    <Button look="link" onPress={() => goToItem(item, { pane: number })}>
+      {t.common.action(number)}
+    </Button>
+  );
+}
+
+export function ActionRow({ item, action }: { item: string; action: ActionView }): ReactNode {
+  const t = useText();
+  const vp = action.runs.at(-1)?.assignment.vp;
+  return (
+    <li>
+      <AriaButton className="action-row" onPress={() => goToItem(item, { pane: action.number })}>
+        <StatusIcon status={action.status} isNamed />
+        <span className="clamp" dir="auto">
+          {action.objective}
+        </span>
+        <span className="meta">
+          <span>{t.common.action(action.number)}</span>
+          <span>{t.status[action.status]}</span>
+          <span className="clip">{vp ?? t.action.type[action.type]}</span>
+          <Ago at={action.createdAt} />
+        </span>
+      </AriaButton>
+    </li>
+  );
+}

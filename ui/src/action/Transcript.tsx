@@ -1,0 +1,143 @@
+import { memo, useDeferredValue, useMemo, useState, type ReactNode } from "react";
+import type { ActionView, Speaker, Step } from "../api/generated";
+import { useSteps, useWholeStep } from "../api/queries";
+import { useStream } from "../api/streams";
+import { Button } from "../components/Button";
+import { Feed } from "../components/Feed";
+import { Note, Working } from "../components/feedback";
+import { Fold } from "../components/Fold";
+import { LongText } from "../components/LongText";
+import { Markdown } from "../components/Markdown";
+import { useText } from "../i18n";
+import { entriesOf } from "./entries";
+import { ToolRow } from "./ToolRow";
+
+const REASONING_TAIL = 400;
+
+/** An Action's one conversation, across all its Runs. */
+export function Transcript({ item, action }: { item: string; action: ActionView }): ReactNode {
+  const t = useText();
+  const query = useSteps(item, action.number);
+  const entries = useMemo(() => entriesOf(query.data ?? []), [query.data]);
+  const run = action.runs.at(-1);
+  const isRunning = action.status === "running";
+  const lastReply = query.data?.findLast(({ body }) => body.type === "reply");
+  const isInTool = entries.some(
+    (entry) => entry.type === "call" && entry.reply === lastReply && entry.hasStarted && !entry.result,
+  );
+  return (
+    <Feed label={t.common.action(action.number)} query={query}>
+      {entries.map((entry) => {
+        if (entry.type === "run")
+          return (
+            <p key={entry.key} className="run-mark">
+              {t.common.run(entry.run)}
+            </p>
+          );
+        if (entry.type === "words")
+          return <Words key={entry.key} item={item} action={action.number} step={entry.step} />;
+        const { key, call, reply, result, hasStarted } = entry;
+        return (
+          <ToolRow
+            key={key}
+            item={item}
+            action={action.number}
+            call={call}
+            reply={reply}
+            result={result}
+            hasStarted={hasStarted}
+            isLive={isRunning && reply === lastReply}
+          />
+        );
+      })}
+      {isRunning && !isInTool && <Streaming item={item} action={action.number} />}
+      {!isRunning && run?.summary && (
+        <div className="message outcome">
+          <div className="message-head">
+            <strong>{t.status[run.status]}</strong>
+          </div>
+          <Markdown text={run.summary} />
+        </div>
+      )}
+      {action.unread.map(({ from, text }, place) => (
+        <Letter key={place} from={from} text={text} note={t.action.unread} />
+      ))}
+      {action.status === "ready" && <p className="help">{t.action.queued}</p>}
+    </Feed>
+  );
+}
+
+function Letter({ from, text, note }: { from: Speaker; text: string; note?: string }): ReactNode {
+  const t = useText();
+  return (
+    <div className={`message from-${from}`}>
+      <div className="message-head">
+        <strong>{t.speaker[from]}</strong>
+        {note}
+      </div>
+      <LongText text={text} look="prose" />
+    </div>
+  );
+}
+
+interface StepProps {
+  item: string;
+  action: number;
+  step: Step;
+}
+
+const Words = memo(function Words({ item, action, step: listed }: StepProps): ReactNode {
+  const t = useText();
+  const [wantsAll, setWantsAll] = useState(false);
+  const { step = listed, error } = useWholeStep(item, action, wantsAll ? listed : undefined);
+  const { body } = step;
+  const folded = <Folded item={item} action={action} step={step} />;
+  if (body.type === "brief") return <Fold summary={t.action.brief}>{folded}</Fold>;
+  if (body.type !== "reply" && body.type !== "message") return null;
+  return (
+    <>
+      {body.type === "reply" && body.reasoning && <Fold summary={t.action.reasoning}>{folded}</Fold>}
+      {body.text && (
+        <div className="words">
+          {body.type === "reply" ? <Markdown text={body.text} /> : <Letter from={body.from} text={body.text} />}
+          {step.shortened && (
+            <Button look="link" onPress={() => setWantsAll(true)}>
+              {t.common.showMore}
+            </Button>
+          )}
+          {error && <Note tone="bad">{error.message}</Note>}
+        </div>
+      )}
+    </>
+  );
+});
+
+function Folded({ item, action, step: listed }: StepProps): ReactNode {
+  const { step: { body } = listed, error } = useWholeStep(item, action, listed);
+  const text = body.type === "reply" ? body.reasoning : body.type === "brief" ? body.text : "";
+  return (
+    <div className="soft">
+      <LongText text={text} look="prose" />
+      {error && <Note tone="bad">{error.message}</Note>}
+    </div>
+  );
+}
+
+function Streaming({ item, action }: { item: string; action: number }): ReactNode {
+  const t = useText();
+  const stream = useDeferredValue(useStream(item, action));
+  return (
+    <div className="words">
+      {stream?.text ? (
+        <Markdown text={stream.text} />
+      ) : (
+        stream?.reasoning && (
+          <p className="prose faint" dir="auto">
+            {stream.reasoning.slice(-REASONING_TAIL)}
+          </p>
+        )
+      )}
+      <Working>{stream?.retrying ? t.talk.retrying(stream.retrying) : t.action.thinking}</Working>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { hashKey, QueryClient, type QueryKey } from "@tanstack/react-query";
+import type { Failure } from "./client";
+import type { ItemView, Lane, Settings } from "./generated";
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    defaultError: Failure;
+  }
+}
+
+/** Nothing goes stale with time: notices say what changed. The Agent is local, so being offline does not matter. */
+export const cache = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: Infinity, retry: false, networkMode: "always", refetchOnWindowFocus: false },
+    mutations: { networkMode: "always", gcTime: 0 },
+  },
+});
+
+export interface Filter {
+  lane?: Lane;
+  search?: string;
+  limit: number;
+}
+
+export const keys = {
+  settings: ["settings"] as QueryKey,
+  lists: ["list"] as QueryKey,
+  list: (filter: Filter): QueryKey => ["list", filter],
+  item: (id: string): QueryKey => ["item", id],
+  messages: (id: string): QueryKey => ["messages", id],
+  steps: (id: string, action: number): QueryKey => ["steps", id, action],
+};
+
+const PAUSE_MILLIS = 60;
+const refreshing = new Map<string, { again: boolean }>();
+
+/** Fetches again, one request at a time however many notices ask for it. */
+export async function refresh(queryKey: QueryKey): Promise<void> {
+  const id = hashKey(queryKey);
+  const underway = refreshing.get(id);
+  if (underway) {
+    underway.again = true;
+    return;
+  }
+  const turn = { again: true };
+  refreshing.set(id, turn);
+  while (turn.again) {
+    turn.again = false;
+    // An answer that is already on its way may be older than the notice.
+    await cache.refetchQueries({ queryKey, fetchStatus: "fetching" }, { cancelRefetch: false });
+    await cache.invalidateQueries({ queryKey });
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLIS));
+  }
+  refreshing.delete(id);
+}
+
+export function refreshEverything(): Promise<void> {
+  return refresh([]);
+}
+
+export function newerOf(item: ItemView): ItemView {
+  const held = cache.getQueryData<ItemView>(keys.item(item.id));
+  return held && held.version > item.version ? held : item;
+}
+
+export function keepItem(item: ItemView): void {
+  cache.setQueryData(keys.item(item.id), newerOf(item));
+}
+
+export function keepSettings(settings: Settings): void {
+  cache.setQueryData(keys.settings, settings);
+}

@@ -1,0 +1,111 @@
+import type { InfiniteData } from "@tanstack/react-query";
+import { create } from "zustand";
+import { cache, keys, refresh, refreshEverything, type Filter } from "./cache";
+import { listen, type Signal } from "./client";
+import type { ItemSummary, ItemView, Listing, Message, News, Step } from "./generated";
+import type { Stretch } from "./queries";
+import { endAllStreams, endIdleStreams, endStream, extendStream, restartStream } from "./streams";
+
+interface Connection {
+  /** `refreshing` lasts from a new connection until what is shown has been fetched again. */
+  state: "live" | "lost" | "refreshing";
+  problem: string | null;
+}
+
+export const useConnection = create<Connection>(() => ({ state: "live", problem: null }));
+
+export type DropSignal = Extract<Signal, { type: "dragging" | "dropped" }>;
+
+/** Keeps the cache in step with the Agent for as long as the page lives. */
+export function followAgent(onDrop: (signal: DropSignal) => void): Promise<void> {
+  let seq: number | null = null;
+  return listen((signal) => {
+    switch (signal.type) {
+      case "connected":
+        seq = null;
+        if (useConnection.getState().state === "lost") useConnection.setState({ state: "refreshing", problem: null });
+        void catchUp();
+        return;
+      case "lost":
+        useConnection.setState({ state: "lost", problem: signal.error.message });
+        endAllStreams();
+        return;
+      case "notice":
+        if (seq !== null && signal.notice.seq !== seq + 1) void catchUp();
+        seq = signal.notice.seq;
+        take(signal.notice.news);
+        return;
+      default:
+        onDrop(signal);
+    }
+  });
+}
+
+async function catchUp(): Promise<void> {
+  endAllStreams();
+  await refreshEverything();
+  if (useConnection.getState().state === "refreshing") useConnection.setState({ state: "live" });
+}
+
+function take(news: News): void {
+  switch (news.type) {
+    case "item":
+      return takeItem(news.item, news.messages);
+    case "deleted":
+      void refresh(keys.lists);
+      void refresh(keys.item(news.item));
+      return;
+    case "step":
+      if (news.step.body.type === "reply") endStream(news.item, news.action);
+      return takeStep(news.item, news.action, news.step);
+    case "asking":
+      return restartStream(news.item, news.action, null);
+    case "retrying":
+      return restartStream(news.item, news.action, news.reason);
+    case "delta":
+      return extendStream(news.item, news.action, news.reasoning ? "reasoning" : "text", news.text);
+    case "settings":
+      void refresh(keys.settings);
+  }
+}
+
+function takeItem(item: ItemSummary, messages: number): void {
+  endIdleStreams(item);
+  placeInLists(item);
+  if ((cache.getQueryData<ItemView>(keys.item(item.id))?.version ?? -1) < item.version)
+    void refresh(keys.item(item.id));
+  const held = cache.getQueryData<InfiniteData<Stretch<Message>>>(keys.messages(item.id));
+  if ((held?.pages[0]?.rows.at(-1)?.number ?? 0) < messages) void refresh(keys.messages(item.id));
+}
+
+/** A card that stays in its list is changed in place. Only the Agent knows where one that moves belongs. */
+function placeInLists(item: ItemSummary): void {
+  for (const [key, data] of cache.getQueriesData<InfiniteData<Listing>>({ queryKey: keys.lists })) {
+    const belongs = ((key[1] as Filter).lane ?? item.lane) === item.lane;
+    const held = data?.pages.flatMap((page) => page.items).find(({ id }) => id === item.id);
+    const state = cache.getQueryState(key);
+    const isSettled = state?.fetchStatus === "idle" && !state.isInvalidated;
+    if (data && held && belongs && isSettled) {
+      if (held.version >= item.version) continue;
+      const pages = data.pages.map((page) => ({
+        ...page,
+        items: page.items.map((one) => (one === held ? item : one)),
+      }));
+      cache.setQueryData(key, { ...data, pages });
+    } else if (held || belongs || !isSettled) {
+      void refresh(key);
+    }
+  }
+}
+
+function takeStep(item: string, action: number, step: Step): void {
+  const key = keys.steps(item, action);
+  const state = cache.getQueryState<InfiniteData<Stretch<Step>>>(key);
+  if (!state) return;
+  const [newest, ...older] = state.data?.pages ?? [];
+  if (!newest || state.fetchStatus !== "idle" || state.isInvalidated) {
+    void refresh(key);
+  } else if ((newest.rows.at(-1)?.number ?? -1) < step.number) {
+    cache.setQueryData(key, { ...state.data, pages: [{ ...newest, rows: [...newest.rows, step] }, ...older] });
+  }
+}

@@ -1,0 +1,98 @@
+import {
+  useInfiniteQuery,
+  useQuery,
+  type InfiniteData,
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import { keys, newerOf, type Filter } from "./cache";
+import { ask } from "./client";
+import type { ItemSummary, ItemView, Listing, Message, Settings, Step } from "./generated";
+
+const MESSAGES_PER_PAGE = 50;
+const STEPS_PER_PAGE = 150;
+
+export function useSettings(): UseQueryResult<Settings> {
+  return useQuery({ queryKey: keys.settings, queryFn: () => ask("settings", { type: "settings" }) });
+}
+
+export function useItem(id: string): UseQueryResult<ItemView> {
+  return useQuery({
+    queryKey: keys.item(id),
+    queryFn: async () => newerOf(await ask("item", { type: "show", item: id })),
+  });
+}
+
+const joinListings = ({ pages }: InfiniteData<Listing>): Listing => ({
+  items: pages.flatMap((page): ItemSummary[] => page.items),
+  total: pages[0]?.total ?? 0,
+});
+
+export function useListing(filter: Filter): UseInfiniteQueryResult<Listing> {
+  return useInfiniteQuery({
+    queryKey: keys.list(filter),
+    queryFn: ({ pageParam }) => ask("listing", { type: "list", ...filter, before: pageParam }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (last, pages) => {
+      const held = pages.reduce((sum, page) => sum + page.items.length, 0);
+      return held < (pages[0]?.total ?? 0) ? last.items.at(-1)?.id : undefined;
+    },
+    select: joinListings,
+    placeholderData: (previous) => previous,
+  });
+}
+
+/** A stretch of a conversation, oldest first. The newest stretch is the first page. */
+export interface Stretch<Row> {
+  rows: Row[];
+  before: number | undefined;
+}
+
+function stretch<Row extends { number: number }>(rows: Row[], limit: number): Stretch<Row> {
+  const first = rows[0]?.number ?? 0;
+  return { rows, before: rows.length >= limit && first > 1 ? first : undefined };
+}
+
+function joinStretches<Row>({ pages }: InfiniteData<Stretch<Row>>): Row[] {
+  return pages.toReversed().flatMap((page) => page.rows);
+}
+
+export function useMessages(item: string): UseInfiniteQueryResult<Message[]> {
+  const limit = MESSAGES_PER_PAGE;
+  return useInfiniteQuery({
+    queryKey: keys.messages(item),
+    queryFn: async ({ pageParam }) =>
+      stretch(await ask("messages", { type: "messages", item, before: pageParam, limit }), limit),
+    initialPageParam: undefined as number | undefined,
+    getNextPageParam: (last) => last.before,
+    select: joinStretches<Message>,
+  });
+}
+
+export function useSteps(item: string, action: number): UseInfiniteQueryResult<Step[]> {
+  const limit = STEPS_PER_PAGE;
+  return useInfiniteQuery({
+    queryKey: keys.steps(item, action),
+    queryFn: async ({ pageParam }) =>
+      stretch(await ask("steps", { type: "steps", item, action, before: pageParam, limit }), limit),
+    initialPageParam: undefined as number | undefined,
+    getNextPageParam: (last) => last.before,
+    select: joinStretches<Step>,
+  });
+}
+
+/** The step with nothing cut short. It is asked for only where the listed one was. */
+export function useWholeStep(
+  item: string,
+  action: number,
+  step: Step | undefined,
+): { step: Step | undefined; error: Error | null } {
+  const number = step?.number ?? 0;
+  const { data, error } = useQuery({
+    queryKey: ["step", item, action, number],
+    queryFn: () => ask("steps", { type: "step", item, action, number }),
+    enabled: step?.shortened === true,
+    gcTime: 30_000,
+  });
+  return { step: data?.[0] ?? step, error };
+}

@@ -1,0 +1,53 @@
+import { create } from "zustand";
+import type { ItemSummary } from "./generated";
+
+/** A reply that a model is still writing. */
+export interface Stream {
+  text: string;
+  reasoning: string;
+  retrying: string | null;
+}
+
+type Key = `${string}/${number}`;
+
+const SILENT: Stream = { text: "", reasoning: "", retrying: null };
+const useStreams = create<Record<Key, Stream>>(() => ({}));
+
+/** The Coordinator has the number 0, which no Action has. */
+const keyOf = (item: string, action: number | null): Key => `${item}/${action ?? 0}`;
+
+export function useStream(item: string, action: number | null): Stream | undefined {
+  return useStreams((streams) => streams[keyOf(item, action)]);
+}
+
+export function restartStream(item: string, action: number | null, retrying: string | null): void {
+  useStreams.setState({ [keyOf(item, action)]: { ...SILENT, retrying } });
+}
+
+export function extendStream(item: string, action: number | null, part: "text" | "reasoning", more: string): void {
+  const key = keyOf(item, action);
+  const stream = useStreams.getState()[key] ?? SILENT;
+  useStreams.setState({ [key]: { ...stream, [part]: stream[part] + more } });
+}
+
+function drop(isOver: (key: string) => boolean): void {
+  const all = Object.entries(useStreams.getState());
+  const kept = all.filter(([key]) => !isOver(key));
+  if (kept.length < all.length) useStreams.setState(Object.fromEntries(kept), true);
+}
+
+export function endStream(item: string, action: number): void {
+  drop((key) => key === keyOf(item, action));
+}
+
+export function endIdleStreams(item: ItemSummary): void {
+  const live: string[] = item.underway
+    .filter(({ status }) => status === "running")
+    .map(({ number }) => keyOf(item.id, number));
+  if (item.occupation === "deciding") live.push(keyOf(item.id, null));
+  drop((key) => key.startsWith(`${item.id}/`) && !live.includes(key));
+}
+
+export function endAllStreams(): void {
+  drop(() => true);
+}

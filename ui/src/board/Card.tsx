@@ -1,0 +1,49 @@
+import { Folder } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import type { ItemSummary } from "../api/generated";
+import { Ago } from "../components/Ago";
+import { StatusIcon } from "../components/StatusIcon";
+import { useText, type Text } from "../i18n";
+import { wordsOf } from "../item/need";
+import { Ways } from "../item/Ways";
+import { href } from "../shell/route";
+
+function doing(t: Text, item: ItemSummary): string | undefined {
+  if (item.parked) return t.need.parked(t.format.moment(item.parked.until));
+  if (item.status === "scheduled") return t.need.held;
+  const running = item.underway.findLast(({ status }) => status === "running");
+  return running?.objective ?? (item.occupation ? t.occupation[item.occupation] : undefined);
+}
+
+export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNode {
+  const t = useText();
+  const words = item.need && item.status !== "draft" ? wordsOf(t, item.need) : undefined;
+  const line = words ? words.detail : doing(t, item);
+  return (
+    <li className="card">
+      <div className="card-title">
+        <StatusIcon status={item.status} isNamed />
+        <a className="clamp" href={href({ page: "item", id: item.id })} dir="auto">
+          {item.title}
+        </a>
+        {item.scripted && <span className="tag">{t.board.tour}</span>}
+      </div>
+      {words && <p className="card-need">{words.headline}</p>}
+      {line && (
+        <p className="clamp soft" dir="auto">
+          {line}
+        </p>
+      )}
+      <div className="meta">
+        <span>{t.status[item.status]}</span>
+        <span>{t.board.verified(item.verified, item.criteriaCount)}</span>
+        <span className="folder">
+          <Folder />
+          <bdi className="clip">{item.workspace.split(/[\\/]/).findLast(Boolean)}</bdi>
+        </span>
+        <Ago at={item.updatedAt} />
+      </div>
+      {item.need && <Ways item={item} ways={item.need.ways.slice(0, 1)} />}
+    </li>
+  );
+});

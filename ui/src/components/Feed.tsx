@@ -1,0 +1,47 @@
+import type { UseInfiniteQueryResult } from "@tanstack/react-query";
+import { ArrowDown } from "lucide-react";
+import type { ReactNode } from "react";
+import { useStickToBottom } from "use-stick-to-bottom";
+import { useText } from "../i18n";
+import { Button, IconButton } from "./Button";
+import { Unanswered } from "./feedback";
+
+interface Props {
+  label: string;
+  query: UseInfiniteQueryResult;
+  children: ReactNode;
+}
+
+/** A conversation that follows its end until the reader scrolls away, and loads earlier pages on request. */
+export function Feed({ label, query, children }: Props): ReactNode {
+  const t = useText();
+  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
+    initial: "instant",
+    resize: "instant",
+  });
+  const showEarlier = async (): Promise<void> => {
+    const first = contentRef.current?.querySelector(":scope > :not(.button)");
+    stopScroll();
+    await query.fetchNextPage();
+    // WebKit has no scroll anchoring, so the reader's place is found again once the page is drawn.
+    setTimeout(() => requestAnimationFrame(() => first?.scrollIntoView({ block: "center" })));
+  };
+  return (
+    <div className="feed">
+      <div className="feed-scroll" ref={scrollRef} role="log" aria-label={label} aria-live="off" tabIndex={0}>
+        <div className="feed-rows column" ref={contentRef}>
+          {query.hasNextPage && (
+            <Button look="quiet" isPending={query.isFetchingNextPage} onPress={showEarlier}>
+              {t.common.showEarlier}
+            </Button>
+          )}
+          <Unanswered query={query} />
+          {children}
+        </div>
+      </div>
+      {!isAtBottom && (
+        <IconButton look="plain" label={t.common.toEnd} icon={ArrowDown} onPress={() => scrollToBottom("instant")} />
+      )}
+    </div>
+  );
+}

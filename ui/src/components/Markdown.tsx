@@ -1,0 +1,57 @@
+import { openUrl } from "@tauri-apps/plugin-opener";
+import { memo, type MouseEvent, type ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import gfm from "remark-gfm";
+import { useText } from "../i18n";
+import { complain } from "./feedback";
+import { LongText } from "./LongText";
+
+/** Past this many characters, parsing would hold the window up. */
+const LONGEST_PARSED = 60_000;
+
+function OutsideLink({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!/^(https?|mailto):/i.test(href)) return <span title={href}>{children}</span>;
+  const open = (event: MouseEvent): void => {
+    event.preventDefault();
+    if (event.button < 2) openUrl(href).catch(complain);
+  };
+  return (
+    <a href={href} title={href} onClick={open} onAuxClick={open}>
+      {children}
+    </a>
+  );
+}
+
+function UnloadedImage({ src, alt }: { src?: string; alt?: string }): ReactNode {
+  const t = useText();
+  return <OutsideLink href={src}>{t.common.image(alt || src || "")}</OutsideLink>;
+}
+
+/** A message's headings are not the page's. */
+const Title = ({ children }: { children?: ReactNode }): ReactNode => (
+  <p className="title" dir="auto">
+    {children}
+  </p>
+);
+
+const COMPONENTS: Components = {
+  a: OutsideLink,
+  img: UnloadedImage,
+  p: ({ children }) => <p dir="auto">{children}</p>,
+  pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Title])),
+};
+const PLUGINS = [gfm];
+
+/** HTML in the text is shown as it was written. */
+export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+  if (text.length > LONGEST_PARSED) return <LongText text={text} look="prose" />;
+  return (
+    <div className="markdown">
+      <ReactMarkdown components={COMPONENTS} remarkPlugins={PLUGINS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});

@@ -1,0 +1,33 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { useText } from "../i18n";
+import { IconButton } from "./Button";
+
+interface Props {
+  title: string;
+  onClose: () => void;
+  size?: "small" | "large";
+  role?: "dialog" | "alertdialog";
+  children: ReactNode;
+}
+
+/** A dialog, open for as long as it is rendered. Its children are a `sheet-body` and perhaps a `sheet-foot`. */
+export function Sheet({ title, onClose, size = "large", role, children }: Props): ReactNode {
+  const t = useText();
+  return (
+    <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={onClose}>
+      <Modal className={`sheet ${size}`}>
+        <Dialog role={role}>
+          <div className="sheet-head">
+            <Heading slot="title" className="clip" dir="auto">
+              {title}
+            </Heading>
+            <IconButton label={t.common.close} icon={X} onPress={onClose} />
+          </div>
+          {children}
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}

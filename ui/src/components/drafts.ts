@@ -1,0 +1,31 @@
+import { create } from "zustand";
+import { createJSONStorage, persist } from "zustand/middleware";
+
+export interface Drafts<Draft> {
+  use: (key: string) => Draft;
+  read: (key: string) => Draft;
+  edit: (key: string, edits: Partial<Draft>) => void;
+  discard: (key: string) => void;
+}
+
+/**
+ * What was typed and not sent, by key. With a `name` it outlives the window, but for its attachments, which are too
+ * large for the webview's storage.
+ */
+export function createDrafts<Draft extends object>(blank: Draft, name?: string): Drafts<Draft> {
+  type All = Record<string, Draft>;
+  const storage = createJSONStorage<All>(() => localStorage, {
+    replacer: (key, value) => (key === "attachments" ? [] : value),
+  });
+  const useAll = name ? create<All>()(persist(() => ({}), { name, storage })) : create<All>(() => ({}));
+  const read = (key: string): Draft => useAll.getState()[key] ?? blank;
+  return {
+    use: function useDraft(key) {
+      return useAll((all) => all[key] ?? blank);
+    },
+    read,
+    edit: (key, edits) => useAll.setState({ [key]: { ...read(key), ...edits } }),
+    discard: (key) =>
+      useAll.setState((all) => Object.fromEntries(Object.entries(all).filter(([one]) => one !== key)), true),
+  };
+}

@@ -1,0 +1,132 @@
+import {
+  useId,
+  useLayoutEffect,
+  useRef,
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactNode,
+  type RefObject,
+} from "react";
+import {
+  Input,
+  Label,
+  Text,
+  TextField,
+  ToggleButton,
+  ToggleButtonGroup,
+  type TextFieldProps,
+} from "react-aria-components";
+
+interface FieldProps extends Omit<TextFieldProps, "className" | "children"> {
+  label?: string;
+  hint?: string;
+  help?: string;
+  isCode?: boolean;
+}
+
+export function Field({ label, hint, help, isCode, ...props }: FieldProps): ReactNode {
+  return (
+    <TextField {...props} className="field" autoComplete="off" spellCheck="false">
+      {label && <Label className="label">{label}</Label>}
+      <Input className={isCode ? "input code" : "input"} placeholder={hint} dir="auto" />
+      {help && (
+        <Text slot="description" className="help">
+          {help}
+        </Text>
+      )}
+    </TextField>
+  );
+}
+
+/** A text area that is as tall as its text, up to the height that its style allows. */
+export function GrowingText({
+  ref,
+  ...props
+}: Omit<ComponentProps<"textarea">, "ref"> & { ref?: RefObject<HTMLTextAreaElement | null> }): ReactNode {
+  const own = useRef<HTMLTextAreaElement>(null);
+  const area = ref ?? own;
+  useLayoutEffect(() => {
+    const element = area.current;
+    element?.style.removeProperty("height");
+    if (element?.scrollHeight) element.style.setProperty("height", `${element.scrollHeight}px`);
+  }, [area, props.value]);
+  return <textarea {...props} ref={area} dir="auto" />;
+}
+
+/** WebKit ends a composition before it reports the Enter that confirmed it, and marks that key with the code 229. */
+export function isEnter(event: KeyboardEvent): boolean {
+  return event.key === "Enter" && !event.nativeEvent.isComposing && event.keyCode !== 229;
+}
+
+interface SegmentsProps<Id extends string> {
+  label: string;
+  /** One with no name is not offered. */
+  options: Record<Id, string | undefined>;
+  value: Id;
+  onChange: (id: Id) => void;
+  look?: "segments" | "tiles";
+}
+
+export function Segments<Id extends string>({
+  label,
+  options,
+  value,
+  onChange,
+  look = "segments",
+}: SegmentsProps<Id>): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <span className="label" id={id}>
+        {label}
+      </span>
+      <ToggleButtonGroup
+        className={look}
+        aria-labelledby={id}
+        selectionMode="single"
+        disallowEmptySelection
+        selectedKeys={[value]}
+        onSelectionChange={([key]) => onChange(key as Id)}
+      >
+        {Object.entries<string | undefined>(options).map(
+          ([key, name]) =>
+            name && (
+              <ToggleButton key={key} id={key}>
+                {name}
+              </ToggleButton>
+            ),
+        )}
+      </ToggleButtonGroup>
+    </div>
+  );
+}
+
+export function Switch({
+  label,
+  help,
+  isOn,
+  onChange,
+}: {
+  label: string;
+  help: string;
+  isOn: boolean;
+  onChange: (isOn: boolean) => void;
+}): ReactNode {
+  const id = useId();
+  return (
+    <div className="switch">
+      <input
+        id={id}
+        type="checkbox"
+        role="switch"
+        aria-describedby={`${id}-help`}
+        checked={isOn}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <label htmlFor={id}>{label}</label>
+      <span className="help" id={`${id}-help`}>
+        {help}
+      </span>
+    </div>
+  );
+}

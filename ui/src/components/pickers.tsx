@@ -1,0 +1,143 @@
+import { Check, ChevronDown, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import {
+  Button,
+  ComboBox,
+  Group,
+  Input,
+  Label,
+  ListBox,
+  ListBoxItem,
+  Menu,
+  MenuItem,
+  MenuTrigger,
+  Popover,
+  Select,
+  SelectValue,
+} from "react-aria-components";
+import { useText } from "../i18n";
+import { IconButton } from "./Button";
+
+export interface Option<Id extends string = string> {
+  id: Id;
+  name: string;
+}
+
+interface PickerProps<Id extends string> {
+  label: string;
+  options: Option<Id>[];
+  value: Id | null;
+  onChange: (id: Id) => void;
+  hint?: string;
+  /** With no frame and no visible label. */
+  isQuiet?: boolean;
+}
+
+export function Picker<Id extends string>({
+  label,
+  options,
+  value,
+  onChange,
+  hint,
+  isQuiet,
+}: PickerProps<Id>): ReactNode {
+  return (
+    <Select
+      className="field"
+      aria-label={isQuiet ? label : undefined}
+      placeholder={hint}
+      value={value}
+      onChange={(id) => id !== null && onChange(id as Id)}
+    >
+      {!isQuiet && <Label className="label">{label}</Label>}
+      <Button className={isQuiet ? "button quiet picker" : "input picker"}>
+        <SelectValue className="clip">{({ selectedText }) => selectedText || hint}</SelectValue>
+        <ChevronDown />
+      </Button>
+      <Popover className="popover" offset={4}>
+        <ListBox items={options}>
+          {({ name }) => (
+            <ListBoxItem className="option" textValue={name}>
+              <span className="clip" dir="auto">
+                {name}
+              </span>
+              <Check className="tick" />
+            </ListBoxItem>
+          )}
+        </ListBox>
+      </Popover>
+    </Select>
+  );
+}
+
+interface SuggestProps {
+  label: string;
+  hint: string;
+  suggestions: string[];
+  value: string;
+  onChange: (value: string) => void;
+  /** A button beside the field. */
+  children?: ReactNode;
+}
+
+/** Any text, with suggestions. */
+export function Suggest({ label, hint, suggestions, value, onChange, children }: SuggestProps): ReactNode {
+  const t = useText();
+  const options = [...new Set(suggestions)].map((id) => ({ id }));
+  return (
+    <div className="beside">
+      <ComboBox className="field" allowsCustomValue defaultItems={options} inputValue={value} onInputChange={onChange}>
+        <Label className="label">{label}</Label>
+        <Group className="suggest">
+          <Input className="input" placeholder={hint} />
+          <Button className="button square quiet" aria-label={t.common.choices} isDisabled={options.length === 0}>
+            <ChevronDown />
+          </Button>
+        </Group>
+        <Popover className="popover" offset={4}>
+          <ListBox<{ id: string }>>
+            {({ id }) => (
+              <ListBoxItem className="option" textValue={id}>
+                <span className="clip">{id}</span>
+              </ListBoxItem>
+            )}
+          </ListBox>
+        </Popover>
+      </ComboBox>
+      {children}
+    </div>
+  );
+}
+
+export interface Command {
+  name: string;
+  icon: LucideIcon;
+  run: () => void;
+  isDisabled?: boolean;
+}
+
+export function CommandMenu({
+  label,
+  icon,
+  commands,
+}: {
+  label: string;
+  icon: LucideIcon;
+  commands: Command[];
+}): ReactNode {
+  return (
+    <MenuTrigger>
+      <IconButton label={label} icon={icon} />
+      <Popover className="popover" placement="bottom end" offset={4}>
+        <Menu>
+          {commands.map(({ name, icon: Icon, run, isDisabled }) => (
+            <MenuItem key={name} className="option" textValue={name} onAction={run} isDisabled={isDisabled}>
+              <Icon />
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
+      </Popover>
+    </MenuTrigger>
+  );
+}

@@ -1,0 +1,83 @@
+import type { ItemSummary, NewItem, Target, Upload } from "../api/generated";
+import { withUploads } from "../components/attaching";
+import { createDrafts } from "../components/drafts";
+import { readLimits, type TypedLimits } from "../components/limits";
+import type { Text } from "../i18n";
+import { openOverlay } from "../shell/overlay";
+
+export interface Row {
+  key: string;
+  kind: "check" | "criterion";
+  text: string;
+}
+
+export interface ItemDraft {
+  goal: string;
+  /** `null` until the user touches it, and so with `memory`: the default shows. */
+  workspace: string | null;
+  rows: Row[];
+  attachments: Upload[];
+  target: Target;
+  timing: "now" | "draft" | "after";
+  after: string | null;
+  title: string;
+  limits: TypedLimits;
+  overnight: boolean;
+  memory: boolean | null;
+}
+
+/** A follow-up's draft is kept under the id of the item that it follows. */
+export const NEW = "new";
+
+export const itemDrafts = createDrafts<ItemDraft>(
+  {
+    goal: "",
+    workspace: null,
+    rows: [{ key: "first", kind: "check", text: "" }],
+    attachments: [],
+    target: "workspace_files",
+    timing: "now",
+    after: null,
+    title: "",
+    limits: {},
+    overnight: false,
+    memory: null,
+  },
+  "items",
+);
+
+/** Opens the dialog with what was written to a closed item. */
+export function beginFollowUp(item: ItemSummary, text: string, attachments: Upload[]): void {
+  const draft = itemDrafts.read(item.id);
+  itemDrafts.edit(item.id, {
+    goal: [draft.goal, text].filter(Boolean).join("\n\n"),
+    attachments: withUploads(draft.attachments, attachments),
+  });
+  openOverlay({ type: "create", follows: item });
+}
+
+/** The request, or what keeps the draft from being one. */
+export function itemOf(t: Text, draft: ItemDraft, workspace: string, follows: string | undefined): NewItem | string {
+  const { limits, problem } = readLimits(t, draft.limits);
+  if (!draft.goal.trim()) return t.create.noGoal;
+  if (!workspace.trim()) return t.create.noFolder;
+  if (draft.timing === "after" && !draft.after) return t.create.noAfter;
+  return (
+    problem ?? {
+      goal: draft.goal,
+      workspace: workspace.trim(),
+      title: draft.title.trim() || undefined,
+      criteria: draft.rows
+        .filter(({ text }) => text.trim())
+        .map(({ kind, text }) => (kind === "check" ? { check: text } : { text })),
+      target: draft.target,
+      attachments: draft.attachments,
+      limits,
+      overnight: draft.overnight,
+      memory: draft.memory ?? undefined,
+      draft: draft.timing === "draft",
+      after: (draft.timing === "after" && draft.after) || undefined,
+      follows,
+    }
+  );
+}

@@ -1,0 +1,43 @@
+export interface Formats {
+  number: (value: number) => string;
+  compact: (value: number) => string;
+  dollars: (value: number) => string;
+  percent: (fraction: number) => string;
+  bytes: (value: number) => string;
+  duration: (millis: number) => string;
+  moment: (at: string) => string;
+  ago: (at: string, now: number) => string;
+}
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+export function formatsOf(locale: string): Formats {
+  const numbers = (options?: Intl.NumberFormatOptions): ((value: number) => string) =>
+    new Intl.NumberFormat(locale, options).format;
+  const unit = (name: string, unitDisplay: "narrow" | "short" = "narrow"): ((value: number) => string) =>
+    numbers({ style: "unit", unit: name, unitDisplay, maximumFractionDigits: 1 });
+  const [millisecond, second, minute] = [unit("millisecond"), unit("second"), unit("minute")];
+  const [kilobyte, megabyte] = [unit("kilobyte", "short"), unit("megabyte", "short")];
+  const moment = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+  const day = new Intl.DateTimeFormat(locale, { month: "short", day: "numeric" });
+  const relative = new Intl.RelativeTimeFormat(locale, { style: "narrow", numeric: "auto" });
+  return {
+    number: numbers(),
+    compact: numbers({ notation: "compact", maximumFractionDigits: 1 }),
+    dollars: numbers({ style: "currency", currency: "USD", maximumFractionDigits: 3 }),
+    percent: numbers({ style: "percent" }),
+    bytes: (value) => (value < 1e6 ? kilobyte(Math.max(value / 1e3, 0.1)) : megabyte(value / 1e6)),
+    duration: (millis) =>
+      millis < 1000 ? millisecond(millis) : millis < MINUTE ? second(millis / 1000) : minute(millis / MINUTE),
+    moment: (at) => moment.format(new Date(at)),
+    ago: (at, now) => {
+      const age = now - Date.parse(at);
+      if (age < MINUTE) return relative.format(0, "second");
+      if (age < HOUR) return relative.format(-Math.floor(age / MINUTE), "minute");
+      if (age < DAY) return relative.format(-Math.floor(age / HOUR), "hour");
+      return day.format(new Date(at));
+    },
+  };
+}

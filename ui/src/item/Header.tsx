@@ -1,0 +1,100 @@
+import { useMutation } from "@tanstack/react-query";
+import { Ban, Copy, CornerDownRight, Ellipsis, PanelRight, Square, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useChange } from "../api/change";
+import { ask } from "../api/client";
+import type { ItemView } from "../api/generated";
+import { Button, IconButton } from "../components/Button";
+import { complain, copy } from "../components/feedback";
+import { CommandMenu, type Command } from "../components/pickers";
+import { Sheet } from "../components/Sheet";
+import { StatusIcon } from "../components/StatusIcon";
+import { useText } from "../i18n";
+import { openOverlay } from "../shell/overlay";
+import { go, goToItem, href } from "../shell/route";
+import { DrawerButton } from "../shell/Sidebar";
+import { messageDrafts } from "./drafts";
+
+export function Breadcrumb({ title }: { title: string }): ReactNode {
+  const t = useText();
+  return (
+    <>
+      <DrawerButton />
+      <nav className="breadcrumb" aria-label={t.item.breadcrumb}>
+        <a href={href({ page: "board" })}>{t.sidebar.items}</a>
+        {title && (
+          <>
+            <span className="faint" aria-hidden>
+              /
+            </span>
+            <h1 className="clip" dir="auto" title={title.slice(0, 400)}>
+              {title}
+            </h1>
+          </>
+        )}
+      </nav>
+    </>
+  );
+}
+
+export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }): ReactNode {
+  const t = useText();
+  const { send, isDisabled } = useChange(complain);
+  const [asked, setAsked] = useState<"cancel" | "delete" | null>(null);
+  const deletion = useMutation({
+    mutationFn: () => ask("done", { type: "delete", item: item.id }),
+    onSuccess: () => {
+      messageDrafts.discard(item.id);
+      go({ page: "board" });
+    },
+    onError: complain,
+  });
+  const commands: Command[] = [{ name: t.item.copyId, icon: Copy, run: () => copy(item.id) }];
+  if (item.lane === "closed") {
+    commands.push(
+      { name: t.item.followUp, icon: CornerDownRight, run: () => openOverlay({ type: "create", follows: item }) },
+      { name: t.item.delete, icon: Trash2, run: () => setAsked("delete"), isDisabled },
+    );
+  } else {
+    commands.push({ name: t.item.cancel, icon: Ban, run: () => setAsked("cancel"), isDisabled });
+  }
+  const confirm = (): void => {
+    if (asked === "delete") deletion.mutate();
+    else void send(item, { type: "cancel" });
+    setAsked(null);
+  };
+  return (
+    <header className="bar item-bar">
+      <Breadcrumb title={item.title} />
+      <span className="item-status" role="status">
+        <StatusIcon status={item.status} isNamed />
+        <span>{t.status[item.status]}</span>
+      </span>
+      {item.busy && (
+        <Button icon={Square} isDisabled={isDisabled} onPress={() => void send(item, { type: "stop" })}>
+          {t.way.stop}
+        </Button>
+      )}
+      <CommandMenu label={t.item.more} icon={Ellipsis} commands={commands} />
+      <IconButton
+        label={t.action.show}
+        icon={PanelRight}
+        aria-pressed={hasPane}
+        onPress={() => goToItem(item.id, { pane: hasPane ? "closed" : "open" })}
+      />
+      {asked && (
+        <Sheet title={t.item[asked]} size="small" role="alertdialog" onClose={() => setAsked(null)}>
+          <p className="sheet-body">{t.item[`${asked}Help`]}</p>
+          <div className="sheet-foot">
+            <Button autoFocus onPress={() => setAsked(null)}>
+              {t.item.keep}
+            </Button>
+            <Button look="danger" onPress={confirm}>
+              {t.item[asked]}
+            </Button>
+          </div>
+        </Sheet>
+      )}
+    </header>
+  );
+}

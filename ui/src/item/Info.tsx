@@ -1,0 +1,165 @@
+import { Copy, FileText } from "lucide-react";
+import type { ReactNode } from "react";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { ActionLink, ActionRow } from "../action/ActionRow";
+import type { ItemView } from "../api/generated";
+import { useItem } from "../api/queries";
+import { Attachments } from "../components/Attachments";
+import { IconButton } from "../components/Button";
+import { Fact, Facts } from "../components/Facts";
+import { copy, Working } from "../components/feedback";
+import { LongText } from "../components/LongText";
+import { Markdown } from "../components/Markdown";
+import { Meter } from "../components/Meter";
+import { useText } from "../i18n";
+import { goToItem, href, INFO_TABS, type InfoTab } from "../shell/route";
+import { Goals } from "./Goals";
+import { Usage } from "./Usage";
+
+interface Props {
+  item: ItemView;
+}
+
+const PANELS: Record<InfoTab, (props: Props) => ReactNode> = {
+  requirement: Requirement,
+  progress: Progress,
+  outputs: Outputs,
+  goals: Goals,
+  usage: Usage,
+};
+
+export function Info({ item, tab }: Props & { tab: InfoTab }): ReactNode {
+  const t = useText();
+  const outputs = item.outputs.length + (item.response === null ? 0 : 1);
+  const counts: Partial<Record<InfoTab, string | number>> = {
+    goals: `${item.verified}/${item.criteriaCount}`,
+    outputs: outputs || undefined,
+  };
+  return (
+    <Tabs className="info" selectedKey={tab} onSelectionChange={(key) => goToItem(item.id, { tab: key as InfoTab })}>
+      <TabList className="tabs column" aria-label={t.item.info}>
+        {INFO_TABS.map((id) => (
+          <Tab key={id} id={id}>
+            {t.item.tab[id]}
+            {counts[id] && (
+              <span className="count" aria-hidden>
+                {counts[id]}
+              </span>
+            )}
+          </Tab>
+        ))}
+      </TabList>
+      {INFO_TABS.map((id) => {
+        const Panel = PANELS[id];
+        return (
+          <TabPanel key={id} id={id} className="info-panel">
+            <div className="column stack">
+              <Panel item={item} />
+            </div>
+          </TabPanel>
+        );
+      })}
+    </Tabs>
+  );
+}
+
+function Requirement({ item }: Props): ReactNode {
+  const t = useText();
+  return (
+    <>
+      <LongText text={item.requirement} look="prose" />
+      <Attachments item={item.id} attachments={item.attachments} />
+      <Facts>
+        {item.goal !== item.requirement && (
+          <Fact name={t.item.refinedGoal}>
+            <LongText text={item.goal} look="prose" />
+          </Fact>
+        )}
+        <Fact name={t.create.folder}>
+          <bdi>{item.workspace}</bdi>
+        </Fact>
+        <Fact name={t.create.delivery}>{t.target[item.delivery.target]}</Fact>
+        {item.link && (
+          <Fact name={t.item.link[item.link.kind]}>
+            <LinkedItem id={item.link.item} />
+          </Fact>
+        )}
+        {!item.memory && <Fact name={t.item.memory}>{t.item.off}</Fact>}
+        <Fact name={t.item.created}>{t.format.moment(item.createdAt)}</Fact>
+      </Facts>
+    </>
+  );
+}
+
+function LinkedItem({ id }: { id: string }): ReactNode {
+  const t = useText();
+  const { data, error } = useItem(id);
+  if (error?.code === "not_found") return t.item.gone;
+  return (
+    <a className="clamp" dir="auto" href={href({ page: "item", id })}>
+      {data?.title ?? id}
+    </a>
+  );
+}
+
+function Progress({ item }: Props): ReactNode {
+  const t = useText();
+  const left = item.criteriaCount - item.verified;
+  const text = t.board.verified(item.verified, item.criteriaCount) + (left > 0 ? ` · ${t.item.remaining(left)}` : "");
+  const current = item.actions.filter(({ eligible }) => eligible).toReversed();
+  return (
+    <>
+      <Meter label={t.item.criteria} used={item.verified} limit={item.criteriaCount} text={text} tone="good" />
+      <Facts>
+        <Fact name={t.create.delivery}>
+          {t.target[item.delivery.target]} · {t.item.deliveryState[item.delivery.state]}
+        </Fact>
+      </Facts>
+      {item.occupation && <Working>{t.occupation[item.occupation]}</Working>}
+      {current.length > 0 && (
+        <ul className="action-rows" aria-label={t.item.current}>
+          {current.map((action) => (
+            <ActionRow key={action.number} item={item.id} action={action} />
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function Outputs({ item }: Props): ReactNode {
+  const t = useText();
+  if (item.outputs.length === 0 && item.response === null) return <p className="soft">{t.item.noOutputs}</p>;
+  return (
+    <>
+      {item.outputs.length > 0 && (
+        <ul>
+          {item.outputs.map(({ path, action }) => (
+            <li key={path} className="output-row">
+              <FileText />
+              <bdi className="clip code" title={path}>
+                {path}
+              </bdi>
+              <ActionLink item={item.id} number={action} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <DeliveredResponse item={item} />
+    </>
+  );
+}
+
+export function DeliveredResponse({ item: { response, delivery } }: Props): ReactNode {
+  const t = useText();
+  if (response === null) return null;
+  return (
+    <div className="message">
+      <div className="message-head">
+        <strong>{delivery.state === "delivered" ? t.item.response : t.item.pendingResponse}</strong>
+        <IconButton label={t.common.copy} icon={Copy} onPress={() => copy(response)} />
+      </div>
+      <Markdown text={response} />
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import type { ReactNode } from "react";
+import { useChange } from "../api/change";
+import type { ItemView, Need } from "../api/generated";
+import { Button } from "../components/Button";
+import { complain, Note } from "../components/feedback";
+import { LongText } from "../components/LongText";
+import { Markdown } from "../components/Markdown";
+import { useText } from "../i18n";
+import { goToItem } from "../shell/route";
+import { wordsOf } from "./need";
+import { Ways } from "./Ways";
+
+/** What must be seen whichever tab is open. */
+export function Notices({ item }: { item: ItemView }): ReactNode {
+  const t = useText();
+  const { send, isDisabled } = useChange(complain);
+  return (
+    <div className="notices column">
+      {item.scripted && <Note tone="info">{t.item.scripted}</Note>}
+      {item.need && <NeedNote item={item} need={item.need} />}
+      {item.status === "scheduled" && <Note tone="info">{t.need.held}</Note>}
+      {item.parked && (
+        <Note
+          tone="info"
+          aside={
+            <Button isDisabled={isDisabled} onPress={() => void send(item, { type: "resume" })}>
+              {t.way.resumeNow}
+            </Button>
+          }
+        >
+          <strong>{t.need.parked(t.format.moment(item.parked.until))}</strong>
+          <p className="need-detail">{item.parked.reason}</p>
+        </Note>
+      )}
+      {item.status === "done" && (
+        <Note
+          tone="good"
+          aside={
+            <Button look="link" onPress={() => goToItem(item.id, { tab: "goals" })}>
+              {t.item.seeProof}
+            </Button>
+          }
+        >
+          <strong>{t.item.done(item.verified, item.criteriaCount)}</strong>
+        </Note>
+      )}
+    </div>
+  );
+}
+
+function NeedNote({ item, need }: { item: ItemView; need: Need }): ReactNode {
+  const t = useText();
+  const { headline, detail } = wordsOf(t, need);
+  const { type } = need.cause;
+  const tone = type === "draft" || type === "stopped" ? "info" : "warning";
+  const ways = (
+    <Ways item={item} ways={need.ways} leads>
+      {type === "budget" && (
+        <Button look="quiet" onPress={() => goToItem(item.id, { tab: "usage" })}>
+          {t.way.usage}
+        </Button>
+      )}
+    </Ways>
+  );
+  if (!detail)
+    return (
+      <Note tone={tone} aside={ways}>
+        <strong>{headline}</strong>
+      </Note>
+    );
+  return (
+    <Note tone={tone}>
+      <strong>{headline}</strong>
+      <div className="need-detail" tabIndex={0}>
+        {type === "question" || type === "idle" ? (
+          <Markdown text={detail} />
+        ) : (
+          <LongText text={detail} look={type === "uncertain" ? "output" : "prose"} />
+        )}
+      </div>
+      {type === "uncertain" && <p>{t.need.uncertainHelp}</p>}
+      {ways}
+    </Note>
+  );
+}

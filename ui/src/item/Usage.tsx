@@ -1,0 +1,91 @@
+import type { ReactNode } from "react";
+import { ActionLink } from "../action/ActionRow";
+import type { ItemView, Spend } from "../api/generated";
+import { Fact, Facts } from "../components/Facts";
+import { Fold } from "../components/Fold";
+import { Meter } from "../components/Meter";
+import { useText } from "../i18n";
+import { Ways } from "./Ways";
+
+export function Usage({ item }: { item: ItemView }): ReactNode {
+  const t = useText();
+  const { budget } = item;
+  const resume = item.need?.ways.filter(({ type }) => type === "resume") ?? [];
+  return (
+    <>
+      <div className="meters">
+        {(["requests", "tokens"] as const).map((name) => (
+          <Meter
+            key={name}
+            label={t.limits[name]}
+            {...budget[name]}
+            tone={budget.stopReason === name ? "warning" : "accent"}
+            text={t.usage.of(t.format.number(budget[name].used), t.format.number(budget[name].limit))}
+          />
+        ))}
+      </div>
+      {budget.cost !== null && (
+        <Facts>
+          <Fact name={t.usage.cost}>{t.format.dollars(budget.cost)}</Fact>
+        </Facts>
+      )}
+      {item.lane !== "closed" && <Ways item={item} ways={[{ type: "extend" }, ...resume]} />}
+      <Fold summary={t.usage.breakdown}>
+        <Breakdown item={item} />
+      </Fold>
+    </>
+  );
+}
+
+function Breakdown({ item: { id, budget, actions } }: { item: ItemView }): ReactNode {
+  const t = useText();
+  const { number, dollars, percent } = t.format;
+  const rows: [string, (spend: Spend) => string][] = [
+    [t.limits.requests, (spend) => number(spend.requests)],
+    ...(["input", "cacheRead", "cacheWrite", "output"] as const).map((part): [string, (spend: Spend) => string] => [
+      t.usage[part],
+      (spend) => number(spend.reported[part]),
+    ]),
+    [t.usage.unknown, (spend) => number(spend.unknown)],
+  ];
+  if (budget.cost !== null) rows.push([t.usage.cost, ({ cost }) => (cost === null ? "–" : dollars(cost))]);
+  return (
+    <div className="stack">
+      <table className="figures">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">{t.speaker.coordinator}</th>
+            <th scope="col">{t.usage.actions}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, read]) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td>{read(budget.coordinator)}</td>
+              <td>{read(budget.actions)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p className="help">{t.usage.note(percent(budget.cacheReadWeight), number(budget.reserved))}</p>
+      <Facts>
+        <Fact name={t.limits.runRequests}>{number(budget.limits.runRequests)}</Fact>
+        <Fact name={t.limits.failures}>{t.usage.of(number(budget.failures.used), number(budget.failures.limit))}</Fact>
+        <Fact name={t.limits.attempts}>
+          {number(budget.limits.attempts)}
+          {actions
+            .filter(({ attempts }) => attempts.used > 0)
+            .map((action) => (
+              <p key={action.number}>
+                <ActionLink item={id} number={action.number} />{" "}
+                {t.usage.of(number(action.attempts.used), number(action.attempts.limit))}
+              </p>
+            ))}
+        </Fact>
+        <Fact name={t.create.overnight}>{budget.overnight ? t.item.on : t.item.off}</Fact>
+      </Facts>
+    </div>
+  );
+}

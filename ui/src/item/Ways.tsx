@@ -1,0 +1,67 @@
+import type { ReactNode } from "react";
+import { useChange } from "../api/change";
+import type { Change, ItemSummary, ItemView, Way } from "../api/generated";
+import { Button } from "../components/Button";
+import { complain } from "../components/feedback";
+import { useText } from "../i18n";
+import { openOverlay } from "../shell/overlay";
+import { beginReply } from "./drafts";
+
+interface Props {
+  item: ItemSummary | ItemView;
+  ways: Way[];
+  /** The first way is the page's main button. */
+  leads?: boolean;
+  children?: ReactNode;
+}
+
+type Offer = { name: string; change: Change } | { name: string; open: () => void };
+
+/** The ways out that the Agent offers, as buttons. */
+export function Ways({ item, ways, leads, children }: Props): ReactNode {
+  const t = useText();
+  const { send, isDisabled } = useChange(complain);
+  const offersOf = (way: Way): Offer[] => {
+    switch (way.type) {
+      case "start":
+      case "resume":
+        return [{ name: t.way[way.type], change: way }];
+      case "retry":
+      case "close": {
+        const seen = "actions" in item ? item.actions.find(({ number }) => number === way.action) : undefined;
+        return [{ name: t.way[way.type], change: { ...way, generation: seen?.generation } }];
+      }
+      case "deliver":
+        return [
+          { name: t.way.deliverFiles, change: { type: "deliver", target: "workspace_files" } },
+          { name: t.way.deliverResponse, change: { type: "deliver", target: "response" } },
+        ];
+      case "extend":
+        return [{ name: t.way.extend, open: () => openOverlay({ type: "extend", item: item.id }) }];
+      case "settings":
+        return [{ name: t.way.settings, open: () => openOverlay({ type: "settings", tab: "providers" }) }];
+      case "reply":
+        return [
+          {
+            name: way.action === null ? t.way.replyCoordinator : t.way.replyAction,
+            open: () => beginReply(item.id, way.action),
+          },
+        ];
+    }
+  };
+  return (
+    <div className="buttons">
+      {ways.flatMap(offersOf).map((offer, place) => (
+        <Button
+          key={offer.name}
+          look={leads && place === 0 ? "primary" : "plain"}
+          isDisabled={"change" in offer && isDisabled}
+          onPress={() => ("change" in offer ? void send(item, offer.change) : offer.open())}
+        >
+          {offer.name}
+        </Button>
+      ))}
+      {children}
+    </div>
+  );
+}

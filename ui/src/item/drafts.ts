@@ -1,0 +1,24 @@
+import { create } from "zustand";
+import type { Upload } from "../api/generated";
+import { createDrafts } from "../components/drafts";
+import { isNarrowNow } from "../shell/layout";
+import { goToItem } from "../shell/route";
+
+export interface MessageDraft {
+  text: string;
+  attachments: Upload[];
+  /** `null` for the Coordinator. Only the user changes it. */
+  action: number | null;
+}
+
+export const messageDrafts = createDrafts<MessageDraft>({ text: "", attachments: [], action: null }, "messages");
+
+/** The item whose composer takes the focus as soon as it shows. */
+export const useWantedComposer = create<{ item: string | null }>(() => ({ item: null }));
+
+/** Chooses the recipient and leads to the composer. It sends nothing. */
+export function beginReply(item: string, action: number | null): void {
+  messageDrafts.edit(item, { action });
+  goToItem(item, isNarrowNow() ? { pane: undefined } : {});
+  useWantedComposer.setState({ item });
+}

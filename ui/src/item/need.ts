@@ -1,0 +1,23 @@
+import type { Need } from "../api/generated";
+import type { Text } from "../i18n";
+
+/** A headline in the user's language, and the Agent's own words where they say more. */
+export function wordsOf(t: Text, { cause, text }: Need): { headline: string; detail?: string } {
+  switch (cause.type) {
+    case "draft":
+    case "stopped":
+    case "delivery":
+      return { headline: t.need[cause.type] };
+    case "budget":
+      if (cause.lifted && cause.reason !== "run_requests") return { headline: t.need.lifted };
+      return { headline: t.need.budget[cause.reason], detail: text };
+    case "fault":
+      return { headline: t.need.fault[cause.kind], detail: text };
+    case "question":
+      return { headline: cause.action === null ? t.need.question : t.need.actionQuestion(cause.action), detail: text };
+    case "uncertain":
+      return { headline: t.need.uncertain, detail: cause.command };
+    case "idle":
+      return { headline: t.need.idle, detail: text };
+  }
+}

@@ -1,0 +1,18 @@
+import "@fontsource-variable/inter/wght.css";
+import "./styles/index.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { followAgent } from "./api/live";
+import { takeDrop } from "./components/attaching";
+import { complain } from "./components/feedback";
+import { App } from "./shell/App";
+
+followAgent(takeDrop).catch(complain);
+
+const root = document.getElementById("root");
+if (root)
+  createRoot(root).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  );

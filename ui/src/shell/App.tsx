@@ -1,0 +1,97 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { useLayoutEffect, type ReactNode } from "react";
+import { I18nProvider } from "react-aria-components";
+import { cache } from "../api/cache";
+import { useConnection } from "../api/live";
+import { useListing, useSettings } from "../api/queries";
+import { Board } from "../board/Board";
+import { useDragging } from "../components/attaching";
+import { Note, Toast } from "../components/feedback";
+import { CreateDialog } from "../create/CreateDialog";
+import { useText } from "../i18n";
+import { ExtendDialog } from "../item/ExtendDialog";
+import { ItemPage } from "../item/ItemPage";
+import { FirstRun, useFirstRun } from "../settings/FirstRun";
+import { SettingsDialog } from "../settings/SettingsDialog";
+import { CrashGuard } from "./CrashGuard";
+import { useLayout } from "./layout";
+import { useOverlay } from "./overlay";
+import { usePreferences } from "./preferences";
+import { useRoute } from "./route";
+import { Drawer, Sidebar } from "./Sidebar";
+
+export function App(): ReactNode {
+  const { locale } = useText();
+  const theme = usePreferences((preferences) => preferences.theme);
+  useLayoutEffect(() => {
+    document.documentElement.lang = locale;
+    document.documentElement.dataset.theme = theme;
+  }, [locale, theme]);
+  return (
+    <QueryClientProvider client={cache}>
+      <I18nProvider locale={locale}>
+        <CrashGuard>
+          <Page />
+          <Overlays />
+          <Toast />
+        </CrashGuard>
+      </I18nProvider>
+    </QueryClientProvider>
+  );
+}
+
+function Page(): ReactNode {
+  const route = useRoute();
+  const { hasDrawer } = useLayout();
+  const settings = useSettings();
+  const anyItem = useListing({ limit: 1 });
+  const { isSkipped } = useFirstRun();
+  // Or the board would flash before the first-run screen.
+  if (!settings.isFetched || !anyItem.isFetched) return null;
+  const isNew = route.page === "board" && anyItem.data?.total === 0 && !isSkipped;
+  if (settings.data?.models.primary === null && (isNew || route.page === "welcome")) {
+    return <FirstRun settings={settings.data} />;
+  }
+  return (
+    <div className="app">
+      {!hasDrawer && <Sidebar />}
+      <main>
+        <LostConnection />
+        {route.page === "item" ? <ItemPage key={route.id} route={route} /> : <Board />}
+      </main>
+    </div>
+  );
+}
+
+function LostConnection(): ReactNode {
+  const t = useText();
+  const { state, problem } = useConnection();
+  return (
+    state === "lost" && (
+      <div className="banner">
+        <Note tone="warning">
+          <strong>{t.failure.lost}</strong> {problem}
+        </Note>
+      </div>
+    )
+  );
+}
+
+function Overlays(): ReactNode {
+  const t = useText();
+  const { overlay } = useOverlay();
+  const { isOver } = useDragging();
+  return (
+    <>
+      {overlay?.type === "drawer" && <Drawer />}
+      {overlay?.type === "create" && <CreateDialog follows={overlay.follows} />}
+      {overlay?.type === "settings" && <SettingsDialog tab={overlay.tab} />}
+      {overlay?.type === "extend" && <ExtendDialog id={overlay.item} />}
+      {isOver && (
+        <div className="drop-veil">
+          <span>{t.files.drop}</span>
+        </div>
+      )}
+    </>
+  );
+}

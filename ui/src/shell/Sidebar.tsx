@@ -1,0 +1,101 @@
+import { Columns3, Menu, PanelLeft, Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Dialog, Modal, ModalOverlay } from "react-aria-components";
+import logo from "../../../icons/icon.svg";
+import { Button, IconButton } from "../components/Button";
+import { useText } from "../i18n";
+import { Activity } from "./Activity";
+import { useLayout } from "./layout";
+import { closeOverlay, openOverlay } from "./overlay";
+import { usePreferences } from "./preferences";
+import { go, href, useRoute } from "./route";
+
+const create = (): void => openOverlay({ type: "create" });
+
+export function Sidebar(): ReactNode {
+  const t = useText();
+  const { sidebarWidth } = useLayout();
+  const isRail = usePreferences((preferences) => preferences.isRail);
+  const toggle = (
+    <IconButton
+      label={isRail ? t.sidebar.expand : t.sidebar.collapse}
+      icon={PanelLeft}
+      onPress={() => usePreferences.setState({ isRail: !isRail })}
+    />
+  );
+  return (
+    <nav className={isRail ? "sidebar rail" : "sidebar"} aria-label={t.sidebar.label} style={{ width: sidebarWidth }}>
+      <Head hasName={!isRail}>{toggle}</Head>
+      {isRail ? (
+        <>
+          <IconButton label={t.sidebar.newItem} icon={Plus} onPress={create} />
+          <IconButton label={t.sidebar.items} icon={Columns3} onPress={() => go({ page: "board" })} />
+        </>
+      ) : (
+        <Entries />
+      )}
+    </nav>
+  );
+}
+
+function Head({ hasName, children }: { hasName: boolean; children: ReactNode }): ReactNode {
+  const t = useText();
+  return (
+    <div className="sidebar-head">
+      {hasName && (
+        <>
+          <img src={logo} alt="" />
+          <strong>{t.common.app}</strong>
+        </>
+      )}
+      {children}
+    </div>
+  );
+}
+
+function Entries(): ReactNode {
+  const t = useText();
+  const route = useRoute();
+  return (
+    <>
+      <Button look="quiet" icon={Plus} onPress={create}>
+        {t.sidebar.newItem}
+      </Button>
+      <a
+        className="button quiet"
+        href={href({ page: "board" })}
+        aria-current={route.page === "item" ? undefined : "page"}
+        onClick={closeOverlay}
+      >
+        <Columns3 />
+        {t.sidebar.items}
+      </a>
+      <Activity />
+    </>
+  );
+}
+
+export function Drawer(): ReactNode {
+  const t = useText();
+  return (
+    <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={closeOverlay}>
+      <Modal className="drawer">
+        <Dialog className="sidebar" aria-label={t.sidebar.label}>
+          <Head hasName>
+            <IconButton label={t.common.close} icon={X} onPress={closeOverlay} />
+          </Head>
+          <Entries />
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+export function DrawerButton(): ReactNode {
+  const t = useText();
+  return (
+    useLayout().hasDrawer && (
+      <IconButton label={t.sidebar.open} icon={Menu} onPress={() => openOverlay({ type: "drawer" })} />
+    )
+  );
+}
