@@ -81,7 +81,7 @@ pub fn step((number, run, at): (u64, u32, Time), entry: &Entry, whole: bool) -> 
             StepBody::Reply { model, text, reasoning, calls: calls.collect(), usage, millis: *millis }
         }
         Entry::Intent { call_id, .. } => StepBody::Started { call_id: call_id.clone() },
-        Entry::Result { result, millis } => {
+        Entry::Result { result, millis, .. } => {
             let (call_id, is_error) = (result.call_id.clone(), result.is_error);
             StepBody::Result { call_id, text: shown(&result.text), is_error, millis: *millis }
         }

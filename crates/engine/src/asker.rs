@@ -61,7 +61,8 @@ impl<'a> Asker<'a> {
         if abort.is_cancelled() {
             return Ok(None);
         }
-        let window = Window::new(model, system, tools.specs());
+        let specs = tools.specs_for(journal.conversation);
+        let window = Window::new(model, system, &specs);
         if let Some(compaction) = window.relieve(journal.conversation) {
             journal.write(Entry::Compaction(compaction)).await?;
         }
@@ -82,7 +83,7 @@ impl<'a> Asker<'a> {
         self.requests += 1;
         keeper.show(Live::Asking);
         let started = Instant::now();
-        let prompt = Prompt { system, tools: tools.specs(), messages: &messages, cache_key };
+        let prompt = Prompt { system, tools: &specs, messages: &messages, cache_key };
         let answer = abort.run_until_cancelled(model.reply(prompt, &|delta| keeper.show(Live::Delta(delta)))).await;
         drop(messages);
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use llm::{Block, Call, Reply, ToolResult};
 
 use crate::text::fingerprint;
-use crate::{Attached, Ceiling, Entry, Replay, Voice, window};
+use crate::{Attached, Ceiling, Entry, Extras, Replay, Voice, window};
 
 /// It holds only what compaction has left, so its size follows the model's window and not the journal's length.
 #[derive(Debug, Clone, Default)]
@@ -37,6 +37,8 @@ pub(crate) struct Step {
     pub reply: Reply,
     /// In the order of the calls.
     pub results: Vec<ToolResult>,
+    /// One for each result.
+    pub extras: Vec<Extras>,
     /// By call id, for the calls that began and have no result.
     pub begun: HashMap<String, Begun>,
     pub conclusion: Option<String>,
@@ -65,13 +67,14 @@ impl Conversation {
             Entry::Nudge { text } => self.parts.push(Part::Nudge(text)),
             Entry::Reply { reply, .. } => {
                 self.call_ids.extend(reply.calls().map(|call| fingerprint(&call.id)));
-                let step = Step { reply, results: Vec::new(), begun: HashMap::new(), conclusion: None };
+                let step =
+                    Step { reply, results: Vec::new(), extras: Vec::new(), begun: HashMap::new(), conclusion: None };
                 self.parts.push(Part::Step(step));
             }
             Entry::Intent { call_id, replay, witness, .. } => {
                 self.change_step(|step| drop(step.begun.insert(call_id, Begun { replay, witness })));
             }
-            Entry::Result { result, .. } => self.change_step(|step| step.answer(result)),
+            Entry::Result { result, extras, .. } => self.change_step(|step| step.answer(result, extras)),
             Entry::Conclusion { call_id } => self.change_step(|step| step.conclusion = Some(call_id)),
             Entry::Compaction(compaction) => window::compact(self, compaction),
             Entry::PromptCut => self.warned_of_cut = true,
@@ -80,6 +83,13 @@ impl Conversation {
 
     pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
         self.parts.iter().filter_map(Part::step)
+    }
+
+    /// The deferred tools that the steps have loaded, oldest first.
+    pub(crate) fn loaded(&self) -> Vec<&str> {
+        let mut known = HashSet::new();
+        let loads = self.steps().flat_map(|step| &step.extras).flat_map(|extras| &extras.loads);
+        loads.map(String::as_str).filter(|name| known.insert(*name)).collect()
     }
 
     /// The last step, if nothing was said after it.
@@ -125,10 +135,11 @@ impl Step {
         self.reply.calls().zip(&self.results).find(|(call, result)| call.id == *id && !result.is_error).map(|it| it.0)
     }
 
-    fn answer(&mut self, result: ToolResult) {
+    fn answer(&mut self, result: ToolResult, extras: Extras) {
         if self.unanswered().next().is_some_and(|call| call.id == result.call_id) {
             self.begun.remove(&result.call_id);
             self.results.push(result);
+            self.extras.push(extras);
         }
     }
 }

@@ -29,6 +29,8 @@ pub enum Entry {
     Result {
         result: ToolResult,
         millis: u64,
+        #[serde(default, skip_serializing_if = "Extras::is_empty")]
+        extras: Extras,
     },
     /// The loop's own words to the model, such as a reminder.
     Nudge {
@@ -58,6 +60,22 @@ pub struct Attached {
     pub id: String,
     pub name: String,
     pub media_type: String,
+}
+
+/// What a result brings besides its text.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extras {
+    pub images: Vec<Attached>,
+    /// Deferred tools, which are offered for as long as the step is in the window.
+    pub loads: Vec<String>,
+    pub pinned: bool,
+}
+
+impl Extras {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// An edit of the provider's copy. It counts steps, each a reply with its results, from the oldest that is left.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use llm::{Delta, Media, Usage};
 
-use crate::{Attached, Conversation, Entry};
+use crate::{Attached, Conversation, Entry, Image};
 
 /// An error from any of these ends the turn at once, and the journal can be taken up again later.
 #[async_trait]
@@ -27,6 +27,11 @@ pub trait Keeper: Send + Sync {
     async fn warn(&self, text: String) -> Result<(), Self::Error>;
 
     async fn media(&self, attached: &Attached) -> Option<Media>;
+
+    /// Stores a tool's image durably, so that `media` finds it. `None` declines, and the model is told so.
+    async fn keep(&self, _image: &Image) -> Option<Attached> {
+        None
+    }
 
     fn show(&self, live: Live<'_>);
 

@@ -13,12 +13,14 @@ mod steering;
 mod tests;
 mod text;
 mod tool;
+mod toolbox;
 mod turn;
 mod window;
 
 pub use conversation::Conversation;
-pub use entry::{Attached, Ceiling, Compaction, Entry, Voice};
+pub use entry::{Attached, Ceiling, Compaction, Entry, Extras, Voice};
 pub use keeper::{Charge, Counters, Keeper, Live};
 pub use text::subject;
-pub use tool::{Abort, Fault, Output, Replay, Tool, ToolError, Toolbox};
+pub use tool::{Abort, DynamicTool, Fault, Image, Output, Replay, Tool, ToolError};
+pub use toolbox::Toolbox;
 pub use turn::{Ending, Patience, Turn};

@@ -81,7 +81,11 @@ pub async fn test(agent: &Agent, connection: Connection, model: &ModelChoice) ->
     let parameters = json!({"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]});
     let prompt = Prompt {
         system: "This is a test of the connection.",
-        tools: &[ToolSpec { name: "Confirm", description: "Confirm that you can call tools.", parameters }],
+        tools: &[ToolSpec {
+            name: "Confirm".into(),
+            description: "Confirm that you can call tools.".into(),
+            parameters,
+        }],
         messages: &[Message::user("Call the Confirm tool with the word \"ready\".")],
         cache_key: "connection-test",
     };

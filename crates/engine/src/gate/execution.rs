@@ -8,7 +8,7 @@ use llm::Call;
 
 use crate::conversation::Begun;
 use crate::progress::identity;
-use crate::tool::{AnyTool, Nature};
+use crate::toolbox::{AnyTool, Nature};
 use crate::{Abort, Fault, Output, Replay, ToolError, Toolbox};
 
 const EFFECT_UNKNOWN: &str = "effect unknown";
@@ -28,9 +28,8 @@ pub(super) struct Admitted<'a> {
 pub(super) struct Outcome {
     pub call_id: String,
     pub identity: u64,
-    pub text: String,
+    pub output: Output,
     pub fault: Option<Fault>,
-    pub concludes: bool,
     /// `None` if the call never reached its tool.
     pub reached: Option<Nature>,
     pub millis: u64,
@@ -41,9 +40,8 @@ impl Outcome {
         Self {
             call_id: call.id.clone(),
             identity: identity(call),
-            text: text.into(),
+            output: Output::text(text),
             fault: Some(Fault::Refused),
-            concludes: false,
             reached: None,
             millis: 0,
         }
@@ -76,15 +74,15 @@ impl<'a> Admitted<'a> {
             },
             _ => self.attempt(abort).await,
         };
-        let (text, fault, concludes) = match answer {
-            Ok(Output { text, concludes }) => (text, None, concludes),
+        let (output, fault) = match answer {
+            Ok(output) => (output, None),
             Err((text, Fault::Uncertain)) if abort.is_cancelled() && !text.contains(EFFECT_UNKNOWN) => {
-                (format!("{text}\n[The call was stopped, {EFFECT_UNKNOWN}.]"), Some(Fault::Uncertain), false)
+                (Output::text(format!("{text}\n[The call was stopped, {EFFECT_UNKNOWN}.]")), Some(Fault::Uncertain))
             }
-            Err((text, fault)) => (text, Some(fault), false),
+            Err((text, fault)) => (Output::text(text), Some(fault)),
         };
         let millis = started.elapsed().as_millis() as u64;
-        Outcome { fault, concludes, reached: Some(self.nature), millis, ..Outcome::refusal(&self.call, text) }
+        Outcome { output, fault, reached: Some(self.nature), millis, ..Outcome::refusal(&self.call, "") }
     }
 
     async fn attempt(&self, abort: &Abort) -> Result<Output, (String, Fault)> {

@@ -11,10 +11,11 @@ use crate::guard::Guard;
 use crate::keeper::Journal;
 use crate::progress::{Finding, Observation, Observer, identity};
 use crate::text::{clip, fingerprint};
-use crate::{Counters, Entry, Keeper, Patience, Replay, Turn, subject};
+use crate::{Counters, Entry, Extras, Keeper, Patience, Replay, Turn, subject};
 
 const RESULT_BYTES: usize = 99_000;
 const MOST_AT_ONCE: usize = 8;
+const MOST_IMAGES: usize = 4;
 
 const CUT_OFF: &str = "This call was cut off by the output limit, so nothing was run. Send it again, and make long \
     content in several smaller calls.";
@@ -58,6 +59,7 @@ impl<'a> Gate<'a> {
         loop {
             let Some(step) = journal.conversation.steps().next_back() else { return Ok(batch) };
             let Some(call) = step.unanswered().next() else { return Ok(batch) };
+            let names: Vec<_> = step.unanswered().take(MOST_AT_ONCE).map(|call| call.name.clone()).collect();
             let outcomes = match self.admit(step, call, closing) {
                 Ok(first) => {
                     let group = self.group(first, step);
@@ -65,7 +67,9 @@ impl<'a> Gate<'a> {
                 }
                 Err(refusal) => vec![refusal],
             };
-            for outcome in outcomes {
+            for (mut outcome, name) in outcomes.into_iter().zip(names) {
+                // Also after a call that did not fit, since the model then needs the parameters most.
+                outcome.output.loads.extend(self.turn.tools.is_deferred(&name).then_some(name));
                 self.weigh(&outcome, &mut batch);
                 record(outcome, journal).await?;
             }
@@ -81,12 +85,12 @@ impl<'a> Gate<'a> {
             Ok(admitted) => admitted.run(self.turn.abort).await,
             Err(error) => Outcome::refusal(call, error.0),
         };
-        if !outcome.concludes && !self.turn.abort.is_cancelled() {
+        if !outcome.output.concludes && !self.turn.abort.is_cancelled() {
             let answer = fit_to_keep(&outcome, journal.keeper);
             let text = format!("Your last call was made again after a restart, and did not end the turn.\n{answer}");
             journal.write(Entry::Nudge { text }).await?;
         }
-        Ok(outcome.concludes)
+        Ok(outcome.output.concludes)
     }
 
     fn admit(&self, step: &Step, call: &Call, closing: bool) -> Result<Admitted<'a>, Outcome> {
@@ -132,7 +136,7 @@ impl<'a> Gate<'a> {
     }
 
     fn weigh(&mut self, outcome: &Outcome, batch: &mut Batch) {
-        batch.concluded |= outcome.concludes;
+        batch.concluded |= outcome.output.concludes;
         self.counters.failed += u64::from(outcome.fault.is_some());
         let Some(nature) = outcome.reached else {
             batch.stale = true;
@@ -142,7 +146,7 @@ impl<'a> Gate<'a> {
         if nature.waits && outcome.fault.is_none() {
             return;
         }
-        let result = fingerprint(&outcome.text);
+        let result = fingerprint((&outcome.output.text, &outcome.output.images));
         let observation = Observation { call: outcome.identity, result, replay: nature.replay, fault: outcome.fault };
         self.guard.note(observation);
         let finding = self.observer.observe(observation);
@@ -153,10 +157,17 @@ impl<'a> Gate<'a> {
 }
 
 async fn record<K: Keeper>(outcome: Outcome, journal: &mut Journal<'_, K>) -> Result<(), K::Error> {
-    let (call_id, text) = (outcome.call_id.clone(), fit_to_keep(&outcome, journal.keeper));
+    let (call_id, mut text) = (outcome.call_id.clone(), fit_to_keep(&outcome, journal.keeper));
+    let mut extras = Extras { images: Vec::new(), loads: outcome.output.loads, pinned: outcome.output.pinned };
+    for image in outcome.output.images.iter().take(MOST_IMAGES) {
+        extras.images.extend(journal.keeper.keep(image).await);
+    }
+    if let left_out @ 1.. = outcome.output.images.len() - extras.images.len() {
+        text += &format!("\n[Images of this result that cannot be shown to you: {left_out}.]");
+    }
     let result = ToolResult { call_id, text, is_error: outcome.fault.is_some() };
-    let mut entries = vec![Entry::Result { result, millis: outcome.millis }];
-    if outcome.concludes {
+    let mut entries = vec![Entry::Result { result, millis: outcome.millis, extras }];
+    if outcome.output.concludes {
         // The mark goes first, so that no crash hides it. But nothing may part an unknown effect from its result.
         let is_unknown = outcome.reached.is_some_and(|nature| nature.replay == Replay::Unknown);
         entries.insert(usize::from(is_unknown), Entry::Conclusion { call_id: outcome.call_id });
@@ -169,7 +180,7 @@ async fn record<K: Keeper>(outcome: Outcome, journal: &mut Journal<'_, K>) -> Re
 
 /// Redacting comes first, since a cut could leave half of a secret.
 fn fit_to_keep(outcome: &Outcome, keeper: &impl Keeper) -> String {
-    let text = keeper.redact(outcome.text.clone());
+    let text = keeper.redact(outcome.output.text.clone());
     // Only one protocol has a flag for failure.
     let label = if outcome.fault.is_some() { "Error: " } else { "" };
     format!("{label}{}", clip(&text, RESULT_BYTES, "Ask for less at once."))

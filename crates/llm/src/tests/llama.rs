@@ -18,7 +18,7 @@ fn llama(protocol: Protocol, max_output: u64) -> Client {
 
 fn weather() -> [ToolSpec; 1] {
     let parameters = json!({"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]});
-    [ToolSpec { name: "get_weather", description: "Get the weather in a city", parameters }]
+    [ToolSpec { name: "get_weather".into(), description: "Get the weather in a city".into(), parameters }]
 }
 
 #[tokio::test]

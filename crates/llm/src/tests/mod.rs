@@ -106,5 +106,5 @@ fn result(call_id: &str, text: &str) -> ToolResult {
 }
 
 fn read_tool() -> ToolSpec {
-    ToolSpec { name: "Read", description: "Reads a file.", parameters: json!({"type": "object"}) }
+    ToolSpec { name: "Read".into(), description: "Reads a file.".into(), parameters: json!({"type": "object"}) }
 }

@@ -79,10 +79,10 @@ fn refused(result: Result<String, String>, told: &str) {
 #[tokio::test]
 async fn reading_has_no_file_writing_tools_and_all_the_specs_fit_in_4_kb() {
     let desk = Desk::new().await;
-    let names = |tools: &Toolbox| tools.specs().iter().map(|spec| spec.name).collect::<Vec<_>>();
+    let names = |tools: &Toolbox| tools.specs().iter().map(|spec| spec.name.clone()).collect::<Vec<_>>();
     assert_eq!(names(&crate::reading(&desk.bench)), ["FileRead", "Grep", "Glob", "Bash"]);
     assert_eq!(names(&desk.tools), ["FileRead", "Grep", "Glob", "Bash", "FileWrite", "FileEdit"]);
-    let specs = desk.tools.specs().iter();
+    let specs = desk.tools.specs().into_iter();
     let sent: Value =
         specs.map(|it| json!({"name": it.name, "description": it.description, "parameters": it.parameters})).collect();
     assert!(sent.to_string().len() < 4000, "{}", sent.to_string().len());

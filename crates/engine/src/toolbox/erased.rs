@@ -1,0 +1,82 @@
+//! Typed and dynamic tools behind one face, which takes arguments as a model wrote them.
+
+use async_trait::async_trait;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::{Abort, DynamicTool, Fault, Output, Replay, Tool, ToolError};
+
+/// What is known of a well-formed call before it runs.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Nature {
+    pub replay: Replay,
+    pub parallel: bool,
+    pub waits: bool,
+}
+
+#[async_trait]
+pub(crate) trait AnyTool: Send + Sync {
+    /// Fails if the arguments do not fit.
+    fn nature(&self, arguments: &str) -> Result<Nature, ToolError>;
+    fn fault(&self, error: &ToolError) -> Fault;
+    async fn witness(&self, arguments: &str) -> Option<String>;
+    async fn run(&self, arguments: &str, abort: &Abort) -> Result<Output, ToolError>;
+}
+
+#[async_trait]
+impl<T: Tool> AnyTool for T {
+    fn nature(&self, arguments: &str) -> Result<Nature, ToolError> {
+        let parallel = T::PARALLEL && T::REPLAY == Replay::Safe;
+        Ok(Nature { replay: T::REPLAY, parallel, waits: T::waits(&parse(T::NAME, arguments)?) })
+    }
+
+    fn fault(&self, error: &ToolError) -> Fault {
+        T::fault(error)
+    }
+
+    async fn witness(&self, arguments: &str) -> Option<String> {
+        Tool::witness(self, &parse(T::NAME, arguments).ok()?).await
+    }
+
+    async fn run(&self, arguments: &str, abort: &Abort) -> Result<Output, ToolError> {
+        Tool::run(self, parse(T::NAME, arguments)?, abort).await
+    }
+}
+
+pub(super) struct Dynamic {
+    pub name: String,
+    pub tool: Box<dyn DynamicTool>,
+}
+
+#[async_trait]
+impl AnyTool for Dynamic {
+    fn nature(&self, arguments: &str) -> Result<Nature, ToolError> {
+        parse::<Map<String, Value>>(&self.name, arguments)?;
+        let replay = self.tool.replay();
+        Ok(Nature { replay, parallel: replay == Replay::Safe, waits: false })
+    }
+
+    fn fault(&self, _error: &ToolError) -> Fault {
+        Fault::assumed(self.tool.replay())
+    }
+
+    async fn witness(&self, _arguments: &str) -> Option<String> {
+        None
+    }
+
+    async fn run(&self, arguments: &str, abort: &Abort) -> Result<Output, ToolError> {
+        self.tool.run(Value::Object(parse(&self.name, arguments)?), abort).await
+    }
+}
+
+fn parse<A: DeserializeOwned>(name: &str, arguments: &str) -> Result<A, ToolError> {
+    // Providers send nothing at all for a call with no arguments.
+    let arguments = if arguments.trim().is_empty() { "{}" } else { arguments };
+    let value: Value = serde_json::from_str(arguments).map_err(|cause| {
+        let fault = if cause.is_eof() { "were cut off" } else { "are not valid JSON" };
+        ToolError(format!("The arguments of {name} {fault} ({cause}), so nothing was run. Send the call again."))
+    })?;
+    serde_path_to_error::deserialize(value).map_err(|cause| {
+        ToolError(format!("The arguments do not fit {name}: {cause}. Nothing was run. Correct them and call it again."))
+    })
+}
