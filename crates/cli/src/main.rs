@@ -6,6 +6,7 @@ mod failure;
 mod input;
 mod page;
 mod render;
+mod screen;
 mod session;
 mod terminal;
 #[cfg(test)]

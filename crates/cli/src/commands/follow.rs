@@ -1,25 +1,23 @@
 //! `wait`, and the second half of `run` and `demo`.
 
 use std::pin::pin;
-use std::time::{Duration, Instant};
 
 use agent::Link;
 use api::{Error, ErrorCode, ItemSummary, News, Request};
-use indicatif::{ProgressBar, ProgressStyle};
 use work::Message;
 use work::status::{Lane, Status};
 
 use crate::args::Watch;
 use crate::failure::Failure;
-use crate::page::{Look, Page, dim};
+use crate::page::{Page, dim};
 use crate::render::progress::{self, Progress};
-use crate::render::{self, ways, words};
+use crate::render::{self, ways};
+use crate::screen::{FRAME, Screen};
 use crate::session::Session;
 use crate::terminal::{self, Answer};
 
 const NEEDS_PERSON: u8 = 3;
 const CANCELLED: u8 = 4;
-const FRAME: Duration = Duration::from_millis(100);
 
 pub async fn follow(session: &mut Session, id: &str, watch: &Watch, json: bool) -> Result<u8, Failure> {
     let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
@@ -106,12 +104,13 @@ impl Follower {
                 return Ok(());
             }
             let notice = tokio::select! {
-                notice = session.notice() => notice.ok_or_else(|| Error::new(ErrorCode::Disconnected, "The Agent went away."))?,
+                notice = session.notice() => notice,
                 _ = frames.tick(), if self.screen.is_live() => {
-                    self.screen.draw(&self.progress);
+                    self.screen.draw(self.progress.now(self.screen.elapsed()));
                     continue;
                 }
             };
+            let notice = notice.ok_or_else(|| Error::new(ErrorCode::Disconnected, "The Agent went away."))?;
             let missed_some = notice.seq != last + 1 || session.is_flooded();
             last = notice.seq;
             if missed_some {
@@ -136,53 +135,10 @@ impl Follower {
     }
 
     async fn read_conversation(&mut self, session: &mut Session) -> Result<(), Error> {
-        let Some((before, limit)) = self.progress.unread().filter(|_| !self.screen.quiet) else { return Ok(()) };
+        let Some((before, limit)) = self.progress.unread().filter(|_| !self.screen.is_quiet()) else { return Ok(()) };
         let request = Request::Messages { item: self.id(), before: Some(before), limit: Some(limit) };
         let messages: Vec<Message> = session.ask_once(request).await?;
         self.screen.log(self.progress.read(&messages));
         Ok(())
-    }
-}
-
-/// A log on standard error. On a terminal, what is happening now is drawn beneath it.
-struct Screen {
-    live: ProgressBar,
-    began: Instant,
-    quiet: bool,
-}
-
-impl Screen {
-    fn new(quiet: bool) -> Self {
-        let live = if quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
-        if let Ok(style) = ProgressStyle::with_template("{spinner:.cyan} {msg}") {
-            live.set_style(style.tick_chars("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏ "));
-        }
-        Self { live, began: Instant::now(), quiet }
-    }
-
-    fn is_live(&self) -> bool {
-        !self.live.is_hidden()
-    }
-
-    fn print(&self, page: &Page) {
-        if !self.quiet && !page.is_empty() {
-            self.live.suspend(|| terminal::tell(page));
-        }
-    }
-
-    fn log(&self, page: Page) {
-        self.print(&page.behind(dim(format!("{:>5}  ", words::stopwatch(self.began.elapsed())))));
-    }
-
-    fn draw(&self, progress: &Progress) {
-        // The spinner takes two columns, and a line that reaches the edge cannot be drawn over cleanly.
-        let look = terminal::stderr_look();
-        let look = Look { width: look.width.map(|width| width.saturating_sub(3)), ..look };
-        self.live.set_message(progress.now(self.began.elapsed()).render(look).trim_end().to_owned());
-        self.live.tick();
-    }
-
-    fn clear(&self) {
-        self.live.finish_and_clear();
     }
 }

@@ -53,6 +53,7 @@ pub async fn log(session: &mut Session, log: Log) -> Result<Answer, Failure> {
             let mut answer = newest(session, &log, request, |step: &Step| step.number, history::steps).await?;
             if !answer.page.is_empty() {
                 let whole = ways::hint("One step, whole", format!("log {} --action {action} --step N", log.id));
+                answer.note.keep([], []);
                 answer.note.append(ways::hints(&[whole]));
             }
             Ok(answer)

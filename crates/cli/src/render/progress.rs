@@ -223,7 +223,7 @@ impl Progress {
         if let Some(line) =
             hold(&self.item, summary).or(summary.occupation.map(|occupation| occupied(occupation).into()))
         {
-            page.cut(indent(2), [plain(line)]);
+            page.cut([], [plain(line)]);
         }
         for action in &summary.underway {
             let doing = match (action.status, self.actions.get(&action.number)) {
@@ -232,7 +232,7 @@ impl Progress {
                 (ActionStatus::Waiting, _) => vec![warn("waits for you")],
                 _ => vec![dim("waits for its turn")],
             };
-            page.cut([plain(format!("  Action {}  ", action.number))], doing);
+            page.cut([plain(format!("Action {}  ", action.number))], doing);
         }
         page
     }

@@ -66,7 +66,11 @@ pub fn moment(time: Time) -> String {
 }
 
 pub fn size(bytes: u64) -> String {
-    indicatif::BinaryBytes(bytes).to_string()
+    match bytes {
+        ..1024 => counted(bytes, "byte"),
+        1024..1_048_576 => format!("{} KiB", bytes / 1024),
+        _ => format!("{:.1} MiB", bytes as f64 / 1_048_576.0),
+    }
 }
 
 pub fn tokens(usage: Usage) -> String {

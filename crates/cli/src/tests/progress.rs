@@ -76,11 +76,11 @@ fn the_live_lines_name_the_action_its_tool_the_time_and_the_tokens() {
     (running.budget.actions.requests, running.budget.actions.reported.input) = (3, 4_210);
     let mut progress = Progress::new(view(&running));
     let now = |progress: &Progress| text(&progress.now(Duration::from_secs(75)));
-    assert_eq!(now(&progress), "1:15 · 3 requests · 4,210 tokens\n  Action 1  is thinking\n");
+    assert_eq!(now(&progress), "1:15 · 3 requests · 4,210 tokens\nAction 1  is thinking\n");
     for step in steps().drain(..2) {
         progress.hear(&took(step));
     }
-    assert!(now(&progress).contains("  Action 1  Bash ") && now(&progress).ends_with(" make test\n"));
+    assert!(now(&progress).contains("\nAction 1  Bash ") && now(&progress).ends_with(" make test\n"));
 }
 
 #[test]
