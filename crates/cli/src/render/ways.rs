@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use api::{ErrorCode, HostKind, ItemSummary, ItemView};
-use work::status::{Cause, Lane, Need, StopReason, Way};
+use work::status::{Cause, Need, StopReason, Way};
 use work::{ActionStatus, FaultKind, Limits};
 
 use super::words::spoken;
@@ -116,10 +116,10 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
     }
 }
 
-/// As much again. A small token budget gets more, since one request could pass twice its size too.
+/// As much again. A very small budget gets more, or it would soon stop the item anew.
 fn addition(reason: StopReason, limits: Limits) -> String {
     match reason {
-        StopReason::Requests => format!("--requests {}", limits.requests),
+        StopReason::Requests => format!("--requests {}", limits.requests.max(Limits::STANDARD.requests / 10)),
         StopReason::Tokens => format!("--tokens {}", limits.tokens.max(Limits::STANDARD.tokens / 10)),
         StopReason::RunRequests => format!("--run-requests {}", limits.run_requests),
         StopReason::Failures => format!("--failures {}", limits.failures),
@@ -187,13 +187,9 @@ pub fn failure(failure: &Failure) -> Page {
         (Some(ErrorCode::Closed), Some(item)) if failure.hints.is_empty() => {
             ways.push(follow_up(&item.summary.id, "", &[]));
         }
-        (Some(ErrorCode::Refused), Some(item)) => match &item.summary.need {
-            Some(need) => ways = ways_out(item, need),
-            None if item.summary.lane == Lane::InProgress => {
-                ways.push(hint("Follow it", format!("wait {}", item.summary.id)));
-            }
-            None => {}
-        },
+        (Some(ErrorCode::Refused), Some(item)) => {
+            ways.extend(item.summary.need.iter().flat_map(|need| ways_out(item, need)))
+        }
         _ => {}
     }
     ways.extend(failure.hints.iter().cloned());
