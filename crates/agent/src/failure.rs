@@ -87,6 +87,7 @@ fn code_of(refusal: &Refusal) -> ErrorCode {
         | Refusal::TooLong { .. }
         | Refusal::TooMany { .. }
         | Refusal::BadLimit { .. }
+        | Refusal::BadWeight
         | Refusal::NothingToExtend
         | Refusal::AttachmentTooLarge { .. }
         | Refusal::NoRoomForAttachment { .. } => ErrorCode::Invalid,

@@ -19,6 +19,9 @@ static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyL
     environment.set_lstrip_blocks(true);
     environment
         .add_filter("clip", |state: &State, text: &str, bytes: usize| clip(text, scaled(state, bytes)).into_owned());
+    environment.add_filter("latest", |state: &State, mut list: Vec<Value>, count: usize| {
+        list.split_off(list.len().saturating_sub(scaled(state, count)))
+    });
     environment.add_filter("headline", work::text::headline);
     environment.add_function("scaled", scaled);
     for (name, source) in
@@ -38,7 +41,7 @@ pub fn render(name: &str, values: &Value) -> Result<String, Fault> {
     Ok(template.render(values).map_err(internal)?.trim().into())
 }
 
-/// Halves every size that the prompt gives to `clip` or `scaled`, until it fits.
+/// Halves every size that the prompt gives to `clip`, `latest` or `scaled`, until it fits.
 pub fn render_within(name: &str, values: &Value, bytes: usize) -> Result<String, Fault> {
     let mut text = String::new();
     for halvings in 0..6 {

@@ -226,7 +226,12 @@ fn broken(path: &Path, text: &str, key: Option<String>, error: &toml_edit::de::E
     let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
     let number = before.matches('\n').count();
     let on_the_line = || Some(text.lines().nth(number)?.split_once('=')?.0.trim().to_owned());
-    let key = key.or_else(on_the_line).map(|key| format!(", key `{key}`")).unwrap_or_default();
+    // A table that is keyed by an enum shows in the path as `?`.
+    let key = key
+        .filter(|key| !key.contains('?'))
+        .or_else(on_the_line)
+        .map(|key| format!(", key `{key}`"))
+        .unwrap_or_default();
     let (path, line, cause) = (path.display(), number + 1, error.message().trim());
     Fault::new(FaultKind::Settings, format!("{path}, line {line}{key}: {cause}. Mend that line, then try again."))
 }

@@ -48,7 +48,7 @@ pub async fn execute(shift: &Shift, number: u32) -> Result<(), Failure> {
     let reason = match converse(shift, config, workspace, (&item, item.action(number)?), &executor).await? {
         Ending::Concluded | Ending::Aborted => return Ok(()),
         Ending::ModelFailed(error) => return shift.model_failed(&error).await,
-        Ending::OutOfPatience { last } => ended("The executor gave no outcome, even after two reminders.", &last),
+        Ending::OutOfPatience { last } => ended("The executor gave no outcome, though it was reminded.", &last),
         Ending::NoProgress { last } => ended("The executor was making no progress.", &last),
         Ending::Declined { last } => ended("The model declined to go on.", &last),
     };

@@ -143,7 +143,10 @@ impl SubmitOutcome {
                 return Err(Failure::invalid(format!("Criterion {number} is in `checks` twice. Give it once.")));
             }
             let note = claim.note.as_deref().unwrap_or_default().trim();
-            match item.contract.criterion(number)?.command(claim.command.as_deref().filter(|_| met)) {
+            let criterion = item.contract.criterion(number)?;
+            // "Not met" may dispute a command that a model chose, and never the user's.
+            let command = if met { criterion.command(claim.command.as_deref()) } else { criterion.check.as_deref() };
+            match command {
                 Some(command) => commands.extend(met.then(|| (number, command.to_owned()))),
                 None if met && note.is_empty() => {
                     let message = format!("Criterion {number} has no check, so give a `command` or a `note` for it.");

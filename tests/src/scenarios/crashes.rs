@@ -1,0 +1,149 @@
+use crate::support::*;
+
+const FIRST: &str = "echo first >> ran.tmp";
+const SECOND: &str = "echo second >> ran.tmp";
+const SLOW: &str = "echo once >> ran.tmp; echo $$ > pid.new.tmp; mv pid.new.tmp pid.tmp; exec sleep 600";
+
+fn job() -> Cast {
+    // Done twice, this edit would show.
+    let edit = call("FileEdit", json!({"file_path": "notes.txt", "old_string": "note", "new_string": "note note"}));
+    let write = call("FileWrite", json!({"file_path": "notes.txt", "content": "note\n"}));
+    Cast::solo([shell(FIRST), write, edit, finish(&[]), mend(), shell(SECOND), finish(&["greeting.txt", "notes.txt"])])
+}
+const REQUESTS: usize = 9;
+
+/// Every step of a job ends in a write to one of these. The triggers count them, and never let one of them finish.
+fn hang_in_write(number: usize) -> String {
+    let for_ever = "(WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT count(*) FROM up)";
+    let body = format!("UPDATE writes SET n = n + 1; SELECT CASE WHEN n = {number} THEN {for_ever} END FROM writes;");
+    format!(
+        "CREATE TABLE writes AS SELECT 0 AS n;
+         CREATE TRIGGER on_commit BEFORE UPDATE OF state ON items BEGIN {body} END;
+         CREATE TRIGGER on_entry BEFORE INSERT ON journal BEGIN {body} END;"
+    )
+}
+
+enum Ended {
+    BeforeTheWrite,
+    ByItself,
+    AfterAReply,
+}
+
+/// Kills the Agent when all that leads up to the write is done, and the write is not.
+fn kill_in_write(number: usize) -> Ended {
+    let world = World::new(job());
+    let item = world.add(&[]);
+    let mut database = Database::of(&world);
+    database.execute(&hang_in_write(number));
+    let mut agent = world.start(&["wait", &item]);
+    let before = Some((number - 1).to_string());
+    until("the write begins", || {
+        agent.has_ended()
+            || database.text("SELECT n || '' FROM writes") == before
+                && !database.try_execute("BEGIN IMMEDIATE; ROLLBACK")
+    });
+    if agent.has_ended() {
+        return Ended::BeforeTheWrite;
+    }
+    drop(agent);
+    database.execute("DROP TRIGGER on_commit; DROP TRIGGER on_entry; DROP TABLE writes");
+
+    let mut ended = Ended::ByItself;
+    let after: Value = serde_json::from_slice(&world.output(&["wait", &item, "--json"]).stdout).unwrap();
+    if after["status"] != "done" {
+        let named = [FIRST, SECOND].map(|command| after["attention"].as_str().unwrap().contains(command));
+        assert!(named[0] != named[1], "write {number}: {}", after["attention"]);
+        world.ask(&["reply", &item, "It ran. Go on.", "--action", "1"]);
+        ended = Ended::AfterAReply;
+    }
+    let done = world.wait(DONE, &item);
+    let files = ["ran.tmp", "notes.txt", "greeting.txt"].map(|name| world.repository.read(name));
+    assert_eq!(files, ["first\nsecond\n", "note note\n", "hello\n"], "write {number}");
+    let (sent, counted) = (world.model.requests().len(), done["budget"]["requests"]["used"].as_u64().unwrap() as usize);
+    assert!(sent <= counted && counted <= REQUESTS + 1, "write {number}: {sent} sent, {counted} counted");
+    assert_eq!(database.text("PRAGMA integrity_check").unwrap(), "ok");
+    ended
+}
+
+#[test]
+fn killed_at_every_step_a_job_ends_done_and_repeats_no_command() {
+    let endings = (1..).map(kill_in_write).take_while(|ended| !matches!(ended, Ended::BeforeTheWrite));
+    let (replies, alone): (Vec<_>, Vec<_>) = endings.partition(|ended| matches!(ended, Ended::AfterAReply));
+    assert_eq!(replies.len(), 2, "one for each command");
+    assert!(alone.len() > 4 * REQUESTS, "only {} steps were tried", alone.len());
+}
+
+fn in_a_slow_command() -> (World, Process, String) {
+    let world = World::new(Cast::solo([shell(SLOW), mend(), finish(&[])]));
+    let agent = world.serve();
+    let item = world.add(&[]);
+    until("the command runs", || world.has("pid.tmp"));
+    (world, agent, item)
+}
+
+#[test]
+fn sigterm_ends_the_command_and_the_work_goes_on_with_no_reply() {
+    let (world, agent, item) = in_a_slow_command();
+    assert_eq!(agent.terminate().status.code(), Some(0));
+    assert!(!is_alive(&world, "pid.tmp"));
+    assert_eq!(world.wait(DONE, &item)["actions"][0]["attempts"]["used"], 1);
+    assert_says(world.requests_of("solo")[1].last_result(), "effect unknown");
+    assert_eq!(world.repository.read("ran.tmp"), "once\n");
+}
+
+#[test]
+fn a_stop_and_a_resume_at_once_need_no_reply_either() {
+    let (world, _agent, item) = in_a_slow_command();
+    world.ask(&["stop", &item]);
+    world.ask(&["resume", &item]);
+    world.wait(DONE, &item);
+    assert!(!is_alive(&world, "pid.tmp"));
+    assert_eq!(world.repository.read("ran.tmp"), "once\n");
+}
+
+#[test]
+fn after_a_crash_even_a_look_ends_what_was_left_and_names_the_command() {
+    let (world, agent, item) = in_a_slow_command();
+    drop(agent);
+    assert!(is_alive(&world, "pid.tmp"));
+    assert_says(&world.show(&item)["attention"], SLOW);
+    assert!(!is_alive(&world, "pid.tmp"));
+}
+
+#[test]
+fn a_run_that_crashes_the_agent_before_it_gets_anywhere_runs_out_of_attempts() {
+    let gate = Gate::default();
+    let world = World::new(Cast::solo([gate.before(mend())]));
+    let item = world.add(&["--max-attempts", "2"]);
+    for crashes in 1..=2 {
+        let _agent = world.serve();
+        gate.wait_for(crashes);
+    }
+    assert_eq!(world.wait(NEEDS_A_PERSON, &item)["actions"][0]["status"], "failed");
+    gate.open();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn when_nothing_can_be_written_work_stops_with_a_message_and_goes_on_afterwards() {
+    use rustix::process::{Resource, Rlimit, prlimit};
+    let gate = Gate::default();
+    let world = World::new(Cast::solo([shell(FIRST), gate.before(mend()), finish(&[])]));
+    let program = World::program();
+    let serve = world.command("sh", &["-c", "trap '' XFSZ; exec \"$0\" serve", program.to_str().unwrap()]);
+    let agent = world.serving(Process::start(serve));
+    let item = world.add(&[]);
+    gate.wait_for(1);
+    let allow = |bytes| prlimit(Some(agent.pid()), Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap();
+    allow(Some(0));
+    gate.open();
+    assert_says(&world.wait(NEEDS_A_PERSON, &item)["attention"], "disk");
+    assert_says(world.refuses(&["add", GOAL]), "disk");
+    assert_eq!(world.repository.read("greeting.txt"), "helo\n");
+
+    allow(None);
+    world.ask(&["resume", &item]);
+    assert_eq!(world.wait(DONE, &item)["budget"]["reserved"], 0);
+    assert_eq!(world.repository.read("ran.tmp"), "first\n");
+    assert_eq!(Database::of(&world).text("PRAGMA integrity_check").unwrap(), "ok");
+}

@@ -1,0 +1,9 @@
+mod attachments;
+mod budgets;
+mod conversations;
+mod crashes;
+mod hosting;
+mod lifecycle;
+mod main_job;
+mod providers;
+mod vps;

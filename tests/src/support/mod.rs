@@ -1,0 +1,21 @@
+mod cast;
+mod database;
+mod world;
+
+pub use cast::*;
+pub use database::Database;
+pub use serde_json::{Value, json};
+pub use testkit::{Answer, Request};
+pub use world::*;
+
+/// One field of each element, as text.
+pub fn each(list: &Value, field: &str) -> Vec<String> {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    list.as_array().unwrap().iter().map(|element| text(&element[field])).collect()
+}
+
+#[track_caller]
+pub fn assert_says(text: impl ToString, words: &str) {
+    let text = text.to_string();
+    assert!(text.contains(words), "expected {words:?} in:\n{text}");
+}
