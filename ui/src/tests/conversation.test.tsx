@@ -1,0 +1,111 @@
+import { fireEvent, screen, waitFor } from "@testing-library/react";
+import { expect, test } from "vitest";
+import { action, item, message } from "./samples";
+import { openItem, refusal } from "./window";
+
+const asking = () =>
+  item({
+    status: "waiting",
+    lane: "needs_attention",
+    actions: [action({ status: "waiting", question: "Which port?" })],
+    need: { cause: { type: "question", action: 1 }, text: "Which port?", ways: [{ type: "reply", action: 1 }] },
+  });
+
+test("the Enter that confirms IME input does not send, and the next one does", async () => {
+  const { user, sent } = await openItem(item());
+  const box = await screen.findByLabelText("Message");
+  await user.type(box, "你好");
+  fireEvent.keyDown(box, { key: "Enter", isComposing: true });
+  fireEvent.compositionEnd(box);
+  fireEvent.keyDown(box, { key: "Enter", keyCode: 229 });
+  await user.keyboard("!{Enter}");
+  await waitFor(() => expect(box.value).toBe(""));
+  expect(sent("change").map(({ change }) => change)).toEqual([{ type: "reply", text: "你好!", attachments: [] }]);
+});
+
+test("Reply to this Action only selects and focuses, and the message carries the fences", async () => {
+  const { user, sent } = await openItem(asking());
+  await user.click(await screen.findByRole("button", { name: "Reply to this Action" }));
+  expect(document.activeElement).toBe(screen.getByPlaceholderText("Write to Action 1…"));
+  expect(sent("change")).toEqual([]);
+  await user.keyboard("8080{Enter}");
+  expect(sent("change")).toMatchObject([{ revision: 4, change: { text: "8080", action: 1, generation: 7 } }]);
+});
+
+test("a message of unknown fate goes again under its id, and the next message under a new one", async () => {
+  const one = item();
+  let isDown = true;
+  const change = () => {
+    if (isDown) throw refusal("disconnected");
+    return { type: "item", value: one };
+  };
+  const { user, sent } = await openItem(one, { answers: { change } });
+  const box = await screen.findByLabelText("Message");
+  await user.type(box, "Go{Enter}");
+  await screen.findByText(/will not be applied twice/);
+  isDown = false;
+  await user.keyboard("{Enter}");
+  await waitFor(() => expect(box.value).toBe(""));
+  await user.keyboard("Go{Enter}");
+  const [first, second, third] = sent("change").map(({ requestId }) => requestId);
+  expect(second).toBe(first);
+  expect(third).toEqual(expect.not.stringContaining(first));
+  expect(sent("change")).toHaveLength(3);
+});
+
+test("a stale target keeps the text, and an Action that has ended is not replaced in silence", async () => {
+  const one = asking();
+  const now = { ...one, version: 11, need: null, actions: [action({ status: "closed", eligible: false })] };
+  const { user, sent } = await openItem(one, {
+    answers: {
+      change: () => {
+        throw refusal("stale", "Stale.", now);
+      },
+    },
+  });
+  await user.click(await screen.findByRole("button", { name: "Reply to this Action" }));
+  await user.keyboard("8080{Enter}");
+  await screen.findByText("Action 1 has ended. Choose another recipient.");
+  await user.keyboard("{Enter}");
+  expect(screen.getByLabelText("Message").value).toBe("8080");
+  expect(sent("change")).toHaveLength(1);
+});
+
+test("a draft outlasts leaving the item", async () => {
+  const { user } = await openItem(item());
+  await user.type(await screen.findByLabelText("Message"), "Half a thought");
+  await user.click(screen.getAllByRole("link", { name: "Work items" })[0]);
+  await screen.findByRole("searchbox");
+  await user.click(screen.getByRole("link", { name: "Mend the parser" }));
+  expect((await screen.findByLabelText("Message")).value).toBe("Half a thought");
+});
+
+test("HTML stays text, images are not loaded, and links go to the system's browser", async () => {
+  const text =
+    "<script>alert(1)</script>\n\n![plan](https://example.com/a.png) [docs](https://example.com/) [bad](javascript:alert(1))";
+  const { user, commands } = await openItem(item(), { messages: [message({ text })] });
+  await user.click(await screen.findByRole("link", { name: "docs" }));
+  const log = screen.getByRole("log", { name: "Conversation" });
+  expect(log.textContent).toContain("<script>alert(1)</script>");
+  expect(log.querySelectorAll("script, img")).toHaveLength(0);
+  expect(screen.queryByRole("link", { name: "bad" })).toBeNull();
+  expect(commands).toMatchObject([["plugin:opener|open_url", { url: "https://example.com/" }]]);
+});
+
+test("a refinement arrives by notice as before and after, and can be undone", async () => {
+  const one = item({ canUndoRefinement: true });
+  const { user, sent, tell, state } = await openItem(one);
+  await screen.findByText(/plans and questions appear here/);
+  state.messages = [
+    message({
+      topic: { type: "refinement", before: { goal: "Old", criteria: [] }, after: { goal: "New", criteria: [] } },
+    }),
+  ];
+  await tell({ type: "item", item: one, messages: 1 });
+  await user.click(await screen.findByRole("button", { name: "Undo refinement" }));
+  expect([document.querySelector("del").textContent, document.querySelector("ins").textContent]).toEqual([
+    "Old",
+    "New",
+  ]);
+  expect(sent("change")).toMatchObject([{ change: { type: "undoRefinement" } }]);
+});

@@ -1,0 +1,141 @@
+import { screen, waitFor } from "@testing-library/react";
+import { expect, test } from "vitest";
+import { action, item, reply, step } from "./samples";
+import { openItem, refusal } from "./window";
+
+const button = (name: string | RegExp) => screen.findByRole("button", { name });
+const spent = () =>
+  item({
+    status: "needs_attention",
+    lane: "needs_attention",
+    need: {
+      cause: { type: "budget", reason: "requests", lifted: false },
+      text: "All used.",
+      ways: [{ type: "extend" }],
+    },
+  });
+
+test("extending takes a confirmation and does not resume", async () => {
+  const { user, sent } = await openItem(spent());
+  await user.click(await button("Extend budget"));
+  await user.type(screen.getByLabelText("Requests"), "50{Enter}");
+  expect(screen.getByRole("dialog").textContent).toContain("200 + 50 = 250");
+  expect(sent("change")).toEqual([]);
+  await user.click(await button("Confirm addition"));
+  await screen.findByText("The budget is extended.");
+  expect(sent("change")).toMatchObject([{ revision: 4, change: { type: "extend", additions: { requests: 50 } } }]);
+});
+
+test("an addition is confirmed against what was reviewed, and a refused one must be reviewed again", async () => {
+  const one = spent();
+  const { user, sent, state, tell } = await openItem(one, {
+    answers: {
+      change: () => {
+        throw refusal("stale");
+      },
+    },
+  });
+  await user.click(await button("Extend budget"));
+  await user.type(screen.getByLabelText("Requests"), "50{Enter}");
+  state.items = [{ ...one, title: "Moved on", revision: 5, version: 11 }];
+  await tell({ type: "item", item: state.items[0], messages: 0 });
+  await screen.findByText("Moved on", { selector: "h1" });
+  await user.click(await button("Confirm addition"));
+  await button("Review");
+  expect(screen.getByLabelText("Requests").value).toBe("50");
+  expect(sent("change")).toMatchObject([{ revision: 4 }]);
+});
+
+test("Goals shows the basis, the command and its output, and leads to the Action", async () => {
+  const ground = {
+    type: "check",
+    command: "npm test",
+    ending: { type: "exited", code: 0 },
+    output: "12 passing",
+    millis: 40,
+  };
+  const evidence = { ground, source: { action: 1, run: 1 }, at: "2026-03-02T09:00:00Z", epoch: 1 };
+  const criteria = [
+    {
+      text: "Tests pass",
+      state: "verified",
+      basis: "proven",
+      flags: ["passed_before"],
+      check: "npm test",
+      baseline: null,
+      evidence,
+    },
+  ];
+  const { user } = await openItem(item({ criteria, actions: [action()] }));
+  await user.click(await screen.findByRole("tab", { name: "Goals" }));
+  await user.click(await button(/npm test.*exit 0/));
+  expect(screen.getByRole("tabpanel").textContent).toMatch(/Proven.*Passed before any work.*12 passing/s);
+  await user.click(await button("Action 1"));
+  expect(location.hash).toMatch(/tab=goals&actions=1$/);
+});
+
+test("cancelling asks first", async () => {
+  const { user, sent } = await openItem(item());
+  await user.click(await button("More"));
+  await user.click(screen.getByRole("menuitem", { name: "Cancel item" }));
+  expect(sent("change")).toEqual([]);
+  await user.click(await button("Cancel item"));
+  expect(sent("change")).toMatchObject([{ change: { type: "cancel" } }]);
+});
+
+test("an Action streams, a retried request voids its text, and the finished reply takes its place", async () => {
+  const one = item({ actions: [action()] });
+  const { tell } = await openItem(one, {}, "?actions=1");
+  const log = await screen.findByRole("log", { name: "Action 1" });
+  const about = { item: one.id, action: 1 };
+  await tell({ type: "delta", ...about, text: "Void", reasoning: false });
+  await tell({ type: "asking", ...about });
+  for (const text of ["Let me ", "look"]) await tell({ type: "delta", ...about, text, reasoning: false });
+  await screen.findByText("Let me look");
+  await tell({ type: "step", ...about, step: step(2, reply("Let me look.", "ls")) });
+  await button(/Bash ls/);
+  expect(log.textContent.match(/Let me look|Void/g)).toEqual(["Let me look"]);
+});
+
+test("a tool's whole record is fetched when its row is opened, and shown a portion at a time", async () => {
+  const result = (text: string) => ({ type: "result", callId: "call_1", text, isError: false, millis: 5 });
+  const steps = [
+    step(1, reply("", "cat big")),
+    step(2, result("short"), true),
+    step(3, reply("", "pwd")),
+    step(4, result("/other")),
+  ];
+  const answers = { step: () => ({ type: "steps", value: [step(2, result("x".repeat(10_000_000)))] }) };
+  const { user, sent } = await openItem(item({ actions: [action()] }), { steps, answers }, "?actions=1");
+  const row = await button(/cat big/);
+  expect(sent("step")).toEqual([]);
+  await user.click(row);
+  await screen.findByText("Show more (9,980,000 characters left)");
+  expect(sent("step")).toMatchObject([{ action: 1, number: 2 }]);
+  expect(screen.queryByText("/other")).toBeNull();
+});
+
+test("a failed Action is retried or closed under its generation", async () => {
+  const { user, sent } = await openItem(item({ actions: [action({ status: "failed" })] }), {}, "?actions=1");
+  await user.click(await button("Retry"));
+  await user.click(await button("Close Action"));
+  expect(sent("change").map(({ change }) => change)).toEqual([
+    { type: "retry", action: 1, generation: 7 },
+    { type: "close", action: 1, generation: 7 },
+  ]);
+});
+
+test("the divider follows the keys, and closing the pane shows in the route", async () => {
+  const { user } = await openItem(item());
+  const divider = await screen.findByRole("separator");
+  const width = () => Number(divider.getAttribute("aria-valuenow"));
+  const usual = width();
+  divider.focus();
+  await user.keyboard("{Shift>}{ArrowLeft}{/Shift}{ArrowRight}");
+  expect(width()).toBe(usual + 48);
+  await user.keyboard("{Home}");
+  expect(width()).toBe(usual);
+  await user.click(await button("Close Actions"));
+  await waitFor(() => expect(screen.queryByRole("separator")).toBeNull());
+  expect(location.hash).toMatch(/actions=closed$/);
+});

@@ -1,0 +1,136 @@
+import type { ActionView, ItemView, Message, Settings, Step, StepBody } from "../api/generated";
+
+const at = "2026-03-02T09:00:00Z";
+const limits = { requests: 200, tokens: 2_000_000, runRequests: 40, attempts: 3, failures: 3 };
+const usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+const spend = { requests: 0, reported: usage, unknown: 0, cost: null };
+let made = 0;
+
+export function item(changes: Partial<ItemView> = {}): ItemView {
+  return {
+    id: `item-${++made}`,
+    title: "Mend the parser",
+    goal: "Make the test pass",
+    requirement: "Make the test pass",
+    status: "running",
+    lane: "in_progress",
+    attention: null,
+    need: null,
+    busy: true,
+    parked: null,
+    occupation: null,
+    underway: [],
+    verified: 0,
+    criteriaCount: 1,
+    workspace: "/projects/parser",
+    scripted: false,
+    revision: 4,
+    version: 10,
+    createdAt: at,
+    updatedAt: at,
+    canUndoRefinement: false,
+    criteria: [],
+    delivery: { target: "workspace_files", state: "pending" },
+    response: null,
+    outputs: [],
+    attachments: [],
+    actions: [],
+    link: null,
+    memory: true,
+    messages: 0,
+    budget: {
+      requests: { used: 3, limit: 200 },
+      tokens: { used: 900, limit: 2_000_000 },
+      failures: { used: 0, limit: 3 },
+      stopReason: null,
+      limits,
+      reserved: 0,
+      coordinator: spend,
+      actions: spend,
+      cacheReadWeight: 0.1,
+      overnight: false,
+      cost: null,
+    },
+    ...changes,
+  };
+}
+
+export function action(changes: Partial<ActionView> = {}): ActionView {
+  return {
+    number: 1,
+    status: "running",
+    generation: 7,
+    eligible: true,
+    question: null,
+    attempts: { used: 0, limit: 3 },
+    policy: {},
+    unread: [],
+    runs: [],
+    createdAt: at,
+    type: "implement",
+    objective: "Find the fault",
+    approach: "Read, then edit",
+    expectedResult: "The test passes",
+    workspace: "shared",
+    sources: [],
+    ...changes,
+  };
+}
+
+export function message(changes: Partial<Message>): Message {
+  return {
+    number: 1,
+    at,
+    from: "coordinator",
+    action: null,
+    text: "",
+    topic: { type: "plain" },
+    attachments: [],
+    ...changes,
+  };
+}
+
+export function step(number: number, body: StepBody, shortened = false): Step {
+  return { number, run: 1, at, shortened, body };
+}
+
+export function reply(text: string, subject?: string): StepBody {
+  const calls = subject
+    ? [{ id: "call_1", name: "Bash", subject, arguments: JSON.stringify({ command: subject }) }]
+    : [];
+  return { type: "reply", model: "local/small", text, reasoning: "", calls, usage, millis: 20 };
+}
+
+export function settings(changes: Partial<Settings> = {}): Settings {
+  return {
+    path: "/home/config.toml",
+    problem: null,
+    models: { primary: "local/small", fast: null, fallback: null },
+    providers: [
+      { name: "local", protocol: "openai-chat", baseUrl: "http://127.0.0.1:8080", key: { type: "keychain" } },
+    ],
+    presets: [
+      {
+        name: "anthropic",
+        label: "Anthropic",
+        protocol: "anthropic",
+        baseUrl: "https://api.anthropic.com",
+        needsKey: true,
+        defaultModel: null,
+      },
+      {
+        name: "ollama",
+        label: "Ollama",
+        protocol: "openai-chat",
+        baseUrl: "http://127.0.0.1:11434",
+        needsKey: false,
+        defaultModel: null,
+      },
+    ],
+    vps: [],
+    defaults: { limits, overnightLimits: limits, memory: true },
+    recentFolders: [],
+    blocked: 0,
+    ...changes,
+  };
+}

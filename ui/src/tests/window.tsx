@@ -1,0 +1,93 @@
+import { mockIPC } from "@tauri-apps/api/mocks";
+import { act, render } from "@testing-library/react";
+import userEvent from "@testing-library/user-event";
+import { vi } from "vitest";
+import { cache } from "../api/cache";
+import type { Signal } from "../api/client";
+import type { ErrorCode, ItemView, Message, News, Request, Response, Step } from "../api/generated";
+import { followAgent, useConnection } from "../api/live";
+import { useBoard } from "../board/Board";
+import { takeDrop } from "../components/attaching";
+import { dismissToast } from "../components/feedback";
+import { itemDrafts, NEW } from "../create/draft";
+import { App } from "../shell/App";
+import { closeOverlay } from "../shell/overlay";
+import { usePreferences } from "../shell/preferences";
+import * as sample from "./samples";
+
+type Of<Type> = Extract<Request, { type: Type }>;
+type Answers = { [Type in Request["type"]]?: (request: Of<Type>) => Response };
+
+export const refusal = (code: ErrorCode, message = "Refused.", item: ItemView | null = null) => ({
+  code,
+  message,
+  item,
+});
+
+/** Renders the whole window over a stand-in for the desktop program, which answers from `state` or by `answers`. */
+export async function openWindow({
+  items = [] as ItemView[],
+  messages = [] as Message[],
+  steps = [] as Step[],
+  settings = sample.settings(),
+  answers = {} as Answers,
+  hash = "#/",
+  width = 1440,
+} = {}) {
+  const state = { items, messages, steps, settings };
+  const requests: Request[] = [];
+  const commands: [string, unknown][] = [];
+  const find = (id: string): Response => {
+    const value = state.items.find((item) => item.id === id);
+    if (!value) throw refusal("not_found", "There is no such item.");
+    return { type: "item", value };
+  };
+  const usual: Answers = {
+    settings: () => ({ type: "settings", value: state.settings }),
+    show: ({ item }) => find(item),
+    change: ({ item }) => find(item),
+    messages: () => ({ type: "messages", value: state.messages }),
+    steps: () => ({ type: "steps", value: state.steps }),
+    list: ({ lane, search = "", before, limit = 50 }) => {
+      const all = state.items.filter((item) => (!lane || item.lane === lane) && item.title.includes(search));
+      const from = all.findIndex(({ id }) => id === before) + 1;
+      return { type: "listing", value: { items: all.slice(from, from + limit), total: all.length } };
+    },
+  };
+  let hear: (signal: Signal) => void;
+  mockIPC((command, payload) => {
+    if (command === "listen") return void (hear = payload.channel.onmessage);
+    if (command === "call") {
+      const request = JSON.parse(JSON.stringify(payload.request));
+      requests.push(request);
+      return structuredClone((answers[request.type] ?? usual[request.type])(request));
+    }
+    commands.push([command, payload]);
+    return command === "plugin:dialog|open" ? "/picked/folder" : "/home";
+  });
+  cache.clear();
+  closeOverlay();
+  dismissToast();
+  itemDrafts.discard(NEW);
+  for (const store of [useBoard, useConnection, usePreferences]) store.setState(store.getInitialState());
+  vi.stubGlobal("innerWidth", width);
+  location.hash = hash;
+  await followAgent(takeDrop);
+  render(<App />);
+
+  let seq = 0;
+  const signal = (signal: Signal) => act(async () => hear(signal));
+  return {
+    state,
+    commands,
+    signal,
+    user: userEvent.setup(),
+    sent: <Type extends Request["type"]>(type: Type) =>
+      requests.filter((request): request is Of<Type> => request.type === type),
+    tell: (news: News, missed = 0) => signal({ type: "notice", notice: { seq: (seq += missed + 1), news } }),
+  };
+}
+
+export function openItem(item: ItemView, options: Parameters<typeof openWindow>[0] = {}, query = "") {
+  return openWindow({ items: [item], hash: `#/item/${item.id}${query}`, ...options });
+}
