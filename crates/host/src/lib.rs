@@ -4,6 +4,7 @@ pub mod files;
 pub mod keychain;
 mod lock;
 pub mod process;
+pub mod sandbox;
 mod secrets;
 pub mod signal;
 #[cfg(test)]

@@ -28,7 +28,8 @@ impl Secrets {
         secrets
     }
 
-    fn consider(&self, name: &str, value: &str) {
+    /// Adds `value` if `name` is that of a key.
+    pub fn consider(&self, name: &str, value: &str) {
         let names_a_file = || value.starts_with('/') && Path::new(value).exists();
         if is_secret_name(name) && value.trim().len() >= SHORTEST_GUESS && !names_a_file() {
             self.add(value);
@@ -55,6 +56,18 @@ impl Secrets {
             done = done.max(place.end);
         }
         redacted + &text[done..]
+    }
+
+    /// For text that arrives in pieces: how much of it can be redacted now. The rest may be the start of a secret.
+    pub fn settled(&self, text: &str) -> usize {
+        let begun = |secret: &String| {
+            let from = text.len().saturating_sub(secret.len() - 1);
+            (from..text.len()).find(|start| text.get(*start..).is_some_and(|rest| secret.starts_with(rest)))
+        };
+        let first = self.known.read().unwrap_or_else(PoisonError::into_inner).iter().filter_map(begun).min();
+        let Some(first) = first else { return text.len() };
+        // Nor may the cut fall inside a whole one.
+        self.places(text).iter().rev().fold(first, |cut, place| if place.contains(&cut) { place.start } else { cut })
     }
 
     pub(crate) fn appear_in(&self, text: &str) -> bool {
@@ -115,6 +128,22 @@ mod tests {
         let mask = Secrets::MASK;
         assert_eq!(secrets.redact("🙂sk-0123456789, sk-0123456789-longer."), format!("🙂{mask}, {mask}."));
         assert!(!format!("{secrets:?}").contains("sk-"));
+    }
+
+    #[test]
+    fn text_in_pieces_is_redacted_as_if_it_had_come_whole() {
+        let secrets = Secrets::default();
+        for key in ["sk-0123456789", "6789-longer", "first line\n第二行"] {
+            secrets.add(key);
+        }
+        let text = "sk-01 🙂sk-0123456789-longer, first line\n第二行 sk-0123456789.";
+        let (mut held, mut written) = (String::new(), String::new());
+        for letter in text.chars() {
+            held.push(letter);
+            let ready: String = held.drain(..secrets.settled(&held)).collect();
+            written += &secrets.redact(&ready);
+        }
+        assert_eq!((written, held), (secrets.redact(text), String::new()));
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::files;
+use crate::sandbox::{Sandbox, Shield};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PathError {
@@ -13,6 +14,8 @@ pub enum PathError {
     NotAFolder(PathBuf),
     #[error("{given} leads to {}, which is outside the workspace. Use a path inside {}.", real.display(), root.display())]
     Outside { given: String, real: PathBuf, root: PathBuf },
+    #[error("{0} is part of Work Center's own data, which is closed to you. Do the work without it.")]
+    Shielded(String),
     #[error("The path {} cannot be followed: {cause}. Check the path and its permissions.", path.display())]
     Unreachable { path: PathBuf, cause: io::Error },
 }
@@ -20,16 +23,28 @@ pub enum PathError {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Workspace {
     root: PathBuf,
+    shield: Shield,
 }
 
 impl Workspace {
     pub fn open(folder: &Path) -> Result<Self, PathError> {
         match folder.canonicalize() {
-            Ok(root) if root.is_dir() => Ok(Self { root }),
+            Ok(root) if root.is_dir() => Ok(Self { root, shield: Shield::default() }),
             Ok(_) => Err(PathError::NotAFolder(folder.to_owned())),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(PathError::Missing(folder.to_owned())),
             Err(cause) => Err(PathError::Unreachable { path: folder.to_owned(), cause }),
         }
+    }
+
+    /// The same folder, for tools that must not reach what `sandbox` denies to commands.
+    #[must_use]
+    pub fn under(self, sandbox: Option<&Sandbox>) -> Self {
+        Self { shield: sandbox.map(Sandbox::shield).cloned().unwrap_or_default(), ..self }
+    }
+
+    /// Every tool asks this before it opens a file or enters a folder.
+    pub fn admit(&self, path: &Path) -> Result<(), PathError> {
+        if self.shield.admits(path) { Ok(()) } else { Err(PathError::Shielded(self.relative(path))) }
     }
 
     /// Absolute, with no symlink in it.
@@ -50,7 +65,7 @@ impl Workspace {
         let real = files::real_location(&self.resolve(path))
             .map_err(|cause| PathError::Unreachable { path: path.into(), cause })?;
         if real.starts_with(&self.root) {
-            Ok(real)
+            self.admit(&real).map(|()| real)
         } else {
             Err(PathError::Outside { given: path.to_owned(), real, root: self.root.clone() })
         }

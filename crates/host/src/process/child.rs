@@ -21,6 +21,8 @@ const CHUNK: usize = 1 << 16;
 /// The most that a pipe holds. Whatever follows was written after the child had exited.
 const PIPE_CAPACITY: usize = 1 << 20;
 
+pub(super) type Listener = Box<dyn FnMut(&[u8]) + Send>;
+
 pub(super) enum Stderr {
     Merged,
     Discarded,
@@ -31,6 +33,7 @@ pub(super) struct Child {
     process: tokio::process::Child,
     output: pipe::Receiver,
     capture: Capture,
+    listener: Option<Listener>,
     /// Something can still write to `output`.
     open: bool,
     /// What to end if the wait is cut short, or dropped.
@@ -60,11 +63,16 @@ impl Child {
         // A child that is gone from the table already has no start time, and then matches nothing.
         let identity = table::identify(pid).unwrap_or(Identity { pid, started: u64::MAX });
         let family = Some(Family::new(mark, vec![identity]));
-        Ok(Self { identity, process, output, capture: Capture::default(), open: true, family })
+        Ok(Self { identity, process, output, capture: Capture::default(), listener: None, open: true, family })
     }
 
     pub fn take_input(&mut self) -> Option<ChildStdin> {
         self.process.stdin.take()
+    }
+
+    /// `listener` is given all output as it comes.
+    pub fn listen(&mut self, listener: Listener) {
+        self.listener = Some(listener);
     }
 
     /// Returns when the child itself exits. A timeout or an abort ends all that it started too.
@@ -103,6 +111,9 @@ impl Child {
     fn keep(&mut self, bytes: &[u8]) {
         self.open = !bytes.is_empty();
         self.capture.push(bytes);
+        if let Some(listener) = &mut self.listener {
+            listener(bytes);
+        }
     }
 
     /// Takes what is in the pipe now. It asks the kernel, since the runtime may not have heard of the last write.
@@ -137,7 +148,7 @@ impl Drop for Child {
 
 /// A new session is a new group too, and has no terminal: opening `/dev/tty` fails at once.
 #[allow(unsafe_code)]
-fn leave_the_terminal(command: &mut Command) {
+pub(super) fn leave_the_terminal(command: &mut Command) {
     // SAFETY: the closure runs between fork and exec. It makes one async-signal-safe call and does not allocate.
     unsafe {
         command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?));

@@ -32,6 +32,10 @@ impl Family {
         Self { mark, recorded: recorded.into_iter().collect(), sessions: HashSet::new(), found: HashSet::new() }
     }
 
+    pub fn member(mut self, pid: i32) -> Option<Identity> {
+        self.members().into_iter().map(|member| member.identity).find(|identity| identity.pid == pid)
+    }
+
     /// How many processes there were to end.
     pub async fn end(self) -> usize {
         tokio::task::spawn_blocking(move || self.end_within(GRACE)).await.unwrap_or(0)

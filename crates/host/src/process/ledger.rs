@@ -36,15 +36,10 @@ impl Page {
 
     /// `None` for a page that is in use, and for a file that is no page.
     fn abandoned(path: PathBuf) -> Option<Self> {
-        let mark = path.file_name()?.to_str()?.parse().ok()?;
+        let mark = mark_of(&path)?;
         let mut file = files::open_regular(&path).ok()?;
         file.try_lock().ok()?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
-        let mut lines = text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
-        let same_boot = lines.next() == Some(&table::boot());
-        let recorded = if same_boot { lines.filter_map(parse).collect() } else { Vec::new() };
+        let recorded = read(&mut file)?;
         Some(Self { path, file, mark, recorded, commands: 0 })
     }
 
@@ -66,7 +61,7 @@ impl Page {
         ended
     }
 
-    fn family(&self) -> Family {
+    pub fn family(&self) -> Family {
         Family::new(Some(self.mark.to_string()), self.recorded.clone())
     }
 }
@@ -77,6 +72,19 @@ impl Drop for Page {
         // A page that stays is harmless, and the next start tries again.
         let _ = fs::remove_file(&self.path);
     }
+}
+
+fn mark_of(page: &Path) -> Option<Uuid> {
+    page.file_name()?.to_str()?.parse().ok()
+}
+
+fn read(page: &mut File) -> Option<Vec<Identity>> {
+    let mut bytes = Vec::new();
+    page.read_to_end(&mut bytes).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut lines = text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));
+    let same_boot = lines.next() == Some(&table::boot());
+    Some(if same_boot { lines.filter_map(parse).collect() } else { Vec::new() })
 }
 
 fn parse(line: &str) -> Option<Identity> {
@@ -90,4 +98,21 @@ pub async fn end_leftovers(ledger: &Path) -> usize {
     let pages = entries.filter_map(|entry| Page::abandoned(entry.path()));
     let closing: tokio::task::JoinSet<usize> = pages.map(Page::close).collect();
     closing.join_all().await.into_iter().sum()
+}
+
+/// Whether a command in this ledger started the process `pid`. The commands of another home do not count.
+///
+/// While any command is recorded, a process that is gone counts too: it may have left so as not to be traced.
+pub async fn descends_from_a_run(pid: i32, ledger: &Path) -> bool {
+    let ledger = ledger.to_owned();
+    let look = move || {
+        let family = |page: PathBuf| {
+            Some(Family::new(Some(mark_of(&page)?.to_string()), read(&mut files::open_regular(&page).ok()?)?))
+        };
+        let pages = fs::read_dir(ledger).into_iter().flatten().flatten();
+        let families: Vec<_> = pages.filter_map(|entry| family(entry.path())).collect();
+        let is_gone = || table::processes().iter().all(|process| process.identity.pid != pid);
+        !families.is_empty() && (families.into_iter().any(|family| family.member(pid).is_some()) || is_gone())
+    };
+    tokio::task::spawn_blocking(look).await.unwrap_or(true)
 }

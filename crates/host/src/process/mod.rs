@@ -7,6 +7,7 @@ mod family;
 mod key_command;
 mod ledger;
 mod login;
+mod server;
 mod shell;
 mod table;
 #[cfg(test)]
@@ -18,8 +19,9 @@ use std::time::Duration;
 
 pub use environment::Environment;
 pub use key_command::read_secret;
-pub use ledger::end_leftovers;
-pub use shell::Shell;
+pub use ledger::{descends_from_a_run, end_leftovers};
+pub use server::{Complaints, Launch, Server};
+pub use shell::{Background, Shell};
 
 /// The variable that every command of a [`Shell`], and all that it starts, carries.
 pub const MARKER: &str = "WORKCENTER_RUN";
@@ -52,6 +54,8 @@ pub enum ProcessError {
     Run { program: PathBuf, cause: io::Error },
     #[error("The command was not run, because it could not be recorded in {}: {cause}. Check that the disk has room and the folder is writable.", ledger.display())]
     Unrecorded { ledger: PathBuf, cause: io::Error },
+    #[error("The command was not run, because its sandbox could not be set up: {0}. Only the user can choose to do without one, with `--access full`.")]
+    Unconfined(io::Error),
     #[error("api_key_command failed with exit code {0}. Run it in a terminal to see why.")]
     KeyCommandFailed(i32),
     #[error("api_key_command did not finish within {} seconds. It must print the key without asking for input.", .0.as_secs())]

@@ -11,8 +11,10 @@ use tokio::io::AsyncWriteExt;
 use tokio_util::sync::CancellationToken;
 
 use super::child::{Child, Stderr};
+use super::family::Family;
 use super::ledger::Page;
 use super::{Ending, Environment, Finished, MARKER, ProcessError, table};
+use crate::sandbox::{Rules, Sandbox};
 
 /// Linux takes 128 KiB in one argument.
 const LONGEST_COMMAND: usize = 120_000;
@@ -20,6 +22,8 @@ const LONGEST_COMMAND: usize = 120_000;
 /// The shell waits for one line, which is sent once it is recorded. If the Agent dies first, nothing runs.
 /// It is all one line, so that the shell's messages number the lines of the command.
 const HELD: &str = r#"read -r __command || exit 125; exec </dev/null; __command=$1; shift; eval "$__command""#;
+
+const THEN_WAIT: &str = r#"; __status=$?; wait; exit "$__status""#;
 
 #[derive(Clone)]
 pub struct Shell {
@@ -30,19 +34,61 @@ struct Shared {
     environment: Environment,
     program: PathBuf,
     ledger: PathBuf,
+    sandbox: Option<Sandbox>,
     /// From the first command until `close`.
     page: Mutex<Option<Page>>,
+}
+
+/// A command that is recorded and has not begun. If this is dropped, it never does.
+pub struct Background {
+    shell: Shell,
+    child: Child,
+}
+
+impl Background {
+    /// Runs it to its end. `listener` is given all of its output as it comes, not redacted.
+    pub async fn run(
+        mut self,
+        timeout: Duration,
+        abort: &CancellationToken,
+        listener: impl FnMut(&[u8]) + Send + 'static,
+    ) -> Result<Finished, ProcessError> {
+        self.child.listen(Box::new(listener));
+        self.shell.finish(self.child, Instant::now(), timeout, abort).await
+    }
 }
 
 impl Shell {
     /// `ledger` is the folder that [`end_leftovers`](super::end_leftovers) is given after a crash.
     pub fn new(environment: Environment, ledger: &Path) -> Self {
+        Self::with_sandbox(environment, ledger, None)
+    }
+
+    /// A Shell whose commands all run in a sandbox.
+    pub fn confined(environment: Environment, ledger: &Path, rules: &Rules) -> Self {
+        let sandbox = Sandbox::new(rules, &environment);
+        Self::with_sandbox(environment, ledger, Some(sandbox))
+    }
+
+    pub(crate) fn with_sandbox(environment: Environment, ledger: &Path, sandbox: Option<Sandbox>) -> Self {
         let program = environment.find("bash").unwrap_or_else(|| "/bin/sh".into());
-        Self { shared: Arc::new(Shared { environment, program, ledger: ledger.to_owned(), page: Mutex::default() }) }
+        Self {
+            shared: Arc::new(Shared {
+                environment,
+                program,
+                ledger: ledger.to_owned(),
+                sandbox,
+                page: Mutex::default(),
+            }),
+        }
     }
 
     pub fn program(&self) -> &Path {
         &self.shared.program
+    }
+
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        self.shared.sandbox.as_ref()
     }
 
     /// Returns when the command's shell exits. What it left in the background runs on until `close`.
@@ -53,17 +99,44 @@ impl Shell {
         timeout: Duration,
         abort: &CancellationToken,
     ) -> Result<Finished, ProcessError> {
-        if command.len() > LONGEST_COMMAND {
-            return Err(ProcessError::TooLong { length: command.len(), limit: LONGEST_COMMAND });
-        } else if command.contains('\0') {
-            return Err(ProcessError::Nul);
-        } else if !dir.is_dir() {
-            return Err(ProcessError::MissingFolder(dir.to_owned()));
-        } else if abort.is_cancelled() {
+        check(command, dir)?;
+        if abort.is_cancelled() {
             return Ok(Finished { ending: Ending::Aborted, output: String::new(), duration: Duration::ZERO });
         }
         let began = Instant::now();
-        let mut child = self.start_held(command, dir)?;
+        self.finish(self.start_held(HELD, command, dir)?, began, timeout, abort).await
+    }
+
+    /// Prepares a command that nobody waits for. Unlike `run`, it lasts as long as the jobs that it starts with `&`.
+    pub fn background(&self, command: &str, dir: &Path) -> Result<Background, ProcessError> {
+        check(command, dir)?;
+        Ok(Background { shell: self.clone(), child: self.start_held(&format!("{HELD}{THEN_WAIT}"), command, dir)? })
+    }
+
+    /// Ends a process that a command left, with the rest of its session. False if `pid` is not one of those.
+    pub async fn end_process(&self, pid: i32) -> bool {
+        let family = self.page().as_ref().map(Page::family);
+        match tokio::task::spawn_blocking(move || family?.member(pid)).await {
+            Ok(Some(member)) => Family::new(None, vec![member]).end().await > 0,
+            _ => false,
+        }
+    }
+
+    /// Ends all that the commands left behind. The Shell can still be used.
+    pub async fn close(&self) {
+        let page = self.page().take();
+        if let Some(page) = page {
+            page.close().await;
+        }
+    }
+
+    async fn finish(
+        &self,
+        mut child: Child,
+        began: Instant,
+        timeout: Duration,
+        abort: &CancellationToken,
+    ) -> Result<Finished, ProcessError> {
         if let Some(mut hold) = child.take_input() {
             // If the shell has died already, its exit status and output say why.
             let _ = hold.write_all(b"\n").await;
@@ -76,16 +149,8 @@ impl Shell {
         Ok(Finished { ending: collected.ending, output: collected.capture.into_text(), duration: began.elapsed() })
     }
 
-    /// Ends all that the commands left behind. The Shell can still be used.
-    pub async fn close(&self) {
-        let page = self.page().take();
-        if let Some(page) = page {
-            page.close().await;
-        }
-    }
-
-    fn start_held(&self, command: &str, dir: &Path) -> Result<Child, ProcessError> {
-        let Shared { environment, program, ledger, .. } = &*self.shared;
+    fn start_held(&self, script: &str, command: &str, dir: &Path) -> Result<Child, ProcessError> {
+        let Shared { environment, program, ledger, sandbox, .. } = &*self.shared;
         let unrecorded = |cause| ProcessError::Unrecorded { ledger: ledger.clone(), cause };
         let mut slot = self.page();
         let page = match &mut *slot {
@@ -93,10 +158,18 @@ impl Shell {
             empty => empty.insert(Page::create(ledger).map_err(unrecorded)?),
         };
         let mark = page.next_mark();
-        let mut shell = environment.command(program);
-        shell.args(["-c", HELD]).arg(program.file_name().unwrap_or_default()).arg(command);
+        let mut shell = match sandbox {
+            Some(sandbox) => sandbox.command(environment, program),
+            None => environment.command(program),
+        };
+        shell.args(["-c", script]).arg(program.file_name().unwrap_or_default()).arg(command);
         shell.current_dir(dir).env(MARKER, &mark).stdin(Stdio::piped());
-        let child = Child::start(shell, Stderr::Merged, Some(mark)).map_err(|cause| self.not_run(cause))?;
+        let start = || Child::start(shell, Stderr::Merged, Some(mark));
+        let started = match sandbox {
+            Some(sandbox) => sandbox.enter(start).map_err(ProcessError::Unconfined)?,
+            None => start(),
+        };
+        let child = started.map_err(|cause| self.not_run(cause))?;
         page.record(child.identity).map_err(unrecorded)?;
         Ok(child)
     }
@@ -119,5 +192,17 @@ impl Shell {
 
     fn not_run(&self, cause: io::Error) -> ProcessError {
         ProcessError::Run { program: self.shared.program.clone(), cause }
+    }
+}
+
+fn check(command: &str, dir: &Path) -> Result<(), ProcessError> {
+    if command.len() > LONGEST_COMMAND {
+        Err(ProcessError::TooLong { length: command.len(), limit: LONGEST_COMMAND })
+    } else if command.contains('\0') {
+        Err(ProcessError::Nul)
+    } else if !dir.is_dir() {
+        Err(ProcessError::MissingFolder(dir.to_owned()))
+    } else {
+        Ok(())
     }
 }

@@ -243,3 +243,30 @@ async fn a_key_command_gives_its_standard_output_and_no_error_quotes_it() {
         assert!(error.to_string().contains(told) && !format!("{error} {error:?}").contains("sk-0123"), "{error}");
     }
 }
+
+#[tokio::test]
+async fn what_a_command_started_descends_from_a_run_of_its_own_home_only() {
+    let ((folder, shell), (other, other_shell)) = (setup(), setup());
+    let (ledger, other_ledger) = (folder.path().join("ledger"), other.path().join("ledger"));
+    run(&shell, &folder, WAYS_TO_STAY).await;
+    run(&other_shell, &other, "true").await;
+    for pid in fs::read_to_string(folder.path().join("pids")).unwrap().lines().map(|pid| pid.parse().unwrap()) {
+        assert!(descends_from_a_run(pid, &ledger).await && !descends_from_a_run(pid, &other_ledger).await);
+    }
+    let mut users =
+        tokio::process::Command::new("sleep").arg("300").process_group(0).kill_on_drop(true).spawn().unwrap();
+    let pid = users.id().unwrap().cast_signed();
+    assert!(!descends_from_a_run(pid, &ledger).await && !shell.end_process(pid).await);
+    users.kill().await.unwrap();
+    assert!(descends_from_a_run(pid, &ledger).await, "one that is gone cannot be cleared");
+    shell.close().await;
+    assert!(!descends_from_a_run(pid, &ledger).await);
+}
+
+#[tokio::test]
+async fn a_background_command_that_is_dropped_never_begins() {
+    let (folder, shell) = setup();
+    drop(shell.background("touch ran", folder.path()).unwrap());
+    shell.close().await;
+    assert!(!folder.path().join("ran").exists());
+}
