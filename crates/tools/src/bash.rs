@@ -9,9 +9,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Bench;
+use crate::tasks::FOLLOWERS;
 
 const DEFAULT_SECONDS: u64 = 600;
 const MOST_SECONDS: u64 = 3600;
+const NOT_STARTED: &str = "[Not started]";
 
 pub struct Bash {
     pub bench: Bench,
@@ -22,6 +24,8 @@ pub struct Args {
     command: String,
     /// In seconds. Default 600, at most 3600.
     timeout: Option<u64>,
+    /// For a server or a long job: return at once, with no default timeout. You are told when it ends.
+    background: Option<bool>,
 }
 
 #[async_trait]
@@ -30,16 +34,21 @@ impl Tool for Bash {
     const NAME: &'static str = "Bash";
     const DESCRIPTION: &'static str = "Run a shell command and get its output, of which a long one keeps only the start \
         and end. Each call is a new shell in the workspace root: cd and variables do not carry over. There is no input \
-        or terminal, so use non-interactive flags. Start a server with `cmd >/tmp/NAME.log 2>&1 &`; it is ended when \
-        you finish. Prefer the file tools for reading, searching and editing.";
+        or terminal, so use non-interactive flags. What is still running when you finish is ended. \
+        Prefer the file tools for reading, searching and editing.";
     const REPLAY: Replay = Replay::Unknown;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         if args.command.trim().is_empty() {
             return Err(ToolError::new("The command is empty. Give the command to run."));
         }
-        let seconds = args.timeout.filter(|seconds| *seconds > 0).unwrap_or(DEFAULT_SECONDS).min(MOST_SECONDS);
-        let Bench { workspace, shell } = &self.bench;
+        let timeout = args.timeout.filter(|seconds| *seconds > 0);
+        if args.background == Some(true) {
+            let started = self.start(&args.command, timeout.map_or(Duration::MAX, Duration::from_secs));
+            return started.map_err(|cause| ToolError(format!("{cause}\n{NOT_STARTED}")));
+        }
+        let seconds = timeout.unwrap_or(DEFAULT_SECONDS).min(MOST_SECONDS);
+        let Bench { workspace, shell, .. } = &self.bench;
         let finished = shell.run(&args.command, workspace.root(), Duration::from_secs(seconds), abort).await;
         let finished = finished.map_err(ToolError::new)?;
         let output = finished.output.trim_end();
@@ -50,17 +59,35 @@ impl Tool for Bash {
             Ending::Signalled(signal) => format!("Ended by signal {signal}"),
             Ending::TimedOut => format!(
                 "Timed out after {seconds} s and was ended, with all that it started. Check what it did. Then run \
-                 less at once, raise `timeout` (at most {MOST_SECONDS}), or put it in the background with &."
+                 less at once, raise `timeout` (at most {MOST_SECONDS}), or set `background`."
             ),
             Ending::Aborted => {
                 "The command was stopped, effect unknown. Check what it did before you repeat it.".into()
             }
         };
-        Err(ToolError(if output.is_empty() { format!("[{fault}]") } else { format!("{output}\n[{fault}]") }))
+        let advice = shell.sandbox().and_then(|sandbox| sandbox.advice(output));
+        let notes = advice.into_iter().chain([fault]).map(|note| format!("[{note}]")).collect::<Vec<_>>().join("\n");
+        Err(ToolError(if output.is_empty() { notes } else { format!("{output}\n{notes}") }))
     }
 
     fn fault(error: &ToolError) -> Fault {
-        let exited = error.0.lines().next_back().is_some_and(|ending| ending.starts_with("[Exit code "));
-        if exited { Fault::Exited } else { Fault::Uncertain }
+        match error.0.lines().next_back() {
+            Some(ending) if ending.starts_with("[Exit code ") => Fault::Exited,
+            Some(NOT_STARTED) => Fault::Refused,
+            _ => Fault::Uncertain,
+        }
+    }
+}
+
+impl Bash {
+    fn start(&self, command: &str, timeout: Duration) -> Result<Output, ToolError> {
+        let Bench { workspace, shell, tasks, .. } = &self.bench;
+        let background = shell.background(command, workspace.root()).map_err(ToolError::new)?;
+        let task = tasks.start(command, background, timeout)?;
+        let text = format!(
+            "Started task {task}. ReadTaskLog reads its output or waits for it, CancelTask ends it, and ListTasks \
+             shows all tasks. It is ended when you give your outcome, so wait for it first if you need its result."
+        );
+        Ok(FOLLOWERS.into_iter().fold(Output::text(text), Output::loading))
     }
 }

@@ -58,6 +58,7 @@ impl Tool for FileRead {
 impl FileRead {
     fn read(&self, args: &Args, abort: &Abort) -> Result<String, ToolError> {
         let path = self.workspace.resolve(&args.file_path);
+        self.workspace.admit(&path).map_err(ToolError::new)?;
         let name = self.workspace.relative(&path);
         let failed = |cause: io::Error| match cause.kind() {
             _ if abort.is_cancelled() => crate::stopped(),

@@ -9,6 +9,7 @@ mod grep;
 mod listing;
 mod seen;
 mod target;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -19,12 +20,27 @@ use host::Workspace;
 use host::process::Shell;
 
 use crate::seen::Seen;
+pub use crate::tasks::{Tasks, tasks};
 
 /// What the tools of one Run work on.
 #[derive(Clone)]
 pub struct Bench {
     pub workspace: Workspace,
     pub shell: Shell,
+    pub tasks: Tasks,
+}
+
+impl Bench {
+    /// The file tools then keep out of whatever the Shell's sandbox denies to commands.
+    pub fn new(workspace: Workspace, shell: Shell, tasks: Tasks) -> Self {
+        Self { workspace: workspace.under(shell.sandbox()), shell, tasks }
+    }
+
+    /// Ends the background tasks, and all else that commands left running. The Bench can still be used.
+    pub async fn close(&self) {
+        self.tasks.close().await;
+        self.shell.close().await;
+    }
 }
 
 /// FileRead, Grep, Glob and Bash.

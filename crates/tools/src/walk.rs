@@ -11,6 +11,7 @@ use ignore::{DirEntry, WalkBuilder};
 pub const IGNORED: &str = "Ignored files were skipped; to include a folder of them, name it as `path`.";
 
 pub struct Walk {
+    workspace: Workspace,
     start: PathBuf,
     filter: Option<GlobMatcher>,
     /// How deep the filter can match.
@@ -26,7 +27,7 @@ impl Walk {
             return Err(ToolError(format!("{name} does not exist. Leave `path` out to search the whole workspace.")));
         }
         let Some(glob) = glob.filter(|glob| !glob.is_empty()) else {
-            return Ok(Self { start, filter: None, depth: None });
+            return Ok(Self { workspace: workspace.clone(), start, filter: None, depth: None });
         };
         // Leading folders that exist are entered, not matched. That serves absolute patterns and `app/[id]/*` too.
         let mut rest = glob;
@@ -46,16 +47,21 @@ impl Walk {
             ToolError(format!("{glob} is not a valid glob: {}. Put \\ before a literal [ or {{.", cause.kind()))
         })?;
         let depth = (!pattern.contains("**")).then(|| pattern.split('/').count());
-        Ok(Self { start, filter: Some(filter.compile_matcher()), depth })
+        Ok(Self { workspace: workspace.clone(), start, filter: Some(filter.compile_matcher()), depth })
     }
 
     /// Calls `visit` for each, in order of path, until it returns false. Says how many places could not be read.
     pub fn each(&self, abort: &Abort, mut visit: impl FnMut(&DirEntry) -> bool) -> Result<usize, ToolError> {
+        self.workspace.admit(&self.start).map_err(ToolError::new)?;
         // Inside a repository, the ignore files above its root must not apply. Outside one, .gitignore still should.
         let in_repository = self.start.ancestors().any(|folder| folder.join(".git").exists());
         let mut walk = WalkBuilder::new(&self.start);
         walk.hidden(false).max_depth(self.depth).require_git(in_repository).sort_by_file_name(Ord::cmp);
-        walk.filter_entry(|entry| entry.file_name() != ".git");
+        let workspace = self.workspace.clone();
+        let is_open = move |entry: &DirEntry| {
+            entry.file_type().is_some_and(|kind| !kind.is_dir()) || workspace.admit(entry.path()).is_ok()
+        };
+        walk.filter_entry(move |entry| entry.file_name() != ".git" && is_open(entry));
         let mut unreadable = 0;
         for entry in walk.build().take_while(|_| !abort.is_cancelled()) {
             match entry {

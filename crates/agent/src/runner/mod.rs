@@ -89,7 +89,8 @@ async fn converse(
         keeper.record(&brief).await?;
         conversation.push(brief);
     }
-    let bench = Bench { workspace, shell: agent.shell(&config).await };
+    let folder = agent.home.item(&shift.id).join("tasks").join(action.number.to_string());
+    let bench = Bench::new(workspace, agent.shell(&config).await, tools::Tasks::open(&folder, agent.secrets.clone()));
     let system = agent.secrets.redact(&brief::system(action, persona, &bench, room)?);
     let tools = if action.writes() { tools::writing(&bench) } else { tools::reading(&bench) };
     let submit = outcome::SubmitOutcome::new(shift.clone(), config.clone(), bench.clone(), action.number);
@@ -105,6 +106,6 @@ async fn converse(
         abort: &shift.abort,
     };
     let ending = turn.run(&mut conversation, &keeper).await;
-    bench.shell.close().await;
+    bench.close().await;
     stumble.take().map_or(ending, Err)
 }

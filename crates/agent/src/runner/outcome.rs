@@ -156,8 +156,8 @@ impl SubmitOutcome {
             }
         }
 
-        let (shift, Bench { workspace, shell }) = (&self.shift, &self.bench);
-        shell.close().await;
+        let (shift, Bench { workspace, .. }) = (&self.shift, &self.bench);
+        self.bench.close().await;
         let has_the_turn = item.action(self.action)?.writes() || commands.is_empty();
         let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
         let claimed = commands.iter().map(|(number, _)| *number).collect();

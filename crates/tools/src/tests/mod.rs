@@ -3,7 +3,9 @@
 mod changing;
 mod commands;
 mod reading;
+mod sandbox;
 mod searching;
+mod tasks;
 
 use std::fs;
 use std::path::PathBuf;
@@ -31,7 +33,8 @@ impl Desk {
         fs::create_dir(&root).unwrap();
         let environment = Environment::for_commands(&Secrets::default(), &[], &[]).await;
         let shell = Shell::new(environment, &outer.path().join("ledger"));
-        let bench = Bench { workspace: Workspace::open(&root).unwrap(), shell };
+        let tasks = crate::Tasks::open(&outer.path().join("tasks"), Secrets::default());
+        let bench = Bench::new(Workspace::open(&root).unwrap(), shell, tasks);
         Self { tools: crate::writing(&bench), bench, abort: Abort::new(), outer }
     }
 

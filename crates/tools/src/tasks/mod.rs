@@ -1,0 +1,190 @@
+//! Background tasks: commands that go on while the model does other things, and end with their Run.
+
+mod cancel_task;
+mod list_tasks;
+mod log;
+mod read_task_log;
+mod record;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use engine::{Abort, Tool, ToolError, Toolbox};
+use host::Secrets;
+use host::process::{Background, Ending};
+use tokio::sync::watch;
+
+use self::log::Writer;
+use self::record::{Record, State};
+use crate::Bench;
+
+const MOST_RUNNING: usize = 16;
+/// With the size of a log, this bounds what one Action keeps on disk.
+const MOST_TASKS: usize = 200;
+
+/// The tools that are of use once a task has started.
+pub(crate) const FOLLOWERS: [&str; 2] = [read_task_log::ReadTaskLog::NAME, cancel_task::CancelTask::NAME];
+
+/// ListTasks, ReadTaskLog and CancelTask.
+pub fn tasks(bench: &Bench) -> Toolbox {
+    Toolbox::default()
+        .with(list_tasks::ListTasks { tasks: bench.tasks.clone() })
+        .with(read_task_log::ReadTaskLog::new(bench.clone()))
+        .with(cancel_task::CancelTask { bench: bench.clone() })
+}
+
+/// The tasks of one Action. Dropping the last clone ends those that run.
+#[derive(Clone)]
+pub struct Tasks {
+    owner: Arc<Owner>,
+}
+
+/// The running tasks hold the book but not this, so that they do not keep themselves alive.
+struct Owner(Arc<Book>);
+
+struct Book {
+    folder: PathBuf,
+    secrets: Secrets,
+    entries: Mutex<BTreeMap<u32, Entry>>,
+    /// A task printed something or ended.
+    changed: watch::Sender<()>,
+}
+
+struct Entry {
+    record: Record,
+    /// `None` once it has ended.
+    live: Option<Live>,
+}
+
+struct Live {
+    began: Instant,
+    abort: Abort,
+    /// What the record will say if it is aborted.
+    reason: State,
+}
+
+impl Tasks {
+    /// Call it once for each Run, with the Action's folder, which is created with the first task.
+    /// What is recorded as running there was left by a crash, and becomes `orphaned`.
+    pub fn open(folder: &Path, secrets: Secrets) -> Self {
+        let mut entries = BTreeMap::new();
+        for mut record in record::load(folder) {
+            if record.state == State::Running {
+                record.state = State::Orphaned;
+                record.update(folder);
+            }
+            entries.insert(record.number, Entry { record, live: None });
+        }
+        let book =
+            Book { folder: folder.into(), secrets, entries: Mutex::new(entries), changed: watch::Sender::new(()) };
+        Self { owner: Arc::new(Owner(Arc::new(book))) }
+    }
+
+    /// A line for the model about each task that has ended. Each is given once, in this Run or a later one.
+    pub fn take_notices(&self) -> Vec<String> {
+        let mut notices = Vec::new();
+        for Entry { record, live } in self.book().entries().values_mut() {
+            if live.is_none() && !record.told {
+                record.told = true;
+                record.update(&self.book().folder);
+                notices.push(format!("Background task {record}. ReadTaskLog has its output."));
+            }
+        }
+        notices
+    }
+
+    /// Ends the tasks that run, and returns once their records say so. More can be started afterwards.
+    pub async fn close(&self) {
+        self.end(|_| true, State::Closed).await;
+    }
+
+    pub(crate) fn start(&self, command: &str, background: Background, timeout: Duration) -> Result<u32, ToolError> {
+        let book = self.book().clone();
+        let mut entries = book.entries();
+        if entries.values().filter(|entry| entry.live.is_some()).count() >= MOST_RUNNING {
+            return Err(ToolError(format!(
+                "{MOST_RUNNING} tasks are running, which is the limit. Wait for one, or cancel one."
+            )));
+        } else if entries.len() >= MOST_TASKS {
+            return Err(ToolError(format!(
+                "This Action has had {MOST_TASKS} tasks, which is the limit. Leave `background` out."
+            )));
+        }
+        let unrecorded = |cause| {
+            ToolError(format!(
+                "The command was not run, because its record could not be written: {cause}. Leave `background` out."
+            ))
+        };
+        let record = Record::create(&book.folder, &book.secrets.redact(command)).map_err(unrecorded)?;
+        let (number, abort) = (record.number, Abort::new());
+        let live = Live { began: Instant::now(), abort: abort.clone(), reason: State::Closed };
+        entries.insert(number, Entry { record, live: Some(live) });
+        drop(entries);
+
+        let mut log = Writer::new(record::folder(&book.folder, number), book.secrets.clone());
+        let changed = book.changed.clone();
+        let listener = move |bytes: &[u8]| {
+            log.push(bytes);
+            changed.send_replace(());
+        };
+        tokio::spawn(async move {
+            let finished = background.run(timeout, &abort, listener).await;
+            book.finish(number, finished.map(|finished| finished.ending).map_err(|cause| cause.to_string()));
+        });
+        Ok(number)
+    }
+
+    async fn end(&self, is_meant: impl Fn(u32) -> bool, reason: State) {
+        let mut changes = self.book().changed.subscribe();
+        let mut ending = Vec::new();
+        for (number, entry) in self.book().entries().iter_mut().filter(|(number, _)| is_meant(**number)) {
+            if let Some(live) = &mut entry.live {
+                live.reason = reason.clone();
+                live.abort.cancel();
+                ending.push(*number);
+            }
+        }
+        let runs = |number| self.book().entries().get(number).is_some_and(|entry| entry.live.is_some());
+        while ending.iter().any(runs) && changes.changed().await.is_ok() {}
+    }
+
+    fn record(&self, number: u32) -> Result<Record, ToolError> {
+        let record = self.book().entries().get(&number).map(|entry| entry.record.clone());
+        record.ok_or_else(|| ToolError(format!("There is no task {number}. ListTasks shows those of this Action.")))
+    }
+
+    fn book(&self) -> &Arc<Book> {
+        &self.owner.0
+    }
+}
+
+impl Book {
+    fn finish(&self, number: u32, ending: Result<Ending, String>) {
+        if let Some(Entry { record, live }) = self.entries().get_mut(&number)
+            && let Some(Live { began, reason, .. }) = live.take()
+        {
+            record.seconds = Some(began.elapsed().as_secs());
+            record.state = match ending {
+                Ok(Ending::Exited(code)) => State::Exited { code },
+                Ok(Ending::Signalled(signal)) => State::Signalled { signal },
+                Ok(Ending::TimedOut) => State::TimedOut,
+                Ok(Ending::Aborted) => reason,
+                Err(cause) => State::Failed { cause },
+            };
+            record.update(&self.folder);
+        }
+        self.changed.send_replace(());
+    }
+
+    fn entries(&self) -> MutexGuard<'_, BTreeMap<u32, Entry>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        self.0.entries().values().filter_map(|entry| entry.live.as_ref()).for_each(|live| live.abort.cancel());
+    }
+}
