@@ -42,7 +42,7 @@ function readable(written: string): string {
     const parsed: unknown = JSON.parse(written);
     if (typeof parsed !== "object" || parsed === null) return written;
     const line = ([name, value]: [string, unknown]): string => {
-      const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
+      const text = typeof value === "string" ? value : JSON.stringify(value);
       return `${name}:${text.includes("\n") ? "\n" : " "}${text}`;
     };
     return Object.entries(parsed).map(line).join("\n");

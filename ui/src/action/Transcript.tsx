@@ -137,7 +137,7 @@ function Streaming({ item, action }: { item: string; action: number }): ReactNod
           </p>
         )
       )}
-      <Working>{stream?.retrying ? t.talk.retrying(stream.retrying) : t.action.thinking}</Working>
+      <Working>{stream?.retrying ? t.talk.retrying(stream.retrying) : t.action.working}</Working>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { Folder } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { ItemSummary } from "../api/generated";
 import { Ago } from "../components/Ago";
+import { Excerpt } from "../components/Markdown";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText, type Text } from "../i18n";
 import { wordsOf } from "../item/need";
@@ -18,11 +19,12 @@ function doing(t: Text, item: ItemSummary): string | undefined {
 export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNode {
   const t = useText();
   const words = item.need && item.status !== "draft" ? wordsOf(t, item.need) : undefined;
+  const isSaid = item.need?.cause.type === "question" || item.need?.cause.type === "idle";
   const line = words ? words.detail : doing(t, item);
   return (
     <li className="card">
       <div className="card-title">
-        <StatusIcon status={item.status} isNamed />
+        <StatusIcon status={item.status} isNamed={!words} />
         <a className="clamp" href={href({ page: "item", id: item.id })} dir="auto">
           {item.title}
         </a>
@@ -31,13 +33,13 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
       {words && <p className="card-need">{words.headline}</p>}
       {line && (
         <p className="clamp soft" dir="auto">
-          {line}
+          {isSaid ? <Excerpt text={line} /> : line}
         </p>
       )}
       <div className="meta">
-        <span>{t.status[item.status]}</span>
+        {!words && <span>{t.status[item.status]}</span>}
         <span>{t.board.verified(item.verified, item.criteriaCount)}</span>
-        <span className="folder">
+        <span className="folder" hidden={item.scripted}>
           <Folder />
           <bdi className="clip">{item.workspace.split(/[\\/]/).findLast(Boolean)}</bdi>
         </span>

@@ -8,10 +8,16 @@ interface Props extends Omit<ButtonProps, "className" | "children"> {
   children: ReactNode;
 }
 
-export function Button({ look = "plain", icon: Icon, children, ...props }: Props): ReactNode {
+/** A pending button keeps the focus and takes no press. The library's own leaves a nameless image in the page. */
+export function Button({ look = "plain", icon: Icon, isPending, onPress, children, ...props }: Props): ReactNode {
   return (
-    <AriaButton {...props} className={`button ${look}`}>
-      {props.isPending ? <LoaderCircle className="spin" /> : Icon && <Icon />}
+    <AriaButton
+      {...props}
+      className={`button ${look}`}
+      aria-disabled={isPending}
+      onPress={isPending ? undefined : onPress}
+    >
+      {isPending ? <LoaderCircle className="spin" /> : Icon && <Icon />}
       {children}
     </AriaButton>
   );

@@ -1,6 +1,6 @@
 import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { useStickToBottom } from "use-stick-to-bottom";
 import { useText } from "../i18n";
 import { Button, IconButton } from "./Button";
@@ -26,10 +26,14 @@ export function Feed({ label, query, children }: Props): ReactNode {
     // WebKit has no scroll anchoring, so the reader's place is found again once the page is drawn.
     setTimeout(() => requestAnimationFrame(() => first?.scrollIntoView({ block: "center" })));
   };
+  // A record that is opened to be read must not be pushed out of sight.
+  const holdPlace = ({ target }: MouseEvent): void => {
+    if ((target as Element).closest("[aria-expanded=false]")) stopScroll();
+  };
   return (
     <div className="feed">
       <div className="feed-scroll" ref={scrollRef} role="log" aria-label={label} aria-live="off" tabIndex={0}>
-        <div className="feed-rows column" ref={contentRef}>
+        <div className="feed-rows column" ref={contentRef} onClickCapture={holdPlace}>
           {query.hasNextPage && (
             <Button look="quiet" isPending={query.isFetchingNextPage} onPress={showEarlier}>
               {t.common.showEarlier}

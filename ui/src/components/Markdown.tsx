@@ -55,3 +55,12 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
     </div>
   );
 });
+
+/** The start of a text, without its markup, for a line or two. */
+export function Excerpt({ text }: { text: string }): ReactNode {
+  return (
+    <ReactMarkdown allowedElements={["code"]} unwrapDisallowed>
+      {text.slice(0, 400)}
+    </ReactMarkdown>
+  );
+}

@@ -155,7 +155,7 @@ export const en = {
     addCriterion: "Add criterion",
     check: (n: number) => `Check ${n}`,
     criterion: (n: number) => `Criterion ${n}`,
-    checkHint: "A command that must exit with 0, such as npm test",
+    checkHint: "A command that must pass: npm test",
     criterionHint: "Something that must be true, in words",
     repeatNote:
       "The Agent runs each check itself, several times, so a check must be safe to repeat. With none of these, the goal is the criterion.",
@@ -297,7 +297,7 @@ export const en = {
     refusals: (n: number) => `${count(n, "claim")} refused`,
     brief: "Instructions as sent",
     reasoning: "Reasoning",
-    thinking: "Thinking…",
+    working: "Working…",
     queued: "Waiting for its turn.",
     unread: "Not read yet",
     input: "Input",
@@ -365,7 +365,7 @@ export const en = {
     tour: "Take the tour",
     tourTitle: "No key at hand?",
     skip: "Skip for now",
-    tourHelp: "Watch a sample project get mended. The tour's model is scripted; the tools and the checks are real.",
+    tourHelp: "Watch a sample project get mended. The model is scripted; the tools and checks are real.",
   },
 };
 

@@ -2,15 +2,17 @@ import { Copy, FileText } from "lucide-react";
 import type { ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { ActionLink, ActionRow } from "../action/ActionRow";
-import type { ItemView } from "../api/generated";
+import { useChange } from "../api/change";
+import type { ItemView, Target } from "../api/generated";
 import { useItem } from "../api/queries";
 import { Attachments } from "../components/Attachments";
 import { IconButton } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
-import { copy, Working } from "../components/feedback";
+import { complain, copy, Working } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { Meter } from "../components/Meter";
+import { Picker } from "../components/pickers";
 import { useText } from "../i18n";
 import { goToItem, href, INFO_TABS, type InfoTab } from "../shell/route";
 import { Goals } from "./Goals";
@@ -36,7 +38,11 @@ export function Info({ item, tab }: Props & { tab: InfoTab }): ReactNode {
     outputs: outputs || undefined,
   };
   return (
-    <Tabs className="info" selectedKey={tab} onSelectionChange={(key) => goToItem(item.id, { tab: key as InfoTab })}>
+    <Tabs
+      className="item-info"
+      selectedKey={tab}
+      onSelectionChange={(key) => goToItem(item.id, { tab: key as InfoTab })}
+    >
       <TabList className="tabs column" aria-label={t.item.info}>
         {INFO_TABS.map((id) => (
           <Tab key={id} id={id}>
@@ -78,7 +84,9 @@ function Requirement({ item }: Props): ReactNode {
         <Fact name={t.create.folder}>
           <bdi>{item.workspace}</bdi>
         </Fact>
-        <Fact name={t.create.delivery}>{t.target[item.delivery.target]}</Fact>
+        <Fact name={t.create.delivery}>
+          <DeliveryTarget item={item} />
+        </Fact>
         {item.link && (
           <Fact name={t.item.link[item.link.kind]}>
             <LinkedItem id={item.link.item} />
@@ -88,6 +96,22 @@ function Requirement({ item }: Props): ReactNode {
         <Fact name={t.item.created}>{t.format.moment(item.createdAt)}</Fact>
       </Facts>
     </>
+  );
+}
+
+function DeliveryTarget({ item }: Props): ReactNode {
+  const t = useText();
+  const { send } = useChange(complain);
+  if (item.lane === "closed") return t.target[item.delivery.target];
+  const options = Object.entries(t.target).map(([id, name]) => ({ id: id as Target, name }));
+  return (
+    <Picker
+      isQuiet
+      label={t.create.delivery}
+      options={options}
+      value={item.delivery.target}
+      onChange={(target) => void send(item, { type: "deliver", target })}
+    />
   );
 }
 

@@ -26,7 +26,7 @@ export function Activity(): ReactNode {
   // An item that changes lanes is in both for a moment.
   const byAge = lanes.flatMap((lane) => lane.data?.items ?? []).toSorted((a, b) => a.version - b.version);
   const items = [...new Map(byAge.map((item) => [item.id, item])).values()]
-    .filter(({ status }) => status !== "draft")
+    .filter(({ status }) => status !== "draft" && status !== "scheduled")
     .toSorted((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
   const unfinished = lanes.find((lane) => lane.hasNextPage);
   const open = route.page === "item" ? route : undefined;
@@ -37,9 +37,7 @@ export function Activity(): ReactNode {
         summary={
           <>
             {t.sidebar.inProgress}
-            <span className={isStale ? "end tone-warning" : "end"}>
-              {isStale ? t.failure.outOfDate : items.length || ""}
-            </span>
+            {isStale && <span className="end tone-warning">{t.failure.outOfDate}</span>}
           </>
         }
       >
