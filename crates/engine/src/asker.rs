@@ -1,14 +1,13 @@
 //! One request: fitted, reserved, sent and settled. After a fault, what the next one does differently.
 
-use std::collections::HashMap;
 use std::time::Instant;
 
-use llm::{Error, ErrorKind, Media, Model, Prompt, Reply};
+use llm::{Error, ErrorKind, Model, Prompt, Reply};
 
-use crate::conversation::Part;
+use crate::gallery::Gallery;
 use crate::keeper::Journal;
-use crate::window::{Size, Window};
-use crate::{Charge, Entry, Keeper, Live, Turn, backoff};
+use crate::window::{HISTORY_SEARCH, Size, Window};
+use crate::{Charge, Conversation, Entry, Keeper, Live, Turn, backoff};
 
 /// How often one request is made smaller after the provider found it too long.
 const OVERFLOWS: u32 = 3;
@@ -19,7 +18,7 @@ pub(crate) struct Asker<'a> {
     fallback: Option<&'a dyn Model>,
     /// Why the fallback took over, until it has answered.
     first_error: Option<Error>,
-    media: HashMap<String, Media>,
+    gallery: Gallery,
     warned_of_crowding: bool,
     retries: u32,
     overflows: u32,
@@ -34,7 +33,7 @@ impl<'a> Asker<'a> {
             model: turn.model,
             fallback: turn.fallback.filter(|fallback| fallback.name() != turn.model.name()),
             first_error: None,
-            media: HashMap::new(),
+            gallery: Gallery::default(),
             warned_of_crowding: false,
             retries: 0,
             overflows: 0,
@@ -61,10 +60,14 @@ impl<'a> Asker<'a> {
         if abort.is_cancelled() {
             return Ok(None);
         }
-        let specs = tools.specs_for(journal.conversation);
-        let window = Window::new(model, system, &specs);
+        let window_for = |conversation: &Conversation| {
+            let specs = tools.specs_for(conversation);
+            (Window::new(model, system, &specs, tools.has(HISTORY_SEARCH)), specs)
+        };
+        let (mut window, mut specs) = window_for(journal.conversation);
         if let Some(compaction) = window.relieve(journal.conversation) {
             journal.write(Entry::Compaction(compaction)).await?;
+            (window, specs) = window_for(journal.conversation);
         }
         if !self.warned_of_crowding && window.is_crowded(journal.conversation) {
             self.warned_of_crowding = true;
@@ -73,8 +76,11 @@ impl<'a> Asker<'a> {
                 .warn(format!("The brief and the messages leave {} little room to work in. {advice}.", model.name()))
                 .await?;
         }
-        self.fetch_media(journal).await;
-        let (messages, size) = window.view(journal.conversation, &self.media);
+        let (messages, size) =
+            window.view(journal.conversation, self.gallery.fetch(journal.conversation, keeper).await);
+        for call in window.clipped(journal.conversation) {
+            tools.find(&call.name).into_iter().for_each(|tool| tool.clipped(&call.arguments));
+        }
 
         let reservation = keeper.reserve(size.tokens.saturating_add(model.limits().max_output), progressing).await?;
         if abort.is_cancelled() {
@@ -97,19 +103,6 @@ impl<'a> Asker<'a> {
         }
     }
 
-    async fn fetch_media<K: Keeper>(&mut self, journal: &Journal<'_, K>) {
-        for part in &journal.conversation.parts {
-            let Part::Said { media, .. } = part else { continue };
-            for attached in media {
-                if !self.media.contains_key(&attached.id)
-                    && let Some(found) = journal.keeper.media(attached).await
-                {
-                    self.media.insert(attached.id.clone(), found);
-                }
-            }
-        }
-    }
-
     async fn accept<K: Keeper>(
         &mut self,
         mut reply: Reply,
@@ -128,6 +121,10 @@ impl<'a> Asker<'a> {
             journal.keeper.settle(reservation, name, usage.map_or(Charge::Unreported, Charge::Reported)).await;
         written.and(settled)?;
 
+        if self.gallery.note_answer() {
+            let advice = "If the work depends on seeing it, choose a model that can";
+            journal.keeper.warn(format!("{name} refused an image or a PDF, and goes on without it. {advice}.")).await?;
+        }
         if let Some(read) = usage.map(|usage| usage.prompt()).filter(|read| size.was_cut_to(*read))
             && !journal.conversation.warned_of_cut
         {
@@ -149,11 +146,20 @@ impl<'a> Asker<'a> {
         journal: &mut Journal<'_, K>,
     ) -> Result<Option<Error>, K::Error> {
         let keeper = journal.keeper;
+        let can_shrink = error.kind == ErrorKind::Overflow && self.overflows < OVERFLOWS;
+        let smaller = can_shrink.then(|| window.shrink(journal.conversation)).flatten();
+        // Servers refuse an image as invalid, as too large, as a model that is not found, or as a fault of their own.
+        let may_be_media = match error.kind {
+            ErrorKind::Invalid | ErrorKind::NotFound => true,
+            ErrorKind::Overflow => smaller.is_none(),
+            ErrorKind::Server => backoff::wait(&error, self.retries).is_none(),
+            _ => false,
+        };
+        if may_be_media && self.gallery.suspect() {
+            return Ok(None);
+        }
         let edit = match error.kind {
-            ErrorKind::Overflow if self.overflows < OVERFLOWS => {
-                self.overflows += 1;
-                window.shrink(journal.conversation)
-            }
+            ErrorKind::Overflow => smaller.inspect(|_| self.overflows += 1),
             // Providers refuse reasoning that was signed under another system prompt or tool list, with no code for it.
             ErrorKind::Invalid => window.unseal(journal.conversation),
             _ => None,
@@ -181,6 +187,7 @@ impl<'a> Asker<'a> {
         } else if let Some(fallback) = self.fallback.take_if(|_| error.kind.is_transient()) {
             keeper.warn(format!("{error} The fallback model, {}, takes over.", fallback.name())).await?;
             (self.model, self.first_error, self.retries, self.overflows) = (fallback, Some(error), 0, 0);
+            self.gallery = Gallery::default();
         } else if let Some(first_error) = self.first_error.take() {
             // The next turn begins with the first model, so its error says when to go on.
             keeper.warn(format!("The fallback model failed too. {error}")).await?;

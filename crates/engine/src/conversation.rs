@@ -1,11 +1,11 @@
 //! What the journal amounts to: the same entries always give the same conversation.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use llm::{Block, Call, Reply, ToolResult};
 
 use crate::text::fingerprint;
-use crate::{Attached, Ceiling, Entry, Extras, Replay, Voice, window};
+use crate::{Attached, Ceiling, Entry, Extras, HISTORY_SEARCH, Replay, Voice, window};
 
 /// It holds only what compaction has left, so its size follows the model's window and not the journal's length.
 #[derive(Debug, Clone, Default)]
@@ -13,7 +13,11 @@ pub struct Conversation {
     pub(crate) parts: Vec<Part>,
     /// A line for each of the latest calls that compaction dropped.
     pub(crate) dropped: VecDeque<String>,
+    /// By tool, the latest pinned result, if compaction dropped its step.
+    pub(crate) pinned: BTreeMap<String, String>,
     pub(crate) ceiling: Option<Ceiling>,
+    /// A compaction has pointed the model to [`HISTORY_SEARCH`].
+    pub(crate) points_to_history: bool,
     pub(crate) warned_of_cut: bool,
     call_ids: HashSet<u64>,
 }
@@ -85,11 +89,19 @@ impl Conversation {
         self.parts.iter().filter_map(Part::step)
     }
 
-    /// The deferred tools that the steps have loaded, oldest first.
+    /// The images and PDFs of messages and results.
+    pub(crate) fn attached(&self) -> impl Iterator<Item = &Attached> {
+        let said =
+            self.parts.iter().filter_map(|part| if let Part::Said { media, .. } = part { Some(media) } else { None });
+        said.flatten().chain(self.steps().flat_map(Step::images))
+    }
+
+    /// The deferred tools that compaction and the steps have loaded, oldest first.
     pub(crate) fn loaded(&self) -> Vec<&str> {
         let mut known = HashSet::new();
         let loads = self.steps().flat_map(|step| &step.extras).flat_map(|extras| &extras.loads);
-        loads.map(String::as_str).filter(|name| known.insert(*name)).collect()
+        let history = self.points_to_history.then_some(HISTORY_SEARCH);
+        history.into_iter().chain(loads.map(String::as_str)).filter(|name| known.insert(*name)).collect()
     }
 
     /// The last step, if nothing was said after it.
@@ -127,6 +139,10 @@ impl Part {
 impl Step {
     pub fn unanswered(&self) -> impl Iterator<Item = &Call> {
         self.reply.calls().skip(self.results.len())
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = &Attached> {
+        self.extras.iter().flat_map(|extras| &extras.images)
     }
 
     /// The call that ended the turn, once it has its result.

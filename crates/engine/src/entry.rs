@@ -90,6 +90,9 @@ pub struct Compaction {
     pub abridged: usize,
     /// All that a provider wanted back goes, and not only what is bound to the history.
     pub unsealed: bool,
+    /// The stubs name the tool that fetches a whole result, which is offered from then on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub searchable: bool,
     pub ceiling: Option<Ceiling>,
 }
 

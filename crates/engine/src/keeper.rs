@@ -72,6 +72,8 @@ pub struct Counters {
     pub requests: u64,
     /// Calls that reached their tool.
     pub executed: u64,
+    /// Calls that were answered with earlier work.
+    pub reused: u64,
     /// Calls that gave a result which they had given before.
     pub repeated: u64,
     pub failed: u64,

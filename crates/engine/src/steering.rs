@@ -19,6 +19,7 @@ const INSIST: &str = "You are still making no progress. Work out why from the re
     now. If you are blocked, end your turn with the tool meant for that and say what you need.";
 const CLOSE: &str = "This turn is being ended because it makes no progress, and no further call will be run. Reply in \
     words: what is done, what is not, and what stands in the way.";
+const REOPEN: &str = "That is new, so the turn goes on and your calls are run again. Take it into account first.";
 const CONTINUE: &str = "Your reply reached the output limit. Go on from where it stopped, in smaller pieces.";
 
 pub(crate) enum Next {
@@ -41,8 +42,9 @@ impl<'a> Steering<'a> {
         Self { turn, judged: None, stalled: 0, misses: 0, unfinished: 0 }
     }
 
-    pub fn start_over(&mut self) {
-        *self = Self::new(self.turn);
+    /// After something new was said. Gives the words that take back a closing.
+    pub fn start_over(&mut self) -> Option<String> {
+        std::mem::replace(self, Self::new(self.turn)).is_closing().then(|| REOPEN.into())
     }
 
     pub fn is_progressing(&self) -> bool {

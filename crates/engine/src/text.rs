@@ -7,14 +7,19 @@ use llm::Call;
 use serde_json::{Map, Value};
 
 /// The parameters that best tell what a call is about, in order.
-const TELLING: &[&str] = &["command", "pattern", "file_path", "path", "url", "query", "summary", "message"];
+const TELLING: &[&str] =
+    &["command", "pattern", "file_path", "path", "url", "query", "summary", "message", "code", "call_id", "goal"];
 const SUBJECT_CHARACTERS: usize = 160;
 
 /// One short line: the command, pattern or path of a call. Empty if it has none.
 pub fn subject(call: &Call) -> String {
     let arguments: Map<String, Value> = serde_json::from_str(&call.arguments).unwrap_or_default();
-    let telling = TELLING.iter().find_map(|name| arguments.get(*name)?.as_str()).unwrap_or_default();
-    let words = telling.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let telling = TELLING.iter().find_map(|name| arguments.get(*name)?.as_str());
+    let patch = arguments.get("patch").and_then(Value::as_str).unwrap_or_default();
+    let patched = patch.lines().filter_map(|line| Some(line.strip_prefix("*** ")?.split_once(" File: ")?.1));
+    let words =
+        telling.into_iter().chain(patched).flat_map(|it| it.split(|c: char| c.is_whitespace() || c.is_control()));
+    let words = words.filter(|word| !word.is_empty());
     let line = words.collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(SUBJECT_CHARACTERS) {
         Some((end, _)) => format!("{}…", &line[..end]),

@@ -32,6 +32,9 @@ pub trait Tool: Send + Sync + 'static {
         false
     }
 
+    /// The model was shown only the head and the tail of this call's result, for want of room.
+    fn clipped(&self, _args: &Self::Args) {}
+
     /// What one of this tool's own errors says about the world.
     fn fault(_error: &ToolError) -> Fault {
         Fault::assumed(Self::REPLAY)
@@ -87,8 +90,10 @@ pub struct Output {
     pub images: Vec<Image>,
     /// Deferred tools that are offered from now on.
     pub loads: Vec<String>,
-    /// Compaction keeps it, until the same tool gives another such result.
+    /// It is the model's own note, and so neither progress nor a stall. Compaction keeps each tool's latest.
     pub pinned: bool,
+    /// Earlier work was handed back and nothing new was begun.
+    pub reused: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -110,6 +115,10 @@ impl Output {
 
     pub fn pinned(text: impl Into<String>) -> Self {
         Self { pinned: true, ..Self::text(text) }
+    }
+
+    pub fn reused(text: impl Into<String>) -> Self {
+        Self { reused: true, ..Self::text(text) }
     }
 
     #[must_use]

@@ -56,7 +56,9 @@ impl Turn<'_> {
 
             if journal.hear().await? {
                 gate.note_new_input();
-                steering.start_over();
+                if let Some(text) = steering.start_over() {
+                    journal.write(Entry::Nudge { text }).await?;
+                }
             } else if gate.conclude_again(journal).await? {
                 return Ok(Ending::Concluded);
             }

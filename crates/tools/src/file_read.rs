@@ -11,19 +11,19 @@ use serde::Deserialize;
 
 use crate::listing::Listing;
 use crate::seen::Seen;
-use crate::text::{LARGEST_FILE, SAMPLE, counted, numbered, require_text};
+use crate::text::{ABSENT, LARGEST_FILE, SAMPLE, counted, numbered, require_text};
 use crate::walk::Abortable;
 
 const MOST_LINES: usize = 2000;
 const MOST_BYTES: usize = 50_000;
 /// More than is ever shown of one line.
 const LINE_BUFFER: u64 = 4096;
-const ABSENT: &str = "does not exist. Find the file with Glob.";
 
 #[derive(Clone)]
 pub struct FileRead {
     pub workspace: Workspace,
     pub seen: Seen,
+    pub page: usize,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -50,8 +50,14 @@ impl Tool for FileRead {
         crate::blocking(move || tool.read(&args, &abort)).await
     }
 
+    fn clipped(&self, args: &Args) {
+        if let Ok(real) = self.workspace.confine(&args.file_path) {
+            self.seen.lock().missed(&real, args.offset.unwrap_or(1).max(1));
+        }
+    }
+
     fn fault(error: &ToolError) -> Fault {
-        if error.0.ends_with(ABSENT) { Fault::Absent } else { Fault::Refused }
+        crate::text::fault(error)
     }
 }
 
@@ -84,7 +90,7 @@ impl FileRead {
         let first = args.offset.unwrap_or(1).max(1);
         let limit = args.limit.filter(|limit| *limit > 0).unwrap_or(MOST_LINES).min(MOST_LINES);
         let reader = BufReader::with_capacity(1 << 16, start.as_slice().chain(file));
-        let mut listing = page(reader, first, limit).map_err(failed)?;
+        let mut listing = page(reader, first, Listing::new(limit, self.page.min(MOST_BYTES))).map_err(failed)?;
         if listing.lines() == 0 {
             return Err(ToolError(format!("{name} ({extent}) ends before line {first}. Use a smaller offset.")));
         }
@@ -99,8 +105,7 @@ impl FileRead {
     }
 }
 
-fn page(mut reader: impl BufRead, first: usize, limit: usize) -> io::Result<Listing> {
-    let mut listing = Listing::new(limit, MOST_BYTES);
+fn page(mut reader: impl BufRead, first: usize, mut listing: Listing) -> io::Result<Listing> {
     for _ in 1..first {
         if reader.skip_until(b'\n')? == 0 {
             return Ok(listing);

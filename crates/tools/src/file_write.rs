@@ -63,12 +63,12 @@ impl FileWrite {
                 format!("Created {name} ({lines}).")
             }
         };
-        seen.written(target.path, &content);
+        seen.changed(target.path, None, &content);
         Ok(report)
     }
 }
 
-fn require_whole(name: &str, knowledge: &Knowledge) -> Result<(), ToolError> {
+pub fn require_whole(name: &str, knowledge: &Knowledge) -> Result<(), ToolError> {
     let cause = match knowledge {
         Knowledge::Whole => return Ok(()),
         Knowledge::Unread => "it exists, and you have not read it since you started or were resumed".to_owned(),
@@ -81,7 +81,7 @@ fn require_whole(name: &str, knowledge: &Knowledge) -> Result<(), ToolError> {
 }
 
 /// The model sees neither line ends nor a byte order mark, so the new content takes them from the old.
-fn in_the_manner_of(old: &[u8], mut content: Vec<u8>) -> Vec<u8> {
+pub fn in_the_manner_of(old: &[u8], mut content: Vec<u8>) -> Vec<u8> {
     let mostly_crlf = 2 * old.find_iter("\r\n").count() > old.find_iter("\n").count();
     if mostly_crlf && !content.contains(&b'\r') {
         content = content.replace("\n", "\r\n");

@@ -1,7 +1,7 @@
 //! Finding files by name.
 
 use async_trait::async_trait;
-use engine::{Abort, Output, Replay, Tool, ToolError};
+use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
 use host::Workspace;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,6 +15,7 @@ const MOST_BYTES: usize = 30_000;
 
 pub struct Glob {
     pub workspace: Workspace,
+    pub page: usize,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,13 +35,17 @@ impl Tool for Glob {
     const PARALLEL: bool = true;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
-        let (workspace, abort) = (self.workspace.clone(), abort.clone());
-        crate::blocking(move || list(&workspace, &args, &abort)).await
+        let (workspace, page, abort) = (self.workspace.clone(), self.page, abort.clone());
+        crate::blocking(move || list(&workspace, page, &args, &abort)).await
+    }
+
+    fn fault(error: &ToolError) -> Fault {
+        crate::text::fault(error)
     }
 }
 
-fn list(workspace: &Workspace, args: &Args, abort: &Abort) -> Result<String, ToolError> {
-    let mut listing = Listing::new(MOST_FILES, MOST_BYTES);
+fn list(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Result<String, ToolError> {
+    let mut listing = Listing::new(MOST_FILES, page.min(MOST_BYTES));
     let mut left_out = 0;
     let unreadable = Walk::new(workspace, args.path.as_deref(), Some(&args.pattern))?.each(abort, |entry| {
         left_out += usize::from(listing.is_full() || !listing.push(&workspace.relative(entry.path())));

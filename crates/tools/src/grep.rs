@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
-use engine::{Abort, Output, Replay, Tool, ToolError};
+use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
 use grep_matcher::{LineTerminator, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, SearcherBuilder, sinks};
@@ -21,6 +21,7 @@ const BEFORE_MATCH: usize = 100;
 
 pub struct Grep {
     pub workspace: Workspace,
+    pub page: usize,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -42,12 +43,16 @@ impl Tool for Grep {
     const PARALLEL: bool = true;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
-        let (workspace, abort) = (self.workspace.clone(), abort.clone());
-        crate::blocking(move || search(&workspace, &args, &abort)).await
+        let (workspace, page, abort) = (self.workspace.clone(), self.page, abort.clone());
+        crate::blocking(move || search(&workspace, page, &args, &abort)).await
+    }
+
+    fn fault(error: &ToolError) -> Fault {
+        crate::text::fault(error)
     }
 }
 
-fn search(workspace: &Workspace, args: &Args, abort: &Abort) -> Result<String, ToolError> {
+fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Result<String, ToolError> {
     let matcher = RegexMatcherBuilder::new().multi_line(true).crlf(true).build(&args.pattern).map_err(|cause| {
         let cause = cause.to_string();
         let cause = clip(cause.as_bytes(), 2000).to_str_lossy();
@@ -60,7 +65,7 @@ fn search(workspace: &Workspace, args: &Args, abort: &Abort) -> Result<String, T
         .binary_detection(BinaryDetection::quit(0))
         .heap_limit(Some(LARGEST_FILE))
         .build();
-    let mut listing = Listing::new(MOST_MATCHES, MOST_BYTES);
+    let mut listing = Listing::new(MOST_MATCHES, page.min(MOST_BYTES));
     let (mut failures, mut first_failure) = (0, None);
     let unreadable = Walk::new(workspace, args.path.as_deref(), args.glob.as_deref())?.each(abort, |entry| {
         // A link's target is found in its own place, unless the link itself was named.

@@ -46,9 +46,18 @@ impl Readings {
         self.0.insert(path, Reading { digest, unread });
     }
 
-    /// The model knows all of `content`, because it wrote it.
-    pub fn written(&mut self, path: PathBuf, content: &[u8]) {
-        self.0.insert(path, Reading { digest: digest_bytes(content), unread: None });
+    /// The page that began at `line` did not reach the model whole after all.
+    pub fn missed(&mut self, path: &Path, line: usize) {
+        if let Some(reading) = self.0.get_mut(path) {
+            reading.unread = Some(reading.unread.map_or(line, |unread| unread.min(line)));
+        }
+    }
+
+    /// The model knows the new content if it gave all of it (there is no `before`), or knew all that it changed.
+    pub fn changed(&mut self, path: PathBuf, before: Option<&[u8]>, after: &[u8]) {
+        if before.is_none_or(|before| self.knowledge(&path, before) == Knowledge::Whole) {
+            self.0.insert(path, Reading { digest: digest_bytes(after), unread: None });
+        }
     }
 
     pub fn knowledge(&self, path: &Path, content: &[u8]) -> Knowledge {

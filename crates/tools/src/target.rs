@@ -52,7 +52,7 @@ impl Target {
     }
 
     /// The model is shown stand-ins for some bytes. Written back, they would destroy what they stand for.
-    fn refuse_stand_ins(&self, content: &[u8]) -> Result<(), ToolError> {
+    pub fn refuse_stand_ins(&self, content: &[u8]) -> Result<(), ToolError> {
         let Some(old) = &self.content else { return Ok(()) };
         let adds = |stand_in: &str| content.find_iter(stand_in).count() > old.find_iter(stand_in).count();
         let (stand_in, meaning) = if adds(Secrets::MASK) {
@@ -69,20 +69,21 @@ impl Target {
     }
 }
 
-/// The file's present digest, or `absent`.
 pub async fn witness(workspace: &Workspace, file_path: &str) -> Option<String> {
     let (workspace, file_path) = (workspace.clone(), file_path.to_owned());
-    let look = move || {
-        let digest = workspace.confine(&file_path).ok().map(|path| match path.metadata()?.len() {
-            length if length > LARGEST_FILE as u64 => Err(io::ErrorKind::FileTooLarge.into()),
-            _ => files::digest(&path),
-        });
-        match digest {
-            Some(Ok(digest)) => digest,
-            Some(Err(cause)) if cause.kind() == io::ErrorKind::NotFound => "absent".to_owned(),
-            // The call is bound to be refused, so running it again is safe.
-            _ => "unchangeable".to_owned(),
-        }
-    };
-    tokio::task::spawn_blocking(look).await.ok()
+    tokio::task::spawn_blocking(move || state(&workspace, &file_path)).await.ok()
+}
+
+/// The file's present digest, or `absent`.
+pub fn state(workspace: &Workspace, file_path: &str) -> String {
+    let digest = workspace.confine(file_path).ok().map(|path| match path.metadata()?.len() {
+        length if length > LARGEST_FILE as u64 => Err(io::ErrorKind::FileTooLarge.into()),
+        _ => files::digest(&path),
+    });
+    match digest {
+        Some(Ok(digest)) => digest,
+        Some(Err(cause)) if cause.kind() == io::ErrorKind::NotFound => "absent".to_owned(),
+        // A write is bound to be refused, so running it again is safe.
+        _ => "unchangeable".to_owned(),
+    }
 }

@@ -1,13 +1,20 @@
 //! What the file tools agree on about text.
 
 use bstr::ByteSlice;
-use engine::ToolError;
+use engine::{Fault, ToolError};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// The largest file that is held in memory, and so the largest that can be changed.
 pub const LARGEST_FILE: usize = 16 << 20;
 /// How much of a file decides whether it is text, as in Git.
 pub const SAMPLE: usize = 8000;
+/// Follows the name of what a read did not find.
+pub const ABSENT: &str = "does not exist. Look for it with Glob.";
+
+/// Of a tool that only reads.
+pub fn fault(error: &ToolError) -> Fault {
+    if error.0.ends_with(ABSENT) { Fault::Absent } else { Fault::Refused }
+}
 
 pub fn require_text(name: &str, bytes: &[u8]) -> Result<(), ToolError> {
     if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
@@ -39,6 +46,14 @@ pub fn numbered(number: usize, line: &[u8]) -> String {
     let line = if number == 1 { line.strip_prefix(BOM).unwrap_or(line) } else { line };
     let note = if line.len() > LONGEST { "[… line cut; Grep or `cut -b` shows the rest]" } else { "" };
     format!("{number}\t{}{note}", clip(line, LONGEST).to_str_lossy())
+}
+
+pub fn size(bytes: u64) -> String {
+    let units = [("GiB", 1u64 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
+    match units.into_iter().find(|(_, unit)| bytes >= *unit) {
+        Some((name, unit)) => format!("{:.1} {name}", bytes as f64 / unit as f64),
+        None => format!("{bytes} B"),
+    }
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

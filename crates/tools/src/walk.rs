@@ -1,5 +1,6 @@
-//! The files that Grep and Glob look at.
+//! The files and folders that the searching tools look at.
 
+use std::fs::{self, ReadDir};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,8 @@ use engine::{Abort, ToolError};
 use globset::{GlobBuilder, GlobMatcher};
 use host::Workspace;
 use ignore::{DirEntry, WalkBuilder};
+
+use crate::text::ABSENT;
 
 pub const IGNORED: &str = "Ignored files were skipped; to include a folder of them, name it as `path`.";
 
@@ -23,8 +26,7 @@ impl Walk {
     pub fn new(workspace: &Workspace, path: Option<&str>, glob: Option<&str>) -> Result<Self, ToolError> {
         let mut start = workspace.resolve(path.unwrap_or_default());
         if !start.exists() {
-            let name = workspace.relative(&start);
-            return Err(ToolError(format!("{name} does not exist. Leave `path` out to search the whole workspace.")));
+            return Err(ToolError(format!("{} {ABSENT}", workspace.relative(&start))));
         }
         let Some(glob) = glob.filter(|glob| !glob.is_empty()) else {
             return Ok(Self { workspace: workspace.clone(), start, filter: None, depth: None });
@@ -57,10 +59,7 @@ impl Walk {
         let in_repository = self.start.ancestors().any(|folder| folder.join(".git").exists());
         let mut walk = WalkBuilder::new(&self.start);
         walk.hidden(false).max_depth(self.depth).require_git(in_repository).sort_by_file_name(Ord::cmp);
-        let workspace = self.workspace.clone();
-        let is_open = move |entry: &DirEntry| {
-            entry.file_type().is_some_and(|kind| !kind.is_dir()) || workspace.admit(entry.path()).is_ok()
-        };
+        let is_open = is_open(&self.workspace);
         walk.filter_entry(move |entry| entry.file_name() != ".git" && is_open(entry));
         let mut unreadable = 0;
         for entry in walk.build().take_while(|_| !abort.is_cancelled()) {
@@ -78,6 +77,25 @@ impl Walk {
         let name = below.unwrap_or(Path::new(entry.file_name()));
         entry.file_type().is_some_and(|kind| !kind.is_dir()) && self.filter.as_ref().is_none_or(|it| it.is_match(name))
     }
+}
+
+/// Keeps a walk out of the folders that are closed to the model.
+pub fn is_open(workspace: &Workspace) -> impl Fn(&DirEntry) -> bool + use<> {
+    let workspace = workspace.clone();
+    move |entry| entry.file_type().is_some_and(|kind| !kind.is_dir()) || workspace.admit(entry.path()).is_ok()
+}
+
+/// The place, name and entries of the folder at `path`, which is by default the workspace.
+pub fn folder(workspace: &Workspace, path: Option<&str>) -> Result<(PathBuf, String, ReadDir), ToolError> {
+    let folder = workspace.resolve(path.unwrap_or_default());
+    workspace.admit(&folder).map_err(ToolError::new)?;
+    let name = workspace.relative(&folder);
+    let entries = fs::read_dir(&folder).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => ToolError(format!("{name} {ABSENT}")),
+        io::ErrorKind::NotADirectory => ToolError(format!("{name} is not a folder. Name the folder that it is in.")),
+        _ => ToolError(format!("{name} cannot be read: {cause}.")),
+    })?;
+    Ok((folder, name, entries))
 }
 
 /// Fails once the turn is aborted, so that a huge file does not hold up a stop.

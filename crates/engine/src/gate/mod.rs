@@ -143,16 +143,20 @@ impl<'a> Gate<'a> {
             return;
         };
         self.counters.executed += 1;
-        if nature.waits && outcome.fault.is_none() {
+        self.counters.reused += u64::from(outcome.output.reused);
+        if outcome.output.pinned {
             return;
         }
         let result = fingerprint((&outcome.output.text, &outcome.output.images));
         let observation = Observation { call: outcome.identity, result, replay: nature.replay, fault: outcome.fault };
         self.guard.note(observation);
         let finding = self.observer.observe(observation);
-        self.counters.repeated += u64::from(finding == Finding::Repeat);
+        let finding = if outcome.output.reused { Finding::Repeat } else { finding };
         batch.evidence |= finding == Finding::Evidence;
-        batch.stale |= finding != Finding::Evidence;
+        if !nature.waits || outcome.fault.is_some() {
+            self.counters.repeated += u64::from(finding == Finding::Repeat);
+            batch.stale |= finding != Finding::Evidence;
+        }
     }
 }
 

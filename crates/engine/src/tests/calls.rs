@@ -13,7 +13,7 @@ async fn a_job_is_journalled_step_by_step_and_each_request_is_paid_for_first() {
         assert_eq!(rig.shelf.kinds().join(" "), steps);
         assert_eq!(rig.requests()[2].results, ["Created.", "one"]);
         let kept = rig.shelf.kept();
-        assert_eq!(kept.counters, Counters { requests: 3, executed: 3, repeated: 0, failed: 0 });
+        assert_eq!(kept.counters, Counters { requests: 3, executed: 3, reused: 0, repeated: 0, failed: 0 });
         for ((reserved, _), (_, charge)) in kept.reservations.iter().zip(&kept.charges) {
             assert!(matches!(charge, Charge::Reported(usage) if usage.prompt() + 1024 <= *reserved), "{charge:?}");
         }

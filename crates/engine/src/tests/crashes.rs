@@ -100,6 +100,8 @@ fn stored_entries_keep_their_form() {
         r#"{"type":"nudge","text":"a"}"#,
         r#"{"type":"conclusion","call_id":"a"}"#,
         r#"{"type":"compaction","dropped":1,"stubbed":2,"abridged":3,"unsealed":false,"ceiling":{"context_window":9,"prompt_tokens":4}}"#,
+        r#"{"type":"compaction","dropped":0,"stubbed":1,"abridged":1,"unsealed":false,"searchable":true,"ceiling":null}"#,
+        r#"{"type":"result","result":{"call_id":"a","text":"b","is_error":false},"millis":1,"extras":{"images":[],"loads":["A"],"pinned":true}}"#,
         r#"{"type":"prompt_cut"}"#,
     ] {
         assert_eq!(serde_json::to_string(&serde_json::from_str::<Entry>(stored).unwrap()).unwrap(), stored);

@@ -2,8 +2,10 @@
 
 mod calls;
 mod crashes;
+mod discovery;
 mod endings;
 mod faults;
+mod images;
 mod progress;
 mod shelf;
 mod tools;
@@ -18,8 +20,8 @@ use serde_json::json;
 use testkit::{Answer, ModelServer, Request};
 
 use self::shelf::{Crash, Shelf};
-use self::tools::World;
-use crate::{Abort, Conversation, Ending, Entry, Patience, Turn, Voice};
+use self::tools::{Canned, World};
+use crate::{Abort, Conversation, Ending, Entry, Patience, Toolbox, Turn, Voice};
 
 const PROTOCOLS: [Protocol; 3] = [Protocol::Anthropic, Protocol::OpenaiResponses, Protocol::OpenaiChat];
 const BRIEF: &str = "Make add() add";
@@ -32,6 +34,8 @@ struct Rig {
     protocol: Protocol,
     options: Options,
     patience: Patience,
+    /// Added to the usual four.
+    more_tools: fn() -> Toolbox,
     shelf: Shelf,
     world: Arc<World>,
 }
@@ -47,6 +51,7 @@ impl Rig {
             protocol: Protocol::Anthropic,
             options: Options { limits, effort: None, idle_timeout: Duration::from_secs(60) },
             patience: Patience::Reminders(2),
+            more_tools: Toolbox::default,
             shelf: Shelf::with(said(Voice::Brief, BRIEF)),
             world: Arc::default(),
         }
@@ -83,7 +88,7 @@ impl Rig {
             model: &model,
             fallback: fallback.as_ref().map(|client| client as _),
             system: "You are under test.",
-            tools: &tools::all(&self.world),
+            tools: &tools::all(&self.world).and((self.more_tools)()),
             cache_key: "key",
             reminder: REMINDER,
             patience: self.patience,

@@ -1,7 +1,7 @@
 //! The progress observer and the replay guard.
 
 use super::*;
-use crate::Counters;
+use crate::{Counters, Output};
 
 fn with_file(answers: impl IntoIterator<Item = Answer>) -> Rig {
     let rig = Rig::saying(answers);
@@ -18,7 +18,7 @@ async fn a_loop_is_hinted_at_four_pressed_at_eight_and_closed_at_twelve() {
     assert_eq!(["showed nothing new", "still making no", "being ended"].map(first_with), [Some(5), Some(9), Some(13)]);
     assert_eq!(requests[13].tools(), requests[0].tools());
     let kept = rig.shelf.kept();
-    assert_eq!(kept.counters, Counters { requests: 14, executed: 13, repeated: 12, failed: 1 });
+    assert_eq!(kept.counters, Counters { requests: 14, executed: 13, reused: 0, repeated: 12, failed: 1 });
     assert_eq!(kept.reservations.iter().position(|(_, progressing)| !progressing), Some(5));
 }
 
@@ -33,6 +33,43 @@ async fn the_closing_reply_cannot_conclude_unless_someone_has_written() {
         rig.shelf.kept().inbox = Some((requests, said(Voice::User, "Just submit.")));
         assert_eq!(rig.run().await, Ending::Concluded);
     }
+}
+
+#[tokio::test]
+async fn a_background_result_during_the_closing_request_reopens_the_turn() {
+    let rig = with_file(vec![read("a"); 13].into_iter().chain([Answer::text("I give up."), write("b", "x"), submit()]));
+    rig.shelf.kept().inbox = Some((14, said(Voice::Agent, "Task 1 has ended.")));
+    assert_eq!((rig.run().await, rig.world.times("write b")), (Ending::Concluded, 1));
+    let next = rig.requests()[14].text();
+    assert!(next.split_once("Task 1 has ended.").is_some_and(|(_, after)| after.contains("calls are run again")));
+}
+
+fn poll(path: &str) -> Answer {
+    Answer::call("Read", json!({"path": path, "polling": true}))
+}
+
+#[tokio::test]
+async fn what_a_wait_brings_is_evidence_and_a_look_but_a_failing_wait_is_a_stall() {
+    let rig =
+        with_file(vec![read("a"); 10].into_iter().chain([poll("a")]).chain(vec![read("a"); 10]).chain([submit()]));
+    assert_eq!(rig.run().await, Ending::Concluded);
+    assert_eq!(reaches("hang", [shell("hang"), poll("a"), shell("hang")]).await, 2);
+    assert!(matches!(with_file([poll("missing")]).run().await, Ending::NoProgress { .. }));
+}
+
+#[tokio::test]
+async fn a_note_neither_stalls_nor_hides_a_stall_and_reused_work_is_no_news() {
+    let more_tools = || {
+        let note = Canned::toolbox("Note", "Notes.", |arguments| Output::pinned(arguments.to_string()));
+        note.and(Canned::toolbox("Spawn", "Spawns.", |_| Output::reused("It is running already.")))
+    };
+    let run = async |step: fn(usize) -> Answer| {
+        let rig = Rig { more_tools, ..with_file((0..30).map(step).chain([submit()])) };
+        (rig.run().await == Ending::Concluded, rig.shelf.kept().counters.reused)
+    };
+    assert_eq!(run(|_| Answer::call("Note", json!({}))).await, (true, 0));
+    assert_eq!(run(|n| read("a").and_call("Note", json!({"n": n}))).await, (false, 0));
+    assert_eq!(run(|n| Answer::call("Spawn", json!({"n": n}))).await, (false, 12));
 }
 
 #[tokio::test]

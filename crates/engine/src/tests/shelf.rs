@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use llm::{Delta, Media};
 
-use crate::{Attached, Charge, Counters, Entry, Keeper, Live};
+use crate::{Attached, Charge, Counters, Entry, Image, Keeper, Live};
 
 pub const SECRET: &str = "sk-secret-0123456789";
 
@@ -108,6 +108,10 @@ impl Keeper for Shelf {
 
     async fn media(&self, Attached { id, name, media_type }: &Attached) -> Option<Media> {
         (id != "gone").then(|| Media { name: name.clone(), media_type: media_type.clone(), base64: "UElYRUxT".into() })
+    }
+
+    async fn keep(&self, Image { name, media_type, .. }: &Image) -> Option<Attached> {
+        (name != "declined").then(|| Attached { id: name.clone(), name: name.clone(), media_type: media_type.clone() })
     }
 
     fn show(&self, live: Live<'_>) {

@@ -5,10 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
+use llm::ToolSpec;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use crate::{Abort, Fault, Output, Replay, Tool, ToolError, Toolbox};
+use crate::{Abort, DynamicTool, Fault, Output, Replay, Tool, ToolError, Toolbox};
 
 #[derive(Default)]
 pub struct World {
@@ -16,6 +18,7 @@ pub struct World {
     /// The abort of the turn that is running.
     pub abort: Mutex<Abort>,
     pub most_reading: AtomicUsize,
+    pub clipped: Mutex<Vec<String>>,
     reading: AtomicUsize,
     done: Mutex<Vec<String>>,
 }
@@ -48,6 +51,30 @@ pub fn all(world: &Arc<World>) -> Toolbox {
     Toolbox::default().with(Read(world())).with(Write(world())).with(Shell(world())).with(Submit(world()))
 }
 
+/// A tool that is made at run time, and answers from its arguments alone.
+pub struct Canned(pub String, pub &'static str, pub fn(Value) -> Output);
+
+impl Canned {
+    pub fn toolbox(name: &str, description: &'static str, answer: fn(Value) -> Output) -> Toolbox {
+        Toolbox::default().with_dynamic(Box::new(Self(name.into(), description, answer)))
+    }
+}
+
+#[async_trait]
+impl DynamicTool for Canned {
+    fn spec(&self) -> ToolSpec {
+        ToolSpec { name: self.0.clone().into(), description: self.1.into(), parameters: json!({"type": "object"}) }
+    }
+
+    fn replay(&self) -> Replay {
+        Replay::Safe
+    }
+
+    async fn run(&self, arguments: Value, _: &Abort) -> Result<Output, ToolError> {
+        Ok(self.2(arguments))
+    }
+}
+
 struct Read(Arc<World>);
 struct Write(Arc<World>);
 struct Shell(Arc<World>);
@@ -77,6 +104,10 @@ impl Tool for Read {
 
     fn waits(args: &ReadArgs) -> bool {
         args.polling == Some(true)
+    }
+
+    fn clipped(&self, args: &ReadArgs) {
+        self.0.clipped.lock().unwrap().push(args.path.clone());
     }
 
     fn fault(_: &ToolError) -> Fault {

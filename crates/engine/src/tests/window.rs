@@ -3,6 +3,7 @@
 use llm::ErrorKind;
 
 use super::*;
+use crate::{HISTORY_SEARCH, Output};
 
 fn lines(name: &str, count: usize) -> String {
     (0..count).map(|line| format!("{name} line {line} of \"some\" words 你好\n")).collect()
@@ -37,7 +38,7 @@ async fn requests_only_grow_between_rare_compactions_and_keep_what_people_said()
         assert_eq!(request.last_result(), lines(&format!("f{n}"), 60));
     }
     let last = requests[60].text();
-    for kept in [BRIEF, "Mind the quokka.", "Read f10\\n", "The journal keeps them under call_"] {
+    for kept in [BRIEF, "Mind the quokka.", "Read f10\\n", "Ask again, for a smaller part"] {
         assert!(last.contains(kept), "{kept}");
     }
     assert_eq!(rig.shelf.kept().warnings, [""; 0]);
@@ -65,10 +66,57 @@ async fn five_huge_results_and_a_small_one_share_a_small_window() {
         assert_eq!(rig.run().await, Ending::Concluded);
         let [_, request] = &rig.requests()[..] else { panic!("no request is spent on recovering") };
         assert!(tokens(request) < 8000 && request.results[0] == lines("small", 30));
+        assert_eq!(*rig.world.clipped.lock().unwrap(), ["0", "1", "2", "3", "4"]);
         for result in &request.results[1..] {
             assert!(["big line 0 ", "bytes left out", "big line 5499 "].iter().all(|part| result.contains(part)));
         }
     }
+}
+
+#[tokio::test]
+async fn stubs_point_to_the_history_tool_which_is_offered_from_the_first_compaction_on() {
+    let more_tools =
+        || Toolbox::default().deferring(Canned::toolbox(HISTORY_SEARCH, "Searches.", |_| Output::text("")));
+    let rig = Rig { more_tools, ..reading(12, 60).window(8000) };
+    rig.run().await;
+    let last = rig.requests().pop().unwrap();
+    assert!(last.results[0].contains(&format!("HistorySearch with call_id {:?}", last.call_ids[0])), "{last:?}");
+    for request in rig.requests() {
+        let is_offered = request.tools().iter().any(|name| *name == HISTORY_SEARCH);
+        assert_eq!(is_offered, request.text().contains("HistorySearch with call_id"));
+    }
+    assert!(rig.results()[..12].iter().all(|result| result.lines().count() == 60), "the journal keeps them whole");
+}
+
+#[tokio::test]
+async fn a_page_of_a_read_is_shown_whole_in_any_window() {
+    for window in [4000, 8000, 32_000, 128_000] {
+        let rig = Rig::saying((0..8).map(|n| read(&n.to_string())).chain([submit()])).window(window);
+        let page = "x".repeat(crate::page_bytes(rig.options.limits));
+        (0..8).for_each(|n| rig.world.put(&n.to_string(), &page));
+        assert_eq!(rig.run().await, Ending::Concluded);
+        assert!(rig.requests()[1..].iter().all(|request| request.last_result() == page), "{window}");
+    }
+}
+
+#[tokio::test]
+async fn the_latest_pinned_result_of_each_tool_outlasts_every_compaction() {
+    let pin = |tool, name| Answer::call(tool, json!({"name": name}));
+    let reads = |range: std::ops::Range<usize>| range.map(|n| read(&format!("f{n}")));
+    let script = [pin("Plan", "plan"), pin("Todo", "old")].into_iter().chain(reads(0..30));
+    let rig = Rig::saying(script.chain([pin("Todo", "new")]).chain(reads(30..60)).chain([submit()])).window(8000);
+    let more_tools = || {
+        let answer = |arguments: serde_json::Value| Output::pinned(lines(arguments["name"].as_str().unwrap(), 20));
+        Canned::toolbox("Plan", "Plans.", answer).and(Canned::toolbox("Todo", "Lists.", answer))
+    };
+    let rig = Rig { more_tools, ..rig };
+    (0..60).for_each(|n| rig.world.put(&format!("f{n}"), &lines("f", 60)));
+    assert_eq!(rig.run().await, Ending::Concluded);
+    for (n, request) in rig.requests().iter().enumerate().skip(2) {
+        let holds = |name| request.text().matches(&format!("{name} line 10 ")).count() == 1;
+        assert!(holds("plan") && holds(if n < 33 { "old" } else { "new" }) && tokens(request) <= 8000 - 1024, "{n}");
+    }
+    assert!(!rig.requests().pop().unwrap().text().contains("old line 10 "));
 }
 
 #[tokio::test]

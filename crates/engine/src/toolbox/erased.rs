@@ -4,7 +4,10 @@ use async_trait::async_trait;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::text::clip;
 use crate::{Abort, DynamicTool, Fault, Output, Replay, Tool, ToolError};
+
+const CAUSE_BYTES: usize = 400;
 
 /// What is known of a well-formed call before it runs.
 #[derive(Debug, Clone, Copy)]
@@ -19,6 +22,7 @@ pub(crate) trait AnyTool: Send + Sync {
     /// Fails if the arguments do not fit.
     fn nature(&self, arguments: &str) -> Result<Nature, ToolError>;
     fn fault(&self, error: &ToolError) -> Fault;
+    fn clipped(&self, _arguments: &str) {}
     async fn witness(&self, arguments: &str) -> Option<String>;
     async fn run(&self, arguments: &str, abort: &Abort) -> Result<Output, ToolError>;
 }
@@ -32,6 +36,12 @@ impl<T: Tool> AnyTool for T {
 
     fn fault(&self, error: &ToolError) -> Fault {
         T::fault(error)
+    }
+
+    fn clipped(&self, arguments: &str) {
+        if let Ok(args) = parse(T::NAME, arguments) {
+            Tool::clipped(self, &args);
+        }
     }
 
     async fn witness(&self, arguments: &str) -> Option<String> {
@@ -77,6 +87,7 @@ fn parse<A: DeserializeOwned>(name: &str, arguments: &str) -> Result<A, ToolErro
         ToolError(format!("The arguments of {name} {fault} ({cause}), so nothing was run. Send the call again."))
     })?;
     serde_path_to_error::deserialize(value).map_err(|cause| {
+        let cause = clip(&cause.to_string(), CAUSE_BYTES, "It quoted what you sent.").into_owned();
         ToolError(format!("The arguments do not fit {name}: {cause}. Nothing was run. Correct them and call it again."))
     })
 }

@@ -103,7 +103,7 @@ impl Toolbox {
     }
 
     fn adding(mut self, offered: Shelf, deferred: Shelf) -> Self {
-        let defers_more = !deferred.specs.is_empty();
+        let deferred_before = self.deferred.specs.len();
         for (added, is_deferred) in [(offered, false), (deferred, true)] {
             for (spec, tool) in added.specs.into_iter().zip(added.tools) {
                 if self.has(&spec.name) || spec.name == DiscoverTools::NAME {
@@ -115,7 +115,7 @@ impl Toolbox {
                 shelf.tools.push(tool);
             }
         }
-        if defers_more {
+        if self.deferred.specs.len() > deferred_before {
             let discovery = DiscoverTools::over(&self.deferred.specs);
             let spec = ToolSpec { description: discovery.description().into(), ..spec::<DiscoverTools>() };
             self.discovery = Shelf::of(spec, discovery);

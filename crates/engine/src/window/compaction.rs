@@ -1,11 +1,12 @@
 //! Making room, with no model: deciding on a compaction, and carrying one out.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use llm::{Block, Reply, ToolResult};
+use llm::{Block, Call, Reply, ToolResult};
 use serde_json::Value;
 
-use super::Window;
+use super::shown::way_back;
+use super::{HISTORY_SEARCH, MOST_IMAGES, Window};
 use crate::conversation::{Part, Step};
 use crate::text::clip;
 use crate::{Ceiling, Compaction, Conversation, subject};
@@ -15,12 +16,17 @@ const SHORT_BYTES: usize = 400;
 const STUB_BYTES: usize = 120;
 const TEXT_BYTES: usize = 1000;
 const DROPPED_CALLS: usize = 60;
+pub(super) const GAP: &str = "Earlier steps were taken out to make room. What they did stands.";
 
 impl Window<'_> {
     /// The compaction that the next request needs, if any.
     pub fn relieve(&self, conversation: &Conversation) -> Option<Compaction> {
         let tokens = self.size(conversation).tokens;
-        (tokens > self.capacity(conversation)).then(|| self.plan(conversation, None, tokens)).flatten()
+        let planned = (tokens > self.capacity(conversation)).then(|| self.plan(conversation, None, tokens)).flatten();
+        let mut images = conversation.steps().rev().map(|step| step.images().count());
+        let (newest, older) = (images.next().unwrap_or(0), images.sum::<usize>());
+        // Any compaction takes out the older images.
+        planned.or((older > 0 && newest + older > MOST_IMAGES).then(Compaction::default))
     }
 
     /// After the provider found the request too long. `None` if nothing more can go.
@@ -49,11 +55,11 @@ impl Window<'_> {
     /// a third of it, and older ones as stubs in a sixth. `None` if the request would be no smaller than `tokens`.
     fn plan(&self, conversation: &Conversation, ceiling: Option<Ceiling>, tokens: u64) -> Option<Compaction> {
         let mut trial = conversation.clone();
-        let steps = trial.steps().count();
+        let (steps, searchable) = (trial.steps().count(), self.searchable);
         compact(&mut trial, Compaction { ceiling, ..Compaction::default() });
         let free = self.capacity(&trial).saturating_sub(self.kept(&trial));
         let whole = self.step_tokens(&trial);
-        compact(&mut trial, Compaction { stubbed: steps, abridged: steps, ..Compaction::default() });
+        compact(&mut trial, Compaction { stubbed: steps, abridged: steps, searchable, ..Compaction::default() });
         let stubs = self.step_tokens(&trial);
 
         // The model has not seen the last results yet, so they always stay.
@@ -70,7 +76,7 @@ impl Window<'_> {
         let dropped = keep_from(first_whole, &stubs, free / 2);
         let stubbed = first_whole - dropped;
         let abridged = stubbed + usize::from(last_is_too_large);
-        let compaction = Compaction { dropped, stubbed, abridged, unsealed: false, ceiling };
+        let compaction = Compaction { dropped, stubbed, abridged, unsealed: false, searchable, ceiling };
 
         let mut after = conversation.clone();
         compact(&mut after, compaction);
@@ -84,7 +90,11 @@ impl Window<'_> {
 }
 
 pub(crate) fn compact(conversation: &mut Conversation, compaction: Compaction) {
-    let Conversation { parts, dropped, ceiling, .. } = conversation;
+    let (pins, all_steps) = (latest_pins(conversation), conversation.steps().count());
+    let is_pinned = |call: &Call| pins.get(&call.name) == Some(&call.id);
+    let Conversation { parts, dropped, pinned, ceiling, points_to_history, .. } = conversation;
+    *points_to_history |= compaction.searchable;
+    pinned.retain(|tool, _| !pins.contains_key(tool));
     *ceiling = compaction.ceiling.or(*ceiling);
     let mut steps = 0;
     for part in parts.iter_mut() {
@@ -94,14 +104,20 @@ pub(crate) fn compact(conversation: &mut Conversation, compaction: Compaction) {
                 dropped.extend(step.reply.calls().zip(&step.results).map(|(call, result)| {
                     format!("{} {}{}", call.name, subject(call), if result.is_error { " (failed)" } else { "" })
                 }));
+                let kept = step.reply.calls().zip(&step.results).filter(|(call, _)| is_pinned(call));
+                pinned.extend(kept.map(|(call, result)| (call.name.clone(), result.text.clone())));
                 *part = Part::Gap;
             }
             Part::Nudge(_) if steps < compaction.dropped => *part = Part::Gap,
             Part::Step(step) => {
                 let place = steps - compaction.dropped;
                 steps += 1;
+                if steps < all_steps {
+                    take_out_images(step);
+                }
                 if place < compaction.stubbed {
-                    step.results.iter_mut().for_each(stub);
+                    let results = step.reply.calls().zip(&mut step.results).filter(|(call, _)| !is_pinned(call));
+                    results.for_each(|(_, result)| stub(result, compaction.searchable));
                 }
                 if place < compaction.abridged {
                     abridge(&mut step.reply);
@@ -119,26 +135,40 @@ pub(crate) fn compact(conversation: &mut Conversation, compaction: Compaction) {
     dropped.drain(..dropped.len().saturating_sub(DROPPED_CALLS));
 }
 
-/// What stands for dropped steps. It lists the latest of their calls, in at most `bytes`.
-pub(super) fn gap(dropped: &VecDeque<String>, mut bytes: usize) -> String {
+/// The newest gap lists the latest dropped calls in a sixteenth of the `free` bytes, and carries what was pinned.
+pub(super) fn last_gap(Conversation { dropped, pinned, points_to_history, .. }: &Conversation, free: usize) -> String {
+    let mut bytes = free / 16;
     let fits = |line: &&String| bytes.checked_sub(line.len() + 1).map(|left| bytes = left).is_some();
     let mut lines: Vec<_> = dropped.iter().rev().take_while(fits).map(String::as_str).collect();
-    if lines.is_empty() {
-        return "[Earlier steps were taken out to make room. What they did stands.]".into();
-    }
     lines.reverse();
-    format!(
-        "[Earlier steps were taken out to make room. What they did stands. The last of them:\n{}]",
-        lines.join("\n")
-    )
+    let mut text = if *points_to_history { format!("{GAP} {HISTORY_SEARCH} finds them.") } else { GAP.into() };
+    if !lines.is_empty() {
+        text += &format!(" The last of them:\n{}", lines.join("\n"));
+    }
+    for (tool, result) in pinned {
+        text += &format!("\n\nYour latest {tool} among them:\n{}", clip(result, free / 8, "They went to make room."));
+    }
+    format!("[{text}]")
+}
+
+/// By tool, the call that gave its latest pinned result.
+fn latest_pins(conversation: &Conversation) -> HashMap<String, String> {
+    let calls = conversation.steps().flat_map(|step| step.reply.calls().zip(&step.extras));
+    calls.filter(|(_, extras)| extras.pinned).map(|(call, _)| (call.name.clone(), call.id.clone())).collect()
+}
+
+fn take_out_images(step: &mut Step) {
+    for (result, extras) in step.results.iter_mut().zip(&mut step.extras) {
+        if !std::mem::take(&mut extras.images).is_empty() {
+            result.text += "\n[The image was taken out to make room.]";
+        }
+    }
 }
 
 /// A stub is short itself, so that a second compaction leaves it alone.
-fn stub(result: &mut ToolResult) {
+fn stub(result: &mut ToolResult, searchable: bool) {
     if result.text.len() > SHORT_BYTES {
-        let id = &result.call_id[..result.call_id.floor_char_boundary(64)];
-        let why = format!("The journal keeps them under {id}. Look again if you need them.");
-        result.text = clip(&result.text, STUB_BYTES, &why).into();
+        result.text = clip(&result.text, STUB_BYTES, &way_back(&result.call_id, searchable)).into();
     }
 }
 

@@ -1,38 +1,63 @@
 //! The provider's copy of a conversation. It is derived, fits the model's window, and only grows between compactions.
 
 mod compaction;
+mod shown;
 mod size;
 
 use std::collections::HashMap;
 
-use llm::{Media, Message, Model, ToolResult, ToolSpec};
+use llm::{Call, Limits, Media, Message, Model, ToolSpec};
 
 pub(crate) use self::compaction::compact;
+use self::shown::Shown;
 use self::size::BYTES_PER_TOKEN;
 pub(crate) use self::size::Size;
-use crate::conversation::{Part, Step};
-use crate::text::clip;
-use crate::{Attached, Conversation, Voice};
+use crate::Conversation;
+use crate::conversation::Part;
 
-/// A result keeps this much however full the window is.
-const LEAST_RESULT_BYTES: usize = 200;
-const TOO_LONG: &str = "The result is too long for your context. Ask for a smaller part to see them.";
+/// The tool that gives back a whole result by its `call_id`. If a turn has it, stubs point to it.
+pub const HISTORY_SEARCH: &str = "HistorySearch";
+/// Of results, in one request. Providers limit a request's bytes as well as its tokens.
+const MOST_IMAGES: usize = 12;
+
+/// How long a tool should make one page of a read. A result of this size is shown whole as long as the system prompt,
+/// the tools and the messages take under half of the prompt.
+pub fn page_bytes(limits: Limits) -> usize {
+    /// Holds the longest line that a read gives.
+    const LEAST: usize = 2500;
+    (bytes(limits.context_window.saturating_sub(limits.max_output)) / 6).max(LEAST)
+}
 
 pub(crate) struct Window<'a> {
     model: &'a dyn Model,
     /// The system prompt and the tools.
     fixed: Size,
+    searchable: bool,
 }
 
 impl<'a> Window<'a> {
-    pub fn new(model: &'a dyn Model, system: &str, tools: &[ToolSpec]) -> Self {
-        Self { model, fixed: Size::of_text(system) + tools.iter().map(Size::of_tool).sum() }
+    pub fn new(model: &'a dyn Model, system: &str, tools: &[ToolSpec], searchable: bool) -> Self {
+        Self { model, fixed: Size::of_text(system) + tools.iter().map(Size::of_tool).sum(), searchable }
     }
 
     pub fn view(&self, conversation: &Conversation, media: &HashMap<String, Media>) -> (Vec<Message>, Size) {
         let shown = self.lay_out(conversation, media);
         let size = self.total(conversation, &shown);
         (shown.into_iter().flat_map(|part| part.messages).collect(), size)
+    }
+
+    /// The calls of the last step whose results are not shown whole.
+    pub fn clipped<'c>(&self, conversation: &'c Conversation) -> Vec<&'c Call> {
+        let mut shown = conversation.parts.iter().zip(self.lay_out(conversation, &HashMap::new())).rev();
+        let Some((step, cap)) = shown.find_map(|(part, shown)| Some((part.step()?, shown.cap))) else {
+            return Vec::new();
+        };
+        step.reply
+            .calls()
+            .zip(&step.results)
+            .filter(|(_, result)| result.text.len() > cap)
+            .map(|(call, _)| call)
+            .collect()
     }
 
     /// Whether what is never compacted leaves less than a tenth of the configured window.
@@ -66,16 +91,14 @@ impl<'a> Window<'a> {
         let last_gap = conversation.parts.iter().rposition(|part| matches!(part, Part::Gap));
         let show = |(place, part): (usize, &Part)| match part {
             Part::Said { from, text, media: attached } => {
-                let size = Size::of_said(text, attached);
-                free = free.saturating_sub(size.tokens);
-                Shown { messages: vec![said(*from, text, attached, media)], size }
+                let shown = Shown::said(*from, text, attached, media);
+                free = free.saturating_sub(shown.size.tokens);
+                shown
             }
             Part::Nudge(text) => Shown::note(text.clone()),
-            Part::Gap => {
-                let listed = if last_gap == Some(place) { bytes(free / 16) } else { 0 };
-                Shown::note(compaction::gap(&conversation.dropped, listed))
-            }
-            Part::Step(step) => Shown::step(step, bytes(free)),
+            Part::Gap if last_gap == Some(place) => Shown::note(compaction::last_gap(conversation, bytes(free))),
+            Part::Gap => Shown::note(format!("[{}]", compaction::GAP)),
+            Part::Step(step) => Shown::step(step, bytes(free), media, self.searchable),
         };
         conversation.parts.iter().enumerate().map(show).collect()
     }
@@ -93,58 +116,6 @@ impl<'a> Window<'a> {
     }
 }
 
-/// One part of the conversation as the model gets it.
-struct Shown {
-    messages: Vec<Message>,
-    size: Size,
-}
-
-impl Shown {
-    fn note(text: String) -> Self {
-        Self { size: Size::of_text(&text), messages: vec![Message::user(text)] }
-    }
-
-    /// Of the `free` bytes, one result gets at most a third, and all together half.
-    fn step(step: &Step, free: usize) -> Self {
-        let share = fair_share(step.results.iter().map(|result| result.text.len()).collect(), free / 2);
-        let cap = share.min(free / 3).max(LEAST_RESULT_BYTES);
-        let capped = |ToolResult { call_id, text, is_error }: &ToolResult| ToolResult {
-            call_id: call_id.clone(),
-            text: clip(text, cap, TOO_LONG).into(),
-            is_error: *is_error,
-        };
-        let results: Vec<_> = step.results.iter().map(capped).collect();
-        let size = Size::of_reply(&step.reply) + results.iter().map(|result| Size::of_text(&result.text)).sum();
-        let results = (!results.is_empty()).then_some(Message::Results(results));
-        Self { messages: std::iter::once(Message::Assistant(step.reply.clone())).chain(results).collect(), size }
-    }
-}
-
-/// The largest cap under which `lengths` add up to no more than `total`. What short ones leave goes to the long ones.
-fn fair_share(mut lengths: Vec<usize>, mut total: usize) -> usize {
-    lengths.sort_unstable();
-    for (place, length) in lengths.iter().enumerate() {
-        let share = total / (lengths.len() - place);
-        if *length > share {
-            return share;
-        }
-        total -= length;
-    }
-    usize::MAX
-}
-
 fn bytes(tokens: u64) -> usize {
     usize::try_from(tokens.saturating_mul(BYTES_PER_TOKEN)).unwrap_or(usize::MAX)
-}
-
-fn said(from: Voice, text: &str, attached: &[Attached], media: &HashMap<String, Media>) -> Message {
-    let mut text = match from {
-        Voice::Brief | Voice::Agent => text.to_owned(),
-        Voice::User => format!("The user writes:\n{text}"),
-        Voice::Coordinator => format!("The Coordinator writes:\n{text}"),
-    };
-    for missing in attached.iter().filter(|attached| !media.contains_key(&attached.id)) {
-        text += &format!("\n[The attachment {:?} could not be read.]", missing.name);
-    }
-    Message::User { text, media: attached.iter().filter_map(|attached| media.get(&attached.id).cloned()).collect() }
 }

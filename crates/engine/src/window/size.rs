@@ -16,7 +16,7 @@ const MOST_BYTES_PER_TOKEN: u64 = 7;
 const SMALLEST_WINDOW: u64 = 1000;
 /// The role, ids and markers around a piece of text.
 const FRAME_TOKENS: u64 = 24;
-const IMAGE_TOKENS: u64 = 1600;
+pub(super) const IMAGE_TOKENS: u64 = 1600;
 /// A few pages. The provider's count takes over from the second request.
 const PDF_TOKENS: u64 = 6000;
 

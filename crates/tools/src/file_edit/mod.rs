@@ -1,7 +1,6 @@
 //! Replacing exact text in a file, and no other byte.
 
 mod document;
-mod nearest;
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
@@ -11,7 +10,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::document::Document;
-use crate::seen::{Knowledge, Seen};
+use crate::nearest;
+use crate::seen::Seen;
 use crate::target::{self, Target};
 use crate::text::{LARGEST_FILE, counted};
 
@@ -77,9 +77,7 @@ impl FileEdit {
         }
         let edited = document.replace(&places, old.as_bytes(), new.as_bytes());
         target.save(&edited)?;
-        if seen.knowledge(&target.path, content) == Knowledge::Whole {
-            seen.written(target.path.clone(), &edited);
-        }
+        seen.changed(target.path.clone(), Some(content), &edited);
         Ok(format!("Edited {name}: {} at {}.", counted(places.len(), "replacement"), lines(&document, &places)))
     }
 }

@@ -97,9 +97,10 @@ impl ReadTaskLog {
         let record = self.bench.tasks.record(args.task)?;
         let stretch = self.read(args.task, args.offset.unwrap_or(0)).await?;
         let bytes = &stretch.bytes[..];
-        let from = if args.offset.is_some() { 0 } else { tail(bytes, args.tail.unwrap_or(DEFAULT_LINES)) };
+        let page = self.bench.page.min(MOST_BYTES);
+        let from = if args.offset.is_some() { 0 } else { tail(bytes, args.tail.unwrap_or(DEFAULT_LINES), page) };
         let from = from + bytes[from..].iter().take_while(|byte| **byte & 0xC0 == 0x80).count();
-        let shown = clip(&bytes[from..], MOST_BYTES);
+        let shown = clip(&bytes[from..], page);
         let start = stretch.start + from as u64;
         let (end, shown) = (start + shown.len() as u64, shown.to_str_lossy());
 
@@ -128,8 +129,8 @@ impl ReadTaskLog {
 }
 
 /// Where the last `lines` begin, or as many of them as fit.
-fn tail(bytes: &[u8], lines: usize) -> usize {
-    let earliest = bytes.len().saturating_sub(MOST_BYTES);
+fn tail(bytes: &[u8], lines: usize, page: usize) -> usize {
+    let earliest = bytes.len().saturating_sub(page);
     let last = &bytes[earliest..];
     let before = last.strip_suffix(b"\n").unwrap_or(last).rfind_iter("\n").nth(lines.saturating_sub(1));
     earliest + before.map_or(0, |end| end + 1)

@@ -2,6 +2,13 @@
 
 mod changing;
 mod commands;
+mod folders;
+mod history;
+mod images;
+mod javascript;
+mod notebooks;
+mod patching;
+mod planning;
 mod reading;
 mod sandbox;
 mod searching;
@@ -80,15 +87,35 @@ fn refused(result: Result<String, String>, told: &str) {
 }
 
 #[tokio::test]
-async fn reading_has_no_file_writing_tools_and_all_the_specs_fit_in_4_kb() {
+async fn reading_has_no_file_writing_tools_and_what_is_offered_at_first_fits_in_4500_bytes() {
     let desk = Desk::new().await;
     let names = |tools: &Toolbox| tools.specs().iter().map(|spec| spec.name.clone()).collect::<Vec<_>>();
-    assert_eq!(names(&crate::reading(&desk.bench)), ["FileRead", "Grep", "Glob", "Bash"]);
-    assert_eq!(names(&desk.tools), ["FileRead", "Grep", "Glob", "Bash", "FileWrite", "FileEdit"]);
+    assert_eq!(names(&crate::reading(&desk.bench)), ["FileRead", "Grep", "Glob", "Bash", "DiscoverTools"]);
+    assert_eq!(names(&desk.tools), ["FileRead", "Grep", "Glob", "Bash", "FileWrite", "FileEdit", "DiscoverTools"]);
+    let deferred = |tools: &Toolbox| tools.deferred().iter().map(|spec| &*spec.name).collect::<Vec<_>>().join(" ");
+    let others = "ListDir DiskUsage ViewImage JsRepl StartPlan TodoWrite ListTasks ReadTaskLog CancelTask";
+    assert_eq!(deferred(&crate::reading(&desk.bench)), others);
+    assert_eq!(deferred(&desk.tools), format!("{others} ApplyPatch NotebookEdit"));
     let specs = desk.tools.specs().into_iter();
     let sent: Value =
         specs.map(|it| json!({"name": it.name, "description": it.description, "parameters": it.parameters})).collect();
-    assert!(sent.to_string().len() < 4000, "{}", sent.to_string().len());
+    assert!(sent.to_string().len() < 4500, "{}", sent.to_string().len());
+}
+
+#[tokio::test]
+async fn every_tool_turns_down_malformed_arguments_in_a_few_words() {
+    let desk = Desk::new().await;
+    for spec in desk.tools.specs().iter().chain(desk.tools.deferred()) {
+        let mut calls = vec![r#"{"file_path":"a.txt","content":"hal"#.to_owned(), "{'a': 1}".to_owned()];
+        let parameters = spec.parameters["properties"].as_object().into_iter().flat_map(|it| it.keys());
+        calls.extend(parameters.map(|name| json!({name: {"wrong": "type"}}).to_string()));
+        calls.push(json!("🙂".repeat(50_000)).to_string());
+        for arguments in calls {
+            let error = desk.tools.call(&spec.name, &arguments, &desk.abort).await.unwrap_err().0;
+            assert!(error.len() < 600 && error.contains("othing was run"), "{}: {error:.700}", spec.name);
+        }
+    }
+    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 0);
 }
 
 #[tokio::test]
@@ -106,4 +133,7 @@ async fn the_engine_is_told_what_a_failure_means() {
     let of_read = |result: Result<String, String>| FileRead::fault(&ToolError(result.unwrap_err()));
     assert_eq!(of_read(desk.read("missing.txt").await), Fault::Absent);
     assert_eq!(of_read(desk.read(".").await), Fault::Refused);
+    let missed = |tool| desk.call(tool, json!({"pattern": "a", "path": "gone"}));
+    assert_eq!(crate::grep::Grep::fault(&ToolError(missed("Grep").await.unwrap_err())), Fault::Absent);
+    assert_eq!(crate::glob::Glob::fault(&ToolError(missed("Glob").await.unwrap_err())), Fault::Absent);
 }

@@ -63,3 +63,40 @@ async fn what_is_not_a_text_file_is_named_at_once() {
         refused(desk.edit(name, "a", "b").await, told);
     }
 }
+
+#[tokio::test]
+async fn in_a_small_window_every_read_comes_in_pages_that_fit() {
+    let desk = Desk::new().await;
+    let limits = llm::Limits { context_window: 8000, max_output: 1000 };
+    let desk = Desk { tools: crate::writing(&desk.bench.clone().fitting(limits)), ..desk };
+    let line = "a line of some length, with 你好 in it\n";
+    desk.put("long", line.repeat(1000));
+    (0..300).for_each(|n| desk.put(&format!("a file with a long name {n}"), ""));
+    desk.call("Bash", json!({"command": "cat long", "background": true})).await.unwrap();
+    for (tool, arguments, told) in [
+        ("FileRead", json!({"file_path": "long"}), "Continue with offset"),
+        ("Grep", json!({"pattern": "line"}), "There are more"),
+        ("Glob", json!({"pattern": "*"}), "left out"),
+        ("ListDir", json!({}), "Continue with offset"),
+        ("ReadTaskLog", json!({"task": 1, "offset": 0, "wait": 60}), "Read on with offset"),
+        ("JsRepl", json!({"code": "console.log('x'.repeat(1e5)); 'y'.repeat(1e5)"}), "left out"),
+    ] {
+        let text = desk.call(tool, arguments).await.unwrap();
+        assert!(text.len().abs_diff(engine::page_bytes(limits)) < 300 && text.contains(told), "{tool}: {text}");
+    }
+}
+
+#[tokio::test]
+async fn a_page_that_the_window_cut_does_not_count_as_read() {
+    let desk = Desk::new().await;
+    desk.put("a", "one\ntwo\n");
+    let (workspace, seen) = (desk.bench.workspace.clone(), crate::seen::Seen::default());
+    let reader = FileRead { workspace: workspace.clone(), seen: seen.clone(), page: usize::MAX };
+    let tools = Toolbox::default().with(reader.clone()).with(crate::file_write::FileWrite { workspace, seen });
+    let desk = Desk { tools, ..desk };
+    desk.read("a").await.unwrap();
+    reader.clipped(&serde_json::from_value(json!({"file_path": "a"})).unwrap());
+    refused(desk.write("a", "x").await, "from line 1 on");
+    desk.read("a").await.unwrap();
+    desk.write("a", "x").await.unwrap();
+}

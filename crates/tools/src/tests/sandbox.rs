@@ -32,11 +32,17 @@ async fn the_file_tools_keep_out_of_the_home() {
         ("FileWrite", json!({"file_path": "home/config.toml", "content": ""})),
         ("Grep", json!({"pattern": "capy", "path": "link/store.txt"})),
         ("Glob", json!({"pattern": "home/*"})),
+        ("ListDir", json!({"path": "link"})),
+        ("DiskUsage", json!({"path": "home"})),
+        ("ViewImage", json!({"file_path": "home/store.txt"})),
+        ("NotebookEdit", json!({"file_path": "home/store.txt"})),
+        ("ApplyPatch", json!({"patch": "*** Begin Patch\n*** Delete File: link/store.txt\n*** End Patch"})),
     ] {
         refused(desk.call(tool, arguments).await, "Work Center's own data");
     }
     assert_eq!(desk.call("Grep", json!({"pattern": "capy"})).await.unwrap().trim(), "notes.txt:1:capybara");
     assert_eq!(desk.call("Glob", json!({"pattern": "*.txt"})).await.unwrap().trim(), "notes.txt");
+    assert!(!desk.call("DiskUsage", json!({})).await.unwrap().contains("home"));
     assert!(desk.read("home/skills/skill.txt").await.unwrap().contains("capybara"));
 }
 

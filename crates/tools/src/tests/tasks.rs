@@ -8,8 +8,7 @@ const KEY: &str = "sk-0123456789abcdef";
 /// One Run of an Action.
 struct Run {
     bench: Bench,
-    commands: Toolbox,
-    tasks: Toolbox,
+    tools: Toolbox,
     abort: Abort,
 }
 
@@ -18,12 +17,15 @@ impl Run {
         let secrets = Secrets::default();
         secrets.add(KEY);
         let bench = Bench { tasks: Tasks::open(&folder(desk), secrets), ..desk.bench.clone() };
-        Self { commands: crate::reading(&bench), tasks: crate::tasks(&bench), bench, abort: Abort::new() }
+        Self { tools: crate::reading(&bench), bench, abort: Abort::new() }
     }
 
     async fn call(&self, tool: &str, arguments: Value) -> Result<String, String> {
-        let tools = if tool == "Bash" { &self.commands } else { &self.tasks };
-        tools.call(tool, &arguments.to_string(), &self.abort).await.map(|output| output.text).map_err(|error| error.0)
+        self.tools
+            .call(tool, &arguments.to_string(), &self.abort)
+            .await
+            .map(|output| output.text)
+            .map_err(|error| error.0)
     }
 
     async fn start(&self, command: &str) -> Result<String, String> {
