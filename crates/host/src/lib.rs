@@ -1,12 +1,16 @@
-//! The machine: confined paths, files, processes and the keychain. It knows nothing of models or WorkItems.
+//! The machine: confined paths, files, processes, Git, checkpoints and the keychain.
+//! It knows nothing of models or WorkItems.
 
+pub mod checkpoint;
 pub mod files;
+pub mod git;
 pub mod keychain;
 mod lock;
 pub mod process;
 pub mod sandbox;
 mod secrets;
 pub mod signal;
+pub mod suggest;
 #[cfg(test)]
 mod testing;
 mod workspace;

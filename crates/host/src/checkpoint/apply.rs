@@ -1,0 +1,197 @@
+//! Turns a folder's files from one checkpoint into another: all of them, or none.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+
+use bstr::ByteSlice;
+use git2::Repository;
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, Stat};
+use rustix::io::Errno;
+
+use super::cache::Stamp;
+use super::confined::{self, STAGING};
+use super::plan::{Step, Target};
+use super::rules::Rules;
+use super::tree::{self, EXECUTABLE, Entry, LINK};
+use super::{At, CheckpointError, Checkpoints, Result, canonical};
+
+/// Past this many steps, only files that replace others are flushed to disk one by one.
+const MOST_FLUSHED: usize = 200;
+
+impl Checkpoints {
+    /// Writes only the files that differ. Paths in [`Checkpoints::left_out_changes`] stay as they are, or refuse.
+    pub fn apply(&self, folder: &Path, from: &str, to: &str) -> Result<()> {
+        let root = canonical(folder)?;
+        let (opened, changes) = self.compare(from, to)?;
+        let _turn = self.storage.lock_folder(&root)?;
+        let folder = confined::open_root(&root).at(&root)?;
+        let target = Target {
+            root: &root,
+            opened: folder.as_fd(),
+            excluded: &self.excluded,
+            file_bytes: self.limits.file_bytes,
+        };
+        let steps = target.plan(&changes)?;
+        let staging = root.join(STAGING);
+        match fs::remove_dir_all(&staging) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause).at(staging),
+            _ if steps.is_empty() => return Ok(()),
+            _ => {}
+        }
+        rustix::fs::mkdirat(&folder, STAGING, Mode::RWXU).at(&root)?;
+        let writing = Writing {
+            repository: &opened.repository,
+            staging: confined::open_folder(&folder, STAGING.as_bytes()).at(&staging)?,
+            flush_all: steps.len() <= MOST_FLUSHED,
+            changes_rules: changes.iter().any(|change| is_ignore_file(&change.path)),
+            target,
+        };
+        let outcome = writing.all(&steps);
+        let _ = fs::remove_dir_all(&staging);
+        outcome
+    }
+}
+
+struct Writing<'a> {
+    repository: &'a Repository,
+    target: Target<'a>,
+    staging: OwnedFd,
+    flush_all: bool,
+    changes_rules: bool,
+}
+
+impl Writing<'_> {
+    fn all(&self, steps: &[Step]) -> Result<()> {
+        // A full disk shows here, before the folder has changed.
+        for (number, step) in steps.iter().enumerate() {
+            if let Some(entry) = step.change.to {
+                self.draft(&number.to_string(), entry, step)?;
+            }
+        }
+        let mut done = Vec::new();
+        let Err(cause) = self.commit(steps, &mut done) else { return Ok(()) };
+        let stuck = done.into_iter().rev().filter(|step| self.take_back(step).is_err());
+        let paths: Vec<_> = stuck.map(|step| step.change.path.to_string()).collect();
+        Err(if paths.is_empty() { cause } else { CheckpointError::HalfApplied { cause: cause.into(), paths } })
+    }
+
+    fn commit<'s>(&self, steps: &'s [Step], done: &mut Vec<&'s Step<'s>>) -> Result<()> {
+        let deletions = steps.iter().filter(|step| step.change.to.is_none());
+        let (first, last): (Vec<_>, Vec<_>) =
+            deletions.partition(|step| step.makes_way || !self.changes_rules || is_ignore_file(&step.change.path));
+        for step in first {
+            self.delete(&step.change.path, step.found.as_ref())?;
+            done.push(step);
+        }
+        for (number, step) in steps.iter().enumerate().filter(|(_, step)| step.change.to.is_some()) {
+            self.place(&number.to_string(), &step.change.path, step.found.as_ref())?;
+            done.push(step);
+        }
+        // A file also drops out of a checkpoint by becoming ignored, and nobody meant to delete that one.
+        let rules = Rules::above(self.target.root, self.target.excluded)?;
+        for step in last {
+            if rules.admits_below(self.target.root, &self.target.full(&step.change.path))? {
+                self.delete(&step.change.path, step.found.as_ref())?;
+                done.push(step);
+            }
+        }
+        Ok(())
+    }
+
+    fn take_back(&self, step: &Step) -> Result<()> {
+        let path = &step.change.path;
+        let written = step.change.to.and_then(|_| rustix::fs::lstat(self.target.full(path)).ok());
+        match step.change.from.filter(|_| step.found.is_some()) {
+            None => self.delete(path, written.as_ref()),
+            Some(entry) => {
+                let name = uuid::Uuid::new_v4().to_string();
+                self.draft(&name, entry, step).and_then(|()| self.place(&name, path, written.as_ref()))
+            }
+        }
+    }
+
+    fn draft(&self, name: &str, entry: Entry, step: &Step) -> Result<()> {
+        let (blob, full) = (self.repository.find_blob(entry.id)?, self.target.full(&step.change.path));
+        if entry.mode == LINK {
+            return rustix::fs::symlinkat(blob.content(), &self.staging, name).at(full);
+        }
+        let mode = Mode::from_raw_mode(if entry.mode == EXECUTABLE { 0o777 } else { 0o666 });
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        let mut file = File::from(rustix::fs::openat(&self.staging, name, flags, mode).at(&full)?);
+        file.write_all(blob.content()).at(&full)?;
+        let replaced = step.found.filter(|old| FileType::from_raw_mode(old.st_mode) == FileType::RegularFile);
+        if let Some(old) = replaced {
+            // Only root may give a file away; for anyone else the file becomes their own.
+            let _ = std::os::unix::fs::fchown(&file, Some(old.st_uid), Some(old.st_gid));
+            let bits = match old.st_mode & 0o777 {
+                bits if Stamp::of(&old).mode == entry.mode => bits,
+                bits if entry.mode == EXECUTABLE => bits | (bits & 0o444) >> 2,
+                bits => bits & 0o666,
+            };
+            rustix::fs::fchmod(&file, Mode::from_raw_mode(bits)).at(&full)?;
+        }
+        if self.flush_all || replaced.is_some() {
+            file.sync_all().at(&full)?;
+        }
+        Ok(())
+    }
+
+    fn place(&self, draft: &str, path: &[u8], expected: Option<&Stat>) -> Result<()> {
+        let full = self.target.full(path);
+        let (parent, name) = confined::open_parent(self.target.opened, path, true).at(&full)?;
+        if confined::stat(&parent, name).at(&full)?.is_some_and(|stat| confined::is_folder(&stat)) {
+            remove_empty(parent.as_fd(), name).at(&full)?;
+        }
+        self.require_unchanged(&parent, name, path, expected)?;
+        rustix::fs::renameat(&self.staging, draft, &parent, name).at(&full)?;
+        self.flush(&parent);
+        Ok(())
+    }
+
+    fn delete(&self, path: &[u8], expected: Option<&Stat>) -> Result<()> {
+        let full = self.target.full(path);
+        let (parent, name) = confined::open_parent(self.target.opened, path, false).at(&full)?;
+        self.require_unchanged(&parent, name, path, expected)?;
+        rustix::fs::unlinkat(&parent, name, AtFlags::empty()).at(&full)?;
+        self.flush(&parent);
+        // Folders that this emptied go too. The first that holds something ends it.
+        let _ = tree::folders_above(path).rev().try_for_each(|above| {
+            let (parent, name) = confined::open_parent(self.target.opened, above, false)?;
+            rustix::fs::unlinkat(parent, name, AtFlags::REMOVEDIR)
+        });
+        Ok(())
+    }
+
+    /// The user's editor takes no lock, and may have saved since the plan was made.
+    fn require_unchanged(&self, parent: &OwnedFd, name: &[u8], path: &[u8], expected: Option<&Stat>) -> Result<()> {
+        let now = confined::stat(parent, name).at(self.target.full(path))?;
+        // Replacing one hard link moves the change time of the others, so that is not compared.
+        let key = |stat: &Stat| (stat.st_ino, stat.st_size, stat.st_mtime, stat.st_mtime_nsec);
+        if now.as_ref().map(key) == expected.map(key) {
+            return Ok(());
+        }
+        Err(CheckpointError::Diverged(vec![path.to_str_lossy().into_owned()]))
+    }
+
+    fn flush(&self, folder: &OwnedFd) {
+        // Some file systems cannot flush a folder, and the step is done either way.
+        if self.flush_all {
+            let _ = rustix::fs::fsync(folder);
+        }
+    }
+}
+
+fn is_ignore_file(path: &[u8]) -> bool {
+    path.rsplit_str("/").next() == Some(b".gitignore")
+}
+
+/// Removes a folder that holds nothing but folders.
+fn remove_empty(parent: BorrowedFd, name: &[u8]) -> std::result::Result<(), Errno> {
+    let mut listing = Dir::new(confined::open_folder(parent, name)?)?;
+    for inner in confined::names(&mut listing)? {
+        remove_empty(listing.fd()?, &inner)?;
+    }
+    rustix::fs::unlinkat(parent, name, AtFlags::REMOVEDIR)
+}

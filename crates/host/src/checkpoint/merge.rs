@@ -1,0 +1,126 @@
+//! Three-way merges of checkpoints. No folder is touched.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use git2::{IndexConflict, IndexEntry, MergeFileInput, MergeFileOptions, MergeOptions, ObjectType, Oid, Repository};
+
+use super::diff::text_of;
+use super::objects::Writer;
+use super::tree::{self, Entry};
+use super::{Checkpoints, Merged, Result};
+
+/// Ends the name of a version that cannot share its path with the other one.
+const ASIDE: &[u8] = b"~conflict";
+/// The bits of an index entry's flags that say which side of a conflict it is.
+const STAGE: u16 = 0x3000;
+
+impl Checkpoints {
+    /// Each change is a base and what became of it. To revert one, give the two the other way round.
+    pub fn merge(&self, onto: &str, changes: &[(String, String)]) -> Result<Merged> {
+        let (tree, conflicts) = self.merged(onto, changes, false)?;
+        Ok(if conflicts.is_empty() { Merged::Tree(tree) } else { Merged::Conflicts(conflicts) })
+    }
+
+    /// The merged tree and its conflicts. Text has markers; any other losing side lies beside its path as `~conflict`.
+    pub fn merge_with_markers(&self, onto: &str, changes: &[(String, String)]) -> Result<(String, Vec<String>)> {
+        self.merged(onto, changes, true)
+    }
+
+    fn merged(&self, onto: &str, changes: &[(String, String)], keep_conflicts: bool) -> Result<(String, Vec<String>)> {
+        let opened = self.storage.shared()?;
+        let mut ours = self.storage.checkpoint(onto)?;
+        let mut conflicts = BTreeSet::new();
+        for (base, theirs) in changes {
+            let (base, theirs) = (self.storage.checkpoint(base)?, self.storage.checkpoint(theirs)?);
+            if ours == base {
+                ours = theirs;
+            } else if theirs != base && theirs != ours {
+                let (repository, objects) = (&opened.repository, opened.repository.odb()?);
+                let writer = Writer::new(&self.storage, &objects);
+                ours = Merge { repository, writer, files: BTreeMap::new(), conflicts: &mut conflicts }
+                    .of(base, ours, theirs)?;
+            }
+        }
+        if keep_conflicts || conflicts.is_empty() {
+            self.storage.mark(ours)?;
+        }
+        Ok((ours.to_string(), conflicts.into_iter().collect()))
+    }
+}
+
+struct Merge<'a> {
+    repository: &'a Repository,
+    writer: Writer<'a>,
+    files: BTreeMap<Vec<u8>, Entry>,
+    conflicts: &'a mut BTreeSet<String>,
+}
+
+impl Merge<'_> {
+    fn of(mut self, base: Oid, ours: Oid, theirs: Oid) -> Result<Oid> {
+        let [base, ours, theirs] = [base, ours, theirs].map(|id| self.repository.find_tree(id));
+        let mut options = MergeOptions::new();
+        let index = self.repository.merge_trees(&base?, &ours?, &theirs?, Some(options.skip_reuc(true)))?;
+        let clean = index.iter().filter(|file| file.flags & STAGE == 0);
+        self.files = clean.map(|file| (file.path.clone(), entry(&file))).collect();
+        for conflict in index.conflicts()? {
+            self.keep(&conflict?)?;
+        }
+        // libgit2 misses a file that is a folder on the other side when a name such as `a.txt` sorts between the two.
+        let folders = self.files.keys().flat_map(|path| tree::folders_above(path));
+        let both: BTreeSet<_> = folders.filter(|path| self.files.contains_key(*path)).map(<[u8]>::to_vec).collect();
+        for path in both {
+            self.conflicts.insert(String::from_utf8_lossy(&path).into_owned());
+            if let Some(file) = self.files.remove(&path) {
+                self.put_aside(&path, file);
+            }
+        }
+        let files: Vec<_> = self.files.iter().map(|(path, entry)| (path.as_slice(), *entry)).collect();
+        let merged = tree::write_paths(&self.writer, &files)?;
+        self.writer.finish()?;
+        Ok(merged)
+    }
+
+    fn keep(&mut self, conflict: &IndexConflict) -> Result<()> {
+        let IndexConflict { ancestor, our, their } = conflict;
+        let Some(named) = our.as_ref().or(their.as_ref()).or(ancestor.as_ref()) else { return Ok(()) };
+        self.conflicts.insert(String::from_utf8_lossy(&named.path).into_owned());
+        let [base, ours, theirs] = [ancestor, our, their].map(|side| side.as_ref().map(entry));
+        let kept = match ours.zip(theirs) {
+            None => ours.or(theirs),
+            Some((ours, theirs)) => self.with_markers(base, ours, theirs)?.or_else(|| {
+                self.put_aside(&named.path, theirs);
+                Some(ours)
+            }),
+        };
+        self.files.extend(kept.map(|kept| (named.path.clone(), kept)));
+        Ok(())
+    }
+
+    fn with_markers(&self, base: Option<Entry>, ours: Entry, theirs: Entry) -> Result<Option<Entry>> {
+        let mode = if base.is_some_and(|base| base.mode == ours.mode) { theirs.mode } else { ours.mode };
+        let is_regular = ours.is_regular() && theirs.is_regular();
+        let [base, ours, theirs] = [base, Some(ours), Some(theirs)].map(|side| text_of(self.repository, side));
+        let (true, Some(base), Some(ours), Some(theirs)) = (is_regular, base?, ours?, theirs?) else { return Ok(None) };
+        let [base, ours, theirs] = [&base, &ours, &theirs].map(|text| {
+            let mut input = MergeFileInput::new();
+            input.content(text);
+            input
+        });
+        let mut options = MergeFileOptions::new();
+        options.ancestor_label("before both")?.our_label("present")?.their_label("incoming")?.style_diff3(true);
+        let merged = git2::merge_file(&base, &ours, &theirs, Some(&mut options))?;
+        Ok(Some(Entry { mode, id: self.writer.put(ObjectType::Blob, merged.content())? }))
+    }
+
+    fn put_aside(&mut self, path: &[u8], file: Entry) {
+        let mut aside = [path, ASIDE].concat();
+        while self.files.contains_key(&aside) {
+            aside.push(b'~');
+        }
+        self.files.insert(aside, file);
+    }
+}
+
+fn entry(file: &IndexEntry) -> Entry {
+    Entry { mode: file.mode, id: file.id }
+}

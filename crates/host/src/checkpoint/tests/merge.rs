@@ -1,0 +1,88 @@
+use super::*;
+
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+const TEXT: &str = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
+
+#[test]
+fn changes_merge_in_order_around_what_is_there_and_follow_a_rename() {
+    let it = Fixture::new(&[]);
+    let base = it.tree(&[("a", TEXT), ("b", "b")]);
+    let mine = it.tree(&[("moved/a", TEXT), ("b", "b"), ("mine", "mine")]);
+    let one = it.tree(&[("a", &TEXT.replace('1', "one")), ("b", "b"), ("new/c", "c")]);
+    let two = it.tree(&[("a", &TEXT.replace('9', "nine"))]);
+    let merged = it.checkpoints.merge(&mine, &[(base.clone(), one), (base, two)]).unwrap();
+    let Merged::Tree(tree) = merged else { panic!("{merged:?}") };
+    assert_eq!(it.checkpoints.changes(EMPTY, &tree).unwrap().len(), 3);
+    let both = TEXT.replace('1', "one").replace('9', "nine");
+    assert_eq!(tree, it.tree(&[("moved/a", &both), ("mine", "mine"), ("new/c", "c")]));
+}
+
+#[test]
+fn a_revert_keeps_the_users_uncommitted_edits_and_an_overlap_is_named() {
+    let it = Fixture::new(&[("a", TEXT)]);
+    let before = it.take();
+    it.work.write("a", TEXT.replace('1', "one"));
+    let revert = [(it.take(), before)];
+    it.work.write("a", TEXT.replace('1', "mine"));
+    assert_eq!(it.checkpoints.merge(&it.take(), &revert).unwrap(), Merged::Conflicts(vec!["a".into()]));
+    it.work.write("a", TEXT.replace('1', "one").replace('9', "mine"));
+    let now = it.take();
+    let Merged::Tree(undone) = it.checkpoints.merge(&now, &revert).unwrap() else { panic!("a conflict") };
+    it.apply(&now, &undone).unwrap();
+    assert_eq!(it.work.read("a"), TEXT.replace('9', "mine"));
+}
+
+#[test]
+fn every_kind_of_conflict_is_named_and_loses_neither_side() {
+    let markers =
+        |base| format!("<<<<<<< present\nours\n||||||| before both\n{base}=======\ntheirs\n>>>>>>> incoming\n");
+    let (edited, added) = (markers("base\n"), markers(""));
+    let cases: [[Files; 4]; 7] = [
+        [&[("a", "base\n")], &[("a", "ours\n")], &[("a", "theirs\n")], &[("a", &edited)]],
+        [&[], &[("a", "ours\n")], &[("a", "theirs\n")], &[("a", &added)]],
+        [&[("a", "base")], &[], &[("a", "theirs")], &[("a", "theirs")]],
+        [&[("a", "base")], &[("a", "ours")], &[], &[("a", "ours")]],
+        [&[("a", "\0")], &[("a", "\0o")], &[("a", "\0t")], &[("a", "\0o"), ("a~conflict", "\0t")]],
+        [&[], &[("a", "file")], &[("a/b", "inner")], &[("a~conflict", "file"), ("a/b", "inner")]],
+        [
+            &[],
+            &[("a", "file"), ("a.txt", "")],
+            &[("a/b", "in")],
+            &[("a~conflict", "file"), ("a.txt", ""), ("a/b", "in")],
+        ],
+    ];
+    let it = Fixture::new(&[]);
+    for case in cases {
+        let [base, ours, theirs, expected] = case.map(|files| it.tree(files));
+        let changes = [(base, theirs)];
+        assert_eq!(it.checkpoints.merge(&ours, &changes).unwrap(), Merged::Conflicts(vec!["a".into()]), "{case:?}");
+        let (tree, conflicts) = it.checkpoints.merge_with_markers(&ours, &changes).unwrap();
+        assert_eq!(it.checkpoints.patch(&expected, &tree, None, 1000).unwrap().text, "", "{case:?}");
+        assert_eq!(conflicts, ["a"]);
+    }
+}
+
+#[test]
+fn the_conflicts_of_every_source_are_named() {
+    let it = Fixture::new(&[]);
+    let [base, ours, one, two] =
+        [("0", "0"), ("1", "1"), ("2", "0"), ("0", "2")].map(|(a, b)| it.tree(&[("a", a), ("b", b)]));
+    let merged = it.checkpoints.merge(&ours, &[(base.clone(), one), (base, two)]).unwrap();
+    assert_eq!(merged, Merged::Conflicts(vec!["a".into(), "b".into()]));
+}
+
+#[test]
+fn huge_files_and_odd_names_do_not_hinder_a_merge() {
+    let it = Fixture::with_small_limit(&[]);
+    let huge = "x".repeat(101);
+    let odd = [("huge", huge.as_str()), ("git~1", ""), ("a\\b", ""), ("A", "upper"), ("nul.", "")];
+    odd.iter().for_each(|(path, content)| it.work.write(path, content));
+    let ours = it.take();
+    // A worktree's copy of a huge file has times of its own.
+    let copy = Fixture { checkpoints: it.checkpoints.clone(), ..Fixture::new(&odd) };
+    let base = copy.take();
+    copy.work.write("new", "new");
+    let Merged::Tree(tree) = it.checkpoints.merge(&ours, &[(base, copy.take())]).unwrap() else { panic!("a conflict") };
+    assert_eq!(it.checkpoints.changed_paths(&ours, &tree).unwrap(), ["new"]);
+}

@@ -1,0 +1,43 @@
+//! Paths that stay out of a folder's checkpoints whatever its ignore files come to say.
+//!
+//! A list holds the folder and then the paths, with a NUL between each two.
+
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::storage::WITHHELD;
+use super::{At, Checkpoints, Result};
+use crate::files;
+
+impl Checkpoints {
+    /// Replaces the list of a canonical folder. The paths are absolute.
+    pub(crate) fn withhold(&self, folder: &Path, paths: &[PathBuf]) -> Result<()> {
+        let _unpruned = self.storage.shared()?;
+        let list = self.storage.about(WITHHELD, folder);
+        let paths = [folder].into_iter().chain(paths.iter().map(PathBuf::as_path));
+        let paths: Vec<_> = paths.map(|path| path.as_os_str().as_bytes()).collect();
+        files::write_atomically(&list, &paths.join(&0)).at(list)
+    }
+
+    pub(super) fn skipped(&self, root: &Path) -> Result<HashSet<OsString>> {
+        let list = self.storage.about(WITHHELD, root);
+        let withheld = match fs::read(&list) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+            read => read.at(list)?,
+        };
+        let excluded = self.excluded.iter().map(|path| path.as_os_str());
+        Ok(excluded.chain(paths(&withheld).skip(1)).map(OsStr::to_owned).collect())
+    }
+}
+
+/// Whether the folder that a list is about is gone.
+pub(super) fn is_orphaned(list: &Path) -> bool {
+    fs::read(list).is_ok_and(|list| paths(&list).next().is_some_and(|folder| matches!(fs::exists(folder), Ok(false))))
+}
+
+fn paths(list: &[u8]) -> impl Iterator<Item = &OsStr> {
+    list.split(|byte| *byte == 0).map(OsStr::from_bytes)
+}

@@ -1,0 +1,74 @@
+//! Runs the user's `git` with no hook, on the repository that is named and no other.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+use tokio_util::sync::CancellationToken;
+
+use super::error::at;
+use super::{GitError, Result};
+use crate::process::{Ending, Shell};
+
+/// A checkout may have to download its LFS files.
+const PATIENCE_MINUTES: u64 = 30;
+const NOT_FOUND: i32 = 127;
+/// An Agent that was started from a Git hook has these variables, and they lead to that hook's repository.
+const PREFIX: &str = "unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_NAMESPACE; \
+                      git -c core.hooksPath=/dev/null -c core.fsmonitor=false";
+
+#[derive(Clone, Copy)]
+pub(super) struct Git<'a> {
+    pub shell: &'a Shell,
+    pub abort: &'a CancellationToken,
+}
+
+impl Git<'_> {
+    /// Standard output, whole. `arguments` begin with the command, after any `--option`.
+    pub async fn run(&self, folder: &Path, arguments: &[&str], input: &[u8]) -> Result<String> {
+        // The Shell mixes warnings into the output, and cuts a long one.
+        let scratch = || NamedTempFile::new().map_err(at(&std::env::temp_dir()));
+        let (given, printed) = (scratch()?, scratch()?);
+        fs::write(&given, input).map_err(at(given.path()))?;
+        let words = arguments.iter().map(quoted).collect::<Result<Vec<_>>>()?.join(" ");
+        let line = format!("{PREFIX} {words} <{} >{}", quoted(given.path())?, quoted(printed.path())?);
+        let finished = self.shell.run(&line, folder, Duration::from_mins(PATIENCE_MINUTES), self.abort).await?;
+        let command = arguments.iter().find(|word| !word.starts_with('-')).copied().unwrap_or_default().to_owned();
+        let code = match finished.ending {
+            Ending::Exited(0) => return fs::read_to_string(&printed).map_err(at(printed.path())),
+            Ending::Exited(NOT_FOUND) => return Err(GitError::NotInstalled),
+            Ending::TimedOut => return Err(GitError::TimedOut { command, minutes: PATIENCE_MINUTES }),
+            Ending::Aborted => return Err(GitError::Aborted),
+            Ending::Exited(code) => code,
+            Ending::Signalled(signal) => 128 + signal,
+        };
+        Err(GitError::Failed { command, folder: folder.to_owned(), code, output: finished.output.trim().to_owned() })
+    }
+
+    /// In the checkout whose top is `top`. Git does not search, so it cannot come upon a repository further up.
+    pub async fn run_in_checkout(&self, top: &Path, arguments: &[&str], input: &[u8]) -> Result<String> {
+        self.run(top, &[&["--git-dir=.git", "--work-tree=."], arguments].concat(), input).await
+    }
+
+    /// The full id of the commit that `name` stands for, if there is one.
+    pub async fn commit(&self, top: &Path, name: &str) -> Result<Option<String>> {
+        let name = format!("{name}^{{commit}}");
+        match self.run(top, &["rev-parse", "--verify", "--quiet", "--end-of-options", &name], b"").await {
+            // Of `^main`, Git prints the id with the caret before it.
+            Ok(id) => Ok(Some(id.trim().to_owned()).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))),
+            Err(GitError::Failed { code: 1, .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+pub(super) fn text(name: &(impl AsRef<OsStr> + ?Sized)) -> Result<&str> {
+    name.as_ref().to_str().ok_or_else(|| GitError::UnusableName(name.as_ref().display().to_string()))
+}
+
+fn quoted(word: impl AsRef<OsStr>) -> Result<String> {
+    let word = text(&word)?;
+    shlex::try_quote(word).map(String::from).map_err(|_| GitError::UnusableName(word.escape_debug().to_string()))
+}

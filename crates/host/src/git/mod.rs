@@ -1,0 +1,29 @@
+//! The user's repository, and worktrees of it. Whatever depends on its format is left to their own `git`.
+
+mod checkout;
+mod command;
+mod error;
+mod guard;
+mod include;
+pub(crate) mod index;
+pub(crate) mod layout;
+mod place;
+mod registry;
+#[cfg(test)]
+mod tests;
+mod worktree;
+
+pub use error::GitError;
+pub use guard::guarded_digest;
+pub use layout::Layout;
+pub use worktree::{Start, Worktree};
+
+type Result<T> = std::result::Result<T, GitError>;
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(outcome) => outcome,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        Err(Err(_)) => Err(GitError::Aborted),
+    }
+}

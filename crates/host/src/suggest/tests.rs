@@ -1,0 +1,1 @@
+//! Suggestions and named files, on real folders.
