@@ -35,7 +35,7 @@ impl Guard {
         }
     }
 
-    pub fn note(&mut self, Observation { call, result, replay, fault }: Observation) {
+    pub fn note(&mut self, Observation { call, result, replay, fault }: Observation, inspects: bool) {
         let before = self.failures.iter().position(|failure| failure.call == call);
         let before = before.and_then(|place| self.failures.remove(place));
         if let Some(fault) = fault {
@@ -46,7 +46,7 @@ impl Guard {
             self.failures.push_back(Failure { call, result, fault, times });
         }
         // A command that ends may have looked, whatever its exit code. A write tells nothing about an unknown effect.
-        if replay != Replay::Witnessed && matches!(fault, None | Some(Fault::Absent | Fault::Exited)) {
+        if inspects && matches!(fault, None | Some(Fault::Absent | Fault::Exited)) {
             self.failures.retain(|failure| failure.fault != Fault::Uncertain);
         }
         match (fault, replay) {

@@ -19,6 +19,8 @@ pub trait Tool: Send + Sync + 'static {
     const REPLAY: Replay;
     /// It only looks and never concludes, so it may run beside others of its kind.
     const PARALLEL: bool = false;
+    /// It can show what an interrupted call did, so after it that call may be made again.
+    const INSPECTS: bool = Self::PARALLEL;
 
     async fn run(&self, args: Self::Args, abort: &Abort) -> Result<Output, ToolError>;
 

@@ -37,6 +37,7 @@ impl Tool for Bash {
         or terminal, so use non-interactive flags. What is still running when you finish is ended. \
         Prefer the file tools for reading, searching and editing.";
     const REPLAY: Replay = Replay::Unknown;
+    const INSPECTS: bool = true;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         if args.command.trim().is_empty() {

@@ -60,6 +60,7 @@ impl Tool for HistorySearch {
         result is as it was then: to see a file as it is now, read it.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
+    const INSPECTS: bool = false;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());

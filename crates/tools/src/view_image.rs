@@ -37,6 +37,7 @@ impl Tool for ViewImage {
     const DESCRIPTION: &'static str = "Look at a PNG, JPEG, GIF or WebP image, such as a screenshot, a photo or a chart. \
         A large picture is scaled down, so crop it first to read small print.";
     const REPLAY: Replay = Replay::Safe;
+    const INSPECTS: bool = true;
 
     async fn run(&self, args: Args, _abort: &Abort) -> Result<Output, ToolError> {
         let workspace = self.workspace.clone();

@@ -48,7 +48,7 @@ impl Outcome {
     }
 
     pub fn unknown(call: &Call) -> Self {
-        let nature = Nature { replay: Replay::Unknown, parallel: false, waits: false };
+        let nature = Nature { replay: Replay::Unknown, parallel: false, inspects: false, waits: false };
         Self { fault: Some(Fault::Uncertain), reached: Some(nature), ..Self::refusal(call, INTERRUPTED) }
     }
 }

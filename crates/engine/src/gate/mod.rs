@@ -65,7 +65,7 @@ impl<'a> Gate<'a> {
                     let group = self.group(first, step);
                     self.run(&group, journal).await?
                 }
-                Err(refusal) => vec![refusal],
+                Err(refusal) => vec![*refusal],
             };
             for (mut outcome, name) in outcomes.into_iter().zip(names) {
                 // Also after a call that did not fit, since the model then needs the parameters most.
@@ -93,11 +93,13 @@ impl<'a> Gate<'a> {
         Ok(outcome.output.concludes)
     }
 
-    fn admit(&self, step: &Step, call: &Call, closing: bool) -> Result<Admitted<'a>, Outcome> {
+    fn admit(&self, step: &Step, call: &Call, closing: bool) -> Result<Admitted<'a>, Box<Outcome>> {
         let begun = step.begun.get(&call.id);
         let is_last = matches!(step.reply.blocks.last(), Some(Block::Call(last)) if last.id == call.id);
         let objection = match step.reply.stop {
-            _ if matches!(begun, Some(Begun { replay: Replay::Unknown, .. })) => return Err(Outcome::unknown(call)),
+            _ if matches!(begun, Some(Begun { replay: Replay::Unknown, .. })) => {
+                return Err(Outcome::unknown(call).into());
+            }
             _ if begun.is_some() => None,
             _ if step.concluded_by().is_some() => Some(AFTER_CONCLUSION),
             _ if self.turn.abort.is_cancelled() => Some(AFTER_ABORT),
@@ -108,8 +110,8 @@ impl<'a> Gate<'a> {
             _ => self.guard.objection(identity(call)),
         };
         match objection {
-            Some(objection) => Err(Outcome::refusal(call, objection)),
-            None => Admitted::new(self.turn.tools, call, begun).map_err(|error| Outcome::refusal(call, error.0)),
+            Some(objection) => Err(Outcome::refusal(call, objection).into()),
+            None => Admitted::new(self.turn.tools, call, begun).map_err(|error| Outcome::refusal(call, error.0).into()),
         }
     }
 
@@ -149,7 +151,7 @@ impl<'a> Gate<'a> {
         }
         let result = fingerprint((&outcome.output.text, &outcome.output.images));
         let observation = Observation { call: outcome.identity, result, replay: nature.replay, fault: outcome.fault };
-        self.guard.note(observation);
+        self.guard.note(observation, nature.inspects);
         let finding = self.observer.observe(observation);
         let finding = if outcome.output.reused { Finding::Repeat } else { finding };
         batch.evidence |= finding == Finding::Evidence;

@@ -130,6 +130,16 @@ async fn an_uncertain_command_runs_again_only_after_a_look() {
 }
 
 #[tokio::test]
+async fn only_a_call_that_can_show_an_unknown_effect_is_a_look() {
+    assert_eq!(reaches("hang", [shell("hang"), shell("false"), shell("hang")]).await, 2);
+    let discover = Answer::call("DiscoverTools", json!({"names": ["More"]}));
+    let more_tools = || Toolbox::default().deferring(Canned::toolbox("More", "More.", |_| Output::text("")));
+    let rig = Rig { more_tools, ..Rig::saying([shell("hang"), discover, shell("hang"), submit()]) };
+    rig.run().await;
+    assert_eq!((&*rig.results()[1], rig.world.times("hang")), ("Loaded: More.", 1));
+}
+
+#[tokio::test]
 async fn a_refused_claim_reaches_its_tool_three_times_in_each_turn_and_a_decision_always() {
     let rig = Rig::saying([false_claim()]);
     for turn in 1..=2 {

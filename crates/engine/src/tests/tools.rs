@@ -150,6 +150,7 @@ impl Tool for Shell {
     const NAME: &'static str = "Shell";
     const DESCRIPTION: &'static str = "Runs a command.";
     const REPLAY: Replay = Replay::Unknown;
+    const INSPECTS: bool = true;
 
     async fn run(&self, ShellArgs { command }: ShellArgs, abort: &Abort) -> Result<Output, ToolError> {
         self.0.did(command.clone());

@@ -44,6 +44,7 @@ impl Tool for DiscoverTools {
     const DESCRIPTION: &'static str = "Load more tools, to call from your next reply on:";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
+    const INSPECTS: bool = false;
 
     async fn run(&self, Args { names, query }: Args, _abort: &Abort) -> Result<Output, ToolError> {
         let query = query.filter(|query| !query.trim().is_empty());

@@ -14,6 +14,7 @@ const CAUSE_BYTES: usize = 400;
 pub(crate) struct Nature {
     pub replay: Replay,
     pub parallel: bool,
+    pub inspects: bool,
     pub waits: bool,
 }
 
@@ -31,7 +32,7 @@ pub(crate) trait AnyTool: Send + Sync {
 impl<T: Tool> AnyTool for T {
     fn nature(&self, arguments: &str) -> Result<Nature, ToolError> {
         let parallel = T::PARALLEL && T::REPLAY == Replay::Safe;
-        Ok(Nature { replay: T::REPLAY, parallel, waits: T::waits(&parse(T::NAME, arguments)?) })
+        Ok(Nature { replay: T::REPLAY, parallel, inspects: T::INSPECTS, waits: T::waits(&parse(T::NAME, arguments)?) })
     }
 
     fn fault(&self, error: &ToolError) -> Fault {
@@ -63,7 +64,8 @@ impl AnyTool for Dynamic {
     fn nature(&self, arguments: &str) -> Result<Nature, ToolError> {
         parse::<Map<String, Value>>(&self.name, arguments)?;
         let replay = self.tool.replay();
-        Ok(Nature { replay, parallel: replay == Replay::Safe, waits: false })
+        let only_looks = replay == Replay::Safe;
+        Ok(Nature { replay, parallel: only_looks, inspects: only_looks, waits: false })
     }
 
     fn fault(&self, _error: &ToolError) -> Fault {

@@ -29,3 +29,12 @@ async fn an_aborted_command_says_that_its_effect_is_unknown() {
     });
     refused(result, "stopped, effect unknown");
 }
+
+#[tokio::test]
+async fn a_flood_of_text_or_of_binary_keeps_its_end_and_the_exit_code() {
+    let desk = Desk::new().await;
+    for flood in ["yes 🙂", "cat /dev/urandom", "cat /dev/zero"] {
+        let text = desk.bash(&format!("{flood} | head -c 20000000; echo; echo the end; exit 4")).await.unwrap_err();
+        assert!(text.chars().count() < 31_000 && text.ends_with("the end\n[Exit code 4]"), "{flood}");
+    }
+}
