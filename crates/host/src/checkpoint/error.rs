@@ -29,6 +29,8 @@ pub enum CheckpointError {
     HalfApplied { cause: Box<CheckpointError>, paths: Vec<String> },
     #[error("The Git index {} cannot be read, so it is not known which files are tracked. Run `git status` there to see why.", .0.display())]
     Index(PathBuf),
+    #[error("Nothing was merged, because Git refuses a file's name ({}). Rename that file, and try again.", .0.message())]
+    RefusedName(git2::Error),
     #[error("The patterns in {} cannot be used: {cause}. Shorten or mend that file.", path.display())]
     Patterns { path: PathBuf, cause: ignore::Error },
     #[error("{} could not be read or written: {cause}. Check its permissions, and that the disk has room.", path.display())]

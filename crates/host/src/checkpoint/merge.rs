@@ -7,7 +7,7 @@ use git2::{IndexConflict, IndexEntry, MergeFileInput, MergeFileOptions, MergeOpt
 use super::diff::text_of;
 use super::objects::Writer;
 use super::tree::{self, Entry};
-use super::{Checkpoints, Merged, Result};
+use super::{CheckpointError, Checkpoints, Merged, Result};
 
 /// Ends the name of a version that cannot share its path with the other one.
 const ASIDE: &[u8] = b"~conflict";
@@ -59,7 +59,11 @@ impl Merge<'_> {
     fn of(mut self, base: Oid, ours: Oid, theirs: Oid) -> Result<Oid> {
         let [base, ours, theirs] = [base, ours, theirs].map(|id| self.repository.find_tree(id));
         let mut options = MergeOptions::new();
-        let index = self.repository.merge_trees(&base?, &ours?, &theirs?, Some(options.skip_reuc(true)))?;
+        let index = self.repository.merge_trees(&base?, &ours?, &theirs?, Some(options.skip_reuc(true)));
+        let index = index.map_err(|cause| match cause.class() {
+            git2::ErrorClass::Index => CheckpointError::RefusedName(cause),
+            _ => cause.into(),
+        })?;
         let clean = index.iter().filter(|file| file.flags & STAGE == 0);
         self.files = clean.map(|file| (file.path.clone(), entry(&file))).collect();
         for conflict in index.conflicts()? {

@@ -22,14 +22,16 @@ impl Checkpoints {
         files::write_atomically(&list, &paths.join(&0)).at(list)
     }
 
+    pub(crate) fn withheld(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let list = self.storage.about(WITHHELD, folder);
+        match fs::read(&list) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            read => Ok(paths(&read.at(list)?).skip(1).map(PathBuf::from).collect()),
+        }
+    }
+
     pub(super) fn skipped(&self, root: &Path) -> Result<HashSet<OsString>> {
-        let list = self.storage.about(WITHHELD, root);
-        let withheld = match fs::read(&list) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
-            read => read.at(list)?,
-        };
-        let excluded = self.excluded.iter().map(|path| path.as_os_str());
-        Ok(excluded.chain(paths(&withheld).skip(1)).map(OsStr::to_owned).collect())
+        Ok(self.excluded.iter().cloned().chain(self.withheld(root)?).map(OsString::from).collect())
     }
 }
 

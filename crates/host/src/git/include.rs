@@ -27,21 +27,26 @@ pub(super) struct Include<'a> {
 impl Include<'_> {
     /// Follows the workspace's list and the one at the top of its repository. Returns the copies.
     pub fn copy(&self) -> Result<Vec<PathBuf>> {
-        let mut copies = Vec::new();
+        // A workspace that is a worktree itself passes its own copies on.
+        let mut wanted = self.checkpoints.withheld(self.workspace)?;
+        wanted.retain(|path| path.symlink_metadata().is_ok());
         for folder in [self.workspace].into_iter().chain((self.source != self.workspace).then_some(self.source)) {
             let list = folder.join(NAME);
             let patterns = rules::patterns(folder, &list, rules::read_patterns(&list).lines(), false)?;
-            if patterns.is_empty() {
-                continue;
+            if !patterns.is_empty() {
+                wanted.extend(self.listed(folder, &patterns)?);
             }
-            for path in self.listed(folder, &patterns)? {
-                let copy = self.top.join(path.strip_prefix(self.source).unwrap_or(&path));
-                let parent = copy.parent().unwrap_or(self.top);
-                if copy.symlink_metadata().is_err() && is_real(parent) {
-                    fs::create_dir_all(parent).map_err(at(parent))?;
-                    self.duplicate(&path, &copy)?;
-                    copies.push(copy);
-                }
+        }
+        // A folder comes before what is in it.
+        wanted.sort();
+        let mut copies = Vec::new();
+        for inside in wanted.iter().filter_map(|path| path.strip_prefix(self.source).ok()) {
+            let copy = self.top.join(inside);
+            let parent = copy.parent().unwrap_or(self.top);
+            if copy.symlink_metadata().is_err() && is_real(parent) {
+                fs::create_dir_all(parent).map_err(at(parent))?;
+                self.duplicate(&self.source.join(inside), &copy)?;
+                copies.push(copy);
             }
         }
         Ok(copies)

@@ -45,10 +45,20 @@ impl Entry {
     pub async fn keep_commits(&self, git: Git<'_>) -> Result<Vec<String>> {
         let mut visited = String::new();
         for how in ["--no-walk", "--walk-reflogs"] {
-            visited += &git.run(&self.own, &["--git-dir=.", "rev-list", "--ignore-missing", how, "HEAD"], b"").await?;
+            visited +=
+                &git.run(&self.own, &["--git-dir=.", "rev-list", "--ignore-missing", how, "HEAD", "--"], b"").await?;
         }
-        let only_here =
-            ["--git-dir=.", "rev-list", "--ignore-missing", "--parents", "--stdin", "--not", "--glob=refs/*", "HEAD"];
+        let only_here = [
+            "--git-dir=.",
+            "rev-list",
+            "--ignore-missing",
+            "--parents",
+            "--stdin",
+            "--not",
+            "--glob=refs/*",
+            "HEAD",
+            "--",
+        ];
         let lines = git.run(&self.common, &only_here, visited.as_bytes()).await?;
         let parents: HashSet<_> = lines.lines().flat_map(|line| line.split(' ').skip(1)).collect();
         let mut kept = Vec::new();

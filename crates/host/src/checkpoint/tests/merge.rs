@@ -35,9 +35,8 @@ fn a_revert_keeps_the_users_uncommitted_edits_and_an_overlap_is_named() {
 
 #[test]
 fn every_kind_of_conflict_is_named_and_loses_neither_side() {
-    let markers =
-        |base| format!("<<<<<<< present\nours\n||||||| before both\n{base}=======\ntheirs\n>>>>>>> incoming\n");
-    let (edited, added) = (markers("base\n"), markers(""));
+    let markers = |base| format!("<<<<<<< present\nours\n|||||||{base}=======\ntheirs\n>>>>>>> incoming\n");
+    let (edited, added) = (markers(" before both\nbase\n"), markers("\n"));
     let cases: [[Files; 4]; 7] = [
         [&[("a", "base\n")], &[("a", "ours\n")], &[("a", "theirs\n")], &[("a", &edited)]],
         [&[], &[("a", "ours\n")], &[("a", "theirs\n")], &[("a", &added)]],
@@ -76,13 +75,22 @@ fn the_conflicts_of_every_source_are_named() {
 fn huge_files_and_odd_names_do_not_hinder_a_merge() {
     let it = Fixture::with_small_limit(&[]);
     let huge = "x".repeat(101);
-    let odd = [("huge", huge.as_str()), ("git~1", ""), ("a\\b", ""), ("A", "upper"), ("nul.", "")];
+    let odd = [("huge", huge.as_str()), ("a\\b", ""), ("A", "upper"), ("nul.", "")];
     odd.iter().for_each(|(path, content)| it.work.write(path, content));
     let ours = it.take();
     // A worktree's copy of a huge file has times of its own.
-    let copy = Fixture { checkpoints: it.checkpoints.clone(), ..Fixture::new(&odd) };
+    let copy = Fixture { checkpoints: it.checkpoints.clone(), ..Fixture::new(&[]) };
+    odd.iter().for_each(|(path, content)| copy.work.write(path, content));
     let base = copy.take();
     copy.work.write("new", "new");
     let Merged::Tree(tree) = it.checkpoints.merge(&ours, &[(base, copy.take())]).unwrap() else { panic!("a conflict") };
     assert_eq!(it.checkpoints.changed_paths(&ours, &tree).unwrap(), ["new"]);
+}
+
+#[test]
+fn a_name_that_git_itself_refuses_is_named() {
+    let it = Fixture::new(&[]);
+    let [ours, theirs] = ["git~1", "b"].map(|name| it.tree(&[(name, "1")]));
+    let error = it.checkpoints.merge(&ours, &[(EMPTY.into(), theirs)]).unwrap_err();
+    assert!(matches!(error, CheckpointError::RefusedName(_)) && error.to_string().contains("git~1"), "{error}");
 }

@@ -109,6 +109,19 @@ fn a_huge_file_is_named_and_not_stored_but_a_change_to_it_still_shows() {
 }
 
 #[test]
+fn a_huge_file_among_ten_thousand_small_ones_leaves_the_store_and_the_patch_bounded() {
+    let it = Fixture::new(&[]);
+    (0..10_000).for_each(|number| it.work.write(&format!("{}/{number}", number % 100), format!("{number}\n")));
+    fs::File::create(it.path("0 huge")).unwrap().set_len(600_000_000).unwrap();
+    let Checkpoint { tree, left_out } = it.checkpoints.take(it.work.path()).unwrap();
+    assert_eq!((left_out, it.checkpoints.changed_paths(EMPTY, &tree).unwrap().len()), (vec!["0 huge".into()], 10_001));
+    let sizes = it.private_git(&["cat-file", "--batch-all-objects", "--batch-check=%(objectsize)"]);
+    assert!(sizes.lines().map(|size| size.parse::<u64>().unwrap()).sum::<u64>() < 1_000_000);
+    let patch = it.checkpoints.patch(EMPTY, &tree, None, 10_000).unwrap();
+    assert!(patch.truncated && patch.text.len() <= 10_000 && patch.text.contains("left out of checkpoints"));
+}
+
+#[test]
 fn the_list_of_left_out_files_is_bounded() {
     let it = Fixture::with_small_limit(&[]);
     (0..MOST_NAMED + 5).for_each(|number| it.work.write(&number.to_string(), [0; 101]));
