@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Builder } from "selenium-webdriver";
+import type { ItemView, Status } from "../../ui/src/api/generated";
+import { Desktop } from "./desktop";
+import { Model, MODELS } from "./model";
+import { Page } from "./page";
+import type { Program } from "./processes";
+import type { Script } from "./script";
+import { eventually, PATIENCE } from "./wait";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PROGRAMS = resolve(ROOT, process.env.E2E_PROGRAMS ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug"));
+const [WINDOW, COMMAND] = ["workcenter-desktop", "workcenter"].map((name) => join(PROGRAMS, name));
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+export interface Options {
+  /** Nothing is configured. Otherwise the scripted model is connected already. */
+  isFirstRun?: boolean;
+  /** More of config.toml. */
+  config?: string;
+  /** Runs before the window opens. */
+  prepare?: (app: App) => Promise<void>;
+}
+
+/** The real programs on a desktop of their own, with a scripted model and a small project to work on. */
+export class App {
+  readonly desktop = new Desktop();
+  readonly model = new Model();
+  readonly project = join(this.desktop.home, "greeter");
+  page!: Page;
+  private webDriver?: Program;
+
+  async start({ isFirstRun, config = "", prepare }: Options): Promise<void> {
+    for (const program of [WINDOW, COMMAND])
+      assert.ok(existsSync(program), `${program} is missing. Run scripts/test e2e, or set E2E_PROGRAMS.`);
+    await Promise.all([this.desktop.start(), this.model.start()]);
+    this.desktop.write("greeter/greeting.txt", "helo\n");
+    if (!isFirstRun) this.configure(config);
+    await prepare?.(this);
+    await this.openWindow();
+  }
+
+  configure(more: string): void {
+    const provider = `[providers.local]\nprotocol = "openai-chat"\nbase_url = "${this.model.url}"`;
+    const model = `[providers.local.models.${MODELS[0]}]\ncontext_window = 1000000\nmax_output = 4000`;
+    const models = `[models]\nprimary = "local/${MODELS[0]}"`;
+    this.desktop.write(".config/workcenter/config.toml", [provider, model, models, more].join("\n\n"));
+  }
+
+  /** Also after `closeWindow`. Then `page` is a new one. */
+  async openWindow(): Promise<Page> {
+    const port = await freePort();
+    const server = `http://127.0.0.1:${port}`;
+    this.webDriver = this.desktop.launch("env", ["TAURI_WEBVIEW_AUTOMATION=true", "WebKitWebDriver", `--port=${port}`]);
+    await eventually(() => fetch(`${server}/status`));
+    const driver = await new Builder()
+      .disableEnvironmentOverrides()
+      .usingServer(server)
+      .withCapabilities({ browserName: "wry", "webkitgtk:browserOptions": { binary: WINDOW, args: [] } })
+      .build();
+    await driver.manage().setTimeouts({ script: PATIENCE });
+    this.page = new Page(driver);
+    await this.page.css("main").shows();
+    return this.page;
+  }
+
+  /** Kills the window, and with it the Agent that it hosts. */
+  async closeWindow(): Promise<void> {
+    await this.webDriver?.end("SIGKILL");
+  }
+
+  /** Hosts the Agent outside the window. To be called before the window opens. */
+  async serve(): Promise<Program> {
+    const agent = this.desktop.launch(COMMAND, ["serve"]);
+    await eventually(() => this.command("status"));
+    return agent;
+  }
+
+  /** Runs `workcenter`, and gives its JSON. */
+  async command<Value = ItemView>(...args: string[]): Promise<Value> {
+    return JSON.parse(await this.desktop.run(COMMAND, "--json", ...args)) as Value;
+  }
+
+  /** Creates an item from the command line, in the project unless the options name a folder, and gives its id. */
+  async add(goal: string, script: Script, ...options: string[]): Promise<string> {
+    this.model.play(goal, script);
+    const folder = options.includes("--dir") ? [] : ["--dir", this.project];
+    return (await this.command("add", ...folder, ...options, "--", goal)).id;
+  }
+
+  /** Creates an item as `add` does, and opens it. */
+  async open(goal: string, script: Script, ...options: string[]): Promise<string> {
+    const id = await this.add(goal, script, ...options);
+    await this.page.go(`#/item/${id}`);
+    await this.page.conversation.shows();
+    return id;
+  }
+
+  /** The item that the window shows, as the Agent has it. */
+  async shown(): Promise<ItemView> {
+    const id = await eventually(async () => {
+      const [, id] = /^#\/item\/([\w-]+)/.exec(await this.page.evaluate("location.hash")) ?? [];
+      assert.ok(id, "No item is open.");
+      return id;
+    });
+    return this.command("show", id);
+  }
+
+  reaches(id: string, status: Status): Promise<ItemView> {
+    return eventually(async () => {
+      const item = await this.command("show", id);
+      assert.equal(item.status, status, `"${item.title}" is ${item.status}. ${item.attention ?? ""}`);
+      return item;
+    });
+  }
+
+  /** Another folder to work in, so that its writers do not wait for those of the project. */
+  folder(name: string): string {
+    return dirname(this.desktop.write(`${name}/greeting.txt`, "helo\n"));
+  }
+
+  async close(): Promise<void> {
+    this.model.close();
+    await this.desktop.close();
+  }
+}

@@ -1,0 +1,57 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { once } from "node:events";
+import { eventually } from "./wait";
+
+const living = new Set<number>();
+
+/** Whether the group still exists. */
+function signal(group: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-group, name);
+  } catch {
+    return false;
+  }
+}
+
+process.on("exit", () => living.forEach((group) => signal(group, "SIGKILL")));
+for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => process.exit(1));
+
+/** A program in a process group of its own, so that it can be ended with all that it started. */
+export class Program {
+  output = "";
+  errors = "";
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly exited: Promise<unknown>;
+
+  constructor(
+    readonly name: string,
+    args: string[],
+    env: NodeJS.ProcessEnv,
+    input = "",
+  ) {
+    this.child = spawn(name, args, { env, cwd: env.HOME, detached: true });
+    this.exited = once(this.child, "exit").catch((error) => (this.errors += String(error)));
+    if (this.child.pid) living.add(this.child.pid);
+    this.child.stdout.on("data", (more) => (this.output += more));
+    this.child.stderr.on("data", (more) => (this.errors += more));
+    this.child.stdin.on("error", (error) => (this.errors += String(error))).end(input);
+  }
+
+  firstLine(): Promise<string> {
+    return eventually(() => {
+      if (!this.output.includes("\n")) throw new Error(`${this.name} did not start. ${this.errors}`);
+      return this.output.split("\n")[0];
+    });
+  }
+
+  async end(how: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    const group = this.child.pid;
+    if (!group || !living.has(group)) return;
+    signal(group, how);
+    const impatience = setTimeout(() => signal(group, "SIGKILL"), 10_000);
+    await this.exited;
+    clearTimeout(impatience);
+    signal(group, "SIGKILL");
+    living.delete(group);
+  }
+}
