@@ -6,6 +6,7 @@ mod bridge;
 #[cfg(target_os = "linux")]
 mod display;
 mod dropped;
+mod files;
 mod window;
 
 use std::error::Error;
@@ -17,6 +18,7 @@ use tauri::async_runtime::{block_on, spawn};
 use tokio_util::sync::CancellationToken;
 
 use crate::bridge::Bridge;
+use crate::files::Shelf;
 
 fn main() -> ExitCode {
     match run() {
@@ -41,7 +43,8 @@ fn run() -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_opener::Builder::new().open_js_links_on_click(false).build())
         .manage(bridge.clone())
-        .invoke_handler(tauri::generate_handler![bridge::call, bridge::listen])
+        .manage(Shelf::emptied(home.root().join("opened")))
+        .invoke_handler(tauri::generate_handler![bridge::call, bridge::listen, files::save, files::open_pdf])
         .build(tauri::generate_context!())?;
     window::open(&app, &home, bridge.clone())?;
 

@@ -7,11 +7,20 @@ import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { goToItem } from "../shell/route";
 
-export function ActionLink({ item, number }: { item: string; number: number }): ReactNode {
+export function ActionLink({
+  item,
+  number,
+  objective,
+}: {
+  item: string;
+  number: number;
+  objective?: string;
+}): ReactNode {
   const t = useText();
   return (
     <Button look="link" onPress={() => goToItem(item, { pane: number })}>
       {t.common.action(number)}
+      {objective && <bdi className="clip aim">{objective}</bdi>}
     </Button>
   );
 }

@@ -25,31 +25,30 @@ export function Transcript({ item, action }: { item: string; action: ActionView 
   const isInTool = entries.some(
     (entry) => entry.type === "call" && entry.reply === lastReply && entry.hasStarted && !entry.result,
   );
+  const rows = entries.map((entry) => {
+    if (entry.type === "run")
+      return (
+        <p key={entry.key} className="run-mark">
+          {t.common.run(entry.run)}
+        </p>
+      );
+    if (entry.type === "words") return <Words key={entry.key} item={item} action={action.number} step={entry.step} />;
+    const { key, call, reply, result, hasStarted } = entry;
+    return (
+      <ToolRow
+        key={key}
+        item={item}
+        action={action.number}
+        call={call}
+        reply={reply}
+        result={result}
+        hasStarted={hasStarted}
+        isLive={isRunning && reply === lastReply}
+      />
+    );
+  });
   return (
-    <Feed label={t.common.action(action.number)} query={query}>
-      {entries.map((entry) => {
-        if (entry.type === "run")
-          return (
-            <p key={entry.key} className="run-mark">
-              {t.common.run(entry.run)}
-            </p>
-          );
-        if (entry.type === "words")
-          return <Words key={entry.key} item={item} action={action.number} step={entry.step} />;
-        const { key, call, reply, result, hasStarted } = entry;
-        return (
-          <ToolRow
-            key={key}
-            item={item}
-            action={action.number}
-            call={call}
-            reply={reply}
-            result={result}
-            hasStarted={hasStarted}
-            isLive={isRunning && reply === lastReply}
-          />
-        );
-      })}
+    <Feed label={t.common.action(action.number)} query={query} rows={rows}>
       {isRunning && !isInTool && <Streaming item={item} action={action.number} />}
       {!isRunning && run?.summary && (
         <div className="message outcome">

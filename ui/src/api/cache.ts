@@ -28,6 +28,7 @@ export const keys = {
   list: (filter: Filter): QueryKey => ["list", filter],
   item: (id: string): QueryKey => ["item", id],
   messages: (id: string): QueryKey => ["messages", id],
+  totals: (id: string): QueryKey => ["totals", id],
   steps: (id: string, action: number): QueryKey => ["steps", id, action],
 };
 

@@ -72,6 +72,7 @@ function take(news: News): void {
 function takeItem(item: ItemSummary, messages: number): void {
   endIdleStreams(item);
   placeInLists(item);
+  if (cache.getQueryState(keys.totals(item.id))) void refresh(keys.totals(item.id));
   if ((cache.getQueryData<ItemView>(keys.item(item.id))?.version ?? -1) < item.version)
     void refresh(keys.item(item.id));
   const held = cache.getQueryData<InfiniteData<Stretch<Message>>>(keys.messages(item.id));

@@ -16,10 +16,12 @@ export function useSettings(): UseQueryResult<Settings> {
   return useQuery({ queryKey: keys.settings, queryFn: () => ask("settings", { type: "settings" }) });
 }
 
+/** With no id, nothing is asked for. */
 export function useItem(id: string): UseQueryResult<ItemView> {
   return useQuery({
     queryKey: keys.item(id),
     queryFn: async () => newerOf(await ask("item", { type: "show", item: id })),
+    enabled: id !== "",
   });
 }
 

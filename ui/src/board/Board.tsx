@@ -1,5 +1,5 @@
 import { RefreshCw, Search, Settings, X } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { Input, SearchField, Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { create } from "zustand";
 import { refreshEverything } from "../api/cache";
@@ -7,6 +7,8 @@ import type { Lane } from "../api/generated";
 import { useListing, useSettings } from "../api/queries";
 import { Button, IconButton } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
+import { Rows } from "../components/Rows";
+import { useSettled } from "../components/settled";
 import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { openOverlay } from "../shell/overlay";
@@ -16,24 +18,20 @@ import { Card } from "./Card";
 
 const LANES: Lane[] = ["in_progress", "needs_attention", "closed"];
 const PAGE = 30;
-const TYPING_MILLIS = 150;
 
 /** Kept while an item is open, so that the way back leads to the same board. */
-export const useBoard = create<{ typed: string; stage: Lane }>(() => ({ typed: "", stage: "in_progress" }));
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_MILLIS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
+export const useBoard = create(() => ({ typed: "", stage: "in_progress" as Lane, wantsSearch: false }));
 
 export function Board(): ReactNode {
   const t = useText();
   const { isNarrow } = useLayout();
-  const { typed, stage } = useBoard();
+  const { typed, stage, wantsSearch } = useBoard();
+  const box = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (!wantsSearch) return;
+    box.current?.focus();
+    useBoard.setState({ wantsSearch: false });
+  }, [wantsSearch]);
   const search = useSettled(typed.trim()) || undefined;
   return (
     <>
@@ -47,7 +45,7 @@ export function Board(): ReactNode {
           onChange={(value) => useBoard.setState({ typed: value })}
         >
           <Search />
-          <Input className="input" placeholder={t.board.search} />
+          <Input ref={box} className="input" placeholder={t.board.search} />
           {typed && <IconButton label={t.board.clear} icon={X} />}
         </SearchField>
         <IconButton label={t.board.refresh} icon={RefreshCw} onPress={() => void refreshEverything()} />
@@ -133,11 +131,7 @@ function Cards({ lane, search }: LaneProps): ReactNode {
   return (
     <div className="cards">
       <Unanswered query={query} />
-      <ul>
-        {query.data?.items.map((item) => (
-          <Card key={item.id} item={item} />
-        ))}
-      </ul>
+      <Rows isList>{query.data?.items.map((item) => <Card key={item.id} item={item} />) ?? []}</Rows>
       {query.data?.total === 0 && (
         <div className="empty">
           <p>{search ? t.board.noMatch : t.board.empty[lane]}</p>

@@ -22,7 +22,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
   const isSaid = item.need?.cause.type === "question" || item.need?.cause.type === "idle";
   const line = words ? words.detail : doing(t, item);
   return (
-    <li className="card">
+    <div className="card">
       <div className="card-title">
         <StatusIcon status={item.status} isNamed={!words} />
         <a className="clamp" href={href({ page: "item", id: item.id })} dir="auto">
@@ -46,6 +46,6 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
         <Ago at={item.updatedAt} />
       </div>
       {item.need && <Ways item={item} ways={item.need.ways.slice(0, 1)} />}
-    </li>
+    </div>
   );
 });

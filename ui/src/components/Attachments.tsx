@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { FileText, Image, Paperclip, X } from "lucide-react";
+import { Download, FileText, Image, Paperclip, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Button, FileTrigger } from "react-aria-components";
+import { Button as AriaButton, FileTrigger } from "react-aria-components";
 import { ask } from "../api/client";
+import { openPdf, saveFile } from "../api/files";
 import type { Attachment, Upload } from "../api/generated";
 import { useText } from "../i18n";
 import { bytesOf, type Attaching } from "./attaching";
-import { IconButton } from "./Button";
-import { Unanswered } from "./feedback";
+import { Button, IconButton } from "./Button";
+import { announce, complain, Unanswered } from "./feedback";
 import { LongText } from "./LongText";
 import { Sheet } from "./Sheet";
 
@@ -55,27 +56,15 @@ export function Attachments({ item, attachments }: { item: string; attachments: 
   return (
     <>
       <ul className="chips" aria-label={t.files.label}>
-        {attachments.map((attachment, place) => {
-          const { name, mediaType, bytes } = attachment;
-          const face = (
-            <>
-              {mediaType.startsWith("image/") ? <Image /> : <FileText />}
-              <bdi className="clip">{name}</bdi>
-              <span className="faint">{t.format.bytes(bytes)}</span>
-            </>
-          );
-          return (
-            <li key={place}>
-              {mediaType === "application/pdf" ? (
-                <span className="chip">{face}</span>
-              ) : (
-                <Button className="chip" onPress={() => setShown(attachment)}>
-                  {face}
-                </Button>
-              )}
-            </li>
-          );
-        })}
+        {attachments.map((attachment, place) => (
+          <li key={place}>
+            <AriaButton className="chip" onPress={() => setShown(attachment)}>
+              {attachment.mediaType.startsWith("image/") ? <Image /> : <FileText />}
+              <bdi className="clip">{attachment.name}</bdi>{" "}
+              <span className="faint">{t.format.bytes(attachment.bytes)}</span>
+            </AriaButton>
+          </li>
+        ))}
       </ul>
       {shown && <Preview item={item} attachment={shown} onClose={() => setShown(null)} />}
     </>
@@ -94,20 +83,36 @@ function Preview({
   attachment: Attachment;
   onClose: () => void;
 }): ReactNode {
-  const isImage = mediaType.startsWith("image/");
+  const t = useText();
+  const [isImage, isPdf] = [mediaType.startsWith("image/"), mediaType === "application/pdf"];
   const query = useQuery({
     queryKey: ["attachment", item, id],
     queryFn: async () => {
       const { base64 } = await ask("upload", { type: "attachment", item, id });
-      return isImage ? `data:${mediaType};base64,${base64}` : textOf(base64);
+      return { base64, text: isImage || isPdf ? null : textOf(base64) };
     },
     gcTime: 0,
   });
+  const file = query.data && { name, base64: query.data.base64 };
+  const save = (upload: Upload): void =>
+    void saveFile(upload).then((isSaved) => isSaved && announce(t.files.saved), complain);
   return (
-    <Sheet title={name} onClose={onClose}>
+    <Sheet title={name} size={isPdf ? "small" : "large"} onClose={onClose}>
       <div className="sheet-body preview">
         <Unanswered query={query} />
-        {query.data !== undefined && (isImage ? <img src={query.data} alt={name} /> : <LongText text={query.data} />)}
+        {file && isImage && <img src={`data:${mediaType};base64,${file.base64}`} alt={name} />}
+        {query.data?.text && <LongText text={query.data.text} />}
+        {isPdf && <p className="soft">{t.files.pdf}</p>}
+      </div>
+      <div className="sheet-foot">
+        <Button icon={Download} isDisabled={!file} onPress={() => file && save(file)}>
+          {t.files.saveAs}
+        </Button>
+        {isPdf && (
+          <Button look="primary" isDisabled={!file} onPress={() => file && void openPdf(file).catch(complain)}>
+            {t.files.open}
+          </Button>
+        )}
       </div>
     </Sheet>
   );

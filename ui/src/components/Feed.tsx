@@ -1,30 +1,30 @@
 import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import { ArrowDown } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
+import type { MouseEvent, ReactElement, ReactNode } from "react";
 import { useStickToBottom } from "use-stick-to-bottom";
 import { useText } from "../i18n";
 import { Button, IconButton } from "./Button";
 import { Unanswered } from "./feedback";
+import { Rows } from "./Rows";
 
 interface Props {
   label: string;
   query: UseInfiniteQueryResult;
+  rows: ReactElement[];
+  /** What follows the rows. */
   children: ReactNode;
 }
 
 /** A conversation that follows its end until the reader scrolls away, and loads earlier pages on request. */
-export function Feed({ label, query, children }: Props): ReactNode {
+export function Feed({ label, query, rows, children }: Props): ReactNode {
   const t = useText();
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
     initial: "instant",
     resize: "instant",
   });
-  const showEarlier = async (): Promise<void> => {
-    const first = contentRef.current?.querySelector(":scope > :not(.button)");
+  const showEarlier = (): void => {
     stopScroll();
-    await query.fetchNextPage();
-    // WebKit has no scroll anchoring, so the reader's place is found again once the page is drawn.
-    setTimeout(() => requestAnimationFrame(() => first?.scrollIntoView({ block: "center" })));
+    void query.fetchNextPage();
   };
   // A record that is opened to be read must not be pushed out of sight.
   const holdPlace = ({ target }: MouseEvent): void => {
@@ -40,6 +40,9 @@ export function Feed({ label, query, children }: Props): ReactNode {
             </Button>
           )}
           <Unanswered query={query} />
+          <Rows scrollRef={scrollRef} growsUpward>
+            {rows}
+          </Rows>
           {children}
         </div>
       </div>

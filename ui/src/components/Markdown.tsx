@@ -1,6 +1,7 @@
 import { openUrl } from "@tauri-apps/plugin-opener";
 import { memo, type MouseEvent, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
+import highlight from "rehype-highlight";
 import gfm from "remark-gfm";
 import { useText } from "../i18n";
 import { complain } from "./feedback";
@@ -43,13 +44,18 @@ const COMPONENTS: Components = {
   ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Title])),
 };
 const PLUGINS = [gfm];
+const HIGHLIGHTING = [highlight];
 
 /** HTML in the text is shown as it was written. */
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   if (text.length > LONGEST_PARSED) return <LongText text={text} look="prose" />;
   return (
     <div className="markdown">
-      <ReactMarkdown components={COMPONENTS} remarkPlugins={PLUGINS}>
+      <ReactMarkdown
+        components={COMPONENTS}
+        remarkPlugins={PLUGINS}
+        rehypePlugins={text.includes("```") ? HIGHLIGHTING : undefined}
+      >
         {text}
       </ReactMarkdown>
     </div>

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, type ClipboardEvent } from "react";
 import { create } from "zustand";
+import { base64Of } from "../api/files";
 import type { Upload } from "../api/generated";
 import type { DropSignal } from "../api/live";
 import { currentText } from "../i18n";
@@ -25,15 +26,13 @@ export function withUploads(held: Upload[], more: Upload[]): Upload[] {
   return all;
 }
 
-function readFile(file: File): Promise<Upload> {
+async function readFile(file: File): Promise<Upload> {
   const t = currentText();
-  return new Promise((resolve, reject) => {
-    if (file.size > MAX_BYTES) return reject(new Error(t.files.tooLarge(file.name)));
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split(";base64,")[1] ?? "" });
-    reader.onerror = () => reject(new Error(t.files.unreadable(file.name, reader.error?.message ?? "")));
-    reader.readAsDataURL(file);
+  if (file.size > MAX_BYTES) throw new Error(t.files.tooLarge(file.name));
+  const base64 = await base64Of(file).catch((cause: Error) => {
+    throw new Error(t.files.unreadable(file.name, cause.message));
   });
+  return { name: file.name, base64 };
 }
 
 /** WebKitGTK leaves a copied image out of the paste event, and gives it only when asked. */

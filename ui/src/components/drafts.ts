@@ -17,7 +17,10 @@ export function createDrafts<Draft extends object>(blank: Draft, name?: string):
   const storage = createJSONStorage<All>(() => localStorage, {
     replacer: (key, value) => (key === "attachments" ? [] : value),
   });
-  const useAll = name ? create<All>()(persist(() => ({}), { name, storage })) : create<All>(() => ({}));
+  // A draft from an earlier version may lack a field.
+  const merge = (stored: unknown): All =>
+    Object.fromEntries(Object.entries((stored ?? {}) as All).map(([key, draft]) => [key, { ...blank, ...draft }]));
+  const useAll = name ? create<All>()(persist(() => ({}), { name, storage, merge })) : create<All>(() => ({}));
   const read = (key: string): Draft => useAll.getState()[key] ?? blank;
   return {
     use: function useDraft(key) {

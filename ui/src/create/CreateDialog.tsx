@@ -21,7 +21,8 @@ import { useText } from "../i18n";
 import { closeOverlay, openOverlay, type Overlay } from "../shell/overlay";
 import { goToItem } from "../shell/route";
 import { CriteriaFields } from "./CriteriaFields";
-import { itemDrafts, itemOf, NEW, type ItemDraft } from "./draft";
+import { DeliveryField } from "./DeliveryField";
+import { itemDrafts, itemOf, NEW, rememberDelivery, type ItemDraft } from "./draft";
 
 export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create" }>, "follows">): ReactNode {
   const t = useText();
@@ -39,6 +40,7 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
       once(`create/${key}`, item, (requestId) => ask("item", { type: "create", requestId, item })),
     onSuccess: (item) => {
       keepItem(item);
+      rememberDelivery(draft);
       void refresh(keys.settings);
       closeOverlay();
       itemDrafts.discard(key);
@@ -101,20 +103,13 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
           <Button onPress={() => void browse().catch(complain)}>{t.create.browse}</Button>
         </Suggest>
         <CriteriaFields rows={draft.rows} onChange={(rows) => edit({ rows })} />
-        <div className="pair">
-          <Segments
-            label={t.create.delivery}
-            options={t.target}
-            value={draft.target}
-            onChange={(target) => edit({ target })}
-          />
-          <Segments
-            label={t.create.when}
-            options={{ ...t.create.timing, ...(follows && { after: undefined }) }}
-            value={draft.timing}
-            onChange={(timing) => edit({ timing })}
-          />
-        </div>
+        <DeliveryField draft={draft} edit={edit} />
+        <Segments
+          label={t.create.when}
+          options={{ ...t.create.timing, ...(follows && { after: undefined }) }}
+          value={draft.timing}
+          onChange={(timing) => edit({ timing })}
+        />
         {draft.timing === "after" && <AfterPicker value={draft.after} onChange={(after) => edit({ after })} />}
         <Fold summary={t.create.more} startsOpen={hasOptions}>
           <div className="stack options">

@@ -1,4 +1,6 @@
-import type { ItemSummary, NewItem, Target, Upload } from "../api/generated";
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import type { ItemSummary, NewCriterion, NewItem, Target, Upload } from "../api/generated";
 import { withUploads } from "../components/attaching";
 import { createDrafts } from "../components/drafts";
 import { readLimits, type TypedLimits } from "../components/limits";
@@ -17,7 +19,8 @@ export interface ItemDraft {
   workspace: string | null;
   rows: Row[];
   attachments: Upload[];
-  target: Target;
+  target: Target | "custom";
+  custom: string;
   timing: "now" | "draft" | "after";
   after: string | null;
   title: string;
@@ -36,6 +39,7 @@ export const itemDrafts = createDrafts<ItemDraft>(
     rows: [{ key: "first", kind: "check", text: "" }],
     attachments: [],
     target: "workspace_files",
+    custom: "",
     timing: "now",
     after: null,
     title: "",
@@ -45,6 +49,26 @@ export const itemDrafts = createDrafts<ItemDraft>(
   },
   "items",
 );
+
+const REMEMBERED = 8;
+
+/** The latest first. They are kept in the home, as all that the window stores. */
+export const useCustomDeliveries = create(persist(() => ({ earlier: [] as string[] }), { name: "deliveries" }));
+
+export function rememberDelivery({ target, custom }: ItemDraft): void {
+  if (target !== "custom") return;
+  useCustomDeliveries.setState(({ earlier }) => ({
+    earlier: [...new Set([custom.trim(), ...earlier])].slice(0, REMEMBERED),
+  }));
+}
+
+/** A custom delivery is one more criterion. It must not take the place of the goal, which stands in for none. */
+function criteriaOf({ goal, rows, target, custom }: ItemDraft): NewCriterion[] {
+  const typed = rows
+    .filter(({ text }) => text.trim())
+    .map(({ kind, text }) => (kind === "check" ? { check: text } : { text }));
+  return target === "custom" ? [...(typed.length > 0 ? typed : [{ text: goal }]), { text: custom }] : typed;
+}
 
 /** Opens the dialog with what was written to a closed item. */
 export function beginFollowUp(item: ItemSummary, text: string, attachments: Upload[]): void {
@@ -61,16 +85,15 @@ export function itemOf(t: Text, draft: ItemDraft, workspace: string, follows: st
   const { limits, problem } = readLimits(t, draft.limits);
   if (!draft.goal.trim()) return t.create.noGoal;
   if (!workspace.trim()) return t.create.noFolder;
+  if (draft.target === "custom" && !draft.custom.trim()) return t.create.noCustom;
   if (draft.timing === "after" && !draft.after) return t.create.noAfter;
   return (
     problem ?? {
       goal: draft.goal,
       workspace: workspace.trim(),
       title: draft.title.trim() || undefined,
-      criteria: draft.rows
-        .filter(({ text }) => text.trim())
-        .map(({ kind, text }) => (kind === "check" ? { check: text } : { text })),
-      target: draft.target,
+      criteria: criteriaOf(draft),
+      target: draft.target === "custom" ? "workspace_files" : draft.target,
       attachments: draft.attachments,
       limits,
       overnight: draft.overnight,

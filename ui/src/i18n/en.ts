@@ -175,6 +175,16 @@ export const en = {
     badLimit: (name: string) => `${name} must be a whole number above 0.`,
     submit: { now: "Create and start", draft: "Create draft", after: "Create and queue" },
     discard: "Discard",
+    custom: "Custom",
+    customLabel: "Custom delivery",
+    customHint: "A summary in NOTES.md",
+    noCustom: "Write what is to be delivered.",
+    deliveryHelp: {
+      workspace_files: "The files in the folder, as the work leaves them.",
+      response: "A written answer. No file needs to change.",
+      ask: "You choose once every criterion holds.",
+      custom: "Your words become one more criterion. They grant no permission.",
+    },
   },
   files: {
     attach: "Attach files",
@@ -184,6 +194,10 @@ export const en = {
     noRoom: (name: string) => `There is no room for ${name}: an item holds 10 attachments, of 50 MiB in all.`,
     unreadable: (name: string, cause: string) => `${name} could not be read: ${cause}`,
     nowhere: "To attach files, open an item or the New work item dialog first.",
+    saveAs: "Save as…",
+    saved: "Saved",
+    open: "Open",
+    pdf: "A PDF opens in your system's viewer.",
   },
   item: {
     breadcrumb: "Breadcrumb",
@@ -214,6 +228,9 @@ export const en = {
     response: "Delivered response",
     pendingResponse: "Response, not yet delivered",
     noOutputs: "Files and the response appear here as Actions complete.",
+    blockers: "Held up by",
+    source: "Source and evidence",
+    noSource: "The Run that gave this response is not known.",
   },
   proof: {
     basis: { proven: "Proven", checked: "Checked", attested: "Attested" },
@@ -255,6 +272,10 @@ export const en = {
     confirm: "Confirm addition",
     confirmHelp: "This raises the limits only. A stopped item stays stopped until you resume it.",
     extended: "The budget is extended.",
+    plot: {
+      requests: (amount: string, time: string) => `${amount} sent over ${time}`,
+      tokens: (amount: string, time: string) => `${amount} reported over ${time}`,
+    },
   },
   talk: {
     label: "Conversation",
@@ -270,6 +291,10 @@ export const en = {
     after: "After",
     undo: "Undo refinement",
     retrying: (reason: string) => `Trying again: ${reason}`,
+    quote: "Quote",
+    editAsNew: "Edit as new",
+    export: "Export",
+    exportAll: "Export conversation",
   },
   action: {
     pane: "Actions",
@@ -314,7 +339,7 @@ export const en = {
     efforts: { low: "Low", medium: "Medium", high: "High", xhigh: "Extra high", max: "Maximum" },
   },
   settings: {
-    tab: { general: "General", providers: "Providers" },
+    tab: { general: "General", providers: "Providers", work: "Work", vps: "VPs" },
     theme: "Theme",
     language: "Language",
     system: "System",
@@ -339,6 +364,10 @@ export const en = {
     blocked: (n: number) => `${count(n, "item")} stopped for a key or a setting.`,
     resumeAll: "Resume all",
     resumed: (n: number) => `${count(n, "item")} resumed.`,
+    usual: "Default",
+    workHelp: (path: string) =>
+      `New items get these limits. Change them, concurrency and assignment in ${path}. No restart is needed.`,
+    vpsHelp: (path: string) => `To add a VP or replace one, put a Markdown file in the vps folder beside ${path}.`,
   },
   provider: {
     label: "Provider",
@@ -358,6 +387,15 @@ export const en = {
     noTool: "The model answered, but called no tool, so it cannot do the work. Choose another.",
     save: "Save and use",
     incomplete: "Fill in the name, the address and the model first.",
+  },
+  palette: {
+    label: "Find or do",
+    hint: "Type a command, or search work items",
+    commands: "Commands",
+    goTo: (place: string) => `Go to ${place}`,
+    write: "Write a message",
+    light: "Use the light theme",
+    dark: "Use the dark theme",
   },
   welcome: {
     title: "Welcome to Work Center",

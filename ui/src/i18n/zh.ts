@@ -170,6 +170,16 @@ export const zh: Catalogue = {
     badLimit: (name) => `${name}必须是大于 0 的整数。`,
     submit: { now: "创建并开始", draft: "创建草稿", after: "创建并排队" },
     discard: "丢弃",
+    custom: "自定义",
+    customLabel: "自定义交付",
+    customHint: "例如：在 NOTES.md 中写一份总结",
+    noCustom: "请写下要交付的内容。",
+    deliveryHelp: {
+      workspace_files: "工作结束时文件夹中的文件。",
+      response: "一份书面答复，无需改动文件。",
+      ask: "所有标准满足后由你选择。",
+      custom: "这段文字会成为一项标准，不授予任何权限。",
+    },
   },
   files: {
     attach: "添加附件",
@@ -179,6 +189,10 @@ export const zh: Catalogue = {
     noRoom: (name) => `无法添加 ${name}：每个工作项最多 10 个附件，共 50 MiB。`,
     unreadable: (name, cause) => `无法读取 ${name}：${cause}`,
     nowhere: "请先打开一个工作项或“新建工作项”对话框，再添加附件。",
+    saveAs: "另存为…",
+    saved: "已保存",
+    open: "打开",
+    pdf: "PDF 将在系统的阅读器中打开。",
   },
   item: {
     breadcrumb: "当前位置",
@@ -209,6 +223,9 @@ export const zh: Catalogue = {
     response: "已交付的答复",
     pendingResponse: "答复（尚未交付）",
     noOutputs: "行动完成后，文件和答复会显示在这里。",
+    blockers: "阻碍",
+    source: "来源与证据",
+    noSource: "无法确定这份答复出自哪次运行。",
   },
   proof: {
     basis: { proven: "已证实", checked: "已检查", attested: "经判断" },
@@ -246,6 +263,10 @@ export const zh: Catalogue = {
     confirm: "确认追加",
     confirmHelp: "此操作只提高限额。已停止的工作项需要你另行继续。",
     extended: "预算已追加。",
+    plot: {
+      requests: (amount, time) => `${time}内发送 ${amount} 次`,
+      tokens: (amount, time) => `${time}内上报 ${amount} 个`,
+    },
   },
   talk: {
     label: "对话",
@@ -261,6 +282,10 @@ export const zh: Catalogue = {
     after: "修订后",
     undo: "撤销修订",
     retrying: (reason) => `正在重试：${reason}`,
+    quote: "引用",
+    editAsNew: "编辑为新消息",
+    export: "导出",
+    exportAll: "导出对话",
   },
   action: {
     pane: "行动",
@@ -298,7 +323,7 @@ export const zh: Catalogue = {
     efforts: { low: "低", medium: "中", high: "高", xhigh: "很高", max: "最高" },
   },
   settings: {
-    tab: { general: "通用", providers: "服务商" },
+    tab: { general: "通用", providers: "服务商", work: "工作", vps: "VP" },
     theme: "主题",
     language: "语言",
     system: "跟随系统",
@@ -319,6 +344,9 @@ export const zh: Catalogue = {
     blocked: (n) => `${n} 个工作项因密钥或设置问题而停止。`,
     resumeAll: "全部继续",
     resumed: (n) => `已继续 ${n} 个工作项。`,
+    usual: "默认",
+    workHelp: (path) => `新工作项使用这些限额。限额、并发数和分配方式可在 ${path} 中修改，无需重启。`,
+    vpsHelp: (path) => `如需添加或替换 VP，请把 Markdown 文件放入 ${path} 旁的 vps 文件夹。`,
   },
   provider: {
     label: "服务商",
@@ -338,6 +366,15 @@ export const zh: Catalogue = {
     noTool: "模型作了答，但没有调用工具，因此无法胜任工作。请另选一个。",
     save: "保存并使用",
     incomplete: "请先填写名称、地址和模型。",
+  },
+  palette: {
+    label: "查找或执行",
+    hint: "输入命令，或搜索工作项",
+    commands: "命令",
+    goTo: (place) => `前往${place}`,
+    write: "写消息",
+    light: "使用浅色主题",
+    dark: "使用深色主题",
   },
   welcome: {
     title: "欢迎使用 Work Center",

@@ -27,6 +27,7 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
   useEffect(() => {
     if (!isWanted || !isShown) return;
     area.current?.focus();
+    area.current?.setSelectionRange(area.current.value.length, area.current.value.length);
     useWantedComposer.setState({ item: null });
   }, [isWanted, isShown]);
 

@@ -1,4 +1,4 @@
-import { ArrowRight, Copy, Undo2 } from "lucide-react";
+import { ArrowRight, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionLink, ActionRow } from "../action/ActionRow";
 import { useChange } from "../api/change";
@@ -7,28 +7,29 @@ import { useMessages } from "../api/queries";
 import { useStream } from "../api/streams";
 import { Ago } from "../components/Ago";
 import { Attachments } from "../components/Attachments";
-import { Button, IconButton } from "../components/Button";
+import { Button } from "../components/Button";
 import { Feed } from "../components/Feed";
-import { complain, copy, Working } from "../components/feedback";
+import { complain, Working } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
-import { DeliveredResponse } from "./Info";
+import { DeliveredResponse } from "./DeliveredResponse";
+import { MessageTools } from "./MessageTools";
 
 export function Conversation({ item }: { item: ItemView }): ReactNode {
   const t = useText();
   const query = useMessages(item.id);
   const latestRefinement = query.data?.findLast(({ topic }) => topic.type === "refinement");
+  const rows = (query.data ?? []).map((message) => (
+    <Entry
+      key={message.number}
+      item={item}
+      message={message}
+      canUndo={item.canUndoRefinement && message === latestRefinement}
+    />
+  ));
   return (
-    <Feed label={t.talk.label} query={query}>
-      {query.data?.map((message) => (
-        <Entry
-          key={message.number}
-          item={item}
-          message={message}
-          canUndo={item.canUndoRefinement && message === latestRefinement}
-        />
-      ))}
+    <Feed label={t.talk.label} query={query} rows={rows}>
       {query.data?.length === 0 && !item.occupation && <p className="empty">{t.talk.empty}</p>}
       <DeliveredResponse item={item} />
       <Occupation item={item} />
@@ -56,7 +57,7 @@ function Entry({ item, message, canUndo }: { item: ItemView; message: Message; c
           </>
         )}
         <Ago at={message.at} />
-        <IconButton label={t.common.copy} icon={Copy} onPress={() => copy(text)} />
+        <MessageTools item={item} text={text} isOwn={from === "user"} />
       </div>
       {text && (from === "user" ? <LongText text={text} look="prose" /> : <Markdown text={text} />)}
       <Attachments item={item.id} attachments={message.attachments} />

@@ -14,7 +14,7 @@ export function Goals({ item }: { item: ItemView }): ReactNode {
     <>
       <ol className="criteria" aria-label={t.item.criteria}>
         {item.criteria.map((criterion, place) => (
-          <Criterion key={place} item={item.id} criterion={criterion} />
+          <Criterion key={place} item={item} criterion={criterion} />
         ))}
       </ol>
       <Facts>
@@ -26,9 +26,10 @@ export function Goals({ item }: { item: ItemView }): ReactNode {
   );
 }
 
-function Criterion({ item, criterion }: { item: string; criterion: CriterionView }): ReactNode {
+function Criterion({ item, criterion }: { item: ItemView; criterion: CriterionView }): ReactNode {
   const t = useText();
   const { text, state, basis, flags, check, baseline, evidence } = criterion;
+  const source = item.actions.find(({ number }) => number === evidence?.source?.action);
   return (
     <li>
       <StatusIcon status={state} isNamed />
@@ -48,7 +49,7 @@ function Criterion({ item, criterion }: { item: string; criterion: CriterionView
           ))}
           {evidence &&
             (evidence.source ? (
-              <ActionLink item={item} number={evidence.source.action} />
+              <ActionLink item={item.id} number={evidence.source.action} objective={source?.objective} />
             ) : (
               <span>{t.proof.byAgent}</span>
             ))}

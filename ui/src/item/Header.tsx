@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Ban, Copy, CornerDownRight, Ellipsis, PanelRight, Square, Trash2 } from "lucide-react";
+import { Ban, Copy, CornerDownRight, Download, Ellipsis, PanelRight, Square, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useChange } from "../api/change";
 import { ask } from "../api/client";
@@ -14,6 +14,7 @@ import { openOverlay } from "../shell/overlay";
 import { go, goToItem, href } from "../shell/route";
 import { DrawerButton } from "../shell/Sidebar";
 import { messageDrafts } from "./drafts";
+import { exportConversation } from "./exporting";
 
 export function Breadcrumb({ title }: { title: string }): ReactNode {
   const t = useText();
@@ -49,7 +50,10 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
     },
     onError: complain,
   });
-  const commands: Command[] = [{ name: t.item.copyId, icon: Copy, run: () => copy(item.id) }];
+  const commands: Command[] = [
+    { name: t.item.copyId, icon: Copy, run: () => copy(item.id) },
+    { name: t.talk.exportAll, icon: Download, run: () => exportConversation(item) },
+  ];
   if (item.lane === "closed") {
     commands.push(
       { name: t.item.followUp, icon: CornerDownRight, run: () => openOverlay({ type: "create", follows: item }) },

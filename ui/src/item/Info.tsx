@@ -1,4 +1,4 @@
-import { Copy, FileText } from "lucide-react";
+import { FileText } from "lucide-react";
 import type { ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { ActionLink, ActionRow } from "../action/ActionRow";
@@ -6,16 +6,16 @@ import { useChange } from "../api/change";
 import type { ItemView, Target } from "../api/generated";
 import { useItem } from "../api/queries";
 import { Attachments } from "../components/Attachments";
-import { IconButton } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
-import { complain, copy, Working } from "../components/feedback";
+import { complain, Working } from "../components/feedback";
 import { LongText } from "../components/LongText";
-import { Markdown } from "../components/Markdown";
 import { Meter } from "../components/Meter";
 import { Picker } from "../components/pickers";
 import { useText } from "../i18n";
 import { goToItem, href, INFO_TABS, type InfoTab } from "../shell/route";
+import { DeliveredResponse } from "./DeliveredResponse";
 import { Goals } from "./Goals";
+import { wordsOf } from "./need";
 import { Usage } from "./Usage";
 
 interface Props {
@@ -130,6 +130,7 @@ function Progress({ item }: Props): ReactNode {
   const t = useText();
   const left = item.criteriaCount - item.verified;
   const text = t.board.verified(item.verified, item.criteriaCount) + (left > 0 ? ` · ${t.item.remaining(left)}` : "");
+  const failed = item.criteria.filter(({ state }) => state === "failed");
   const current = item.actions.filter(({ eligible }) => eligible).toReversed();
   return (
     <>
@@ -138,6 +139,16 @@ function Progress({ item }: Props): ReactNode {
         <Fact name={t.create.delivery}>
           {t.target[item.delivery.target]} · {t.item.deliveryState[item.delivery.state]}
         </Fact>
+        {(item.need || failed.length > 0) && (
+          <Fact name={t.item.blockers}>
+            {item.need && <p>{wordsOf(t, item.need).headline}</p>}
+            {failed.map(({ text }, place) => (
+              <p key={place} className="clamp" dir="auto">
+                <span className="tone-bad">{t.status.failed}</span> {text}
+              </p>
+            ))}
+          </Fact>
+        )}
       </Facts>
       {item.occupation && <Working>{t.occupation[item.occupation]}</Working>}
       {current.length > 0 && (
@@ -171,19 +182,5 @@ function Outputs({ item }: Props): ReactNode {
       )}
       <DeliveredResponse item={item} />
     </>
-  );
-}
-
-export function DeliveredResponse({ item: { response, delivery } }: Props): ReactNode {
-  const t = useText();
-  if (response === null) return null;
-  return (
-    <div className="message">
-      <div className="message-head">
-        <strong>{delivery.state === "delivered" ? t.item.response : t.item.pendingResponse}</strong>
-        <IconButton label={t.common.copy} icon={Copy} onPress={() => copy(response)} />
-      </div>
-      <Markdown text={response} />
-    </div>
   );
 }

@@ -4,7 +4,7 @@ import { Divider, usePaneWidth } from "../action/Divider";
 import { useItem } from "../api/queries";
 import { Unanswered } from "../components/feedback";
 import { useLayout } from "../shell/layout";
-import type { ItemRoute } from "../shell/route";
+import { showsPane, type ItemRoute } from "../shell/route";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
 import { Breadcrumb, Header } from "./Header";
@@ -28,7 +28,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
       </>
     );
   }
-  const hasPane = route.pane === undefined ? !isNarrow : route.pane !== "closed";
+  const hasPane = showsPane(route, isNarrow);
   const isCovered = hasPane && isNarrow;
   return (
     <div className="item">

@@ -1,29 +1,36 @@
 import type { ReactNode } from "react";
 import { ActionLink } from "../action/ActionRow";
+import { useTotals } from "../api/charges";
 import type { ItemView, Spend } from "../api/generated";
 import { Fact, Facts } from "../components/Facts";
+import { Note } from "../components/feedback";
 import { Fold } from "../components/Fold";
 import { Meter } from "../components/Meter";
 import { useText } from "../i18n";
+import { Plot } from "./Plot";
 import { Ways } from "./Ways";
 
 export function Usage({ item }: { item: ItemView }): ReactNode {
   const t = useText();
   const { budget } = item;
+  const { data: totals = [], error } = useTotals(item.id);
   const resume = item.need?.ways.filter(({ type }) => type === "resume") ?? [];
   return (
     <>
       <div className="meters">
         {(["requests", "tokens"] as const).map((name) => (
-          <Meter
-            key={name}
-            label={t.limits[name]}
-            {...budget[name]}
-            tone={budget.stopReason === name ? "warning" : "accent"}
-            text={t.usage.of(t.format.number(budget[name].used), t.format.number(budget[name].limit))}
-          />
+          <div key={name}>
+            <Meter
+              label={t.limits[name]}
+              {...budget[name]}
+              tone={budget.stopReason === name ? "warning" : "accent"}
+              text={t.usage.of(t.format.number(budget[name].used), t.format.number(budget[name].limit))}
+            />
+            <Plot totals={totals} of={name} since={item.createdAt} />
+          </div>
         ))}
       </div>
+      {error && <Note tone="bad">{error.message}</Note>}
       {budget.cost !== null && (
         <Facts>
           <Fact name={t.usage.cost}>{t.format.dollars(budget.cost)}</Fact>

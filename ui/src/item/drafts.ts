@@ -16,9 +16,19 @@ export const messageDrafts = createDrafts<MessageDraft>({ text: "", attachments:
 /** The item whose composer takes the focus as soon as it shows. */
 export const useWantedComposer = create<{ item: string | null }>(() => ({ item: null }));
 
+export function focusComposer(item: string): void {
+  goToItem(item, isNarrowNow() ? { pane: undefined } : {});
+  useWantedComposer.setState({ item });
+}
+
 /** Chooses the recipient and leads to the composer. It sends nothing. */
 export function beginReply(item: string, action: number | null): void {
   messageDrafts.edit(item, { action });
-  goToItem(item, isNarrowNow() ? { pane: undefined } : {});
-  useWantedComposer.setState({ item });
+  focusComposer(item);
+}
+
+/** What was typed already stays in front of it. */
+export function addToDraft(item: string, more: string): void {
+  messageDrafts.edit(item, { text: [messageDrafts.read(item).text.trimEnd(), more].filter(Boolean).join("\n\n") });
+  focusComposer(item);
 }

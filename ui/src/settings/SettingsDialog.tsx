@@ -12,6 +12,10 @@ import { closeOverlay, type SettingsTab } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
 import { Providers } from "./Providers";
 import { useTour } from "./tour";
+import { Vps } from "./Vps";
+import { Work } from "./Work";
+
+const PANELS = { providers: Providers, work: Work, vps: Vps };
 
 export function SettingsDialog({ tab }: { tab: SettingsTab }): ReactNode {
   const t = useText();
@@ -25,8 +29,11 @@ export function SettingsDialog({ tab }: { tab: SettingsTab }): ReactNode {
     <Sheet title={t.common.settings} onClose={closeOverlay}>
       <Tabs className="settings" defaultSelectedKey={tab}>
         <TabList className="tabs" aria-label={t.common.settings}>
-          <Tab id="general">{t.settings.tab.general}</Tab>
-          <Tab id="providers">{t.settings.tab.providers}</Tab>
+          {Object.entries(t.settings.tab).map(([id, name]) => (
+            <Tab key={id} id={id}>
+              {name}
+            </Tab>
+          ))}
         </TabList>
         <TabPanel id="general" className="sheet-body">
           <Segments
@@ -54,11 +61,13 @@ export function SettingsDialog({ tab }: { tab: SettingsTab }): ReactNode {
             </Button>
           </div>
         </TabPanel>
-        <TabPanel id="providers" className="sheet-body">
-          <Unanswered query={query} />
-          {query.data?.problem && <Note tone="bad">{query.data.problem}</Note>}
-          {query.data && <Providers settings={query.data} />}
-        </TabPanel>
+        {Object.entries(PANELS).map(([id, Panel]) => (
+          <TabPanel key={id} id={id} className="sheet-body">
+            <Unanswered query={query} />
+            {query.data?.problem && <Note tone="bad">{query.data.problem}</Note>}
+            {query.data && <Panel settings={query.data} />}
+          </TabPanel>
+        ))}
       </Tabs>
     </Sheet>
   );

@@ -11,6 +11,7 @@ import { CreateDialog } from "../create/CreateDialog";
 import { useText } from "../i18n";
 import { ExtendDialog } from "../item/ExtendDialog";
 import { ItemPage } from "../item/ItemPage";
+import { Palette, Shortcuts } from "../palette/Palette";
 import { FirstRun, useFirstRun } from "../settings/FirstRun";
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { CrashGuard } from "./CrashGuard";
@@ -54,6 +55,7 @@ function Page(): ReactNode {
   }
   return (
     <div className="app">
+      <Shortcuts />
       {!hasDrawer && <Sidebar />}
       <main>
         <LostConnection />
@@ -84,6 +86,7 @@ function Overlays(): ReactNode {
   return (
     <>
       {overlay?.type === "drawer" && <Drawer />}
+      {overlay?.type === "palette" && <Palette />}
       {overlay?.type === "create" && <CreateDialog follows={overlay.follows} />}
       {overlay?.type === "settings" && <SettingsDialog tab={overlay.tab} />}
       {overlay?.type === "extend" && <ExtendDialog id={overlay.item} />}

@@ -1,9 +1,10 @@
-import { Columns3, Menu, PanelLeft, Plus, X } from "lucide-react";
+import { Columns3, Menu, PanelLeft, Plus, Search, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import logo from "../../../icons/icon.svg";
 import { Button, IconButton } from "../components/Button";
 import { useText } from "../i18n";
+import { nameOfKey } from "../palette/shortcuts";
 import { Activity } from "./Activity";
 import { useLayout } from "./layout";
 import { closeOverlay, openOverlay } from "./overlay";
@@ -11,6 +12,7 @@ import { usePreferences } from "./preferences";
 import { go, href, useRoute } from "./route";
 
 const create = (): void => openOverlay({ type: "create" });
+const find = (): void => openOverlay({ type: "palette" });
 
 export function Sidebar(): ReactNode {
   const t = useText();
@@ -29,6 +31,7 @@ export function Sidebar(): ReactNode {
       {isRail ? (
         <>
           <IconButton label={t.sidebar.newItem} icon={Plus} onPress={create} />
+          <IconButton label={t.palette.label} icon={Search} onPress={find} />
           <IconButton label={t.sidebar.items} icon={Columns3} onPress={() => go({ page: "board" })} />
         </>
       ) : (
@@ -60,6 +63,11 @@ function Entries(): ReactNode {
     <>
       <Button look="quiet" icon={Plus} onPress={create}>
         {t.sidebar.newItem}
+        <kbd aria-hidden>{nameOfKey("n")}</kbd>
+      </Button>
+      <Button look="quiet" icon={Search} onPress={find}>
+        {t.palette.label}
+        <kbd aria-hidden>{nameOfKey("k")}</kbd>
       </Button>
       <a
         className="button quiet"

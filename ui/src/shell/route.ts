@@ -36,6 +36,10 @@ export function href(route: Route): string {
   return `#/item/${route.id}${query && `?${query}`}`;
 }
 
+export function showsPane({ pane }: ItemRoute, isNarrow: boolean): boolean {
+  return pane === undefined ? !isNarrow : pane !== "closed";
+}
+
 export function go(route: Route): void {
   location.hash = href(route);
 }

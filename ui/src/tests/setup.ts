@@ -4,7 +4,8 @@ import { afterEach, vi } from "vitest";
 
 configure({ asyncUtilTimeout: 10_000 });
 
-// jsdom lays nothing out.
+// jsdom lays nothing out, so no row would be in sight.
+vi.mock("virtua", () => ({ Virtualizer: ({ children }) => children }));
 vi.stubGlobal(
   "ResizeObserver",
   class {

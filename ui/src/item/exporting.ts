@@ -1,0 +1,43 @@
+import { ask } from "../api/client";
+import { base64Of, saveFile } from "../api/files";
+import type { ItemView, Message } from "../api/generated";
+import { announce, complain } from "../components/feedback";
+import { currentText } from "../i18n";
+
+const MESSAGES_PER_PAGE = 200;
+
+/** Saves Markdown under a name made from the item's title. */
+export async function exportText(title: string, text: string): Promise<void> {
+  const words = title.slice(0, 60).match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["item"];
+  try {
+    const file = { name: `${words.join("-")}.md`, base64: await base64Of(new Blob([text, "\n"])) };
+    if (await saveFile(file)) announce(currentText().files.saved);
+  } catch (thrown) {
+    complain(thrown);
+  }
+}
+
+async function allMessages(item: string): Promise<Message[]> {
+  const pages: Message[][] = [];
+  let before: number | undefined;
+  do {
+    const page = await ask("messages", { type: "messages", item, before, limit: MESSAGES_PER_PAGE });
+    pages.unshift(page);
+    before = page[0]?.number;
+  } while (before !== undefined && before > 1);
+  return pages.flat();
+}
+
+export function exportConversation(item: ItemView): void {
+  const t = currentText();
+  const section = ({ from, action, at, text, attachments }: Message): string[] => [
+    `## ${[t.speaker[from], action && t.common.action(action), t.format.moment(at)].filter(Boolean).join(" · ")}`,
+    text,
+    attachments.map(({ name }) => `- ${name}`).join("\n"),
+  ];
+  const response = item.response === null ? [] : [`## ${t.target.response}`, item.response];
+  allMessages(item.id).then((messages) => {
+    const parts = [`# ${item.title}`, item.requirement, ...messages.flatMap(section), ...response];
+    return exportText(item.title, parts.filter(Boolean).join("\n\n"));
+  }, complain);
+}

@@ -1,0 +1,101 @@
+import { useState, type ReactNode } from "react";
+import {
+  Autocomplete,
+  Dialog,
+  Header,
+  Input,
+  Menu,
+  MenuItem,
+  MenuSection,
+  Modal,
+  ModalOverlay,
+  TextField,
+  useFilter,
+} from "react-aria-components";
+import { useListing } from "../api/queries";
+import { useSettled } from "../components/settled";
+import { StatusIcon } from "../components/StatusIcon";
+import { useText } from "../i18n";
+import { closeOverlay, openOverlay, useOverlay } from "../shell/overlay";
+import { goToItem } from "../shell/route";
+import { useCommands } from "./commands";
+import { nameOfKey, useShortcuts } from "./shortcuts";
+
+const ITEMS_SHOWN = 8;
+
+/** The palette gives the focus back as it closes, so what takes the focus comes afterwards. */
+function leaveFor(run: () => void): void {
+  if (useOverlay.getState().overlay === null) return run();
+  closeOverlay();
+  setTimeout(run);
+}
+
+export function Shortcuts(): null {
+  const commands = useCommands().map(({ key, run }) => ({ key, run: () => leaveFor(run) }));
+  const toggle = (): void =>
+    useOverlay.getState().overlay?.type === "palette" ? closeOverlay() : openOverlay({ type: "palette" });
+  useShortcuts([{ key: "k", run: toggle }, ...commands]);
+  return null;
+}
+
+export function Palette(): ReactNode {
+  const t = useText();
+  const { contains } = useFilter({ sensitivity: "base" });
+  const [typed, setTyped] = useState("");
+  const words = typed.trim();
+  const commands = useCommands().filter(({ name }) => contains(name, words));
+  const search = useSettled(words);
+  const found = useListing({ search: search || undefined, limit: ITEMS_SHOWN });
+  // Until the Agent has searched, Enter must not open an item that no longer matches.
+  const isCurrent = search === words && !found.isPlaceholderData;
+  const items = (found.data?.items ?? []).filter(({ title }) => isCurrent || contains(title, words));
+  return (
+    <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={closeOverlay}>
+      <Modal className="sheet palette">
+        <Dialog aria-label={t.palette.label}>
+          <Autocomplete inputValue={typed} onInputChange={setTyped}>
+            <TextField aria-label={t.palette.hint} autoFocus>
+              <Input placeholder={t.palette.hint} />
+            </TextField>
+            <Menu
+              aria-label={t.palette.label}
+              renderEmptyState={() => (
+                <p className="empty">{found.error?.message ?? (isCurrent ? t.board.noMatch : t.common.loading)}</p>
+              )}
+            >
+              {commands.length > 0 && (
+                <MenuSection id="commands">
+                  <Header className="label">{t.palette.commands}</Header>
+                  {commands.map(({ name, icon: Icon, key, run }) => (
+                    <MenuItem key={name} id={name} className="option" textValue={name} onAction={() => leaveFor(run)}>
+                      <Icon />
+                      {name}
+                      {key && <kbd aria-hidden>{nameOfKey(key)}</kbd>}
+                    </MenuItem>
+                  ))}
+                </MenuSection>
+              )}
+              {items.length > 0 && (
+                <MenuSection id="items">
+                  <Header className="label">{t.sidebar.items}</Header>
+                  {items.map(({ id, title, status }) => (
+                    <MenuItem
+                      key={id}
+                      id={id}
+                      className="option"
+                      textValue={title}
+                      onAction={() => leaveFor(() => goToItem(id))}
+                    >
+                      <StatusIcon status={status} />
+                      <bdi className="clip">{title}</bdi>
+                    </MenuItem>
+                  ))}
+                </MenuSection>
+              )}
+            </Menu>
+          </Autocomplete>
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}

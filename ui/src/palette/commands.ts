@@ -1,0 +1,100 @@
+import {
+  ArrowRight,
+  Columns3,
+  Download,
+  Gauge,
+  MessageSquare,
+  Moon,
+  PanelLeft,
+  PanelRight,
+  Play,
+  Plus,
+  Search,
+  Settings,
+  Square,
+  Sun,
+  type LucideIcon,
+} from "lucide-react";
+import { useChange } from "../api/change";
+import { useItem } from "../api/queries";
+import { useBoard } from "../board/Board";
+import { complain } from "../components/feedback";
+import { useText } from "../i18n";
+import { focusComposer } from "../item/drafts";
+import { exportConversation } from "../item/exporting";
+import { useLayout } from "../shell/layout";
+import { openOverlay } from "../shell/overlay";
+import { usePreferences } from "../shell/preferences";
+import { go, goToItem, INFO_TABS, showsPane, useRoute } from "../shell/route";
+import type { Shortcut } from "./shortcuts";
+
+export interface Command extends Shortcut {
+  name: string;
+  icon: LucideIcon;
+}
+
+/** What the palette offers on this page, and what the shortcuts do. */
+export function useCommands(): Command[] {
+  return [...useItemCommands(), ...useWindowCommands()];
+}
+
+function useWindowCommands(): Command[] {
+  const t = useText();
+  const { hasDrawer } = useLayout();
+  const isRail = usePreferences((preferences) => preferences.isRail);
+  const search = (): void => {
+    useBoard.setState({ wantsSearch: true });
+    go({ page: "board" });
+  };
+  const sidebar = hasDrawer
+    ? { name: t.sidebar.open, run: () => openOverlay({ type: "drawer" }) }
+    : { name: isRail ? t.sidebar.expand : t.sidebar.collapse, run: () => usePreferences.setState({ isRail: !isRail }) };
+  return [
+    { name: t.sidebar.newItem, icon: Plus, key: "n", run: () => openOverlay({ type: "create" }) },
+    { name: t.palette.goTo(t.sidebar.items), icon: Columns3, key: "0", run: () => go({ page: "board" }) },
+    { name: t.board.search, icon: Search, key: "f", run: search },
+    { ...sidebar, icon: PanelLeft, key: "b" },
+    { name: t.common.settings, icon: Settings, key: ",", run: () => openOverlay({ type: "settings", tab: "general" }) },
+    { name: t.palette.light, icon: Sun, run: () => usePreferences.setState({ theme: "light" }) },
+    { name: t.palette.dark, icon: Moon, run: () => usePreferences.setState({ theme: "dark" }) },
+  ];
+}
+
+function useItemCommands(): Command[] {
+  const t = useText();
+  const route = useRoute();
+  const { isNarrow } = useLayout();
+  const { send, isDisabled } = useChange(complain);
+  const id = route.page === "item" ? route.id : "";
+  const { data: item } = useItem(id);
+  if (route.page !== "item" || !item) return [];
+  const hasPane = showsPane(route, isNarrow);
+  const uncovered = isNarrow ? { pane: undefined } : {};
+  const offered = item.need?.ways.map(({ type }) => type) ?? [];
+  const changes = (["start", "resume", "stop"] as const).filter(
+    (type) => !isDisabled && (type === "stop" ? item.busy : offered.includes(type)),
+  );
+  const extend = { name: t.way.extend, icon: Gauge, run: () => openOverlay({ type: "extend", item: id }) };
+  return [
+    { name: t.palette.write, icon: MessageSquare, key: "j", run: () => focusComposer(id) },
+    ...changes.map((type) => ({
+      name: t.way[type],
+      icon: type === "stop" ? Square : Play,
+      run: () => void send(item, { type }),
+    })),
+    {
+      name: hasPane ? t.action.hide : t.action.show,
+      icon: PanelRight,
+      key: ".",
+      run: () => goToItem(id, { pane: hasPane ? "closed" : "open" }),
+    },
+    ...INFO_TABS.map((tab, place) => ({
+      name: t.palette.goTo(t.item.tab[tab]),
+      icon: ArrowRight,
+      key: String(place + 1),
+      run: () => goToItem(id, { tab, ...uncovered }),
+    })),
+    ...(item.lane === "closed" ? [] : [extend]),
+    { name: t.talk.exportAll, icon: Download, run: () => exportConversation(item) },
+  ];
+}
