@@ -27,11 +27,12 @@ export class Desktop {
     SHELL: "/bin/sh",
     NO_AT_BRIDGE: "1",
     GSETTINGS_BACKEND: "memory",
-    WEBKIT_DISABLE_DMABUF_RENDERER: "1",
   };
   private readonly programs: Program[] = [];
+  private readonly remove = (): void => rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
 
   async start(): Promise<void> {
+    process.on("exit", this.remove);
     for (const folder of ["home", "run", "bin"]) mkdirSync(join(this.root, folder), { mode: 0o700 });
     writeFileSync(join(this.root, "opened"), "");
     writeFileSync(join(this.root, "bin/xdg-open"), `#!/bin/sh\necho "$1" >>'${this.root}/opened'\n`, { mode: 0o755 });
@@ -89,7 +90,8 @@ export class Desktop {
 
   async close(): Promise<void> {
     for (const program of this.programs.toReversed()) await program.end();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
+    process.off("exit", this.remove);
+    this.remove();
   }
 
   private secrets(method: string, argument: string): Promise<string> {

@@ -76,7 +76,7 @@ export class Page extends Locator {
 
   /** The size is the page's, without the window's frame. */
   async resize(width: number, height = 860): Promise<void> {
-    await this.driver.manage().window().setRect({ x: 0, y: 0, width, height });
+    await this.driver.manage().window().setRect({ width, height });
     await eventually(async () => assert.deepEqual(await this.evaluate("[innerWidth, innerHeight]"), [width, height]));
   }
 
@@ -93,6 +93,13 @@ export class Page extends Locator {
       await this.paint(theme);
       assert.deepEqual(await this.driver.executeAsyncScript(AXE), [], `axe-core, in the ${theme} theme`);
     }
+  }
+
+  /** It is neither scrolled away nor covered. */
+  inSight(locator: Locator): Promise<void> {
+    const isOnTop = `const { x, y, height } = arguments[0].getBoundingClientRect();
+      return arguments[0].contains(document.elementFromPoint(x + 2, y + height / 2))`;
+    return locator.use(async (it) => assert.ok(await this.driver.executeScript(isOnTop, it), "It is out of sight."));
   }
 
   /** No part of the frame is wider than its place. */

@@ -1,0 +1,79 @@
+// Photographs every screen in both themes and at three widths, and copies those that the docs show.
+import { copyFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Key, type Page } from "../harness";
+import { App, ROOT, type Options } from "../harness/app";
+import { stage } from "./stage";
+
+const ALL = join(ROOT, "e2e/pictures");
+const DOCS = join(ROOT, "docs/images");
+const IN_DOCS = { item: "item-light-1440", board: "board-dark-1440", create: "create-light-1024" };
+
+async function photograph(page: Page, name: string, arrange: (width: number) => Promise<void>): Promise<void> {
+  for (const width of [1440, 1024, 420]) {
+    await page.resize(width, width === 1440 ? 860 : 760);
+    await page.reload();
+    await arrange(width);
+    // Off whatever was clicked.
+    await page.driver.actions().move({ x: 4, y: 700 }).move({ x: 5, y: 701 }).perform();
+    await page.fits();
+    for (const theme of ["light", "dark"] as const) {
+      await page.paint(theme);
+      await page.photograph(join(ALL, `${name}-${theme}-${width}.png`));
+    }
+  }
+}
+
+async function withApp(options: Options, use: (app: App, page: Page) => Promise<void>): Promise<void> {
+  const app = new App();
+  try {
+    await app.start(options);
+    await use(app, app.page);
+  } finally {
+    await app.close();
+  }
+}
+
+await withApp({ isFirstRun: true }, (_, page) => photograph(page, "first-run", () => page.field("API key").shows()));
+
+await withApp({}, async (app, page) => {
+  const { proven, running, asking } = await stage(app);
+  await photograph(page, "board", () => page.link("Add CSV export to reports").shows());
+  await photograph(page, "create", async () => {
+    await page.press(Key.CONTROL, "n");
+    await page.field("Goal").fill("Make the failing test pass");
+    await page.role("combobox", "Folder").fill("~/code/billing");
+    await page.field("Check 1").fill("npm test");
+  });
+  await photograph(page, "settings", async () => {
+    await page.button("Settings").click();
+    await page.tab("Providers").click();
+  });
+  await photograph(page, "item", async (width) => {
+    await page.go(`#/item/${proven}?tab=goals${width > 420 ? "&actions=1" : ""}`);
+    await page.info.button(/^node test/).click();
+    await page.conversation.text(/Totals are right/).shows();
+  });
+  await photograph(page, "usage", async () => {
+    await page.go(`#/item/${proven}?tab=usage`);
+    await page.info.role("img").counts(2);
+  });
+  await photograph(page, "palette", async () => {
+    await page.conversation.shows();
+    await page.press(Key.CONTROL, "k");
+    await page.role("menuitem", /CSV/).shows();
+  });
+  await photograph(page, "question", async () => {
+    await page.go(`#/item/${asking}?tab=progress`);
+    await page.button("Reply to this Action").shows();
+  });
+  await photograph(page, "action", async () => {
+    await page.go(`#/item/${running}?actions=1`);
+    await page.pane.button(/^Bash/).click();
+  });
+});
+
+mkdirSync(DOCS, { recursive: true });
+for (const [name, picture] of Object.entries(IN_DOCS))
+  copyFileSync(join(ALL, `${picture}.png`), join(DOCS, `${name}.png`));
+console.log(`All pictures are in ${ALL}, and those of the docs in ${DOCS}.`);

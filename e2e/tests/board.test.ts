@@ -1,0 +1,57 @@
+import { askHuman, assert, CHECK, eventually, finish, forever, MEND, scenario, solo } from "../harness";
+
+scenario("cards move by themselves, say what goes on, and offer their way out", async (app, page) => {
+  await page.lane("Needs attention").text("Nothing is waiting for you.").shows();
+  await page.isAccessible();
+
+  await app.add("Mend the greeting", solo(MEND), "--check", CHECK);
+  await page
+    .lane("Closed")
+    .css(".card")
+    .says(/Mend the greeting\s+Done\s+1 of 1 verified/);
+  const running = await app.add("Rewrite the parser", solo([forever()], "Port the lexer"));
+  await page
+    .lane("In progress")
+    .css(".card")
+    .says(/Rewrite the parser\s+Port the lexer\s+Running/);
+  await app.add("选择数据库", { coordinator: [askHuman("Postgres or SQLite?")] });
+  await page
+    .lane("Needs attention")
+    .css(".card")
+    .says(/The Coordinator has a question\s+Postgres or SQLite\?/);
+  await page.isAccessible();
+
+  await app.command("stop", running);
+  await page.lane("Needs attention").role("heading").says(/2$/);
+  await page.button("Resume").click();
+  await page.lane("In progress").link("Rewrite the parser").shows();
+
+  await page.role("searchbox").fill("数据");
+  await page.css(".card").counts(1);
+  await page.lane("Closed").text("Nothing here matches.").shows();
+  await page.button("Clear search").click();
+  await page.css(".card").counts(3);
+
+  await page.resize(420);
+  await page.tab(/Needs attention/).click();
+  await page.fits();
+  await page.isAccessible();
+  await page.button("Reply to Coordinator").click();
+  await page.field("Message").isFocused();
+});
+
+scenario("a long lane is paged, and only the cards in sight are in the page", async (app, page) => {
+  for (let n = 1; n <= 45; n++) await app.add(`Chore ${n}`, solo([finish()]), "--draft");
+  const lane = page.lane("In progress");
+  await lane.role("heading").says(/45$/);
+  await lane.link("Chore 45").shows();
+  const toEnd = () => page.evaluate(`document.querySelector(".cards").scrollTop = 1e6`);
+  await toEnd();
+  await lane.button("Show more").click();
+  await eventually(async () => {
+    await toEnd();
+    assert.equal((await lane.link("Chore 1").all()).length, 1);
+  });
+  await lane.link("Chore 45").isGone();
+  await lane.button("Show more").isGone();
+});

@@ -1,0 +1,54 @@
+import { assert, CHECK, Key, MEND, scenario, solo } from "../harness";
+
+scenario("the palette finds items and runs commands", async (app, page) => {
+  await app.add("Mend the greeting", solo(MEND), "--check", CHECK, "--draft");
+  await app.add("Something else", {}, "--draft");
+  const pick = async (typed: string, name: string): Promise<void> => {
+    await page.press(Key.CONTROL, "k");
+    await page.dialog.role("textbox").fill(typed);
+    await page.css("[role=menuitem][data-focused]").says(new RegExp(`^${name}`));
+    await page.press(Key.ENTER);
+    await page.dialog.isGone();
+  };
+  await pick("greeting", "Mend the greeting");
+  await page.status.says("Draft");
+  await pick("start", "Start");
+  await page.status.says("Done");
+  await pick("write", "Write a message");
+  await page.field("Message").isFocused();
+
+  await page.sidebar.button("Find or do").click();
+  await page.role("menuitem", /Something else/).shows();
+  await page.isAccessible();
+  await page.press(Key.ESCAPE);
+  await page.dialog.isGone();
+});
+
+scenario("an item is made and read with the keyboard alone", async (app, page) => {
+  app.model.play("Mend the greeting", solo(MEND));
+  await page.press(Key.CONTROL, "n");
+  await page.field("Goal").isFocused();
+  await page.type("Mend the greeting");
+  await page.press(Key.CONTROL, ",");
+  for (const [tabs, text] of [
+    [2, app.project],
+    [2, CHECK],
+  ] as const) {
+    for (let n = 0; n < tabs; n++) await page.press(Key.TAB);
+    await page.type(text);
+  }
+  await page.press(Key.CONTROL, Key.ENTER);
+  await page.status.says("Done");
+  assert.equal((await app.shown()).criteria[0].basis, "proven");
+
+  await page.press(Key.CONTROL, "4");
+  await page.info.text("Proven").shows();
+  await page.press(Key.CONTROL, ".");
+  await page.pane.isGone();
+  await page.press(Key.CONTROL, "b");
+  await page.button("Expand sidebar").shows();
+  await page.press(Key.CONTROL, "f");
+  await page.role("searchbox").isFocused();
+  await page.press(Key.CONTROL, ",");
+  await page.role("heading", "Settings").shows();
+});
