@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use api::{HostKind, News};
-use host::process::{Environment, Shell};
 use host::{HomeLock, Secrets};
 use store::Store;
 use tokio::sync::broadcast;
@@ -30,6 +29,9 @@ pub struct Agent {
     pub items: Items,
     pub supervisor: Supervisor,
     pub queue: Queue,
+    pub mcp: tools::mcp::Pool,
+    /// Held while worktrees are removed.
+    pub tidying: tokio::sync::Mutex<()>,
     /// Held from reading the day's total until the reservation has joined it.
     pub daily_total: tokio::sync::Mutex<()>,
     /// Held while `config.toml` is rewritten.
@@ -46,6 +48,8 @@ impl Agent {
         let secrets = Secrets::from_environment();
         let agent = Arc::new(Self {
             store: Store::open(&home.database()).await?,
+            mcp: tools::mcp::Pool::new(secrets.clone(), &home.ledger()),
+            tidying: tokio::sync::Mutex::default(),
             home,
             kind,
             keys: Keys::new(secrets.clone()),
@@ -83,6 +87,7 @@ impl Agent {
         if self.kind != HostKind::None {
             socket::remove(&self.home);
             self.supervisor.drain().await;
+            self.mcp.close().await;
             if recovery::after_a_stop(self, None).await {
                 drop(std::fs::remove_file(self.home.at_work()));
             }
@@ -106,12 +111,6 @@ impl Agent {
     /// The tour needs no setting, so it runs even while the file is broken.
     pub fn config_for(&self, item: &Item) -> Result<Config, Fault> {
         self.config().or_else(|fault| if item.scripted { Ok(Config::default()) } else { Err(fault) })
-    }
-
-    /// For commands that a model chose or can influence.
-    pub async fn shell(&self, config: &Config) -> Shell {
-        let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
-        Shell::new(Environment::for_commands(&self.secrets, &withheld, passed).await, &self.home.ledger())
     }
 
     pub fn tell(&self, news: News) {

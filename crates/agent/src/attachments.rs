@@ -38,7 +38,7 @@ impl Drop for Received {
     }
 }
 
-fn folder(home: &Home, item: &str) -> PathBuf {
+pub fn folder(home: &Home, item: &str) -> PathBuf {
     home.item(item).join("attachments")
 }
 
@@ -58,6 +58,14 @@ pub fn receive(home: &Home, item: &str, uploads: &[Upload]) -> Result<Received, 
         received.attachments.push(attachment);
     }
     Ok(received)
+}
+
+/// Keeps an image that a tool gave, beside the user's files. It is not one of the item's attachments.
+pub fn keep(home: &Home, item: &str, image: &engine::Image) -> io::Result<Attached> {
+    let (folder, id) = (folder(home, item), files::digest_bytes(&image.bytes));
+    files::create_private_dir(&folder)?;
+    files::write_atomically(&folder.join(&id), &image.bytes)?;
+    Ok(Attached { id, name: plain_name(&image.name), media_type: image.media_type.clone() })
 }
 
 /// The type is told by the content, whatever the name says.

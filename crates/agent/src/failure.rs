@@ -25,6 +25,10 @@ impl Failure {
         Error::new(ErrorCode::Invalid, message).into()
     }
 
+    pub fn refused(message: impl ToString) -> Self {
+        Error::new(ErrorCode::Refused, message).into()
+    }
+
     pub fn not_found(message: impl ToString) -> Self {
         Error::new(ErrorCode::NotFound, message).into()
     }
@@ -45,8 +49,25 @@ pub fn internal(cause: impl std::fmt::Display) -> Fault {
     Fault::new(FaultKind::Internal, message)
 }
 
+/// Does work that blocks off the async threads.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Failure> {
+    Ok(tokio::task::spawn_blocking(work).await.map_err(internal)?)
+}
+
 impl From<host::PathError> for Failure {
     fn from(cause: host::PathError) -> Self {
+        Fault::new(FaultKind::Workspace, cause).into()
+    }
+}
+
+impl From<host::checkpoint::CheckpointError> for Failure {
+    fn from(cause: host::checkpoint::CheckpointError) -> Self {
+        Fault::new(FaultKind::Workspace, cause).into()
+    }
+}
+
+impl From<host::git::GitError> for Failure {
+    fn from(cause: host::git::GitError) -> Self {
         Fault::new(FaultKind::Workspace, cause).into()
     }
 }
@@ -68,7 +89,7 @@ impl From<Failure> for Error {
             Failure::Store(_) => ErrorCode::Storage,
             Failure::Fault(fault) => match fault.kind {
                 FaultKind::Settings | FaultKind::Vp => ErrorCode::Settings,
-                FaultKind::Workspace => ErrorCode::Workspace,
+                FaultKind::Workspace | FaultKind::Check | FaultKind::Git => ErrorCode::Workspace,
                 FaultKind::Storage => ErrorCode::Storage,
                 FaultKind::Chain | FaultKind::Internal => ErrorCode::Internal,
                 _ => ErrorCode::Provider,

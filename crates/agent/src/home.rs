@@ -59,6 +59,30 @@ impl Home {
         self.settings.join("vps")
     }
 
+    pub(crate) fn skills(&self) -> PathBuf {
+        self.settings.join("skills")
+    }
+
+    /// Where an `AGENTS.md` holds for every item.
+    pub(crate) fn settings(&self) -> &Path {
+        &self.settings
+    }
+
+    /// What no command may reach, and no checkpoint hold.
+    pub(crate) fn folders(&self) -> Vec<PathBuf> {
+        vec![self.root.clone(), self.settings.clone()]
+    }
+
+    /// For what is kept about one of the user's folders, by its canonical path.
+    pub(crate) fn about(&self, workspace: &str) -> PathBuf {
+        let digest = host::files::digest_bytes(workspace.as_bytes());
+        self.root.join("workspaces").join(digest.chars().take(24).collect::<String>())
+    }
+
+    pub(crate) fn worktrees(&self, id: &str) -> PathBuf {
+        self.root.join("worktrees").join(id)
+    }
+
     pub(crate) fn database(&self) -> PathBuf {
         self.root.join("workcenter.db")
     }

@@ -1,10 +1,11 @@
 //! An Action's journal: engine entries in store rows, and the steps that clients see of them.
 
 use api::{Step, StepBody, ToolCall};
+use async_trait::async_trait;
 use chrono::Utc;
-use engine::{Conversation, Entry, Voice};
+use engine::{Conversation, Entry, ToolError, Voice};
 use llm::Block;
-use store::{JournalRow, NewEntry, Store};
+use store::{Journal, JournalRow, NewEntry, Store};
 use work::text::clip;
 use work::{Speaker, Time};
 
@@ -17,14 +18,14 @@ const PAGE: u32 = 200;
 /// The Run that writes.
 #[derive(Debug, Clone, Copy)]
 pub struct Writer {
-    pub action: u32,
+    pub journal: Journal,
     pub run: u32,
 }
 
 impl Writer {
     pub fn row(self, entry: &Entry) -> Result<NewEntry, Failure> {
         let json = serde_json::to_string(entry).map_err(internal)?;
-        Ok(NewEntry { action: self.action, run: self.run, at: Utc::now(), json })
+        Ok(NewEntry { journal: self.journal, run: self.run, at: Utc::now(), json })
     }
 }
 
@@ -34,15 +35,30 @@ pub fn read(row: &JournalRow) -> Result<Entry, Failure> {
 }
 
 /// A page at a time, so that what was compacted away is never in memory all at once.
-pub async fn replay(store: &Store, id: &str, action: u32) -> Result<Conversation, Failure> {
+pub async fn replay(store: &Store, id: &str, journal: Journal) -> Result<Conversation, Failure> {
     let (mut conversation, mut after) = (Conversation::default(), 0);
     loop {
-        let rows = store.journal_after(id, action, after, PAGE).await?;
+        let rows = store.journal_after(id, journal, after, PAGE).await?;
         let Some(last) = rows.last() else { return Ok(conversation) };
         after = last.number;
         for row in &rows {
             conversation.push(read(row)?);
         }
+    }
+}
+
+/// What HistorySearch looks through.
+pub struct History {
+    pub store: Store,
+    pub id: String,
+    pub journal: Journal,
+}
+
+#[async_trait]
+impl tools::History for History {
+    async fn before(&self, number: Option<u64>) -> Result<Vec<(u64, Entry)>, ToolError> {
+        let rows = self.store.journal_before(&self.id, self.journal, number, PAGE).await.map_err(ToolError::new)?;
+        rows.iter().map(|row| Ok((row.number, read(row).map_err(ToolError::new)?))).collect()
     }
 }
 

@@ -3,8 +3,9 @@
 use api::News;
 use async_trait::async_trait;
 use chrono::{Days, Local, NaiveTime, Utc};
-use engine::{Attached, Charge, Entry, Live, Voice};
+use engine::{Attached, Charge, Counters, Entry, Image, Live, Voice};
 use llm::{Delta, Media};
+use tools::Tasks;
 use work::{Command, Day, Letter, Refusal, Speaker};
 
 use crate::attachments;
@@ -12,22 +13,53 @@ use crate::config::Config;
 use crate::failure::Failure;
 use crate::items::Along;
 use crate::journal::{self, Writer};
+use crate::runner::Team;
 use crate::shift::Shift;
 
 pub struct Keeper<'a> {
     pub shift: &'a Shift,
     pub config: &'a Config,
     /// `None` for the Coordinator, whose turns start afresh and keep no journal.
-    pub writer: Option<Writer>,
+    pub crew: Option<Crew<'a>>,
     /// In bytes, for the attached text of one message.
     pub room: usize,
 }
 
+/// The executor of a Run, or one of its sub-agents.
+#[derive(Clone, Copy)]
+pub struct Crew<'a> {
+    pub writer: Writer,
+    pub tasks: &'a Tasks,
+    pub team: &'a Team,
+}
+
 impl Keeper<'_> {
     fn tell(&self, row: &store::NewEntry, number: u64, entry: &Entry) {
-        if let Some(step) = journal::step((number, row.run, row.at), entry, false) {
-            self.shift.agent.tell(News::Step { item: self.shift.id.clone(), action: row.action, step });
+        if let Some(step) =
+            journal::step((number, row.run, row.at), entry, false).filter(|_| self.sub_agent().is_none())
+        {
+            self.shift.agent.tell(News::Step { item: self.shift.id.clone(), action: row.journal.action, step });
         }
+    }
+
+    fn sub_agent(&self) -> Option<(&Team, u32)> {
+        self.crew.and_then(|crew| Some((crew.team, crew.writer.journal.sub_agent?)))
+    }
+
+    async fn hear_letters(&self, writer: Writer) -> Result<Vec<Entry>, Failure> {
+        let Shift { agent, id, duty, .. } = self.shift;
+        let item = self.shift.item().await?;
+        let inbox = item.action(writer.journal.action)?.inbox.iter();
+        let entries = inbox.map(|letter| self.entry(letter)).collect::<Result<Vec<_>, _>>()?;
+        if !entries.is_empty() {
+            let rows = entries.iter().map(|entry| writer.row(entry)).collect::<Result<Vec<_>, _>>()?;
+            let along = Along { journal: rows.clone(), ..Along::default() };
+            let changed = agent.change_along(id, Command::Hear { duty: *duty, letters: entries.len() }, along).await?;
+            for ((row, number), entry) in rows.iter().zip(changed.numbers).zip(&entries) {
+                self.tell(row, number, entry);
+            }
+        }
+        Ok(entries)
     }
 
     fn entry(&self, letter: &Letter) -> Result<Entry, Failure> {
@@ -60,36 +92,43 @@ impl engine::Keeper for Keeper<'_> {
 
     /// Not fenced: a Run that was stopped must still say how its command ended.
     async fn record(&self, entry: &Entry) -> Result<(), Failure> {
-        let Some(writer) = self.writer else { return Ok(()) };
+        let Some(Crew { writer, .. }) = self.crew else { return Ok(()) };
         let row = writer.row(entry)?;
         self.tell(&row, self.shift.agent.store.append(&self.shift.id, &row).await?, entry);
         Ok(())
     }
 
     async fn hear(&self) -> Result<Vec<Entry>, Failure> {
-        let Some(writer) = self.writer else { return Ok(Vec::new()) };
-        let Shift { agent, id, duty, .. } = self.shift;
-        let item = self.shift.item().await?;
-        let inbox = item.action(writer.action)?.inbox.iter();
-        let entries = inbox.map(|letter| self.entry(letter)).collect::<Result<Vec<_>, _>>()?;
-        if !entries.is_empty() {
-            let rows = entries.iter().map(|entry| writer.row(entry)).collect::<Result<Vec<_>, _>>()?;
-            let along = Along { journal: rows.clone(), ..Along::default() };
-            let changed = agent.change_along(id, Command::Hear { duty: *duty, letters: entries.len() }, along).await?;
-            for ((row, number), entry) in rows.iter().zip(changed.numbers).zip(&entries) {
-                self.tell(row, number, entry);
-            }
+        let Some(Crew { writer, tasks, team }) = self.crew else { return Ok(Vec::new()) };
+        let (mut entries, of_the_team) = match writer.journal.sub_agent {
+            None => (self.hear_letters(writer).await?, team.notices().await?),
+            Some(number) => (Vec::new(), team.unread(number).await),
+        };
+        let read = of_the_team.len();
+        for text in of_the_team.into_iter().chain(tasks.take_notices()) {
+            let entry = Entry::User { from: Voice::Agent, text: self.redact(text), media: Vec::new() };
+            self.record(&entry).await?;
+            entries.push(entry);
+        }
+        if let Some(number) = writer.journal.sub_agent.filter(|_| read > 0) {
+            team.mark_read(number, read).await?;
         }
         Ok(entries)
     }
 
     async fn reserve(&self, tokens: u64, progressing: bool) -> Result<u64, Failure> {
+        if let Some((team, number)) = self.sub_agent() {
+            team.admit_request(number).await?;
+        }
         let _total = self.shift.agent.daily_total.lock().await;
         let command = Command::Reserve { duty: self.shift.duty, tokens, progressing, day: self.day().await? };
         Ok(self.shift.apply(command).await?.reservation.ok_or(Refusal::Late)?)
     }
 
     async fn settle(&self, reservation: u64, model: &str, charge: Charge) -> Result<(), Failure> {
+        if let (Some((team, number)), Charge::Reported(usage)) = (self.sub_agent(), charge) {
+            team.count_tokens(number, usage).await?;
+        }
         let charge = match charge {
             Charge::Reported(usage) => {
                 work::Charge::Reported { usage: journal::usage(usage), cost: self.config.cost(model, usage) }
@@ -111,8 +150,23 @@ impl engine::Keeper for Keeper<'_> {
         Some(Media { name: attached.name.clone(), media_type: attached.media_type.clone(), base64 })
     }
 
+    async fn keep(&self, image: &Image) -> Option<Attached> {
+        attachments::keep(&self.shift.agent.home, &self.shift.id, image).ok()
+    }
+
+    fn count(&self, Counters { requests, executed, reused, repeated, failed }: Counters) {
+        if let Some(crew) = self.crew.filter(|_| self.sub_agent().is_none()) {
+            let (item, action) = (self.shift.id.clone(), crew.writer.journal.action);
+            let counters = api::Counters { requests, executed, reused, repeated, failed };
+            self.shift.agent.tell(News::Counted { item, action, counters });
+        }
+    }
+
     fn show(&self, live: Live) {
-        let (item, action) = (self.shift.id.clone(), self.writer.map(|writer| writer.action));
+        if self.sub_agent().is_some() {
+            return;
+        }
+        let (item, action) = (self.shift.id.clone(), self.crew.map(|crew| crew.writer.journal.action));
         self.shift.agent.tell(match live {
             Live::Asking => News::Asking { item, action },
             Live::Delta(delta @ (Delta::Text(text) | Delta::Reasoning(text))) => {

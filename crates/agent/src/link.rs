@@ -72,7 +72,7 @@ impl Link {
     async fn host(home: &Home, kind: HostKind, lock: HomeLock) -> Result<Self, Error> {
         let agent = Agent::start(home.clone(), kind, lock).await?;
         let (near, far) = tokio::io::duplex(PIPE_BYTES);
-        tokio::spawn(server::serve(agent.clone(), far, false));
+        tokio::spawn(server::serve(agent.clone(), far, server::Peer::Host));
         let (client, notices) = Client::over(near);
         Ok(Self { client, notices, home: home.clone(), kind, hosted: Some(agent) })
     }

@@ -1,5 +1,6 @@
 //! Fills in the prompts, which are the Markdown files in `prompts/`.
 
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use host::Workspace;
@@ -8,6 +9,8 @@ use work::Fault;
 use work::text::clip;
 
 use crate::failure::internal;
+
+const INSTRUCTIONS: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 macro_rules! prompts {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../prompts/", $name)))),*] };
@@ -23,10 +26,23 @@ static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyL
         list.split_off(list.len().saturating_sub(scaled(state, count)))
     });
     environment.add_filter("headline", work::text::headline);
+    environment.add_filter("grouped", work::text::grouped);
+    environment.add_filter("code", code);
+    environment.add_filter("fenced", fenced);
+    environment.add_filter("plain", plain);
     environment.add_function("scaled", scaled);
-    for (name, source) in
-        prompts!("coordinator.md", "report.md", "executor.md", "brief.md", "background.md", "result.md", "parts.md")
-    {
+    for (name, source) in prompts!(
+        "coordinator.md",
+        "report.md",
+        "executor.md",
+        "sub-agent.md",
+        "place.md",
+        "brief.md",
+        "background.md",
+        "result.md",
+        "parts.md",
+        "receipt.md"
+    ) {
         environment.add_template(name, source)?;
     }
     Ok(environment)
@@ -34,6 +50,33 @@ static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyL
 
 fn scaled(state: &State, size: usize) -> usize {
     (size >> state.lookup("halvings").and_then(|halvings| halvings.as_usize()).unwrap_or(0)).max(1)
+}
+
+/// More backticks than `text` has in a row, so that it cannot end its own span or block.
+fn backticks(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|letter| letter != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}
+
+fn code(text: &str) -> String {
+    let (ticks, gap) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{ticks}{gap}{}{gap}{ticks}", text.replace(char::is_control, " "))
+}
+
+fn fenced(text: &str) -> String {
+    format!("{0}text\n{1}\n{0}", backticks(text, 3), text.trim_end())
+}
+
+/// On one line, and with nothing that Markdown would take for HTML, a link or an image.
+fn plain(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    // Inside a code span these are text already, and a backslash would show.
+    let is_balanced = line.matches('`').count() % 2 == 0 && !line.contains("``") && !line.contains('\\');
+    let escaped = |part: &str| part.replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[");
+    let parts = line
+        .split('`')
+        .enumerate()
+        .map(|(place, part)| if is_balanced && place % 2 == 1 { part.into() } else { escaped(part) });
+    parts.collect::<Vec<String>>().join(if is_balanced { "`" } else { "\\`" })
 }
 
 pub fn render(name: &str, values: &Value) -> Result<String, Fault> {
@@ -51,6 +94,16 @@ pub fn render_within(name: &str, values: &Value, bytes: usize) -> Result<String,
         }
     }
     Ok(clip(&text, bytes).into())
+}
+
+/// The user's instructions in this folder, and their file.
+pub fn instructions_in(folder: &Path) -> Option<(PathBuf, String)> {
+    let entries: Vec<_> = std::fs::read_dir(folder).ok()?.flatten().collect();
+    let named = |name| entries.iter().find(|entry| entry.file_name().eq_ignore_ascii_case(name));
+    let path = INSTRUCTIONS.iter().find_map(named)?.path();
+    let text =
+        crate::text::read(&path).unwrap_or_else(|cause| Some(format!("(It is not shown here, since {cause}.)")))?;
+    Some((path, text))
 }
 
 /// What lies at the top of a workspace, which saves a model its first look.

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use engine::{Entry, Replay};
+use store::Journal;
 use work::{Action, ActionStatus, Command, Item};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{chains, journal};
+use crate::runner::sub_agents;
+use crate::{chains, changes, journal};
 
 /// More than the letters that a Run can be given before its first reply.
 const LATEST_ENTRIES: u32 = 64;
@@ -27,6 +29,8 @@ pub async fn after_a_crash(agent: &Arc<Agent>) -> Result<(), Failure> {
         for action in item.actions.iter().filter(|action| action.status == ActionStatus::Ready) {
             drop(doubt(agent, &item.id, action).await);
         }
+        // Now, or what the user edits before the next Run would be taken for this one's work.
+        drop(changes::close_all(agent, &item).await);
         tracing::info!(item = item.id, "recovered");
     }
     chains::release_all(agent).await;
@@ -66,11 +70,24 @@ async fn is_fruitless(agent: &Agent, item: &Item, action: &Action) -> Result<boo
     Ok(true)
 }
 
-/// Asks for a person if the Action's journal ends in a command with no result. Says whether it did.
+/// Asks for a person if one of the Action's journals ends in a command with no result. Says whether it did.
 pub async fn doubt(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<bool, Failure> {
-    let last = agent.store.journal_before(id, action.number, None, 1).await?.pop();
-    let Some(row) = last.filter(|row| action.doubted != Some(row.number)) else { return Ok(false) };
-    let Entry::Intent { replay: Replay::Unknown, what, .. } = journal::read(&row)? else { return Ok(false) };
-    agent.change(id, Command::Doubt { action: action.number, entry: row.number, command: what }).await?;
-    Ok(true)
+    if action.runs.is_empty() {
+        return Ok(false);
+    }
+    let sub_agents = sub_agents(agent, id, action.number).await?;
+    let (mut entry, mut commands) = (0, Vec::new());
+    for sub_agent in sub_agents.iter().map(|it| Some(it.number)).chain([None]) {
+        let last = agent.store.journal_before(id, Journal { action: action.number, sub_agent }, None, 1).await?.pop();
+        if let Some(row) = last.filter(|row| action.doubted < Some(row.number))
+            && let Entry::Intent { replay: Replay::Unknown, what, .. } = journal::read(&row)?
+        {
+            entry = entry.max(row.number);
+            commands.push(what);
+        }
+    }
+    if !commands.is_empty() {
+        agent.change(id, Command::Doubt { action: action.number, entry, command: commands.join("\n") }).await?;
+    }
+    Ok(!commands.is_empty())
 }

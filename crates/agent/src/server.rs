@@ -7,7 +7,7 @@ use api::wire::{self, Frame, Question};
 use api::{Error, ErrorCode, HostKind, News, Notice, Request, Response};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::UnixListener;
+use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::broadcast::{Receiver, error::RecvError};
 use tokio::sync::mpsc;
 use tokio_util::codec::Framed;
@@ -22,7 +22,7 @@ const MAX_OPEN: usize = 256;
 pub async fn accept(agent: Arc<Agent>, listener: UnixListener) {
     while let Some(accepted) = agent.stopping.run_until_cancelled(listener.accept()).await {
         match accepted {
-            Ok((stream, _)) => drop(tokio::spawn(serve(agent.clone(), stream, true))),
+            Ok((stream, _)) => drop(tokio::spawn(admit(agent.clone(), stream))),
             Err(cause) => {
                 tracing::warn!(%cause, "a connection was not accepted");
                 tokio::time::sleep(Duration::from_millis(100)).await;
@@ -31,10 +31,26 @@ pub async fn accept(agent: Arc<Agent>, listener: UnixListener) {
     }
 }
 
-/// A guest is another process.
-pub async fn serve(agent: Arc<Agent>, stream: impl AsyncRead + AsyncWrite + Unpin, is_guest: bool) {
-    let mut connection =
-        Connection { agent: agent.clone(), is_guest, news: None, only: None, seq: 0, follows: Vec::new() };
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Peer {
+    /// The program that hosts the Agent.
+    Host,
+    Guest,
+    /// A process that one of this Agent's Runs or checks started. It cannot act as the user.
+    Command,
+}
+
+async fn admit(agent: Arc<Agent>, stream: UnixStream) {
+    let is_command = match stream.peer_cred().ok().and_then(|peer| peer.pid()) {
+        Some(pid) => host::process::descends_from_a_run(pid, &agent.home.ledger()).await,
+        None => true,
+    };
+    serve(agent, stream, if is_command { Peer::Command } else { Peer::Guest }).await;
+}
+
+pub async fn serve(agent: Arc<Agent>, stream: impl AsyncRead + AsyncWrite + Unpin, peer: Peer) {
+    let is_guest = peer != Peer::Host;
+    let mut connection = Connection { agent: agent.clone(), peer, news: None, only: None, seq: 0, follows: Vec::new() };
     agent.stopped.run_until_cancelled(connection.converse(stream)).await;
     if !connection.follows.is_empty() {
         agent.unfollow(connection.follows).await;
@@ -44,7 +60,7 @@ pub async fn serve(agent: Arc<Agent>, stream: impl AsyncRead + AsyncWrite + Unpi
 
 struct Connection {
     agent: Arc<Agent>,
-    is_guest: bool,
+    peer: Peer,
     news: Option<Receiver<News>>,
     /// The items whose news it wants, unless it wants all.
     only: Option<Vec<String>>,
@@ -84,6 +100,11 @@ impl Connection {
         };
         match serde_path_to_error::deserialize(request) {
             Err(cause) => reply(Err(Failure::invalid(format!("The request cannot be read: {cause}.")))),
+            Ok(request) if self.peer == Peer::Command && !matches!(request, Request::Status) => {
+                reply(Err(Failure::refused(
+                    "Work Center takes no requests from its own Runs. Only the user can ask this.",
+                )));
+            }
             Ok(Request::Subscribe { item }) => reply(self.subscribe(item).await),
             Ok(Request::Follow { item }) => reply(self.follow(&item).await),
             Ok(request) => {
@@ -117,7 +138,7 @@ impl Connection {
         self.subscribe(Some(id.clone())).await?;
         let chain = self.agent.follow(&id).await?;
         if self.follows.is_empty() {
-            self.agent.supervisor.guests.send_modify(|guests| *guests += usize::from(self.is_guest));
+            self.agent.supervisor.guests.send_modify(|guests| *guests += usize::from(self.peer != Peer::Host));
         }
         self.follows.extend(chain);
         handlers::show(&self.agent, &id).await

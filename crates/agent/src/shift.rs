@@ -15,7 +15,7 @@ use crate::agent::Agent;
 use crate::failure::{Failure, internal};
 use crate::items::Changed;
 use crate::queue::Permit;
-use crate::{chains, checks, coordinator, models, runner};
+use crate::{chains, checks, coordinator, models, runner, worktrees};
 
 /// Timers stand still while a laptop sleeps, so a long wait looks at the wall clock this often.
 const LOOK_AT_THE_CLOCK: Duration = Duration::from_secs(20);
@@ -41,6 +41,11 @@ impl Shift {
             drop(self.meet(fault, None).await);
         }
         chains::release_after(&self.agent, &self.id).await;
+    }
+
+    /// Comes once its task no longer counts as being on the duty.
+    pub async fn tidy(&self) {
+        worktrees::tidy(&self.agent, &self.id).await;
     }
 
     async fn do_duty(&self) -> Result<(), Failure> {
@@ -91,8 +96,4 @@ impl Shift {
         let fault = Fault::new(fault.kind, self.agent.secrets.redact(&fault.message));
         self.apply(Command::Fault { duty: self.duty, fault, retry_after }).await.map(drop)
     }
-}
-
-pub fn workspace(item: &Item) -> Result<Workspace, Failure> {
-    Ok(Workspace::open(item.contract.workspace.as_ref())?)
 }

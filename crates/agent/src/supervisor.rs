@@ -35,6 +35,17 @@ struct Task {
 }
 
 impl Supervisor {
+    /// Whether a task is still on this Action, even one that was told to end.
+    pub fn is_on(&self, id: &str, action: u32) -> bool {
+        let is_it = |task: &Task| post(task.duty) == Some(action) && !task.ended.is_cancelled();
+        locked(&self.tasks).get(id).is_some_and(|tasks| tasks.iter().any(is_it))
+    }
+
+    /// A clean stop waits for this too.
+    pub async fn track<T>(&self, work: impl Future<Output = T>) -> T {
+        self.tracker.track_future(work).await
+    }
+
     pub async fn drain(&self) {
         self.tracker.close();
         self.tracker.wait().await;
@@ -96,6 +107,7 @@ impl Agent {
             }
             shift.work().await;
             ended.cancel();
+            shift.tidy().await;
             let mut all = locked(&shift.agent.supervisor.tasks);
             if let Some(tasks) = all.get_mut(&shift.id) {
                 tasks.retain(|task| !task.ended.is_cancelled());

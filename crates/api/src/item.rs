@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::assignment::Policy;
+use work::changes::{self, Paths, Worktree};
 use work::evidence::{self, Basis, Check, CriterionState, Evidence, Flag, Standing};
 use work::status::{self, Lane, Need, Status, StopReason};
 use work::{
-    Action, ActionStatus, Attachment, Brief, Item, Letter, Limits, Link, Occupation, Parked, Run, Spend, Target, Time,
-    Wait,
+    Access, Action, ActionStatus, Attachment, Brief, Isolation, Item, Letter, Limits, Link, Occupation, Parked, Run,
+    Spend, Target, Time, Wait,
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -28,7 +29,11 @@ pub struct ItemSummary {
     pub underway: Vec<Underway>,
     pub verified: usize,
     pub criteria_count: usize,
+    /// Verified criteria that have a flag beside them.
+    pub flagged: usize,
     pub workspace: String,
+    /// Its changes are in a worktree of its own, and not in the user's folder.
+    pub unapplied: bool,
     /// The tour, whose model is scripted.
     pub scripted: bool,
     /// What a change is based on. It rises when the phase, the limits or the contract change.
@@ -66,6 +71,14 @@ pub struct ItemView {
     pub attachments: Vec<Attachment>,
     pub actions: Vec<ActionView>,
     pub budget: BudgetView,
+    pub access: Access,
+    pub isolation: Option<Isolation>,
+    pub worktree: Option<Worktree>,
+    /// The canonical workspace: the item's worktree until that is applied, else the user's folder.
+    pub folder: String,
+    /// The tree hash of that folder when it was last looked at.
+    pub checkpoint: Option<String>,
+    pub footprint: Footprint,
     pub link: Option<Link>,
     pub memory: bool,
     /// How many messages the conversation holds.
@@ -88,6 +101,24 @@ pub struct CriterionView {
 pub struct Delivery {
     pub target: Target,
     pub state: DeliveryState,
+    /// The user's own words for it.
+    pub custom: Option<String>,
+}
+
+/// Whether changes are in the canonical workspace, and whether any were taken back.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Footprint {
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+impl Footprint {
+    fn of(item: &Item, action: Option<u32>) -> Self {
+        let spans = changes::spans(item, action);
+        let has = |undone| spans.iter().any(|span| span.undone == undone && span.to.is_some());
+        Self { can_undo: has(false), can_redo: has(true) }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -120,6 +151,12 @@ pub struct ActionView {
     pub policy: Policy,
     /// Messages that its executor has not read yet.
     pub unread: Vec<Letter>,
+    /// The files that the Agent saw it change.
+    pub changed: Paths,
+    pub worktree: Option<Worktree>,
+    pub footprint: Footprint,
+    /// Why it merged nothing.
+    pub conflict: Option<String>,
     pub runs: Vec<Run>,
     pub created_at: Time,
 }
@@ -164,6 +201,7 @@ impl ItemSummary {
             vp: action.runs.last().map(|run| run.assignment.vp.clone()),
             created_at: action.created_at,
         };
+        let verified = || criteria.iter().filter(|standing| standing.state == CriterionState::Verified);
         Self {
             id: item.id.clone(),
             title: item.title.clone(),
@@ -175,7 +213,9 @@ impl ItemSummary {
             parked: item.parked.clone(),
             occupation: item.coordinator.occupation,
             underway: item.unfinished().map(underway).collect(),
-            verified: criteria.iter().filter(|standing| standing.state == CriterionState::Verified).count(),
+            verified: verified().count(),
+            flagged: verified().filter(|standing| !standing.flags.is_empty()).count(),
+            unapplied: item.apart().is_some(),
             criteria_count: criteria.len(),
             workspace: item.contract.workspace.clone(),
             scripted: item.scripted,
@@ -209,12 +249,18 @@ impl ItemView {
             requirement: item.requirement.clone(),
             can_undo_refinement: contract.replaced.is_some() && !item.is_closed(),
             criteria: criteria.collect(),
-            delivery: Delivery { target: contract.target, state },
+            delivery: Delivery { target: contract.target, state, custom: contract.custom_delivery.clone() },
             response: evidence::response(item).filter(|_| is_done || item.coordinator.awaits_target).map(String::from),
             outputs: outputs.collect(),
             attachments: contract.attachments.clone(),
             actions: item.actions.iter().map(|action| ActionView::of(item, action)).collect(),
             budget: BudgetView::of(item),
+            access: contract.access,
+            isolation: contract.isolation.clone(),
+            worktree: item.worktree.clone(),
+            folder: item.folder().into(),
+            checkpoint: item.checkpoint.clone(),
+            footprint: Footprint::of(item, None),
             link: item.link.clone(),
             memory: contract.memory,
             messages: item.messages,
@@ -234,6 +280,13 @@ impl ActionView {
             attempts: Meter { used: action.attempts, limit: item.budget.terms.limits.attempts },
             policy: action.policy.clone(),
             unread: action.inbox.clone(),
+            changed: action.changed(),
+            worktree: action.worktree.clone(),
+            footprint: Footprint::of(item, Some(action.number)),
+            conflict: match action.wait {
+                Some(Wait::Conflict(_) | Wait::Sources(_)) => status::of_action(item, action).map(|need| need.text),
+                _ => None,
+            },
             runs: action.runs.clone(),
             created_at: action.created_at,
         }

@@ -4,6 +4,7 @@
 
 mod client;
 mod error;
+mod files;
 mod item;
 mod notice;
 mod request;
@@ -16,16 +17,18 @@ pub mod wire;
 
 pub use client::{Client, Notices};
 pub use error::{Error, ErrorCode};
+pub use files::{ChangeKind, Diff, FileChange, Folder, McpServer, Receipt, Suggestion, Written};
 pub use item::{
-    ActionView, BudgetView, CriterionView, Delivery, DeliveryState, ItemSummary, ItemView, Meter, Output, Underway,
+    ActionView, BudgetView, CriterionView, Delivery, DeliveryState, Footprint, ItemSummary, ItemView, Meter, Output,
+    Underway,
 };
 pub use notice::{News, Notice};
 pub use request::{Change, NewItem, Request, Upload};
 pub use response::{AgentStatus, EventRow, HostKind, Listing, Response};
 pub use settings::{
-    Connection, Defaults, KeySource, ModelChoice, Preset, Protocol, Provider, Secret, Settings, TestReport,
+    Connection, Defaults, KeySource, ModelChoice, Preset, Protocol, Provider, Secret, Setting, Settings, TestReport,
 };
-pub use step::{Step, StepBody, ToolCall};
+pub use step::{Counters, Step, StepBody, SubAgent, SubAgentState, ToolCall};
 
 /// Rises when a request or an answer changes in a way that an older peer cannot follow.
 pub const PROTOCOL: u32 = 1;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ItemSummary, Step};
+use crate::{Counters, ItemSummary, Step, SubAgent};
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Notice {
@@ -47,6 +47,19 @@ pub enum News {
         reason: String,
         millis: u64,
     },
+    /// The totals of the Run that is under way. They are never stored.
+    Counted {
+        item: String,
+        action: u32,
+        counters: Counters,
+    },
+    /// A sub-agent began, took a step or ended.
+    SubAgent {
+        item: String,
+        action: u32,
+        #[serde(rename = "subAgent")]
+        sub_agent: Box<SubAgent>,
+    },
     Settings,
 }
 
@@ -59,6 +72,8 @@ impl News {
             | Self::Step { item, .. }
             | Self::Asking { item, .. }
             | Self::Delta { item, .. }
+            | Self::Counted { item, .. }
+            | Self::SubAgent { item, .. }
             | Self::Retrying { item, .. } => Some(item),
             Self::Settings => None,
         }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::assignment::Policy;
 use work::status::Lane;
-use work::{LimitChanges, NewCriterion, Target};
+use work::{Access, Isolation, LimitChanges, NewCriterion, Target};
 
-use crate::{Connection, ModelChoice, Secret};
+use crate::{Connection, ModelChoice, Secret, Setting};
 
 /// Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
 /// again changes nothing, and is answered with the item as it now is.
@@ -22,8 +22,21 @@ pub enum Request {
     Demo { request_id: String },
     /// `revision` is the item's, as the user saw it. Answered with `item`.
     Change { request_id: String, item: String, revision: Option<u64>, change: Change },
-    /// Deletes a closed item with its attachments. The workspace is left alone. Answered with `done`.
-    Delete { item: String },
+    /// Deletes a closed item with its attachments and worktrees. The workspace is left alone. One that is done and was
+    /// never applied takes `discard`. Answered with `done`.
+    Delete { item: String, discard: Option<bool> },
+    /// Runs the item's checks again, with no model. It changes no status. Answered with `item`.
+    Verify { item: String },
+    /// Of the item or of one Action, for all files or for one. Answered with `diff`.
+    Diff { item: String, action: Option<u32>, path: Option<String> },
+    /// Takes back the changes of the item or of one Action or, with `redo`, brings them back. Answered with `written`.
+    Undo { item: String, action: Option<u32>, redo: Option<bool> },
+    /// Merges an isolated item's worktree into the user's folder. Answered with `written`.
+    Apply { item: String },
+    /// Answered with `receipt`.
+    Report { item: String },
+    /// Answered with `subAgents`.
+    SubAgents { item: String, action: u32 },
     /// Answered with `item`.
     Show { item: String },
     /// Newest first, from the one after the item `before`. Answered with `listing`.
@@ -32,16 +45,23 @@ pub enum Request {
     Messages { item: String, before: Option<u64>, limit: Option<u32> },
     /// The newest steps of an Action below the number `before`, oldest first, with long texts shortened. Answered with
     /// `steps`.
-    Steps { item: String, action: u32, before: Option<u64>, limit: Option<u32> },
+    Steps { item: String, action: u32, sub_agent: Option<u32>, before: Option<u64>, limit: Option<u32> },
     /// One step, whole. Answered with `steps`.
-    Step { item: String, action: u32, number: u64 },
+    Step { item: String, action: u32, sub_agent: Option<u32>, number: u64 },
     /// The newest Events below the number `before`, oldest first. Answered with `events`.
     Events { item: String, before: Option<u64>, limit: Option<u32> },
     /// Answered with `upload`.
     Attachment { item: String, id: String },
 
+    /// Answered with `folder`.
+    Folder { path: String },
+    /// Allows one of a folder's own MCP servers, or takes that back. Answered with `folder`.
+    Consent { path: String, digest: String, allow: bool },
+
     /// Answered with `settings`.
     Settings,
+    /// Changes config.toml, wholly or not at all. Answered with `settings`.
+    Configure { settings: Vec<Setting> },
     /// Answered with `models`.
     ListModels { connection: Connection },
     /// Makes one small request that asks for a tool call. Answered with `testReport`.
@@ -75,6 +95,13 @@ pub struct NewItem {
     #[serde(default)]
     pub criteria: Vec<NewCriterion>,
     pub target: Option<Target>,
+    /// The user's own words for what is to be delivered. They become a criterion, and grant nothing.
+    pub custom_delivery: Option<String>,
+    pub access: Option<Access>,
+    /// Gives the item a worktree of its own.
+    pub isolation: Option<Isolation>,
+    /// A command that is run in each new worktree.
+    pub setup: Option<String>,
     #[serde(default)]
     pub attachments: Vec<Upload>,
     pub limits: Option<LimitChanges>,
@@ -128,4 +155,25 @@ pub enum Change {
         target: Target,
     },
     UndoRefinement,
+    /// Gives a criterion this check or, if none is named, adds a criterion that has it.
+    SetCheck {
+        criterion: Option<u32>,
+        command: String,
+    },
+    /// Makes the command that an executor proposed the user's check. `command` is the one that they saw.
+    Adopt {
+        criterion: u32,
+        command: Option<String>,
+    },
+    Access {
+        access: Access,
+    },
+    /// Has a new Action resolve, in a worktree, the conflict that stopped this one.
+    Resolve {
+        action: u32,
+    },
+    /// Gives up an isolated Action's changes, so that the others can be integrated.
+    DropSource {
+        source: u32,
+    },
 }

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::{Event, Message, Time};
 
-use crate::{Error, ErrorCode, ItemSummary, ItemView, ModelChoice, Settings, Step, TestReport, Upload};
+use crate::{
+    Diff, Error, ErrorCode, Folder, ItemSummary, ItemView, ModelChoice, Receipt, Settings, Step, SubAgent, TestReport,
+    Upload, Written,
+};
 
 macro_rules! responses {
     ($($variant:ident($value:ty)),* $(,)?) => {
@@ -39,6 +42,11 @@ responses! {
     Settings(Box<Settings>),
     Models(Vec<ModelChoice>),
     TestReport(TestReport),
+    Diff(Diff),
+    Written(Box<Written>),
+    Receipt(Box<Receipt>),
+    Folder(Folder),
+    SubAgents(Vec<SubAgent>),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use work::Limits;
 use work::assignment::{Models, Vp};
+use work::{Access, Limits};
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -22,6 +22,11 @@ pub struct Settings {
     pub defaults: Defaults,
     /// Workspaces of earlier items, the latest first.
     pub recent_folders: Vec<String>,
+    /// Custom delivery texts of earlier items, the latest first.
+    pub recent_deliveries: Vec<String>,
+    /// What config.toml holds, as it is written.
+    #[ts(type = "Record<string, unknown>")]
+    pub values: serde_json::Value,
     /// How many items are halted by a fault that a key or a setting can mend.
     pub blocked: u64,
 }
@@ -33,6 +38,17 @@ pub struct Defaults {
     pub limits: Limits,
     pub overnight_limits: Limits,
     pub memory: bool,
+    pub access: Access,
+}
+
+/// One key of config.toml.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Setting {
+    /// The tables that lead to it, then its name.
+    pub path: Vec<String>,
+    /// `null` removes the key, so that its default holds.
+    #[ts(type = "unknown")]
+    pub value: serde_json::Value,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

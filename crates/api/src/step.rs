@@ -57,3 +57,53 @@ pub struct ToolCall {
     /// As the model wrote them, which need not be JSON.
     pub arguments: String,
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Counters {
+    pub requests: u64,
+    /// Calls that reached their tool.
+    pub executed: u64,
+    /// Calls that were answered with earlier work.
+    pub reused: u64,
+    /// Calls that gave a result which they had given before.
+    pub repeated: u64,
+    pub failed: u64,
+}
+
+/// A model to which an executor handed a part of its work. This is stored as it is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SubAgent {
+    /// From 1, within the Action.
+    pub number: u32,
+    pub task: String,
+    pub key: Option<String>,
+    pub writes: bool,
+    pub state: SubAgentState,
+    /// Requests that it may make for each task or prompt.
+    pub allowance: u64,
+    /// The count of `requests` at which it has to stop.
+    pub limit: u64,
+    pub requests: u64,
+    pub tokens: u64,
+    pub active_at: Time,
+    /// Prompts that it has not read yet.
+    pub inbox: Vec<String>,
+    /// It was prompted or closed, so its latest reply is no longer to `task`.
+    pub redirected: bool,
+    /// The first is revision 1.
+    pub replies: Vec<String>,
+    /// The last revisions that the executor has taken, and been told of.
+    pub collected: u32,
+    pub announced: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SubAgentState {
+    /// It goes on whenever its Action runs.
+    Working,
+    Idle,
+    Failed,
+    Closed,
+}

@@ -61,6 +61,16 @@ CREATE TABLE journal (
     run INTEGER NOT NULL,
     at TEXT NOT NULL,
     entry TEXT NOT NULL,
+    -- NULL for the executor's own entries.
+    sub_agent INTEGER,
+    PRIMARY KEY (item, action, number)
+) STRICT;
+
+CREATE TABLE sub_agents (
+    item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    action INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    state TEXT NOT NULL,
     PRIMARY KEY (item, action, number)
 ) STRICT;
 
@@ -76,7 +86,12 @@ CREATE TABLE days (day TEXT PRIMARY KEY, tokens INTEGER NOT NULL) STRICT, WITHOU
 CREATE TABLE lanes (lane TEXT PRIMARY KEY, items INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 CREATE TABLE folders (latest INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE) STRICT;
 
+-- The custom delivery texts that were used. They outlive their items.
+CREATE TABLE deliveries (latest INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE) STRICT;
+
 CREATE TRIGGER item_created AFTER INSERT ON items BEGIN
+    REPLACE INTO deliveries
+    SELECT new.key, text FROM (SELECT new.state ->> '$.contract.customDelivery' AS text) WHERE text IS NOT NULL;
     INSERT INTO lanes VALUES (new.lane, 1) ON CONFLICT DO UPDATE SET items = items + 1;
     REPLACE INTO folders SELECT new.key, new.workspace WHERE NOT new.scripted;
 END;

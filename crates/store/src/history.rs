@@ -7,9 +7,22 @@ use work::{Event, Message, Time};
 
 use crate::{Error, Store, signed};
 
+/// An executor's, or that of one of its sub-agents. All of one Action share their numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Journal {
+    pub action: u32,
+    pub sub_agent: Option<u32>,
+}
+
+impl From<u32> for Journal {
+    fn from(action: u32) -> Self {
+        Self { action, sub_agent: None }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NewEntry {
-    pub action: u32,
+    pub journal: Journal,
     pub run: u32,
     pub at: Time,
     /// Opaque to the store.
@@ -35,14 +48,15 @@ impl Store {
     pub async fn journal_after(
         &self,
         item: &str,
-        action: u32,
+        journal: impl Into<Journal>,
         after: u64,
         limit: u32,
     ) -> Result<Vec<JournalRow>, Error> {
         let select = "SELECT number, run, at, entry FROM journal
-                      WHERE item = (SELECT key FROM items WHERE id = ?) AND action = ? AND number > ?
+                      WHERE item = (SELECT key FROM items WHERE id = ?) AND action = ? AND sub_agent IS ? AND number > ?
                       ORDER BY number LIMIT ?";
-        let select = query_as(select).bind(item).bind(action).bind(signed(after)).bind(limit);
+        let Journal { action, sub_agent } = journal.into();
+        let select = query_as(select).bind(item).bind(action).bind(sub_agent).bind(signed(after)).bind(limit);
         select.fetch_all(&self.readers).await?.into_iter().map(journal_row).collect()
     }
 
@@ -50,14 +64,15 @@ impl Store {
     pub async fn journal_before(
         &self,
         item: &str,
-        action: u32,
+        journal: impl Into<Journal>,
         before: Option<u64>,
         limit: u32,
     ) -> Result<Vec<JournalRow>, Error> {
         let select = "SELECT number, run, at, entry FROM journal
-                      WHERE item = (SELECT key FROM items WHERE id = ?) AND action = ? AND number < ?
+                      WHERE item = (SELECT key FROM items WHERE id = ?) AND action = ? AND sub_agent IS ? AND number < ?
                       ORDER BY number DESC LIMIT ?";
-        let select = query_as(select).bind(item).bind(action).bind(bound(before)).bind(limit);
+        let Journal { action, sub_agent } = journal.into();
+        let select = query_as(select).bind(item).bind(action).bind(sub_agent).bind(bound(before)).bind(limit);
         select.fetch_all(&self.readers).await?.into_iter().rev().map(journal_row).collect()
     }
 
@@ -94,10 +109,12 @@ fn journal_row((number, run, at, json): (u64, u32, String, String)) -> Result<Jo
 pub(crate) async fn add_entry(db: &mut SqliteConnection, item: &str, entry: &NewEntry) -> Result<u64, Error> {
     let insert = query_scalar(
         "INSERT INTO journal
-         SELECT key, ?2, (SELECT coalesce(max(number), 0) + 1 FROM journal WHERE item = key AND action = ?2), ?3, ?4, ?5
+         SELECT key, ?2, (SELECT coalesce(max(number), 0) + 1 FROM journal WHERE item = key AND action = ?2), ?3, ?4, ?5,
+                ?6
          FROM items WHERE id = ?1 RETURNING number",
     );
-    let insert = insert.bind(item).bind(entry.action).bind(entry.run).bind(stamp(entry.at)).bind(&entry.json);
+    let insert = insert.bind(item).bind(entry.journal.action).bind(entry.run).bind(stamp(entry.at)).bind(&entry.json);
+    let insert = insert.bind(entry.journal.sub_agent);
     // The row comes back before the statement commits, so stopping at it would hide a full disk.
     insert.fetch_all(db).await?.pop().ok_or_else(|| Error::NoSuchItem(item.into()))
 }

@@ -75,6 +75,21 @@ impl Store {
         Ok(select.bind(limit).fetch_all(&self.readers).await?)
     }
 
+    /// The custom delivery texts that were used, the latest first.
+    pub async fn recent_deliveries(&self, limit: u32) -> Result<Vec<String>, Error> {
+        let select = query_scalar("SELECT text FROM deliveries ORDER BY latest DESC LIMIT ?");
+        Ok(select.bind(limit).fetch_all(&self.readers).await?)
+    }
+
+    /// The items of a workspace that are open, or whose own worktree has not been applied.
+    pub async fn unsettled(&self, workspace: &str) -> Result<Vec<Item>, Error> {
+        let mut snapshot = self.readers.begin().await?;
+        let select = "SELECT key FROM items
+                      WHERE workspace = ? AND (lane != 'closed' OR state ->> '$.worktree.fate.type' = 'apart')";
+        let keys = query_scalar(select).bind(workspace).fetch_all(&mut *snapshot).await?;
+        assemble(&mut snapshot, &keys).await
+    }
+
     /// Done items of exactly this workspace that share a word with `about`: the most relevant first, then the newest.
     pub async fn recall(&self, workspace: &str, about: &str, limit: u32) -> Result<Vec<Item>, Error> {
         let mut snapshot = self.readers.begin().await?;

@@ -6,13 +6,14 @@ mod history;
 mod index;
 mod items;
 mod open;
+mod sub_agents;
 #[cfg(test)]
 mod tests;
 mod words;
 
 pub use commit::Commit;
 pub use error::Error;
-pub use history::{JournalRow, NewEntry};
+pub use history::{Journal, JournalRow, NewEntry};
 pub use items::Filter;
 
 /// Clones share the connections.

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::assignment::{Assignment, Policy};
-use crate::evidence::Cited;
-use crate::{Attachment, Speaker, Time, Usage};
+use crate::changes::{Paths, Span, Worktree};
+use crate::evidence::{Cited, Finding};
+use crate::{Access, Attachment, Speaker, Time, Usage};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,6 +29,9 @@ pub struct Action {
     pub doubted: Option<u64>,
     /// Messages that its executor has not heard yet.
     pub inbox: Vec<Letter>,
+    /// What it changed in the canonical workspace.
+    pub spans: Vec<Span>,
+    pub worktree: Option<Worktree>,
     /// Stored as rows of their own.
     #[serde(skip)]
     pub runs: Vec<Run>,
@@ -35,7 +39,16 @@ pub struct Action {
 
 impl Action {
     pub fn writes(&self) -> bool {
-        self.brief.workspace == WorkspaceMode::Shared
+        self.brief.workspace != WorkspaceMode::Read
+    }
+
+    /// Whether it writes in the canonical workspace, and so needs the turn.
+    pub fn takes_turn(&self) -> bool {
+        matches!(self.brief.workspace, WorkspaceMode::Shared | WorkspaceMode::Integrate)
+    }
+
+    pub fn is_isolated(&self) -> bool {
+        self.brief.workspace == WorkspaceMode::IsolatedWrite
     }
 
     pub fn running(&self) -> Option<&Run> {
@@ -81,6 +94,8 @@ pub enum ActionType {
 pub enum WorkspaceMode {
     Read,
     Shared,
+    IsolatedWrite,
+    Integrate,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -109,6 +124,10 @@ pub enum Wait {
     Question(String),
     /// A crash cut this command off.
     Uncertain(String),
+    /// Its sources cannot all be merged, because of these files.
+    Conflict(Paths),
+    /// These sources did not complete, so there is no telling whether their work is whole.
+    Sources(Vec<u32>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -125,6 +144,9 @@ pub struct Run {
     pub number: u32,
     pub status: RunStatus,
     pub assignment: Assignment,
+    pub access: Access,
+    /// What is not shielded, and what of its tools was not available.
+    pub warnings: Vec<String>,
     pub started_at: Time,
     pub ended_at: Option<Time>,
     /// It was interrupted by a wait that ends by itself, and goes on afterwards.
@@ -137,6 +159,8 @@ pub struct Run {
     pub summary: Option<String>,
     pub response: Option<String>,
     pub files: Vec<Cited>,
+    /// What the Agent saw in its worktree, which supports this Action only.
+    pub findings: Vec<Finding>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

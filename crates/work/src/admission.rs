@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::{Action, ActionStatus, Item};
 
-/// Actions run in the order of their numbers, except that those which only read run side by side.
+/// Actions run in the order of their numbers, except that those which read or are isolated run side by side.
 pub(crate) fn is_next(item: &Item, action: &Action) -> bool {
     let coordinator = &item.coordinator;
     let plan_is_in_doubt = coordinator.is_due() || coordinator.question.is_some();
@@ -15,12 +15,14 @@ pub(crate) fn is_next(item: &Item, action: &Action) -> bool {
     let holds_it_up = |earlier: &Action| match earlier.status {
         ActionStatus::Ready | ActionStatus::Running => true,
         // A later plan was made in the knowledge that this one waits.
-        ActionStatus::Waiting => earlier.plan == action.plan,
+        ActionStatus::Waiting => earlier.plan >= action.plan,
         _ => false,
     };
-    let depends_on = |earlier: &&Action| {
-        earlier.number < action.number
-            && (earlier.writes() || action.writes() || action.brief.sources.contains(&earlier.number))
+    // One that resolves a conflict is the source of an earlier Action, and all that follows is waiting for that one.
+    let goes_first = item.unfinished().any(|it| it.number < action.number && it.brief.sources.contains(&action.number));
+    let depends_on = |other: &&Action| {
+        let is_in_the_way = other.number < action.number && (other.takes_turn() || action.takes_turn());
+        action.brief.sources.contains(&other.number) || is_in_the_way && !goes_first
     };
     // What was under way goes on, even past an earlier Action that is held back.
     !item

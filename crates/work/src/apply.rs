@@ -1,7 +1,7 @@
 //! The one way in which an item changes.
 
-use crate::commands::{Step, conversation, coordination, fault, lifecycle, run, spending};
-use crate::{Change, Command, Effect, Event, Item, Message, NewItem, Refusal, Time, fence, status};
+use crate::commands::{Step, conversation, coordination, facts, fault, integration, lifecycle, proof, run, spending};
+use crate::{Change, Command, Effect, Event, Item, Message, NewItem, Phase, Refusal, Time, fence, status};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Transition {
@@ -31,6 +31,8 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
         }
         Command::Begin { duty, assignment } => run::begin(next, duty, assignment),
         Command::Doubt { action, entry, command } => run::doubt(next, action, entry, command),
+        Command::Unmerged { duty, paths } => integration::stop(next, duty, paths),
+        Command::Record(fact) => facts::record(next, fact),
         Command::Hear { duty, letters } => run::hear(next, duty, letters),
         Command::Submit { duty, outcome } => run::submit(next, duty, outcome),
         Command::RunFailed { duty, reason } => run::fail(next, duty, &reason),
@@ -47,7 +49,9 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
 
 fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(), Refusal> {
     fence::control(&step.item, revision)?;
-    if step.item.is_closed() {
+    // What is done can be verified again, so its checks stay the user's to set.
+    let is_about_checks = matches!(change, Change::SetCheck { .. } | Change::Adopt { .. });
+    if step.item.is_closed() && !(is_about_checks && step.item.phase == Phase::Done) {
         return Err(Refusal::Closed(status::status(&step.item)));
     }
     match change {
@@ -63,5 +67,10 @@ fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(),
         Change::Extend(additions) => spending::extend(step, &additions),
         Change::Deliver(target) => lifecycle::deliver(step, target),
         Change::UndoRefinement => conversation::undo_refinement(step),
+        Change::SetCheck { criterion, command } => proof::set_check(step, criterion, &command),
+        Change::Adopt { criterion, command } => proof::adopt(step, criterion, command.as_deref()),
+        Change::Access(access) => lifecycle::set_access(step, access),
+        Change::Resolve { action } => integration::resolve(step, action),
+        Change::DropSource { source } => integration::drop_source(step, source),
     }
 }

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use crate::assignment::{Assignment, Policy};
+use crate::changes::{Paths, Worktree};
 use crate::evidence::{Check, Cited, Finding};
 use crate::{
-    Attachment, Brief, Charge, Day, Duty, Fault, LimitChanges, Link, NewCriterion, Occupation, Seen, Target, Terms,
+    Access, Attachment, Brief, Charge, Day, Duty, Fault, Isolation, LimitChanges, Link, NewCriterion, Occupation, Seen,
+    Target, Terms,
 };
 
 #[derive(Debug, Clone)]
@@ -17,6 +19,11 @@ pub struct NewItem {
     /// Canonical.
     pub workspace: String,
     pub target: Target,
+    /// The user's own words for what is to be delivered.
+    pub custom_delivery: Option<String>,
+    pub access: Access,
+    pub isolation: Option<Isolation>,
+    pub setup: Option<String>,
     pub attachments: Vec<Attachment>,
     pub terms: Terms,
     pub memory: bool,
@@ -69,6 +76,11 @@ pub enum Command {
         entry: u64,
         command: String,
     },
+    /// An `integrate` Action's sources cannot be merged. `paths` are those in conflict, if that is why.
+    Unmerged {
+        duty: Duty,
+        paths: Paths,
+    },
     /// The first `letters` of the inbox are now in the journal.
     Hear {
         duty: Duty,
@@ -110,6 +122,8 @@ pub enum Command {
         text: String,
     },
 
+    Record(Fact),
+
     /// Nothing is running any more. `fruitless` are the Actions whose Run crashed with nothing new in its journal.
     Recover {
         fruitless: Vec<u32>,
@@ -121,6 +135,57 @@ pub enum Command {
     },
 }
 
+/// What has happened to files. It is recorded whatever has become of the item.
+#[derive(Debug, Clone)]
+pub enum Fact {
+    /// The canonical workspace is at this checkpoint.
+    Seen(String),
+    /// It is at this one through what checks wrote, which stales nothing.
+    Checked(String),
+    /// It cannot be checkpointed, for this reason.
+    Unrecorded(String),
+    /// From here on, what changes there is this Action's doing.
+    Opened {
+        action: u32,
+        from: String,
+    },
+    Closed {
+        action: u32,
+        to: String,
+        paths: Paths,
+    },
+    /// A worktree is ready for an Action, or else for the whole item.
+    Isolated {
+        action: Option<u32>,
+        worktree: Worktree,
+    },
+    Tip {
+        action: Option<u32>,
+        tip: String,
+        paths: Paths,
+    },
+    /// All the sources of this Action are now in the canonical workspace.
+    Integrated {
+        action: u32,
+    },
+    /// The item's worktree is now in the user's folder.
+    Applied,
+    /// `kept` are the refs that hold the commits which were made there.
+    Removed {
+        action: Option<u32>,
+        kept: Vec<String>,
+    },
+    Undone {
+        action: Option<u32>,
+        redo: bool,
+        left: Paths,
+    },
+    Warned {
+        action: u32,
+        warnings: Vec<String>,
+    },
+}
+
 /// What a user can ask for. `generation` is that of the Action as they saw it.
 #[derive(Debug, Clone)]
 pub enum Change {
@@ -128,12 +193,42 @@ pub enum Change {
     Stop,
     Resume,
     Cancel,
-    Reply { text: String, action: Option<u32>, generation: Option<u64>, attachments: Vec<Attachment> },
-    Retry { action: u32, generation: Option<u64>, policy: Policy },
-    Close { action: u32, generation: Option<u64> },
+    Reply {
+        text: String,
+        action: Option<u32>,
+        generation: Option<u64>,
+        attachments: Vec<Attachment>,
+    },
+    Retry {
+        action: u32,
+        generation: Option<u64>,
+        policy: Policy,
+    },
+    Close {
+        action: u32,
+        generation: Option<u64>,
+    },
     Extend(LimitChanges),
     Deliver(Target),
     UndoRefinement,
+    /// Gives a criterion this check, or adds a criterion that has it.
+    SetCheck {
+        criterion: Option<u32>,
+        command: String,
+    },
+    /// Makes a proposed command the user's. `command` is the one that they saw.
+    Adopt {
+        criterion: u32,
+        command: Option<String>,
+    },
+    Access(Access),
+    /// Has a new Action resolve, in a worktree, the conflict that stopped this one.
+    Resolve {
+        action: u32,
+    },
+    DropSource {
+        source: u32,
+    },
 }
 
 #[derive(Debug, Clone)]

@@ -19,6 +19,13 @@ pub struct Contract {
     /// Canonical.
     pub workspace: String,
     pub target: Target,
+    /// The user's own words for what is to be delivered. They are a criterion too, and grant nothing.
+    pub custom_delivery: Option<String>,
+    pub access: Access,
+    /// The item works in a worktree of its own.
+    pub isolation: Option<Isolation>,
+    /// Run in each new worktree.
+    pub setup: Option<String>,
     /// Those of the item and of all its messages.
     pub attachments: Vec<Attachment>,
     /// Whether earlier work in this workspace is recalled.
@@ -38,6 +45,22 @@ pub enum Target {
     Ask,
 }
 
+/// What commands may write. The narrower comes first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    #[default]
+    Workspace,
+    Full,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Isolation {
+    /// A Git ref to start from, in place of the workspace as it is.
+    pub base: Option<String>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Criterion {
@@ -48,12 +71,18 @@ pub struct Criterion {
     pub from_goal: bool,
     /// The user's check, before any work.
     pub baseline: Option<Check>,
+    /// The last command for it that the Agent saw fail, and on which checkpoint.
+    pub failure: Option<(String, Option<String>)>,
     pub evidence: Option<Evidence>,
 }
 
 impl Criterion {
     fn new(text: String) -> Self {
-        Self { text, check: None, from_goal: false, baseline: None, evidence: None }
+        Self { text, check: None, from_goal: false, baseline: None, failure: None, evidence: None }
+    }
+
+    pub(crate) fn of_check(check: String) -> Self {
+        Self { check: Some(check.clone()), ..Self::new(format!("`{check}` passes")) }
     }
 
     fn of_goal(goal: &str) -> Self {
@@ -67,6 +96,8 @@ impl Criterion {
 pub struct NewCriterion {
     pub text: Option<String>,
     pub check: Option<String>,
+    /// It was accepted as Work Center suggested it, so it says nothing of this goal, which stays a criterion.
+    pub suggested: Option<bool>,
 }
 
 /// The part of a contract that a refinement may change.
@@ -102,18 +133,25 @@ impl Attachment {
 }
 
 /// With no criteria, the goal is the criterion.
-pub(crate) fn criteria(goal: &str, given: &[NewCriterion]) -> Result<Vec<Criterion>, Refusal> {
+pub(crate) fn criteria(goal: &str, given: &[NewCriterion], delivery: Option<&str>) -> Result<Vec<Criterion>, Refusal> {
     check_count(given.len())?;
     let read = |new: &NewCriterion| {
         let check = new.check.as_deref().map(|check| text::required("check", check, text::SHORT)).transpose()?;
-        let words = text::optional("criterion", new.text.as_deref().unwrap_or_default(), text::SHORT)?;
-        let words = words.or_else(|| check.as_ref().map(|check| format!("`{check}` passes")));
-        Ok(Criterion { check, ..Criterion::new(words.ok_or(Refusal::Empty { what: "criterion" })?) })
+        match (text::optional("criterion", new.text.as_deref().unwrap_or_default(), text::SHORT)?, check) {
+            (Some(words), check) => Ok(Criterion { check, ..Criterion::new(words) }),
+            (None, Some(check)) => Ok(Criterion::of_check(check)),
+            (None, None) => Err(Refusal::Empty { what: "criterion" }),
+        }
     };
-    if given.is_empty() { Ok(vec![Criterion::of_goal(goal)]) } else { given.iter().map(read).collect() }
+    let mut criteria = given.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    if given.is_empty() || given.iter().any(|new| new.suggested == Some(true)) {
+        criteria.push(Criterion::of_goal(goal));
+    }
+    criteria.extend(delivery.map(|words| Criterion::new(format!("Delivered: {words}"))));
+    Ok(criteria)
 }
 
-fn check_count(count: usize) -> Result<(), Refusal> {
+pub(crate) fn check_count(count: usize) -> Result<(), Refusal> {
     if count > MAX_CRITERIA { Err(Refusal::TooMany { what: "criteria", limit: MAX_CRITERIA }) } else { Ok(()) }
 }
 

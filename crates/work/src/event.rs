@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::evidence::Ground;
 use crate::status::Status;
-use crate::{ActionStatus, Charge, Limits, RunStatus, Target, Time};
+use crate::{Access, ActionStatus, Charge, Limits, RunStatus, Target, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -27,6 +27,29 @@ pub enum Event {
     Target {
         target: Target,
     },
+    Access {
+        access: Access,
+    },
+    CheckSet {
+        criterion: u32,
+        command: String,
+    },
+    /// A worktree was made for an Action, or else for the item.
+    Isolated {
+        action: Option<u32>,
+    },
+    Integrated {
+        action: u32,
+        sources: Vec<u32>,
+    },
+    Dropped {
+        action: u32,
+    },
+    Undone {
+        action: Option<u32>,
+        redo: bool,
+    },
+    Applied,
     Reworded {
         revision: u64,
     },

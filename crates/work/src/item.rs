@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::changes::Worktree;
 use crate::{Action, Budget, Contract, Limit, Refusal, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,8 +34,16 @@ pub struct Item {
     pub actions: Vec<Action>,
     /// How many messages the conversation holds.
     pub messages: u64,
-    /// Rises whenever a Run gets the chance to change the workspace. Checks of an earlier epoch are stale.
+    /// Rises whenever the workspace changes, or a Run gets the chance to change it. Earlier checks are then stale.
     pub epoch: u64,
+    /// The canonical workspace before the first Run.
+    pub origin: Option<String>,
+    /// The canonical workspace when it was last looked at.
+    pub checkpoint: Option<String>,
+    /// Why the workspace has no checkpoints.
+    pub unrecorded: Option<String>,
+    /// Of an isolated item, once it has begun.
+    pub worktree: Option<Worktree>,
     /// The user's checks have yet to run on the untouched workspace.
     pub needs_baseline: bool,
     /// Files that a Run cited and that are no longer there.
@@ -125,6 +134,10 @@ pub enum FaultKind {
     /// The provider refused the request, or its answer could not be used.
     Provider,
     Workspace,
+    /// A check of the user's cannot be started.
+    Check,
+    /// A Run changed what makes `git` run programs. Resuming accepts the change.
+    Git,
     Storage,
     /// The item that this one comes after will never be done.
     Chain,
@@ -134,7 +147,7 @@ pub enum FaultKind {
 impl FaultKind {
     /// Whether a new key or setting can mend it.
     pub fn is_mended_in_settings(self) -> bool {
-        !matches!(self, Self::Workspace | Self::Storage | Self::Chain | Self::Internal)
+        !matches!(self, Self::Workspace | Self::Check | Self::Git | Self::Storage | Self::Chain | Self::Internal)
     }
 }
 
@@ -180,6 +193,8 @@ pub enum Wake {
     /// The user wrote the message with this number.
     Message(u64),
     ActionFailed(u32),
+    /// This `integrate` Action has sources that did not complete.
+    Unmerged(u32),
     ActionsEnded,
     ContractChanged,
 }

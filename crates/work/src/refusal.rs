@@ -55,6 +55,26 @@ pub enum Refusal {
     NothingToUndo,
     #[error("The item is not complete.\n{}", gaps.join("\n"))]
     Incomplete { gaps: Vec<String> },
+    #[error("An `integrate` Action needs, as its `sources`, the `isolated-write` Actions that it merges.")]
+    NothingToIntegrate,
+    #[error("Action {number} is not stopped by a conflict, so there is nothing to resolve.")]
+    NoConflict { number: u32 },
+    #[error("Action {number} has no worktree that is waiting to be integrated.")]
+    NotASource { number: u32 },
+    #[error("Criterion {number} has no proposed command to adopt. Give it a check of your own.")]
+    NothingProposed { number: u32 },
+    #[error("The item is at work. Stop it first.")]
+    AtWork,
+    #[error("There are no changes in the workspace to undo.")]
+    NoChanges,
+    #[error("No changes are undone, so there are none to bring back.")]
+    NothingUndone,
+    #[error("This item has no worktree of its own, so what it changed is in your folder already.")]
+    NotIsolated,
+    #[error("This item was applied already.")]
+    Applied,
+    #[error("This item is still open. Wait until it is done or, to apply it as it stands, cancel it.")]
+    StillOpen,
     #[error("A message has arrived that the executor has not read.")]
     Unheard,
 }

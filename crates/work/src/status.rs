@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::changes::{self, Paths};
 use crate::text::{clip, grouped};
-use crate::{Action, FaultKind, Halt, Item, Limit, Phase, Wait, evidence};
+use crate::{Action, ActionStatus, FaultKind, Halt, Item, Limit, Phase, Wait, evidence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -57,6 +58,11 @@ pub enum Cause {
         action: u32,
         command: String,
     },
+    /// An `integrate` Action's sources conflict in these files or, if there are none, did not all complete.
+    Conflict {
+        action: u32,
+        paths: Paths,
+    },
     Delivery,
     /// The Coordinator's turn left nothing to run.
     Idle,
@@ -82,6 +88,9 @@ pub enum Way {
     Retry { action: u32 },
     Close { action: u32 },
     Deliver,
+    EditCheck,
+    Resolve { action: u32 },
+    DropSource { source: u32 },
 }
 
 pub fn status(item: &Item) -> Status {
@@ -132,11 +141,14 @@ pub fn need(item: &Item) -> Option<Need> {
         Phase::Halted(Halt::Stopped) => Some(Need::new(Cause::Stopped, "You stopped this item.", &[Way::Resume])),
         Phase::Halted(Halt::Budget(limit)) => Some(of_budget(item, *limit)),
         Phase::Halted(Halt::Fault(fault)) => {
-            let ways = [Way::Settings, Way::Resume];
-            let ways = &ways[usize::from(!fault.kind.is_mended_in_settings())..];
+            let ways: &[Way] = match fault.kind {
+                FaultKind::Check => &[Way::EditCheck, Way::Resume],
+                kind if kind.is_mended_in_settings() => &[Way::Settings, Way::Resume],
+                _ => &[Way::Resume],
+            };
             Some(Need::new(Cause::Fault { kind: fault.kind }, &fault.message, ways))
         }
-        Phase::Open => item.actions.iter().find_map(of_action).or_else(|| of_coordinator(item)),
+        Phase::Open => item.actions.iter().find_map(|action| of_action(item, action)).or_else(|| of_coordinator(item)),
     }
 }
 
@@ -180,7 +192,7 @@ pub(crate) fn describe(item: &Item, limit: Limit) -> String {
     }
 }
 
-fn of_action(action: &Action) -> Option<Need> {
+pub fn of_action(item: &Item, action: &Action) -> Option<Need> {
     let number = action.number;
     let (reply, close) = (Way::Reply { action: Some(number) }, Way::Close { action: number });
     Some(match action.wait.as_ref()? {
@@ -193,6 +205,27 @@ fn of_action(action: &Action) -> Option<Need> {
             );
             let cause = Cause::Uncertain { action: number, command: command.clone() };
             Need::new(cause, &text, &[reply, Way::Retry { action: number }, close])
+        }
+        Wait::Conflict(paths) => {
+            let text = format!(
+                "Action {number} merged nothing, since its sources conflict with each other or with the workspace in \
+                 {paths}. Have an Action resolve that in a worktree, or drop a source."
+            );
+            let drops = changes::to_merge(item, action).into_iter().map(|(source, _)| Way::DropSource { source });
+            let ways = [Way::Resolve { action: number }].into_iter().chain(drops);
+            let ways: Vec<_> = ways.chain([Way::Retry { action: number }]).collect();
+            Need::new(Cause::Conflict { action: number, paths: paths.clone() }, &text, &ways)
+        }
+        Wait::Sources(sources) => {
+            let list = sources.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+            let text = format!("Action {number} merged nothing, since these sources did not complete: {list}.");
+            let has_attempts =
+                |it: &Action| it.status == ActionStatus::Failed && it.attempts < item.budget.terms.limits.attempts;
+            let retries = sources.iter().filter(|source| item.action(**source).is_ok_and(has_attempts));
+            let drops = sources.iter().map(|source| Way::DropSource { source: *source });
+            let ways: Vec<_> =
+                retries.map(|source| Way::Retry { action: *source }).chain(drops).chain([close]).collect();
+            Need::new(Cause::Conflict { action: number, paths: Paths::default() }, &text, &ways)
         }
     })
 }

@@ -1,9 +1,15 @@
 mod attachments;
 mod budgets;
+mod changes;
 mod conversations;
 mod crashes;
+mod fakes;
 mod hosting;
 mod lifecycle;
 mod main_job;
 mod providers;
+mod sandbox;
+mod sub_agents;
+mod toolbox;
 mod vps;
+mod worktrees;

@@ -1,6 +1,5 @@
 //! What the scripted Coordinator and executors say.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 
@@ -12,6 +11,12 @@ pub struct Line(Arc<dyn Fn(&Request) -> Answer + Send + Sync>);
 impl From<Answer> for Line {
     fn from(answer: Answer) -> Self {
         line(move |_| answer.clone())
+    }
+}
+
+impl Line {
+    pub fn say(&self, request: &Request) -> Answer {
+        self.0(request)
     }
 }
 
@@ -64,6 +69,16 @@ pub fn part(name: &str, kind: &str, workspace: &str) -> Value {
     json!({"type": kind, "workspace": workspace, "objective": name, "approach": approach, "expected_result": "Done"})
 }
 
+pub fn from(mut action: Value, sources: &[u32]) -> Value {
+    action["sources"] = json!(sources);
+    action
+}
+
+/// Completes, and claims nothing.
+pub fn leave() -> Line {
+    claim(&[], json!([]))
+}
+
 pub fn plan(actions: &[Value]) -> Line {
     call("CreateActions", json!({"message": "Here is the plan.", "actions": actions}))
 }
@@ -81,12 +96,12 @@ pub fn plain_coordinator(actions: &[Value]) -> Line {
 #[derive(Clone)]
 pub struct Cast {
     coordinator: Line,
-    executors: HashMap<String, Vec<Line>>,
+    executors: Vec<(String, Vec<Line>)>,
 }
 
 impl Cast {
     pub fn new(coordinator: Line) -> Self {
-        Self { coordinator, executors: HashMap::new() }
+        Self { coordinator, executors: Vec::new() }
     }
 
     /// One Action that may write, whose executor is called `solo`.
@@ -99,8 +114,14 @@ impl Cast {
     }
 
     /// Its place is the number of results that it has been given. The last line repeats.
-    pub fn with(mut self, name: &str, lines: impl IntoIterator<Item = Line>) -> Self {
-        self.executors.insert(name.into(), lines.into_iter().collect());
+    pub fn with(self, name: &str, lines: impl IntoIterator<Item = Line>) -> Self {
+        self.when(&cue(name), lines)
+    }
+
+    /// For whoever is first told these words. Earlier parts go before later ones.
+    pub fn when(mut self, words: &str, lines: impl IntoIterator<Item = Line>) -> Self {
+        self.executors.retain(|(known, _)| known != words);
+        self.executors.push((words.into(), lines.into_iter().collect()));
         self
     }
 
@@ -108,7 +129,7 @@ impl Cast {
         if is_coordinator(request) {
             return self.coordinator.0(request);
         }
-        let (_, lines) = self.executors.iter().find(|(name, _)| is_played_by(request, name)).expect("a known part");
+        let (_, lines) = self.executors.iter().find(|(words, _)| request.text().contains(words)).expect("a known part");
         lines[request.results.len().min(lines.len() - 1)].0(request)
     }
 }
@@ -118,7 +139,11 @@ pub fn is_coordinator(request: &Request) -> bool {
 }
 
 pub fn is_played_by(request: &Request, name: &str) -> bool {
-    !is_coordinator(request) && request.text().contains(&format!("Approach: Play the part <{name}>"))
+    !is_coordinator(request) && request.text().contains(&cue(name))
+}
+
+fn cue(name: &str) -> String {
+    format!("Approach: Play the part <{name}>")
 }
 
 /// Keeps replies back until it is opened.

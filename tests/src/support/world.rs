@@ -148,6 +148,18 @@ impl World {
         self.model.requests().into_iter().filter(is_coordinator).collect()
     }
 
+    /// Its standard output, which need not be JSON.
+    #[track_caller]
+    pub fn print(&self, arguments: &[&str]) -> String {
+        let Output { status, stdout, stderr } = self.output(arguments);
+        assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stdout).unwrap()
+    }
+
+    pub fn worktrees(&self) -> usize {
+        self.repository.git(&["worktree", "list"]).lines().count() - 1
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.repository.path().join(path).exists()
     }

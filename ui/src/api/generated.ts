@@ -1,5 +1,10 @@
 // Generated from crates/api by `UPDATE_TYPES=1 cargo test -p api`.
 
+/**
+ * What commands may write. The narrower comes first.
+ */
+export type Access = "workspace" | "full";
+
 export type ActionStatus = "ready" | "running" | "waiting" | "completed" | "failed" | "closed" | "superseded" | "cancelled";
 
 export type ActionType = "research" | "implement" | "test" | "review" | "integrate" | "deliver";
@@ -12,7 +17,15 @@ eligible: boolean, question: string | null, attempts: Meter, policy: Policy,
 /**
  * Messages that its executor has not read yet.
  */
-unread: Array<Letter>, runs: Array<Run>, createdAt: string, type: ActionType, objective: string, approach: string, expectedResult: string, workspace: WorkspaceMode,
+unread: Array<Letter>,
+/**
+ * The files that the Agent saw it change.
+ */
+changed: Paths, worktree: Worktree | null, footprint: Footprint,
+/**
+ * Why it merged nothing.
+ */
+conflict: string | null, runs: Array<Run>, createdAt: string, type: ActionType, objective: string, approach: string, expectedResult: string, workspace: WorkspaceMode,
 /**
  * The Actions whose results it builds on.
  */
@@ -61,12 +74,14 @@ reserved: number, coordinator: Spend, actions: Spend, cacheReadWeight: number, o
  */
 cost: number | null, };
 
-export type Cause = { "type": "draft" } | { "type": "stopped" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "delivery" } | { "type": "idle" };
+export type Cause = { "type": "draft" } | { "type": "stopped" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "conflict", action: number, paths: Paths, } | { "type": "delivery" } | { "type": "idle" };
 
 /**
  * `generation` is the Action's, as the user saw it.
  */
-export type Change = { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "undoRefinement" };
+export type Change = { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "undoRefinement" } | { "type": "setCheck", criterion?: number, command: string, } | { "type": "adopt", criterion: number, command?: string, } | { "type": "access", access: Access, } | { "type": "resolve", action: number, } | { "type": "dropSource", source: number, };
+
+export type ChangeKind = "added" | "changed" | "deleted";
 
 /**
  * What a request turned out to cost.
@@ -76,7 +91,7 @@ export type Charge = { "type": "reported", usage: Usage, cost: number | null, } 
 /**
  * A command, as the Agent saw it run.
  */
-export type Check = { command: string, ending: CheckEnding, output: string, millis: number, };
+export type Check = { command: string, ending: CheckEnding, output: string, millis: number, scene: Scene, };
 
 export type CheckEnding = { "type": "exited", code: number, } | { "type": "signalled", signal: number, } | { "type": "timed_out" } | { "type": "not_started" };
 
@@ -95,6 +110,20 @@ export type Connection = { name: string, protocol: Protocol, baseUrl: string,
  */
 key?: Secret, };
 
+export type Counters = { requests: number,
+/**
+ * Calls that reached their tool.
+ */
+executed: number,
+/**
+ * Calls that were answered with earlier work.
+ */
+reused: number,
+/**
+ * Calls that gave a result which they had given before.
+ */
+repeated: number, failed: number, };
+
 export type CriterionState = "verified" | "failed" | "unverified";
 
 export type CriterionView = { text: string, state: CriterionState, basis: Basis | null, flags: Array<Flag>,
@@ -106,17 +135,43 @@ check: string | null, baseline: Check | null, evidence: Evidence | null, };
 /**
  * What a new item gets unless it says otherwise.
  */
-export type Defaults = { limits: Limits, overnightLimits: Limits, memory: boolean, };
+export type Defaults = { limits: Limits, overnightLimits: Limits, memory: boolean, access: Access, };
 
-export type Delivery = { target: Target, state: DeliveryState, };
+export type Delivery = { target: Target, state: DeliveryState,
+/**
+ * The user's own words for it.
+ */
+custom: string | null, };
 
 export type DeliveryState = "pending" | "delivered";
+
+export type Diff = {
+/**
+ * At most 5,000.
+ */
+files: Array<FileChange>,
+/**
+ * How many files changed, and by how many lines.
+ */
+count: number, added: number, removed: number,
+/**
+ * In Git's format.
+ */
+patch: string,
+/**
+ * The patch was cut short. Ask for one path at a time.
+ */
+truncated: boolean,
+/**
+ * Edits that others made between the Actions are shown too, since they overlap with the Actions' own.
+ */
+mixed: boolean, };
 
 export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
 
 export type ErrorCode = "invalid" | "workspace" | "not_found" | "stale" | "closed" | "refused" | "settings" | "keychain" | "provider" | "storage" | "disconnected" | "internal";
 
-export type Event = { "type": "created" } | { "type": "status", status: Status, } | { "type": "halted", reason: string, } | { "type": "parked", until: string, reason: string, } | { "type": "extended", limits: Limits, } | { "type": "target", target: Target, } | { "type": "reworded", revision: number, } | { "type": "decided", decision: string, } | { "type": "coordinator_failed", reason: string, } | { "type": "action", action: number, status: ActionStatus, } | { "type": "run", action: number, run: number, status: RunStatus, } | { "type": "claim_refused", action: number, run: number, } | { "type": "baseline", criterion: number, passed: boolean, } | { "type": "evidence", criterion: number, ground: Ground, } | { "type": "charged", action: number | null, reserved: number, charge: Charge, };
+export type Event = { "type": "created" } | { "type": "status", status: Status, } | { "type": "halted", reason: string, } | { "type": "parked", until: string, reason: string, } | { "type": "extended", limits: Limits, } | { "type": "target", target: Target, } | { "type": "access", access: Access, } | { "type": "check_set", criterion: number, command: string, } | { "type": "isolated", action: number | null, } | { "type": "integrated", action: number, sources: Array<number>, } | { "type": "dropped", action: number, } | { "type": "undone", action: number | null, redo: boolean, } | { "type": "applied" } | { "type": "reworded", revision: number, } | { "type": "decided", decision: string, } | { "type": "coordinator_failed", reason: string, } | { "type": "action", action: number, status: ActionStatus, } | { "type": "run", action: number, run: number, status: RunStatus, } | { "type": "claim_refused", action: number, run: number, } | { "type": "baseline", criterion: number, passed: boolean, } | { "type": "evidence", criterion: number, ground: Ground, } | { "type": "charged", action: number | null, reserved: number, charge: Charge, };
 
 export type EventRow = { number: number, at: string, event: Event, };
 
@@ -126,16 +181,53 @@ export type Evidence = { ground: Ground,
  */
 source: Source | null, at: string, epoch: number, };
 
-export type FaultKind = "key" | "billing" | "settings" | "vp" | "network" | "rate_limit" | "outage" | "provider" | "workspace" | "storage" | "chain" | "internal";
+export type Fate = { "type": "apart" } | { "type": "merged", by: number | null, } | { "type": "dropped" };
+
+export type FaultKind = "key" | "billing" | "settings" | "vp" | "network" | "rate_limit" | "outage" | "provider" | "workspace" | "check" | "git" | "storage" | "chain" | "internal";
+
+export type FileChange = { path: string, kind: ChangeKind, added: number, removed: number,
+/**
+ * Its lines were not counted: it is binary or very large.
+ */
+binary: boolean, };
+
+/**
+ * What was seen of one criterion.
+ */
+export type Finding = { criterion: number, ground: Ground, };
 
 /**
  * What a reader of the proof should know.
  */
-export type Flag = "stale" | "passed_before" | "own_work";
+export type Flag = "stale" | "passed_before" | "own_work" | "never_failed" | "tests_changed" | "check_changed" | "wrote" | "nothing_changed" | "later_work" | "no_checkpoint";
+
+/**
+ * What can be told of a folder with no model and no command.
+ */
+export type Folder = {
+/**
+ * Canonical.
+ */
+path: string, suggestions: Array<Suggestion>,
+/**
+ * Those that its `.mcp.json` declares.
+ */
+mcpServers: Array<McpServer>, warnings: Array<string>, };
+
+/**
+ * Whether changes are in the canonical workspace, and whether any were taken back.
+ */
+export type Footprint = { canUndo: boolean, canRedo: boolean, };
 
 export type Ground = { "type": "check" } & Check | { "type": "judgement" } & Judgement;
 
 export type HostKind = "desktop" | "serve" | "temporary" | "none";
+
+export type Isolation = {
+/**
+ * A Git ref to start from, in place of the workspace as it is.
+ */
+base?: string, };
 
 export type ItemSummary = { id: string, title: string, status: Status, lane: Lane,
 /**
@@ -149,7 +241,15 @@ busy: boolean, parked: Parked | null,
 /**
  * What is being done outside any Action.
  */
-occupation: Occupation | null, underway: Array<Underway>, verified: number, criteriaCount: number, workspace: string,
+occupation: Occupation | null, underway: Array<Underway>, verified: number, criteriaCount: number,
+/**
+ * Verified criteria that have a flag beside them.
+ */
+flagged: number, workspace: string,
+/**
+ * Its changes are in a worktree of its own, and not in the user's folder.
+ */
+unapplied: boolean,
 /**
  * The tour, whose model is scripted.
  */
@@ -167,7 +267,15 @@ export type ItemView = { goal: string,
 /**
  * The goal as it was first written.
  */
-requirement: string, canUndoRefinement: boolean, criteria: Array<CriterionView>, delivery: Delivery, response: string | null, outputs: Array<Output>, attachments: Array<Attachment>, actions: Array<ActionView>, budget: BudgetView, link: Link | null, memory: boolean,
+requirement: string, canUndoRefinement: boolean, criteria: Array<CriterionView>, delivery: Delivery, response: string | null, outputs: Array<Output>, attachments: Array<Attachment>, actions: Array<ActionView>, budget: BudgetView, access: Access, isolation: Isolation | null, worktree: Worktree | null,
+/**
+ * The canonical workspace: the item's worktree until that is applied, else the user's folder.
+ */
+folder: string,
+/**
+ * The tree hash of that folder when it was last looked at.
+ */
+checkpoint: string | null, footprint: Footprint, link: Link | null, memory: boolean,
 /**
  * How many messages the conversation holds.
  */
@@ -183,7 +291,15 @@ busy: boolean, parked: Parked | null,
 /**
  * What is being done outside any Action.
  */
-occupation: Occupation | null, underway: Array<Underway>, verified: number, criteriaCount: number, workspace: string,
+occupation: Occupation | null, underway: Array<Underway>, verified: number, criteriaCount: number,
+/**
+ * Verified criteria that have a flag beside them.
+ */
+flagged: number, workspace: string,
+/**
+ * Its changes are in a worktree of its own, and not in the user's folder.
+ */
+unapplied: boolean,
 /**
  * The tour, whose model is scripted.
  */
@@ -241,6 +357,20 @@ export type Listing = { items: Array<ItemSummary>,
  */
 total: number, };
 
+export type McpServer = { name: string,
+/**
+ * What consent is given to: this definition, in this folder.
+ */
+digest: string,
+/**
+ * All that it would run or reach.
+ */
+summary: string,
+/**
+ * The Agent's variables that it would be given.
+ */
+variables: Array<string>, allowed: boolean, };
+
 export type Message = {
 /**
  * From 1, within the item.
@@ -276,13 +406,29 @@ ways: Array<Way>, };
 /**
  * Words, a command, or both.
  */
-export type NewCriterion = { text?: string, check?: string, };
+export type NewCriterion = { text?: string, check?: string,
+/**
+ * It was accepted as Work Center suggested it, so it says nothing of this goal, which stays a criterion.
+ */
+suggested?: boolean, };
 
 export type NewItem = { goal: string,
 /**
  * An absolute path on the Agent's machine, which may start with `~`. A follow-up may leave it out.
  */
-workspace?: string, title?: string, criteria: Array<NewCriterion>, target?: Target, attachments: Array<Upload>, limits?: LimitChanges, overnight?: boolean, memory?: boolean, draft?: boolean,
+workspace?: string, title?: string, criteria: Array<NewCriterion>, target?: Target,
+/**
+ * The user's own words for what is to be delivered. They become a criterion, and grant nothing.
+ */
+customDelivery?: string, access?: Access,
+/**
+ * Gives the item a worktree of its own.
+ */
+isolation?: Isolation,
+/**
+ * A command that is run in each new worktree.
+ */
+setup?: string, attachments: Array<Upload>, limits?: LimitChanges, overnight?: boolean, memory?: boolean, draft?: boolean,
 /**
  * Holds the item until this other one is done, and hands it that one's result.
  */
@@ -292,7 +438,7 @@ after?: string,
  */
 follows?: string, };
 
-export type News = { "type": "item", item: ItemSummary, messages: number, } | { "type": "deleted", item: string, } | { "type": "step", item: string, action: number, step: Step, } | { "type": "asking", item: string, action: number | null, } | { "type": "delta", item: string, action: number | null, text: string, reasoning: boolean, } | { "type": "retrying", item: string, action: number | null, reason: string, millis: number, } | { "type": "settings" };
+export type News = { "type": "item", item: ItemSummary, messages: number, } | { "type": "deleted", item: string, } | { "type": "step", item: string, action: number, step: Step, } | { "type": "asking", item: string, action: number | null, } | { "type": "delta", item: string, action: number | null, text: string, reasoning: boolean, } | { "type": "retrying", item: string, action: number | null, reason: string, millis: number, } | { "type": "counted", item: string, action: number, counters: Counters, } | { "type": "subAgent", item: string, action: number, subAgent: SubAgent, } | { "type": "settings" };
 
 export type Notice = {
 /**
@@ -319,6 +465,11 @@ path: string, action: number, };
  */
 export type Parked = { until: string, reason: string, };
 
+/**
+ * The first few of possibly very many.
+ */
+export type Paths = { named: Array<string>, count: number, };
+
 export type Policy = { vp?: VpChoice,
 /**
  * `inherit` (the VP's, else the primary one), `primary`, `fast` or `provider/model`.
@@ -335,19 +486,37 @@ export type Provider = { name: string,
  */
 protocol: Protocol | null, baseUrl: string, key: KeySource, };
 
+export type Receipt = { id: string, title: string, goal: string, status: Status, updatedAt: string, delivery: Delivery, criteria: Array<CriterionView>, response: string | null, files: Array<FileChange>,
+/**
+ * Why `files` is not the whole of it.
+ */
+filesNote: string | null, usage: BudgetView, models: Array<string>,
+/**
+ * The tree hash of the workspace when it was last looked at.
+ */
+checkpoint: string | null,
+/**
+ * All of the above, to paste into a review.
+ */
+markdown: string, };
+
 /**
  * Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
  * again changes nothing, and is answered with the item as it now is.
  */
-export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "settings" } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
+export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, } | { "type": "undo", item: string, action?: number, redo?: boolean, } | { "type": "apply", item: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
 
-export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport };
+export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> };
 
 export type Run = {
 /**
  * From 1, within the Action.
  */
-number: number, status: RunStatus, assignment: Assignment, startedAt: string, endedAt: string | null,
+number: number, status: RunStatus, assignment: Assignment, access: Access,
+/**
+ * What is not shielded, and what of its tools was not available.
+ */
+warnings: Array<string>, startedAt: string, endedAt: string | null,
 /**
  * It was interrupted by a wait that ends by itself, and goes on afterwards.
  */
@@ -359,14 +528,56 @@ refusals: number,
 /**
  * What its executor reported, or else why it ended.
  */
-summary: string | null, response: string | null, files: Array<Cited>, };
+summary: string | null, response: string | null, files: Array<Cited>,
+/**
+ * What the Agent saw in its worktree, which supports this Action only.
+ */
+findings: Array<Finding>, };
 
 export type RunStatus = "running" | "completed" | "waiting" | "retryable" | "failed" | "interrupted" | "cancelled";
+
+/**
+ * The files that a check ran on.
+ */
+export type Scene = {
+/**
+ * `None` where the workspace cannot be checkpointed.
+ */
+checkpoint: string | null,
+/**
+ * What changed while it ran.
+ */
+wrote: Paths,
+/**
+ * Test files that are not as they were when the item began.
+ */
+tests: Paths,
+/**
+ * The files that the command names.
+ */
+named: Array<Cited>,
+/**
+ * Those of them that are not as they were when the item began.
+ */
+altered: Paths, };
 
 /**
  * A key on its way to the Agent. `Debug` hides it.
  */
 export type Secret = string;
+
+/**
+ * One key of config.toml.
+ */
+export type Setting = {
+/**
+ * The tables that lead to it, then its name.
+ */
+path: Array<string>,
+/**
+ * `null` removes the key, so that its default holds.
+ */
+value: unknown, };
 
 export type Settings = {
 /**
@@ -385,6 +596,14 @@ models: Models, providers: Array<Provider>, presets: Array<Preset>, vps: Array<V
  * Workspaces of earlier items, the latest first.
  */
 recentFolders: Array<string>,
+/**
+ * Custom delivery texts of earlier items, the latest first.
+ */
+recentDeliveries: Array<string>,
+/**
+ * What config.toml holds, as it is written.
+ */
+values: Record<string, unknown>,
 /**
  * How many items are halted by a fault that a key or a setting can mend.
  */
@@ -419,6 +638,47 @@ shortened: boolean, body: StepBody, };
 export type StepBody = { "type": "brief", text: string, } | { "type": "message", from: Speaker, text: string, } | { "type": "reply", model: string, text: string, reasoning: string, calls: Array<ToolCall>, usage: Usage | null, millis: number, } | { "type": "started", callId: string, } | { "type": "result", callId: string, text: string, isError: boolean, millis: number, };
 
 export type StopReason = "requests" | "tokens" | "run_requests" | "failures";
+
+/**
+ * A model to which an executor handed a part of its work. This is stored as it is.
+ */
+export type SubAgent = {
+/**
+ * From 1, within the Action.
+ */
+number: number, task: string, key: string | null, writes: boolean, state: SubAgentState,
+/**
+ * Requests that it may make for each task or prompt.
+ */
+allowance: number,
+/**
+ * The count of `requests` at which it has to stop.
+ */
+limit: number, requests: number, tokens: number, activeAt: string,
+/**
+ * Prompts that it has not read yet.
+ */
+inbox: Array<string>,
+/**
+ * It was prompted or closed, so its latest reply is no longer to `task`.
+ */
+redirected: boolean,
+/**
+ * The first is revision 1.
+ */
+replies: Array<string>,
+/**
+ * The last revisions that the executor has taken, and been told of.
+ */
+collected: number, announced: number, };
+
+export type SubAgentState = "working" | "idle" | "failed" | "closed";
+
+export type Suggestion = { command: string,
+/**
+ * The file that it was read from.
+ */
+source: string, };
 
 export type Target = "response" | "workspace_files" | "ask";
 
@@ -464,7 +724,7 @@ model: string | null, effort: Effort | null, persona: string, };
 
 export type VpChoice = string | Array<string>;
 
-export type Way = { "type": "start" } | { "type": "resume" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" };
+export type Way = { "type": "start" } | { "type": "resume" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" } | { "type": "edit_check" } | { "type": "resolve", action: number, } | { "type": "drop_source", source: number, };
 
 /**
  * The part of a contract that a refinement may change.
@@ -475,4 +735,34 @@ export type Wording = { goal: string,
  */
 criteria: Array<string>, };
 
-export type WorkspaceMode = "read" | "shared";
+export type WorkspaceMode = "read" | "shared" | "isolated-write" | "integrate";
+
+/**
+ * A folder under the home, in which an Action or a whole item works apart.
+ */
+export type Worktree = { folder: string,
+/**
+ * The checkpoint that it started from.
+ */
+base: string,
+/**
+ * Its content when it was last looked at, and the paths in which that differs from `base`.
+ */
+tip: string, paths: Paths,
+/**
+ * The Actions whose worktrees were merged into it at its start.
+ */
+contains: Array<number>, fate: Fate,
+/**
+ * The folder is gone. Its content is in `tip`.
+ */
+removed: boolean, };
+
+/**
+ * What an undo, a redo or an apply wrote.
+ */
+export type Written = { item: ItemView, paths: Array<string>,
+/**
+ * Too large for checkpoints, and left as they are.
+ */
+left: Array<string>, };

@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use api::Setting;
+use serde::Serialize;
+use serde_json::Value as Json;
+use toml_edit::ser::ValueSerializer;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 use work::text::word;
 use work::{Fault, FaultKind};
@@ -18,16 +22,53 @@ pub struct Saved<'a> {
 }
 
 pub fn save_provider(path: &Path, saved: &Saved<'_>) -> Result<(), Fault> {
+    rewrite(path, |document| put(document, saved))
+}
+
+pub fn configure(path: &Path, settings: &[Setting]) -> Result<(), Fault> {
+    rewrite(path, |document| settings.iter().try_for_each(|setting| assign(document.as_table_mut(), setting)))
+}
+
+/// An empty table if the file is broken.
+pub fn values(path: &Path) -> Json {
+    source(path).ok().and_then(|text| toml_edit::de::from_str(&text).ok()).unwrap_or_else(|| serde_json::json!({}))
+}
+
+/// Nothing is written unless the result can be read.
+fn rewrite(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<(), Fault> {
     let unsaved = |cause: String| {
         Fault::new(FaultKind::Settings, format!("{} was not changed: {cause}. Edit it by hand.", path.display()))
     };
     let text = source(path)?;
     Config::parse(path, &text)?;
     let mut document = text.parse::<DocumentMut>().map_err(|error| unsaved(error.message().into()))?;
-    put(&mut document, saved).ok_or_else(|| unsaved("a setting stands where a table belongs".into()))?;
+    change(&mut document).ok_or_else(|| unsaved("a value does not fit where it was to go".into()))?;
     let text = document.to_string();
-    Config::parse(path, &text)?;
+    Config::read(&text).map_err(|(key, error)| {
+        let (key, cause) = (key.unwrap_or_default(), error.message().trim());
+        Fault::new(FaultKind::Settings, format!("Nothing was changed, because of `{key}`: {cause}."))
+    })?;
     host::files::write_atomically(path, text.as_bytes()).map_err(|cause| unsaved(cause.to_string()))
+}
+
+fn assign(root: &mut dyn TableLike, Setting { path, value }: &Setting) -> Option<()> {
+    let (key, tables) = path.split_last()?;
+    place(tables.iter().try_fold(root, |parent, name| table(parent, name))?, key, value)
+}
+
+/// A table takes the place of the one that is there key by key, so that the comments of those that stay do too.
+fn place(parent: &mut dyn TableLike, key: &str, value: &Json) -> Option<()> {
+    match value {
+        Json::Null => set(parent, key, None::<Value>),
+        Json::Object(entries) => {
+            let inner = table(parent, key)?;
+            let gone: Vec<_> = inner.iter().map(|(name, _)| name.to_owned()).collect();
+            gone.iter().filter(|name| !entries.contains_key(*name)).for_each(|name| drop(inner.remove(name)));
+            entries.iter().try_for_each(|(name, value)| place(inner, name, value))?;
+        }
+        _ => set(parent, key, Some(value.serialize(ValueSerializer::new()).ok()?)),
+    }
+    Some(())
 }
 
 fn put(document: &mut DocumentMut, saved: &Saved<'_>) -> Option<()> {

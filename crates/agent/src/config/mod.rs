@@ -6,15 +6,15 @@ mod tests;
 mod values;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use edit::{Saved, save_provider};
+pub use edit::{Saved, configure, save_provider, values};
 use llm::{Protocol, catalogue};
 use serde::Deserialize;
 use values::{Address, Amount, Count, Weight};
 use work::assignment::{Effort, Models, Policy};
-use work::{ActionType, Fault, FaultKind, LimitChanges, Limits, MAX_LIMIT, Refusal, Terms};
+use work::{Access, ActionType, Fault, FaultKind, LimitChanges, Limits, MAX_LIMIT, Refusal, Terms};
 
 type Limit = Option<Count<MAX_LIMIT>>;
 type Seconds = Option<Count<86_400>>;
@@ -28,6 +28,12 @@ pub struct Config {
     pub assignment: BTreeMap<ActionType, Policy>,
     pub work: Work,
     pub commands: Commands,
+    pub checkpoints: Checkpoints,
+    /// By path.
+    workspaces: BTreeMap<String, Workspace>,
+    pub web: tools::web::Web,
+    pub images: tools::web::Images,
+    pub mcp: BTreeMap<String, tools::mcp::Server>,
     budget: Budget,
 }
 
@@ -76,12 +82,27 @@ pub struct Work {
     check_timeout: Seconds,
     memory: Option<bool>,
     pub separate_review: bool,
+    pub access: Access,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Commands {
     pub pass_env: Vec<String>,
+    pub writable: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Checkpoints {
+    max_days: Option<Count<36_500>>,
+    max_megabytes: Option<Count<100_000_000>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Workspace {
+    setup: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -114,9 +135,13 @@ impl Config {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Self, Fault> {
-        let document = toml_edit::de::Deserializer::parse(text).map_err(|error| broken(path, text, None, &error))?;
+        Self::read(text).map_err(|(key, error)| broken(path, text, key, &error))
+    }
+
+    fn read(text: &str) -> Result<Self, (Option<String>, Box<toml_edit::de::Error>)> {
+        let document = toml_edit::de::Deserializer::parse(text).map_err(|error| (None, error.into()))?;
         serde_path_to_error::deserialize(document)
-            .map_err(|error| broken(path, text, Some(error.path().to_string()), error.inner()))
+            .map_err(|error| (Some(error.path().to_string()), error.into_inner().into()))
     }
 
     /// A provider whose usual key variable is set needs no configuration.
@@ -178,9 +203,28 @@ impl Config {
         self.budget.daily_tokens.map(u64::from)
     }
 
-    /// The variables that hold providers' keys.
+    /// The variables that hold the keys of providers, services and MCP servers.
     pub fn key_variables(&self) -> Vec<String> {
-        self.providers.values().filter_map(|provider| Some(provider.api_key_env.as_ref()?.0.clone())).collect()
+        let providers = self.providers.values().filter_map(|provider| Some(provider.api_key_env.as_ref()?.0.as_str()));
+        let services = providers.chain(self.web.key_variable()).chain(self.images.key_variable()).map(String::from);
+        services.chain(self.mcp.values().flat_map(tools::mcp::Server::key_variables)).collect()
+    }
+
+    /// The command that prepares a new worktree of this canonical folder.
+    pub fn setup(&self, folder: &str) -> Option<&str> {
+        let is_it =
+            |path: &str| super::text::with_home(path).canonicalize().is_ok_and(|real| real == Path::new(folder));
+        self.workspaces.iter().find(|(path, _)| is_it(path))?.1.setup.as_deref()
+    }
+}
+
+impl Checkpoints {
+    pub fn max_age(self) -> Duration {
+        Duration::from_hours(24 * self.max_days.map_or(30, u64::from))
+    }
+
+    pub fn max_bytes(self) -> u64 {
+        1_000_000 * self.max_megabytes.map_or(2_000, u64::from)
     }
 }
 

@@ -69,7 +69,8 @@ struct NewAction {
     approach: String,
     /// What will be true when it is done.
     expected_result: String,
-    /// shared: it may change files. read: it only reads and runs commands that change nothing.
+    /// shared: it changes files in the folder. read: it changes nothing. isolated-write: it changes files in a worktree
+    /// of its own. integrate: Work Center merges its `sources` into the folder, and then it checks the whole.
     workspace: Mode,
     /// The numbers of earlier Actions whose results it needs. It waits for them.
     sources: Option<Vec<u32>>,
@@ -91,12 +92,14 @@ enum Kind {
 enum Mode {
     Read,
     Shared,
+    IsolatedWrite,
+    Integrate,
 }
 
 impl Arguments for CreateActions {
     const NAME: &'static str = "CreateActions";
     const DESCRIPTION: &'static str = "Hand work to executors. The Actions are numbered on from the last, and run in \
-        that order; `read` Actions that follow each other run side by side.";
+        that order; `read` and `isolated-write` Actions that follow each other run side by side.";
 
     fn decision(self) -> Decision {
         let actions = self.actions.into_iter().map(|action| (action.brief(), Policy::default())).collect();
@@ -117,6 +120,8 @@ impl NewAction {
         let workspace = match self.workspace {
             Mode::Read => WorkspaceMode::Read,
             Mode::Shared => WorkspaceMode::Shared,
+            Mode::IsolatedWrite => WorkspaceMode::IsolatedWrite,
+            Mode::Integrate => WorkspaceMode::Integrate,
         };
         let Self { objective, approach, expected_result, sources, .. } = self;
         Brief { r#type, objective, approach, expected_result, workspace, sources: sources.unwrap_or_default() }
@@ -136,7 +141,7 @@ struct Guide {
     action: u32,
     /// What its executor is told.
     instruction: Option<String>,
-    /// End the Action instead, since it is no longer wanted.
+    /// End the Action instead, since it is no longer wanted. This also drops the worktree of a completed one.
     close: Option<bool>,
 }
 

@@ -7,13 +7,13 @@ use work::{Command, Decision, Item, Occupation, Refusal, Seen, evidence};
 
 use crate::agent::locked;
 use crate::checks;
-use crate::config::Config;
 use crate::failure::{Failure, Stumble};
-use crate::shift::{self, Shift};
+use crate::shift::Shift;
+use crate::site::Site;
 
 pub struct Desk {
     shift: Shift,
-    pub config: Config,
+    pub site: Site,
     pub stumble: Stumble,
     turn: Mutex<SoFar>,
 }
@@ -28,9 +28,9 @@ struct SoFar {
 }
 
 impl Desk {
-    pub fn new(shift: Shift, config: Config, item: &Item) -> Self {
+    pub fn new(shift: Shift, site: Site, item: &Item) -> Self {
         let turn = SoFar { seen: Seen::of(item), has_refined: false, incomplete: None, refusal: None };
-        Self { shift, config, stumble: Stumble::default(), turn: Mutex::new(turn) }
+        Self { shift, site, stumble: Stumble::default(), turn: Mutex::new(turn) }
     }
 
     pub fn last_refusal(&self) -> Option<String> {
@@ -80,11 +80,16 @@ impl Desk {
         if !gaps.is_empty() {
             return Err(Refusal::Incomplete { gaps }.into());
         }
-        let (workspace, commands) = (shift::workspace(&item)?, checks::commands(&item));
         let attend = |occupation| shift.apply(Command::Attend { duty: shift.duty, occupation });
         attend(Occupation::Checking).await?;
-        let _turn = if commands.is_empty() { None } else { Some(shift.claim(false, Some(&workspace)).await?) };
-        checks::inspect(shift, &item, checks::run(shift, &self.config, &workspace, commands).await?).await?;
+        let _turn = if checks::commands(&item).is_empty() {
+            None
+        } else {
+            Some(shift.claim(false, Some(&self.site.workspace)).await?)
+        };
+        if let Some(fault) = checks::verify(&self.site, &shift.abort).await? {
+            return Err(fault.into());
+        }
         let outcome = self.conclude(seen, decision).await;
         if let Err(Failure::Refused(refusal @ Refusal::Incomplete { .. })) = &outcome {
             locked(&self.turn).incomplete = Some(refusal.clone());

@@ -16,7 +16,7 @@ use crate::failure::Failure;
 use crate::keeper::Keeper;
 use crate::models::{self, Chosen};
 use crate::shift::Shift;
-use crate::{checks, demo, prompts};
+use crate::{checks, demo, prompts, worktrees};
 use desk::Desk;
 
 const REMINDER: &str = "Your reply called no tool, and nobody reads such a reply. Make your decision by calling one of \
@@ -34,25 +34,30 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
 
 async fn take_turn(shift: &Shift) -> Result<(), Failure> {
     let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
-    let config = shift.agent.config_for(&item)?;
-    let chosen = shift.unless_aborted(choose(shift, &config, &item)).await??;
-    checks::inspect(shift, &item, Vec::new()).await?;
+    let site = worktrees::canonical(shift).await?;
+    let chosen = shift.unless_aborted(choose(shift, &site.config, &item)).await??;
+    if !item.actions.iter().any(|action| action.takes_turn() && action.running().is_some()) {
+        site.look().await?;
+    }
+    checks::inspect(&site, &*shift.item().await?, Vec::new()).await?;
 
     let item = shift.item().await?;
     let room = chosen.model.limits().context_window.min(48_000) as usize;
-    let mut conversation = Conversation::replay([report::write(&shift.agent, &item, room).await?]);
-    let desk = Arc::new(Desk::new(shift.clone(), config, &item));
+    let mut conversation = Conversation::replay([report::write(&site, &item, room).await?]);
+    let desk = Arc::new(Desk::new(shift.clone(), site, &item));
+    let standing =
+        prompts::instructions_in(shift.agent.home.settings()).map(|(_, text)| clip(&text, room / 4).into_owned());
     let turn = Turn {
         model: chosen.model.as_ref(),
         fallback: chosen.fallback.as_deref(),
-        system: &prompts::render("coordinator.md", &context! {})?,
+        system: &shift.agent.secrets.redact(&prompts::render("coordinator.md", &context! { standing })?),
         tools: &decisions::toolbox(&desk),
         cache_key: &shift.id,
         reminder: REMINDER,
         patience: Patience::Corrections(2),
         abort: &shift.abort,
     };
-    let ending = turn.run(&mut conversation, &Keeper { shift, config: &desk.config, writer: None, room }).await;
+    let ending = turn.run(&mut conversation, &Keeper { shift, config: &desk.site.config, crew: None, room }).await;
     match desk.stumble.take().map_or(ending, Err)? {
         Ending::Concluded | Ending::Aborted => Ok(()),
         Ending::ModelFailed(error) => shift.model_failed(&error).await,

@@ -7,14 +7,15 @@ use work::evidence::{self, CriterionState};
 use work::text::{headline, word};
 use work::{Item, Wake};
 
-use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{attachments, memory, prompts, shift};
+use crate::site::Site;
+use crate::{attachments, memory, prompts};
 
 const RECENT_MESSAGES: u32 = 60;
 
 /// In about `room` bytes.
-pub async fn write(agent: &Agent, item: &Item, room: usize) -> Result<Entry, Failure> {
+pub async fn write(site: &Site, item: &Item, room: usize) -> Result<Entry, Failure> {
+    let agent = &site.agent;
     let wakes = || item.coordinator.due.iter().map(|(_, wake)| *wake);
     let unanswered: Vec<_> =
         wakes().filter_map(|wake| if let Wake::Message(it) = wake { Some(it) } else { None }).collect();
@@ -33,7 +34,7 @@ pub async fn write(agent: &Agent, item: &Item, room: usize) -> Result<Entry, Fai
         response => evidence::response(item),
         separate_review => item.contract.separate_review,
         last_failure => item.coordinator.last_failure,
-        listing => prompts::listing(&shift::workspace(item)?),
+        listing => prompts::listing(&site.workspace),
         recalled => if is_planning { memory::recall(agent, item).await? } else { Vec::new() },
         attached => shown.text,
     };
@@ -46,6 +47,7 @@ fn reason(wake: Wake) -> String {
         Wake::Started => "The item has just started.".into(),
         Wake::Message(_) => "The user wrote to you: see what is marked NEW in the conversation.".into(),
         Wake::ActionFailed(number) => format!("Action {number} failed."),
+        Wake::Unmerged(number) => format!("Action {number} has sources that did not complete. Close it, or mend them."),
         Wake::ActionsEnded => "No Action is left to run.".into(),
         Wake::ContractChanged => "The user changed the goal, the criteria or the delivery target.".into(),
     }

@@ -1,11 +1,10 @@
 //! Requests that create, change or delete an item.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use api::{Change, Error, ErrorCode, ItemSummary, ItemView, Listing, Response};
 use host::Workspace;
-use work::{Command, Item, Link, LinkKind, NewItem, assignment};
+use work::{Command, FaultKind, Halt, Item, Link, LinkKind, NewItem, Phase, assignment};
 
 use super::{find, show};
 use crate::agent::Agent;
@@ -13,7 +12,7 @@ use crate::attachments::{self, Received};
 use crate::config::Config;
 use crate::failure::Failure;
 use crate::items::Along;
-use crate::{chains, demo, memory};
+use crate::{chains, demo, git_guard, memory, text, worktrees};
 
 const MAX_REQUEST_ID: usize = 200;
 
@@ -38,6 +37,7 @@ pub async fn once(
         drop(chains::release(agent, &id, before).await);
     }
     chains::release_after(agent, &id).await;
+    worktrees::tidy(agent, &id).await;
     show(agent, &id).await
 }
 
@@ -60,6 +60,10 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, new: api::NewItem) -> 
         criteria: new.criteria,
         workspace,
         target: new.target.unwrap_or_default(),
+        custom_delivery: new.custom_delivery.map(|words| agent.secrets.redact(&words)),
+        access: new.access.unwrap_or(config.work.access),
+        isolation: new.isolation,
+        setup: new.setup,
         attachments: received.attachments.clone(),
         terms: config.terms(new.overnight.unwrap_or_default(), &new.limits.unwrap_or_default())?,
         memory: new.memory.unwrap_or(config.work.memory()),
@@ -84,14 +88,12 @@ fn require_a_model(config: &Config) -> Result<(), Failure> {
     Ok(())
 }
 
-fn workspace(folder: &str) -> Result<String, Failure> {
+pub fn workspace(folder: &str) -> Result<String, Failure> {
     let refuse = |message: String| Failure::from(Error::new(ErrorCode::Workspace, message));
-    let path = match (Path::new(folder).strip_prefix("~"), std::env::home_dir()) {
-        _ if folder.is_empty() => return Err(refuse("No folder is chosen. Choose the folder to work in.".into())),
-        (Ok(rest), Some(user)) => user.join(rest),
-        _ => folder.into(),
-    };
-    if path.is_relative() {
+    let path = text::with_home(folder);
+    if folder.is_empty() {
+        return Err(refuse("No folder is chosen. Choose the folder to work in.".into()));
+    } else if path.is_relative() {
         return Err(refuse(format!("{folder} is not a whole path. Start it with / or ~/.")));
     }
     let workspace = Workspace::open(&path)?;
@@ -135,7 +137,14 @@ pub async fn change(
     let change = match change {
         Change::Start => work::Change::Start,
         Change::Stop => work::Change::Stop,
-        Change::Resume => work::Change::Resume,
+        Change::Resume => {
+            let item = agent.item(&id).await?;
+            let is_current = revision.is_none_or(|revision| revision == item.control);
+            if is_current && matches!(item.halt(), Some(Halt::Fault(fault)) if fault.kind == FaultKind::Git) {
+                git_guard::accept(&agent.home, &item.contract.workspace);
+            }
+            work::Change::Resume
+        }
         Change::Cancel => work::Change::Cancel,
         Change::Reply { text, action, generation, attachments } => {
             received = attachments::receive(&agent.home, &id, &attachments.unwrap_or_default())?;
@@ -149,6 +158,11 @@ pub async fn change(
         Change::Extend { additions } => work::Change::Extend(additions),
         Change::Deliver { target } => work::Change::Deliver(target),
         Change::UndoRefinement => work::Change::UndoRefinement,
+        Change::SetCheck { criterion, command } => work::Change::SetCheck { criterion, command },
+        Change::Adopt { criterion, command } => work::Change::Adopt { criterion, command },
+        Change::Access { access } => work::Change::Access(access),
+        Change::Resolve { action } => work::Change::Resolve { action },
+        Change::DropSource { source } => work::Change::DropSource { source },
     };
     let along = Along { request_id: Some(request_id.into()), ..Along::default() };
     match agent.change_along(&id, Command::User { change, revision }, along).await {
@@ -164,7 +178,13 @@ pub async fn change(
     Ok(id)
 }
 
-pub async fn delete(agent: &Arc<Agent>, id: &str) -> Result<Response, Failure> {
+pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Response, Failure> {
+    let item = agent.item(id).await?;
+    if item.phase == Phase::Done && item.apart().is_some() && !discard {
+        return Err(Failure::refused("This item's work is only in its worktree. Apply it first, or discard it."));
+    } else if item.is_closed() {
+        worktrees::remove_all(agent, &item).await?;
+    }
     // Whatever comes after it must have its result first.
     chains::release_after(agent, id).await;
     agent.delete(id).await?;

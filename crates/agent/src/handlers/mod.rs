@@ -1,6 +1,7 @@
 //! The one dispatcher, for the window and the command line alike.
 
 mod changes;
+mod files;
 mod providers;
 mod reading;
 mod settings;
@@ -8,6 +9,7 @@ mod settings;
 use std::sync::Arc;
 
 use api::{AgentStatus, Error, ErrorCode, HostKind, ItemView, Request, Response};
+use store::Journal;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
@@ -29,18 +31,34 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Change { request_id, item, revision, change } => {
             changes::once(agent, &request_id, changes::change(agent, &request_id, &item, revision, change)).await
         }
-        Request::Delete { item } => changes::delete(agent, &find(agent, &item).await?).await,
+        Request::Delete { item, discard } => {
+            changes::delete(agent, &find(agent, &item).await?, discard == Some(true)).await
+        }
         Request::ResumeBlocked => changes::resume_blocked(agent).await,
+
+        Request::Verify { item } => files::verify(agent, &item).await,
+        Request::Diff { item, action, path } => files::diff(agent, &item, action, path).await,
+        Request::Undo { item, action, redo } => files::undo(agent, &item, action, redo == Some(true)).await,
+        Request::Apply { item } => files::apply(agent, &item).await,
+        Request::Report { item } => files::report(agent, &item).await,
+        Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),
+        Request::Consent { path, digest, allow } => files::consent(agent, &path, &digest, allow).await,
 
         Request::Show { item } => show(agent, &find(agent, &item).await?).await,
         Request::List { lane, search, before, limit } => reading::list(agent, lane, search, before, limit).await,
         Request::Messages { item, before, limit } => reading::messages(agent, &item, before, limit).await,
         Request::Events { item, before, limit } => reading::events(agent, &item, before, limit).await,
-        Request::Steps { item, action, before, limit } => reading::steps(agent, &item, action, before, limit).await,
-        Request::Step { item, action, number } => reading::step(agent, &item, action, number).await,
+        Request::Steps { item, action, sub_agent, before, limit } => {
+            reading::steps(agent, &item, Journal { action, sub_agent }, before, limit).await
+        }
+        Request::Step { item, action, sub_agent, number } => {
+            reading::step(agent, &item, Journal { action, sub_agent }, number).await
+        }
+        Request::SubAgents { item, action } => reading::sub_agents(agent, &item, action).await,
         Request::Attachment { item, id } => reading::attachment(agent, &item, &id).await,
 
         Request::Settings => settings::show(agent).await,
+        Request::Configure { settings } => settings::configure(agent, &settings).await,
         Request::ListModels { connection } => providers::list_models(agent, connection).await,
         Request::TestConnection { connection, model } => providers::test(agent, connection, &model).await,
         Request::SaveProvider { connection, model } => providers::save(agent, connection, &model).await,

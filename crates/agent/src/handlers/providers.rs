@@ -132,7 +132,7 @@ pub async fn remove_key(agent: &Agent, name: &str) -> Result<Response, Failure> 
     changed(agent).await
 }
 
-async fn changed(agent: &Agent) -> Result<Response, Failure> {
+pub async fn changed(agent: &Agent) -> Result<Response, Failure> {
     agent.keys.forget().await;
     agent.tell(News::Settings);
     settings::show(agent).await

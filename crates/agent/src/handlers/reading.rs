@@ -1,13 +1,13 @@
 //! Requests that only read.
 
 use api::{EventRow, ItemSummary, Listing, Response, Step, Upload};
-use store::{Filter, JournalRow};
+use store::{Filter, Journal, JournalRow};
 use work::status::Lane;
 
 use super::find;
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{attachments, journal};
+use crate::{attachments, journal, runner};
 
 fn page(limit: Option<u32>) -> u32 {
     limit.unwrap_or(50).min(500)
@@ -50,15 +50,15 @@ pub async fn events(agent: &Agent, item: &str, before: Option<u64>, limit: Optio
 pub async fn steps(
     agent: &Agent,
     item: &str,
-    action: u32,
+    journal: Journal,
     mut before: Option<u64>,
     limit: Option<u32>,
 ) -> Result<Response, Failure> {
     let id = find(agent, item).await?;
-    agent.item(&id).await?.action(action)?;
+    agent.item(&id).await?.action(journal.action)?;
     let mut steps = Vec::new();
     loop {
-        let rows = agent.store.journal_before(&id, action, before, page(limit) - steps.len() as u32).await?;
+        let rows = agent.store.journal_before(&id, journal, before, page(limit) - steps.len() as u32).await?;
         let Some(first) = rows.first() else { break };
         before = Some(first.number);
         for row in rows.iter().rev() {
@@ -69,15 +69,21 @@ pub async fn steps(
     Ok(Response::Steps(steps))
 }
 
-pub async fn step(agent: &Agent, item: &str, action: u32, number: u64) -> Result<Response, Failure> {
-    let rows = agent.store.journal_after(&find(agent, item).await?, action, number.saturating_sub(1), 1).await?;
+pub async fn step(agent: &Agent, item: &str, journal: Journal, number: u64) -> Result<Response, Failure> {
+    let rows = agent.store.journal_after(&find(agent, item).await?, journal, number.saturating_sub(1), 1).await?;
     let found = rows.iter().find(|row| row.number == number).map(|row| step_of(row, true)).transpose()?.flatten();
-    let step = found.ok_or_else(|| Failure::not_found(format!("Action {action} has no step {number}.")))?;
+    let step = found.ok_or_else(|| Failure::not_found(format!("Action {} has no step {number}.", journal.action)))?;
     Ok(Response::Steps(vec![step]))
 }
 
 fn step_of(row: &JournalRow, whole: bool) -> Result<Option<Step>, Failure> {
     Ok(journal::step((row.number, row.run, row.at), &journal::read(row)?, whole))
+}
+
+pub async fn sub_agents(agent: &Agent, item: &str, action: u32) -> Result<Response, Failure> {
+    let id = find(agent, item).await?;
+    agent.item(&id).await?.action(action)?;
+    Ok(Response::SubAgents(runner::sub_agents(agent, &id, action).await?))
 }
 
 pub async fn attachment(agent: &Agent, item: &str, id: &str) -> Result<Response, Failure> {

@@ -1,14 +1,14 @@
 //! The configuration, as clients are shown it.
 
-use api::{Defaults, KeySource, Preset, Protocol, Provider, Response, Settings};
+use api::{Defaults, KeySource, Preset, Protocol, Provider, Response, Setting, Settings};
 use llm::catalogue;
 use work::LimitChanges;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::vps;
+use crate::{config, vps};
 
-const RECENT_FOLDERS: u32 = 12;
+const RECENT: u32 = 12;
 
 pub async fn show(agent: &Agent) -> Result<Response, Failure> {
     let (config, roster) = (agent.config(), vps::roster(&agent.home.vps()));
@@ -40,10 +40,23 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
         providers: providers.collect(),
         presets: presets.collect(),
         vps: roster.unwrap_or_default(),
-        defaults: Defaults { limits: limits(false)?, overnight_limits: limits(true)?, memory: config.work.memory() },
-        recent_folders: agent.store.recent_folders(RECENT_FOLDERS).await?,
+        defaults: Defaults {
+            limits: limits(false)?,
+            overnight_limits: limits(true)?,
+            memory: config.work.memory(),
+            access: config.work.access,
+        },
+        recent_deliveries: agent.store.recent_deliveries(RECENT).await?,
+        values: config::values(&agent.home.config()),
+        recent_folders: agent.store.recent_folders(RECENT).await?,
         blocked: agent.store.blocked().await?.len() as u64,
     })))
+}
+
+pub async fn configure(agent: &Agent, settings: &[Setting]) -> Result<Response, Failure> {
+    let _saving = agent.saving.lock().await;
+    config::configure(&agent.home.config(), settings)?;
+    super::providers::changed(agent).await
 }
 
 fn protocol(protocol: llm::Protocol) -> Protocol {

@@ -1,55 +1,55 @@
 //! What an executor is told before it begins.
 
+use std::path::Path;
+
 use api::ItemView;
 use engine::{Entry, Voice};
 use host::Workspace;
 use minijinja::context;
-use tools::Bench;
 use work::text::clip;
 use work::{Action, Fault, Item, Speaker};
 
-use crate::agent::Agent;
+use super::workshop::{Seat, Workshop};
 use crate::failure::Failure;
-use crate::{attachments, memory, prompts, text};
+use crate::prompts::instructions_in;
+use crate::site::Site;
+use crate::{attachments, memory, prompts};
 
-const INSTRUCTIONS: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 const MAX_INSTRUCTIONS: usize = 32_000;
 const RECENT_MESSAGES: u32 = 40;
 
-pub fn system(action: &Action, persona: &str, bench: &Bench, room: usize) -> Result<String, Fault> {
+pub fn system(prompt: &str, workshop: &Workshop, seat: &Seat, persona: &str) -> Result<String, Fault> {
+    let (Site { agent, workspace, .. }, room) = (&workshop.site, MAX_INSTRUCTIONS.min(workshop.room / 2));
     let values = context! {
         persona,
-        writes => action.writes(),
-        workspace => bench.workspace.root().to_string_lossy(),
+        writes => seat.writes,
+        confined => seat.bench.shell.sandbox().is_some(),
+        workspace => workspace.root().to_string_lossy(),
+        is_worktree => workspace.root() != Path::new(&workshop.site.users),
+        users => workshop.site.users,
         platform => std::env::consts::OS,
-        shell => bench.shell.program().to_string_lossy(),
-        instructions => instructions(&bench.workspace, MAX_INSTRUCTIONS.min(room / 2)),
+        shell => seat.bench.shell.program().to_string_lossy(),
+        skills => workshop.skills.catalogue(),
+        standing => instructions_in(agent.home.settings()).map(|(_, text)| clip(text.trim(), room / 2).into_owned()),
+        instructions => instructions(workspace, room),
     };
-    prompts::render("executor.md", &values)
+    Ok(agent.secrets.redact(&prompts::render(prompt, &values)?))
 }
 
 /// Those of each folder from the repository's root down to the workspace, as (path, text).
 fn instructions(workspace: &Workspace, room: usize) -> Vec<(String, String)> {
     let root = workspace.root();
     let depth = root.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
-    let in_folder = |folder: &std::path::Path| {
-        let entries: Vec<_> = std::fs::read_dir(folder).ok()?.flatten().collect();
-        let named = |name| entries.iter().find(|entry| entry.file_name().eq_ignore_ascii_case(name));
-        let path = INSTRUCTIONS.iter().find_map(named)?.path();
-        let text = text::read(&path).unwrap_or_else(|cause| Some(format!("(It is not shown here, since {cause}.)")))?;
-        Some((workspace.relative(&path), text))
-    };
-    let found: Vec<_> = root.ancestors().take(depth + 1).filter_map(in_folder).collect();
+    let found: Vec<_> = root.ancestors().take(depth + 1).filter_map(instructions_in).collect();
     let share = room / found.len().max(1);
-    found.into_iter().rev().map(|(path, text)| (path, clip(text.trim(), share).into())).collect()
+    found.into_iter().rev().map(|(path, text)| (workspace.relative(&path), clip(text.trim(), share).into())).collect()
 }
 
 /// The goal, the criteria and the Action itself are always whole. `room` bounds the rest.
 pub async fn write(
-    agent: &Agent,
+    Site { agent, workspace, .. }: &Site,
     item: &Item,
     action: &Action,
-    workspace: &Workspace,
     room: usize,
 ) -> Result<Entry, Failure> {
     let shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 2)?;

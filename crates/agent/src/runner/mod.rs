@@ -1,24 +1,28 @@
 //! Carries out one Run of an Action.
 
+mod ask;
 mod brief;
+mod integration;
 mod outcome;
+mod team;
+mod workshop;
 
 use std::sync::Arc;
 
-use engine::{Ending, Keeper as _, Patience, Turn};
-use host::Workspace;
-use tools::Bench;
+use engine::{Ending, Patience};
+pub use team::{Team, sub_agents};
 use work::assignment::{self, Assignment};
 use work::text::clip;
-use work::{Action, Command, Item, Refusal};
+use work::{Action, Command, Fact, Item, Refusal, WorkspaceMode};
+use workshop::Workshop;
 
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::journal::{self, Writer};
-use crate::keeper::Keeper;
+use crate::git_guard::Watch;
 use crate::models::{self, Chosen};
-use crate::shift::{self, Shift};
-use crate::{demo, recovery, vps};
+use crate::shift::Shift;
+use crate::site::Site;
+use crate::{changes, demo, recovery, vps, worktrees};
 
 const REMINDER: &str = "Your reply called no tool. Nobody reads such a reply, and it does not end the Action. Go on \
     with the work, or call SubmitOutcome: `completed` if it is done, `waiting` with a question if you need the user.";
@@ -31,21 +35,29 @@ struct Executor {
 
 pub async fn execute(shift: &Shift, number: u32) -> Result<(), Failure> {
     let item = shift.item().await?;
-    let (action, workspace) = (item.action(number)?, shift::workspace(&item)?);
+    let (action, site) = (item.action(number)?, worktrees::canonical(shift).await?);
     if recovery::doubt(&shift.agent, &shift.id, action).await? {
         return Ok(());
     }
-    shift.agent.config_for(&item)?;
-    let _permit = shift.claim(true, action.writes().then_some(&workspace)).await?;
+    let _permit = shift.claim(true, action.takes_turn().then_some(&site.workspace)).await?;
 
     // The wait may have been long, so the Run is frozen from what holds now.
     let item = shift.item().await?;
-    let (config, workspace) = (shift.agent.config_for(&item)?, shift::workspace(&item)?);
-    let executor = shift.unless_aborted(appoint(shift, &config, &item, item.action(number)?)).await??;
+    let (action, mut site) = (item.action(number)?, Site::of(&shift.agent, &item).await?);
+    let executor = shift.unless_aborted(appoint(shift, &site.config, &item, action)).await??;
+    match action.brief.workspace {
+        WorkspaceMode::IsolatedWrite => site = worktrees::of_action(shift, &site, action).await?,
+        WorkspaceMode::Integrate if !integration::merge(shift, &site, action).await? => return Ok(()),
+        _ => {}
+    }
     let item = shift.apply(Command::Begin { duty: shift.duty, assignment: executor.assignment.clone() }).await?.item;
     tracing::info!(item = shift.id, action = number, model = executor.assignment.model, "a Run began");
 
-    let reason = match converse(shift, config, workspace, (&item, item.action(number)?), &executor).await? {
+    let _watch = Watch::begin(&site)?;
+    changes::open(&site, number).await?;
+    let ending = converse(shift, &site, (&item, item.action(number)?), executor).await;
+    let closed = changes::close(&site, number).await;
+    let reason = match ending.and_then(|ending| closed.map(|()| ending))? {
         Ending::Concluded | Ending::Aborted => return Ok(()),
         Ending::ModelFailed(error) => return shift.model_failed(&error).await,
         Ending::OutOfPatience { last } => ended("The executor gave no outcome, though it was reminded.", &last),
@@ -73,39 +85,26 @@ async fn appoint(shift: &Shift, config: &Config, item: &Item, action: &Action) -
 
 async fn converse(
     shift: &Shift,
-    config: Config,
-    workspace: Workspace,
+    site: &Site,
     (item, action): (&Item, &Action),
-    Executor { persona, chosen, .. }: &Executor,
+    Executor { persona, chosen, .. }: Executor,
 ) -> Result<Ending, Failure> {
-    let (agent, config) = (&shift.agent, Arc::new(config));
-    let writer = Writer { action: action.number, run: action.running().ok_or(Refusal::Late)?.number };
-    // A token is about four bytes, so this is a quarter of the window.
-    let room = chosen.model.limits().context_window.min(100_000) as usize;
-    let keeper = Keeper { shift, config: &config, writer: Some(writer), room: room / 2 };
-    let mut conversation = journal::replay(&agent.store, &shift.id, action.number).await?;
-    if conversation.is_empty() {
-        let brief = brief::write(agent, item, action, &workspace, room).await?;
-        keeper.record(&brief).await?;
-        conversation.push(brief);
+    let run = action.running().ok_or(Refusal::Late)?;
+    let workshop = Arc::new(Workshop::new(shift, site, (action, run), chosen).await?);
+    let mut seat = workshop.seat(None, action.writes()).await?;
+    if seat.warnings != run.warnings {
+        site.record(Fact::Warned { action: action.number, warnings: seat.warnings.clone() }).await?;
     }
-    let folder = agent.home.item(&shift.id).join("tasks").join(action.number.to_string());
-    let bench = Bench::new(workspace, agent.shell(&config).await, tools::Tasks::open(&folder, agent.secrets.clone()));
-    let system = agent.secrets.redact(&brief::system(action, persona, &bench, room)?);
-    let tools = if action.writes() { tools::writing(&bench) } else { tools::reading(&bench) };
-    let submit = outcome::SubmitOutcome::new(shift.clone(), config.clone(), bench.clone(), action.number);
+    let system = brief::system("executor.md", &workshop, &seat, &persona)?;
+    let team = Team::open(workshop.clone()).await?;
+    let submit = outcome::SubmitOutcome::new(workshop.clone(), seat.bench.clone(), team.clone());
     let stumble = submit.stumble.clone();
-    let turn = Turn {
-        model: chosen.model.as_ref(),
-        fallback: chosen.fallback.as_deref(),
-        system: &system,
-        tools: &tools.with(submit),
-        cache_key: &format!("{}-{}", shift.id, action.number),
-        reminder: REMINDER,
-        patience: Patience::Reminders(2),
-        abort: &shift.abort,
-    };
-    let ending = turn.run(&mut conversation, &keeper).await;
-    bench.close().await;
+    let deferred = team.tools().with(ask::AskUser(submit.clone()));
+    seat.tools = seat.tools.with(submit).deferring(deferred);
+    let brief = brief::write(site, item, action, workshop.room);
+    let manner = (REMINDER, Patience::Reminders(2));
+    let ending = workshop.converse((&seat, &team), &system, brief, manner, &shift.abort).await;
+    team.close().await;
+    seat.bench.close().await;
     stumble.take().map_or(ending, Err)
 }

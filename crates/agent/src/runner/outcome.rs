@@ -11,18 +11,18 @@ use work::evidence::{Finding, Ground, Judgement};
 use work::text::clip;
 use work::{Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
-use crate::checks;
-use crate::config::Config;
+use super::{Team, Workshop};
+use crate::changes;
+use crate::checks::{self, Wanted};
 use crate::failure::{Failure, Stumble};
-use crate::shift::Shift;
 
 const MAX_FILES: usize = 500;
 
+#[derive(Clone)]
 pub struct SubmitOutcome {
-    shift: Shift,
-    config: Arc<Config>,
+    workshop: Arc<Workshop>,
     bench: Bench,
-    action: u32,
+    team: Team,
     pub stumble: Stumble,
 }
 
@@ -41,6 +41,12 @@ pub struct Args {
     files: Option<Vec<String>>,
     /// One for each criterion that you can judge.
     checks: Option<Vec<Claim>>,
+}
+
+impl Args {
+    pub fn waiting(question: String) -> Self {
+        Self { outcome: Kind::Waiting, summary: question, response: None, question: None, files: None, checks: None }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -80,7 +86,14 @@ impl Tool for SubmitOutcome {
     const REPLAY: Replay = Replay::Safe;
 
     async fn run(&self, args: Args, _: &Abort) -> Result<Output, ToolError> {
-        match self.submit(args).await {
+        let answer = self.submit(args).await;
+        // Unless that ended the Run, the executor may write again.
+        if !self.workshop.shift.abort.is_cancelled()
+            && let Err(failure) = changes::open(&self.workshop.site, self.workshop.action).await
+        {
+            return Ok(self.stumble.over(failure));
+        }
+        match answer {
             Ok(answer) => answer,
             Err(Failure::Refused(Refusal::Unheard)) => Err(ToolError::new(
                 "A message has arrived for you, and follows. Act on it, then submit again. This is not held against you.",
@@ -93,20 +106,21 @@ impl Tool for SubmitOutcome {
 }
 
 impl SubmitOutcome {
-    pub fn new(shift: Shift, config: Arc<Config>, bench: Bench, action: u32) -> Self {
-        Self { shift, config, bench, action, stumble: Stumble::default() }
+    pub fn new(workshop: Arc<Workshop>, bench: Bench, team: Team) -> Self {
+        Self { workshop, bench, team, stumble: Stumble::default() }
     }
 
     async fn submit(&self, args: Args) -> Result<Result<Output, ToolError>, Failure> {
-        let item = self.shift.item().await?;
-        if !item.action(self.action)?.inbox.is_empty() {
+        let Workshop { shift, action, .. } = &*self.workshop;
+        let item = shift.item().await?;
+        if !item.action(*action)?.inbox.is_empty() {
             return Err(Refusal::Unheard.into());
         }
         let summary = args.summary.clone();
         let (outcome, objections) = match args.outcome {
             Kind::Completed => {
                 let completion = self.look(&item, args).await?;
-                let objections = completion.objections();
+                let objections = completion.objections(&item.contract);
                 (Outcome::Completed(completion), objections)
             }
             Kind::Waiting => {
@@ -116,11 +130,11 @@ impl SubmitOutcome {
             Kind::Retryable => (Outcome::Retryable { summary }, Vec::new()),
             Kind::Failed => (Outcome::Failed { summary }, Vec::new()),
         };
-        let item = self.shift.apply(Command::Submit { duty: self.shift.duty, outcome }).await?.item;
+        let item = shift.apply(Command::Submit { duty: shift.duty, outcome }).await?.item;
         if objections.is_empty() {
             return Ok(Ok(Output::concluding("Recorded.")));
         }
-        let next = match item.action(self.action)?.running() {
+        let next = match item.action(*action)?.running() {
             Some(run) => format!(
                 "Mend the cause and submit again, or report truthfully what does not hold. This was refusal {} of {}.",
                 run.refusals, MAX_REFUSALS
@@ -132,6 +146,12 @@ impl SubmitOutcome {
     }
 
     async fn look(&self, item: &Item, args: Args) -> Result<Completion, Failure> {
+        let Workshop { shift, site, action, licence, .. } = &*self.workshop;
+        if let Some(number) = self.team.at_work().await {
+            return Err(Failure::invalid(format!(
+                "Sub-agent {number} is still at work. Wait for it or close it first."
+            )));
+        }
         let (paths, claims) = (args.files.unwrap_or_default(), args.checks.unwrap_or_default());
         if paths.len() > MAX_FILES {
             return Err(Refusal::TooMany { what: "files in one outcome", limit: MAX_FILES }.into());
@@ -147,7 +167,11 @@ impl SubmitOutcome {
             // "Not met" may dispute a command that a model chose, and never the user's.
             let command = if met { criterion.command(claim.command.as_deref()) } else { criterion.check.as_deref() };
             match command {
-                Some(command) => commands.extend(met.then(|| (number, command.to_owned()))),
+                Some(command) => {
+                    let is_its_own = criterion.check.is_none() && claim.command.as_deref() == Some(command);
+                    let licence = if is_its_own { *licence } else { checks::licence(item, criterion) };
+                    commands.extend(met.then(|| Wanted { criterion: number, command: command.into(), licence }));
+                }
                 None if met && note.is_empty() => {
                     let message = format!("Criterion {number} has no check, so give a `command` or a `note` for it.");
                     return Err(Failure::invalid(message));
@@ -156,12 +180,13 @@ impl SubmitOutcome {
             }
         }
 
-        let (shift, Bench { workspace, .. }) = (&self.shift, &self.bench);
+        let workspace = &self.bench.workspace;
         self.bench.close().await;
-        let has_the_turn = item.action(self.action)?.writes() || commands.is_empty();
+        changes::close(site, *action).await?;
+        let has_the_turn = licence.writes || commands.is_empty();
         let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
-        let claimed = commands.iter().map(|(number, _)| *number).collect();
-        let mut findings = checks::run(shift, &self.config, workspace, commands).await?;
+        let claimed = commands.iter().map(|wanted| wanted.criterion).collect();
+        let mut findings = checks::run(site, commands, &shift.abort).await?;
         let (mut files, mut missing) = (Vec::new(), Vec::new());
         for cited in checks::cite(workspace, paths).await? {
             match cited {

@@ -54,7 +54,9 @@ pub enum ProcessError {
     Run { program: PathBuf, cause: io::Error },
     #[error("The command was not run, because it could not be recorded in {}: {cause}. Check that the disk has room and the folder is writable.", ledger.display())]
     Unrecorded { ledger: PathBuf, cause: io::Error },
-    #[error("The command was not run, because its sandbox could not be set up: {0}. Only the user can choose to do without one, with `--access full`.")]
+    #[error(
+        "The command was not run, because its sandbox could not be set up: {0}. Only the user can choose to do without one, with `--access full`."
+    )]
     Unconfined(io::Error),
     #[error("api_key_command failed with exit code {0}. Run it in a terminal to see why.")]
     KeyCommandFailed(i32),

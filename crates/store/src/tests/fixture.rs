@@ -29,6 +29,10 @@ pub fn new_item(id: &str, goal: &str) -> NewItem {
         criteria: Vec::new(),
         workspace: WORKSPACE.into(),
         target: Target::WorkspaceFiles,
+        custom_delivery: None,
+        access: work::Access::Workspace,
+        isolation: None,
+        setup: None,
         attachments: Vec::new(),
         terms: Terms { limits: Limits::STANDARD, cache_read_weight: 0.1, overnight: false },
         memory: true,
@@ -85,7 +89,7 @@ pub fn completed(summary: &str, findings: Vec<Finding>) -> Outcome {
 }
 
 pub fn entry(action: u32, json: &str) -> NewEntry {
-    NewEntry { action, run: 1, at: noon(), json: json.into() }
+    NewEntry { journal: action.into(), run: 1, at: noon(), json: json.into() }
 }
 
 pub fn commit_of<'a>(before: Option<&'a Item>, next: &'a Transition) -> Commit<'a> {

@@ -8,6 +8,7 @@ use work::{Change, Command};
 
 use super::fixture::*;
 use super::rich;
+use crate::Journal;
 
 /// A dump of [`rich::fill`] in each format, the first first. None is ever edited.
 const FORMATS: &[&str] = &[include_str!("formats/1.sql")];
@@ -41,6 +42,10 @@ async fn everything(db: &Db) -> Value {
         "held": store.held(None).await.unwrap(),
         "blocked": store.blocked().await.unwrap(),
         "folders": store.recent_folders(9).await.unwrap(),
+        "deliveries": store.recent_deliveries(9).await.unwrap(),
+        "unsettled": ids(&store.unsettled(WORKSPACE).await.unwrap()),
+        "sub-agents": store.sub_agents("apart", 3).await.unwrap(),
+        "their entries": store.journal_after("apart", Journal { action: 3, sub_agent: Some(1) }, 0, 9).await.unwrap().len(),
         "applied": store.applied("request-1").await.unwrap(),
         "spent": store.spent_on(today()).await.unwrap(),
     })

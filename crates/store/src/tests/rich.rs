@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use work::assignment::{Effort, Policy, VpChoice};
-use work::evidence::{Check, CheckEnding, Finding, Ground};
+use work::changes::{Paths, Worktree};
+use work::evidence::{Check, CheckEnding, Cited, Finding, Ground, Scene};
 use work::*;
 
 use super::fixture::*;
-use crate::Commit;
+use crate::{Commit, Journal, NewEntry};
 
 fn check(code: i32) -> Check {
     Check::new("make test", CheckEnding::Exited { code }, "1 test ran\n", 40)
@@ -25,7 +26,7 @@ fn fault(duty: Duty, kind: FaultKind) -> Command {
     }
 }
 
-/// Oldest first: `done`, `rich`, `held`, `blocked` and `spent`.
+/// Oldest first: `done`, `rich`, `held`, `blocked` `spent` and `apart`.
 pub async fn fill(db: &Db) -> Vec<Item> {
     let done = db.done(new_item("done", "Find the sign error"), "A wombat sign").await;
     let rich = rich(db).await;
@@ -35,14 +36,57 @@ pub async fn fill(db: &Db) -> Vec<Item> {
     db.step(&mut blocked, |item| fault(item.duties()[0], FaultKind::Key)).await;
     let mut spent = db.add(new_item("spent", "Rewrite it all")).await;
     db.step(&mut spent, |item| reserve(item.duties()[0], 3_000_000)).await;
-    vec![done, rich, held, blocked, spent]
+    vec![done, rich, held, blocked, spent, apart(db).await]
+}
+
+/// An isolated item, in which an Action changed files and an integration has met a conflict.
+async fn apart(db: &Db) -> Item {
+    let new = NewItem {
+        custom_delivery: Some("A tagged release".into()),
+        access: Access::Full,
+        isolation: Some(Isolation { base: Some("trunk".into()) }),
+        setup: Some("npm ci".into()),
+        ..new_item("apart", "Split the parser")
+    };
+    let mut item = db.add(new).await;
+    let it = &mut item;
+    let paths = || Paths::from_iter(["src/parser.py".to_owned()]);
+    let isolated =
+        |action| Fact::Isolated { action, worktree: Worktree::new("/worktree".into(), "b1".into(), Vec::new()) };
+    db.step(it, |_| Command::Record(isolated(None))).await;
+    db.step(it, |item| decide(item, plan(1, WorkspaceMode::Shared))).await;
+    db.step(it, |item| begin(item.duties()[0])).await;
+    let warnings = vec!["Access is full.".into()];
+    for fact in [
+        Fact::Warned { action: 1, warnings },
+        Fact::Opened { action: 1, from: "b1".into() },
+        Fact::Closed { action: 1, to: "b2".into(), paths: paths() },
+    ] {
+        db.step(it, |_| Command::Record(fact)).await;
+    }
+    let named = vec![Cited { path: "Makefile".into(), digest: "77aa".into() }];
+    let scene = Scene { checkpoint: Some("b2".into()), wrote: paths(), tests: paths(), named, altered: paths() };
+    let seen = Finding { criterion: 1, ground: Ground::Check(Check { scene, ..check(0) }) };
+    db.step(it, |item| Command::Submit { duty: item.duties()[0], outcome: completed("Split.", vec![seen]) }).await;
+    db.step(it, |item| decide(item, plan(1, WorkspaceMode::IsolatedWrite))).await;
+    db.step(it, |_| Command::Record(isolated(Some(2)))).await;
+    db.step(it, |item| begin(item.duties()[0])).await;
+    db.step(it, |item| Command::Submit { duty: item.duties()[0], outcome: completed("Apart.", vec![ran(0)]) }).await;
+    let brief = Brief { workspace: WorkspaceMode::Integrate, sources: vec![2], ..it.actions[1].brief.clone() };
+    let actions = vec![(brief, Policy::default())];
+    db.step(it, |item| decide(item, Decision::CreateActions { message: "Join.".into(), title: None, actions })).await;
+    db.step(it, |item| Command::Unmerged { duty: item.duties()[0], paths: paths() }).await;
+    db.store.put_sub_agent("apart", (3, 1), r#"{"task":"Look"}"#).await.unwrap();
+    let journal = Journal { action: 3, sub_agent: Some(1) };
+    db.store.append("apart", &NewEntry { journal, ..entry(3, r#"{"said":"Look"}"#) }).await.unwrap();
+    item
 }
 
 async fn rich(db: &Db) -> Item {
     let criteria = vec![
-        NewCriterion { text: None, check: Some("make test".into()) },
-        NewCriterion { text: Some("It is tidy".into()), check: None },
-        NewCriterion { text: Some("It is fast".into()), check: None },
+        NewCriterion { text: None, check: Some("make test".into()), suggested: None },
+        NewCriterion { text: Some("It is tidy".into()), check: None, suggested: None },
+        NewCriterion { text: Some("It is fast".into()), check: None, suggested: None },
     ];
     let notes = Attachment { id: "5e1a".into(), name: "笔记.txt".into(), media_type: "text/plain".into(), bytes: 12 };
     let link = Some(Link { item: "done".into(), kind: LinkKind::FollowUp, result: Some("A wombat sign".into()) });

@@ -18,7 +18,7 @@ async fn assert_finds(goals: &[&str], searches: &[(&str, &str)]) {
 async fn search_covers_title_goal_criteria_conversation_and_outputs() {
     let db = Db::new().await;
     db.done(NewItem { title: Some("Aardvark".into()), ..new_item("7f3a", "Feed the badger") }, "A wombat did it").await;
-    let criteria = vec![NewCriterion { text: Some("The ferret is fed".into()), check: None }];
+    let criteria = vec![NewCriterion { text: Some("The ferret is fed".into()), check: None, suggested: None }];
     let mut other = db.add(NewItem { criteria, ..new_item("other", "Feed the rest") }).await;
     db.step(&mut other, |_| say("Mind the quokka.")).await;
     for search in ["7f3", "aardvark", "badger", "wombat", "subtraction", "src/calc.py", "badger wombat"] {

@@ -64,7 +64,7 @@ pub(crate) fn inspect(
     findings: Vec<Finding>,
     vanished: Vec<String>,
 ) -> Result<(), Refusal> {
-    if step.item.is_closed() || of != (step.item.contract.revision, step.item.epoch) {
+    if of != (step.item.contract.revision, step.item.epoch) {
         return Err(Refusal::Stale);
     }
     for Finding { criterion, ground } in &findings {

@@ -1,10 +1,10 @@
 //! What each of the Coordinator's decisions does, once it has passed the fence.
 
-use super::{Step, lifecycle};
+use super::{Step, integration, lifecycle};
 use crate::assignment::Policy;
 use crate::{
     Action, ActionStatus, Brief, Decision, Event, Guidance, Item, Letter, Phase, Refusal, Speaker, Target, Topic, Wait,
-    evidence, fence, text,
+    WorkspaceMode, evidence, fence, text,
 };
 
 const MAX_IN_ONE_PLAN: usize = 12;
@@ -69,9 +69,13 @@ fn plan(step: &mut Step, title: Option<String>, actions: Vec<(Brief, Policy)>) -
     Ok(Topic::Plan { actions: numbers.collect::<Result<_, _>>()? })
 }
 
-fn add(step: &mut Step, brief: Brief, policy: Policy) -> Result<u32, Refusal> {
+pub(super) fn add(step: &mut Step, brief: Brief, policy: Policy) -> Result<u32, Refusal> {
     let item = &mut step.item;
     brief.sources.iter().try_for_each(|source| item.action(*source).map(drop))?;
+    let is_isolated = |source: &u32| item.action(*source).is_ok_and(Action::is_isolated);
+    if brief.workspace == WorkspaceMode::Integrate && !brief.sources.iter().any(is_isolated) {
+        return Err(Refusal::NothingToIntegrate);
+    }
     let brief = Brief {
         objective: text::required("objective", &brief.objective, text::SHORT)?,
         approach: text::required("approach", &brief.approach, text::SHORT)?,
@@ -91,6 +95,8 @@ fn add(step: &mut Step, brief: Brief, policy: Policy) -> Result<u32, Refusal> {
         wait: None,
         doubted: None,
         inbox: Vec::new(),
+        spans: Vec::new(),
+        worktree: None,
         runs: Vec::new(),
     });
     step.events.push(Event::Action { action: number, status: ActionStatus::Ready });
@@ -99,6 +105,9 @@ fn add(step: &mut Step, brief: Brief, policy: Policy) -> Result<u32, Refusal> {
 
 fn guide(step: &mut Step, guidance: Guidance, asked_by_user: bool) -> Result<(), Refusal> {
     let number = guidance.action;
+    if guidance.close && step.item.action(number)?.pending().is_some() {
+        return integration::give_up(step, number);
+    }
     if matches!(fence::target(&step.item, number, None)?.wait, Some(Wait::Uncertain(_))) && !asked_by_user {
         return Err(Refusal::NeedsPerson { number });
     }

@@ -2,7 +2,7 @@
 
 use super::Step;
 use crate::{
-    ActionStatus, Budget, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
+    Access, ActionStatus, Budget, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
     RunStatus, Target, Time, Wake, contract, status, text,
 };
 
@@ -11,12 +11,18 @@ const FALLBACK_TITLE: usize = 60;
 pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
     let goal = text::required("goal", &new.goal, text::LONG)?;
     let title = text::optional("title", new.title.as_deref().unwrap_or_default(), text::SHORT)?;
+    let short = |what, text: Option<String>| text::optional(what, &text.unwrap_or_default(), text::SHORT);
+    let custom_delivery = short("delivery text", new.custom_delivery)?;
     let mut contract = Contract {
         revision: 1,
-        criteria: contract::criteria(&goal, &new.criteria)?,
+        criteria: contract::criteria(&goal, &new.criteria, custom_delivery.as_deref())?,
         goal: goal.clone(),
         workspace: new.workspace,
         target: new.target,
+        custom_delivery,
+        access: new.access,
+        isolation: new.isolation,
+        setup: short("set-up command", new.setup)?,
         attachments: Vec::new(),
         memory: new.memory,
         separate_review: new.separate_review,
@@ -42,6 +48,10 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         actions: Vec::new(),
         messages: 0,
         epoch: 0,
+        origin: None,
+        checkpoint: None,
+        unrecorded: None,
+        worktree: None,
         vanished: Vec::new(),
         link: new.link,
         scripted: new.scripted,
@@ -129,6 +139,16 @@ pub(crate) fn deliver(step: &mut Step, target: Target) -> Result<(), Refusal> {
         step.wake(Wake::ContractChanged);
     }
     Ok(())
+}
+
+/// Runs under way go on in new ones, since a Run's access is frozen.
+pub(crate) fn set_access(step: &mut Step, access: Access) -> Result<(), Refusal> {
+    if std::mem::replace(&mut step.item.contract.access, access) == access {
+        return Ok(());
+    }
+    step.item.contract.revision += 1;
+    step.events.push(Event::Access { access });
+    step.interrupt_all("The user changed the item's access.")
 }
 
 pub(crate) fn release(step: &mut Step, done: bool, result: String) -> Result<(), Refusal> {

@@ -2,10 +2,10 @@
 
 use super::Step;
 use crate::assignment::Assignment;
-use crate::evidence::{Finding, Ground, Source};
+use crate::evidence::{Check, CheckEnding, Finding, Ground, Source};
 use crate::{
-    ActionStatus, Completion, Duty, Event, Letter, Outcome, Refusal, Run, RunStatus, Speaker, Topic, Usage, Wait,
-    fence, text,
+    ActionStatus, Completion, Contract, Duty, Event, Letter, Outcome, Refusal, Run, RunStatus, Speaker, Topic, Usage,
+    Wait, fence, text,
 };
 
 /// The refusal of a claim that fails the Run.
@@ -13,11 +13,12 @@ pub const MAX_REFUSALS: u32 = 3;
 
 pub(crate) fn begin(step: &mut Step, duty: Duty, assignment: Assignment) -> Result<(), Refusal> {
     let number = fence::execution(&step.item, duty, false)?;
+    let access = step.item.contract.access;
     let action = step.item.action_mut(number)?;
     action.status = ActionStatus::Running;
     let was_parked = action.runs.last_mut().is_some_and(|run| std::mem::take(&mut run.parked));
     let run = match action.runs.last_mut() {
-        Some(run) if was_parked && run.assignment == assignment => {
+        Some(run) if was_parked && run.assignment == assignment && run.access == access => {
             (run.status, run.ended_at, run.summary) = (RunStatus::Running, None, None);
             run.number
         }
@@ -27,6 +28,8 @@ pub(crate) fn begin(step: &mut Step, duty: Duty, assignment: Assignment) -> Resu
                 number,
                 status: RunStatus::Running,
                 assignment,
+                access,
+                warnings: Vec::new(),
                 started_at: step.now,
                 ended_at: None,
                 parked: false,
@@ -36,18 +39,19 @@ pub(crate) fn begin(step: &mut Step, duty: Duty, assignment: Assignment) -> Resu
                 summary: None,
                 response: None,
                 files: Vec::new(),
+                findings: Vec::new(),
             });
             number
         }
     };
-    step.item.epoch += u64::from(action.writes());
+    step.item.epoch += u64::from(action.takes_turn());
     step.events.push(Event::Run { action: number, run, status: RunStatus::Running });
     Ok(())
 }
 
 pub(crate) fn doubt(step: &mut Step, number: u32, entry: u64, command: String) -> Result<(), Refusal> {
     let action = step.item.action(number)?;
-    if action.status != ActionStatus::Ready || action.doubted == Some(entry) {
+    if action.status != ActionStatus::Ready || action.doubted >= Some(entry) {
         return Err(Refusal::Late);
     }
     step.move_action(number, ActionStatus::Waiting)?;
@@ -105,10 +109,16 @@ fn end_in_failure(step: &mut Step, number: u32, summary: &str) -> Result<(), Ref
 
 impl Completion {
     /// Where the claim and what the Agent found part ways, in words.
-    pub fn objections(&self) -> Vec<String> {
+    pub fn objections(&self, contract: &Contract) -> Vec<String> {
+        // That the user's own check cannot start is no fault of the work.
+        let is_excused = |number: u32, check: &Check| {
+            check.ending == CheckEnding::NotStarted && contract.criterion(number).is_ok_and(|it| it.check.is_some())
+        };
         let missing = self.missing.iter().map(|path| format!("{path} is not a file in the workspace."));
         let failed = self.findings.iter().filter_map(|Finding { criterion, ground }| match ground {
-            Ground::Check(check) if self.claimed.contains(criterion) && !check.passed() => {
+            Ground::Check(check)
+                if self.claimed.contains(criterion) && !check.passed() && !is_excused(*criterion, check) =>
+            {
                 Some(format!("Criterion {criterion}: `{}` {}.\n{}", check.command, check.ending, check.output.trim()))
             }
             _ => None,
@@ -119,11 +129,15 @@ impl Completion {
 
 fn complete(step: &mut Step, number: u32, summary: &str, mut completion: Completion) -> Result<(), Refusal> {
     let response = text::optional("response", completion.response.as_deref().unwrap_or_default(), text::LONG)?;
-    let objections = completion.objections();
-    for criterion in &mut step.item.contract.criteria {
+    let objections = completion.objections(&step.item.contract);
+    let is_isolated = step.item.action(number)?.is_isolated();
+    for criterion in step.item.contract.criteria.iter_mut().filter(|_| !is_isolated) {
         criterion.compare_files(&completion.files);
     }
     let run = step.item.action_mut(number)?.running_mut().ok_or(Refusal::Late)?;
+    if is_isolated {
+        run.findings = std::mem::take(&mut completion.findings);
+    }
     let source = Source { action: number, run: run.number };
     if objections.is_empty() {
         (run.response, run.files) = (response, completion.files.clone());

@@ -1,6 +1,7 @@
 //! A transition in the making, and the small moves that commands are made of.
 
-use crate::evidence::{Evidence, Finding, Source};
+use super::integration;
+use crate::evidence::{Evidence, Finding, Ground, Source};
 use crate::{
     Action, ActionStatus, Duty, Event, Halt, Item, Letter, Message, Phase, Refusal, RunStatus, Speaker, Time, Topic,
     Transition, Wake, Wording, duty, status,
@@ -155,6 +156,7 @@ impl Step {
         if !coordinator.is_due() && coordinator.occupation.is_some() {
             self.end_turn();
         }
+        integration::wake_integrators(self, number)?;
         self.move_action(number, ActionStatus::Ready)
     }
 
@@ -193,12 +195,15 @@ impl Step {
             let criterion = self.item.contract.criterion_mut(number)?;
             // Another Run may have given it a command meanwhile. That is no reason to lose this one's outcome.
             if criterion.admits(&ground) {
+                if let Ground::Check(check) = &ground {
+                    criterion.note_failure(check);
+                }
                 let source = source.or_else(|| criterion.evidence.as_ref()?.source);
                 criterion.evidence = Some(Evidence { ground: ground.clone(), source, at, epoch });
                 self.events.push(Event::Evidence { criterion: number, ground });
             }
         }
-        let may_still_write = |action: &Action| action.writes() && action.running().is_some();
+        let may_still_write = |action: &Action| action.takes_turn() && action.running().is_some();
         self.item.epoch += u64::from(self.item.actions.iter().any(may_still_write));
         Ok(())
     }

@@ -20,7 +20,8 @@ fn the_basis_says_who_decided() {
         found(Job::checked(&["Fast", "Tidy", "Safe"]), &[ran(1, CHECK, 0), ran(2, "bench", 0), judged(3, true, &[])]);
     let expected =
         [(Verified, Some(Proven)), (Verified, Some(Checked)), (Verified, Some(Attested)), (Unverified, None)];
-    assert_eq!([1, 2, 3, 4].map(|number| job.standing(number)), expected.map(|(state, basis)| (state, basis, vec![])));
+    assert_eq!([1, 2, 3, 4].map(|number| job.standing(number)).map(|(state, basis, _)| (state, basis)), expected);
+    assert_eq!([1, 2, 3].map(|number| job.standing(number).2), [vec![], vec![Flag::NeverFailed], vec![]]);
 }
 
 #[test]
@@ -219,8 +220,9 @@ fn work_that_breaks_while_it_awaits_a_target_is_not_called_whole() {
 }
 
 #[test]
-fn a_later_look_does_not_take_the_proof_from_a_done_item() {
+fn a_later_look_at_a_done_item_changes_its_proof_and_not_its_status() {
     let mut job = found(Job::checked(&[]), &[ran(1, CHECK, 0)]);
     job.decide(complete());
-    assert_eq!(job.apply(job.inspection(&[ran(1, CHECK, 1)])), Err(Refusal::Stale));
+    job.must(job.inspection(&[ran(1, CHECK, 1)]));
+    assert_eq!((job.status(), job.standing(1).0), (Status::Done, Failed));
 }

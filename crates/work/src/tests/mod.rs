@@ -1,10 +1,12 @@
 mod assignment;
 mod budgets;
 mod chains;
+mod changes;
 mod conversations;
 mod evidence;
 mod faults;
 mod fences;
+mod integration;
 mod job;
 mod lifecycle;
 mod ordering;

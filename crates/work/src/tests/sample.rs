@@ -9,6 +9,8 @@ pub const CHECK: &str = "make test";
 
 pub const WRITE: (ActionType, WorkspaceMode) = (ActionType::Implement, WorkspaceMode::Shared);
 pub const READ: (ActionType, WorkspaceMode) = (ActionType::Research, WorkspaceMode::Read);
+pub const APART: (ActionType, WorkspaceMode) = (ActionType::Implement, WorkspaceMode::IsolatedWrite);
+pub const JOIN: (ActionType, WorkspaceMode) = (ActionType::Integrate, WorkspaceMode::Integrate);
 pub const REVIEW: (ActionType, WorkspaceMode) = (ActionType::Review, WorkspaceMode::Read);
 
 pub fn noon() -> Time {
@@ -23,6 +25,10 @@ pub fn new_item() -> NewItem {
         criteria: Vec::new(),
         workspace: "/projects/calc".into(),
         target: Target::WorkspaceFiles,
+        custom_delivery: None,
+        access: Access::Workspace,
+        isolation: None,
+        setup: None,
         attachments: Vec::new(),
         terms: Terms { limits: Limits::STANDARD, cache_read_weight: 0.1, overnight: false },
         memory: true,
@@ -34,11 +40,11 @@ pub fn new_item() -> NewItem {
 }
 
 pub fn by_command(command: &str) -> NewCriterion {
-    NewCriterion { text: None, check: Some(command.into()) }
+    NewCriterion { check: Some(command.into()), ..NewCriterion::default() }
 }
 
 pub fn in_words(text: &str) -> NewCriterion {
-    NewCriterion { text: Some(text.into()), check: None }
+    NewCriterion { text: Some(text.into()), ..NewCriterion::default() }
 }
 
 pub fn after(item: &str) -> Option<Link> {
@@ -152,6 +158,17 @@ pub fn retryable() -> Outcome {
 
 pub fn failed() -> Outcome {
     Outcome::Failed { summary: "It cannot be done.".into() }
+}
+
+pub fn paths(named: &[&str]) -> changes::Paths {
+    named.iter().map(ToString::to_string).collect()
+}
+
+/// A worktree in which `calc.py` has been changed.
+pub fn isolated(action: u32, contains: &[u32]) -> Command {
+    let worktree = changes::Worktree::new(format!("/home/worktrees/{action}"), "base".into(), contains.into());
+    let worktree = changes::Worktree { tip: format!("tip {action}"), paths: paths(&["calc.py"]), ..worktree };
+    Command::Record(Fact::Isolated { action: Some(action), worktree })
 }
 
 pub fn used(input: u64) -> Charge {

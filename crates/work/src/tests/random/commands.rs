@@ -46,7 +46,8 @@ pub fn next(rng: &mut Rng, item: &Item) -> Command {
         10..12 => Command::Recover { fruitless: Vec::from_iter(rng.bool().then(|| action(rng, item))) },
         12..14 => Command::Doubt { action: action(rng, item), entry: rng.u64(1..4), command: "make deploy".into() },
         14..16 => Command::Release { done: !one_in(rng, 3), result: "It adds now.".into() },
-        16..21 => inspection(rng, item),
+        16..20 => inspection(rng, item),
+        20 if !item.is_closed() => Command::Record(Fact::Seen(pick(rng, &["one", "two"]).into())),
         21..50 if !in_flight.is_empty() => {
             let charges = [used(rng.u64(..2_000)), Charge::Unreported, Charge::Lost, Charge::Refused, Charge::Unsent];
             Command::Settle { reservation: pick(rng, in_flight).id, charge: pick(rng, &charges) }
@@ -75,6 +76,9 @@ pub fn way_out(way: Way) -> Change {
         Way::Retry { action } => retry(action),
         Way::Close { action } => close(action),
         Way::Deliver => Change::Deliver(Target::WorkspaceFiles),
+        Way::EditCheck => Change::SetCheck { criterion: Some(1), command: "make check".into() },
+        Way::Resolve { action } => Change::Resolve { action },
+        Way::DropSource { source } => Change::DropSource { source },
     }
 }
 
@@ -87,7 +91,7 @@ fn action(rng: &mut Rng, item: &Item) -> u32 {
 fn change(rng: &mut Rng, item: &Item) -> Change {
     let action = action(rng, item);
     let generation = item.action(action).ok().map(|action| action.generation).filter(|_| rng.bool());
-    match rng.u8(..30) {
+    match rng.u8(..35) {
         0 => Change::Cancel,
         1 => Change::Start,
         2..5 => Change::Stop,
@@ -98,17 +102,22 @@ fn change(rng: &mut Rng, item: &Item) -> Change {
         22..24 => Change::Close { action, generation },
         24 => Change::Extend(limits(|more| more.attempts = Some(rng.u64(..2)))),
         25..27 => Change::Deliver(target(rng)),
+        27 => Change::SetCheck { criterion: rng.bool().then(|| rng.u32(1..3)), command: "make lint".into() },
+        28 => Change::Adopt { criterion: rng.u32(1..3), command: None },
+        29 => Change::Access(pick(rng, &[Access::Workspace, Access::Full])),
+        30 => Change::Resolve { action },
+        31 => Change::DropSource { source: action },
         _ => Change::UndoRefinement,
     }
 }
 
 fn in_the_name_of(rng: &mut Rng, item: &Item, duty: Duty) -> Command {
-    use FaultKind::{Key, Network, Outage, RateLimit, Storage};
+    use FaultKind::{Check, Key, Network, Outage, RateLimit, Storage};
     let action = if let Duty::Execute { action, .. } = duty { item.action(action).ok() } else { None };
     match (duty, rng.u8(..100)) {
         (_, 0..4) => Command::Fault {
             duty,
-            fault: Fault::new(pick(rng, &[Key, Network, Outage, RateLimit, Storage]), "It failed."),
+            fault: Fault::new(pick(rng, &[Check, Key, Network, Outage, RateLimit, Storage]), "It failed."),
             retry_after: rng.bool().then_some(Duration::from_hours(1)),
         },
         (_, 4) => Command::Note { duty, text: "For the record.".into() },
@@ -116,6 +125,9 @@ fn in_the_name_of(rng: &mut Rng, item: &Item, duty: Duty) -> Command {
         (_, 6..8) => Command::RunFailed { duty, reason: "No outcome.".into() },
         (Duty::Unpark { .. }, _) => Command::Unpark { duty },
         (Duty::Execute { .. }, _) if action.is_some_and(|action| action.running().is_none()) => {
+            if let Some(preparation) = action.and_then(|action| prepare(rng, item, action, duty)) {
+                return preparation;
+            }
             let reviews = action.is_some_and(|action| action.brief.r#type == ActionType::Review);
             Command::Begin { duty, assignment: by(if reviews { "critic" } else { "builder" }) }
         }
@@ -137,6 +149,23 @@ fn in_the_name_of(rng: &mut Rng, item: &Item, duty: Duty) -> Command {
     }
 }
 
+/// What the Agent does with worktrees before a Run begins.
+fn prepare(rng: &mut Rng, item: &Item, action: &Action, duty: Duty) -> Option<Command> {
+    let sources: Vec<_> = changes::to_merge(item, action).into_iter().map(|(source, _)| source).collect();
+    match action.brief.workspace {
+        WorkspaceMode::IsolatedWrite if action.worktree.is_none() => Some(isolated(action.number, &sources)),
+        WorkspaceMode::Integrate
+            if !item.incomplete_sources(action).is_empty() || !sources.is_empty() && rng.bool() =>
+        {
+            Some(Command::Unmerged { duty, paths: paths(&["calc.py"]) })
+        }
+        WorkspaceMode::Integrate if !sources.is_empty() => {
+            Some(Command::Record(Fact::Integrated { action: action.number }))
+        }
+        _ => None,
+    }
+}
+
 fn decision(rng: &mut Rng, item: &Item) -> Decision {
     match rng.u8(..20) {
         0..5 => complete(),
@@ -147,6 +176,10 @@ fn decision(rng: &mut Rng, item: &Item) -> Decision {
         }
         10 => ask_human(),
         11 => answer(),
+        12 if item.unfinished().count() < 2 => {
+            let next = item.actions.len() as u32 + 1;
+            create_actions(vec![brief(APART, &[]), brief(JOIN, &[next])])
+        }
         _ if item.unfinished().count() > 2 => answer(),
         _ => {
             let one = |rng: &mut Rng| {

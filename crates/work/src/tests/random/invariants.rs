@@ -58,6 +58,7 @@ impl Referee {
             | Baseline { duty, .. }
             | CoordinatorFailed { duty, .. }
             | Begin { duty, .. }
+            | Unmerged { duty, .. }
             | Hear { duty, .. }
             | Submit { duty, .. }
             | RunFailed { duty, .. }
@@ -82,7 +83,7 @@ impl Referee {
             Inspect { contract, epoch, .. } => {
                 assert_eq!((*contract, *epoch), (before.contract.revision, before.epoch), "a stale look was recorded");
             }
-            Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } => {}
+            Record(_) | Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } => {}
         }
         if let Begin { duty, .. } = command {
             assert!(self.begun.insert(*duty), "two Runs share one fence");
@@ -109,18 +110,20 @@ impl Referee {
 
     fn only_the_user_changes_the_terms(&self, before: &Item, command: &Command, after: &Item) {
         let change = if let Command::User { change, .. } = command { Some(change) } else { None };
+        let sets_a_check = matches!(change, Some(Change::SetCheck { .. } | Change::Adopt { .. }));
         let fixed = |item: &Item| {
             let Contract { workspace, memory, separate_review, criteria, .. } = item.contract.clone();
             let checks: Vec<_> = criteria.into_iter().filter_map(|one| Some((one.text, one.check?))).collect();
-            (item.requirement.clone(), workspace, memory, separate_review, checks)
+            (item.requirement.clone(), workspace, memory, separate_review, (!sets_a_check).then_some(checks))
         };
         assert_eq!(fixed(before), fixed(after));
         assert!(!after.contract.criteria.is_empty());
-        if before.contract.wording() != after.contract.wording() {
+        if before.contract.wording() != after.contract.wording() && !sets_a_check {
             let was_asked = matches!(command, Command::Decide { .. }) && self.written > self.decided;
             assert!(was_asked || matches!(change, Some(Change::UndoRefinement)), "the wording changed unasked");
         }
         assert!(before.contract.target == after.contract.target || matches!(change, Some(Change::Deliver(_))));
+        assert!(before.contract.access == after.contract.access || matches!(change, Some(Change::Access(_))));
         assert!(before.budget.terms == after.budget.terms || matches!(change, Some(Change::Extend(_))));
         if before.halt().is_some() && after.phase == Phase::Open {
             assert!(change.is_some(), "a halted item went on by itself");
@@ -152,7 +155,9 @@ impl Referee {
 
     fn done_is_proven(&mut self, before: &Item, next: &Transition) {
         let item = &next.item;
-        if item.actions.iter().any(|action| action.writes() && action.status == ActionStatus::Running) {
+        if item.actions.iter().any(|action| action.takes_turn() && action.status == ActionStatus::Running)
+            || next.events.iter().any(|event| matches!(event, Event::Integrated { .. }))
+        {
             self.writing = item.revision;
         }
         for event in &next.events {
@@ -165,6 +170,8 @@ impl Referee {
         }
         assert!(item.unfinished().next().is_none() && item.contract.target != Target::Ask);
         let completed = || item.actions.iter().filter(|action| action.status == ActionStatus::Completed);
+        let is_delivered = |action: &Action| !action.is_isolated() || action.pending().is_none();
+        assert!(item.contract.target == Target::Response || completed().all(is_delivered), "done with work left apart");
         let responds = |action: &Action| action.runs.last().unwrap().response.is_some();
         assert!(completed().any(|action| item.contract.target != Target::Response || responds(action)));
         for criterion in &item.contract.criteria {
@@ -200,11 +207,18 @@ fn only_a_run_judges(before: &Item, command: &Command, after: &Item) {
     }
 }
 
-/// But for what requests that were under way turn out to cost.
+/// But for what requests that were under way turn out to cost, and for its checks, which can be set and run again.
 fn closed_is_final(before: &Item, after: &Item) {
     let outline = |item: &Item| {
         let actions: Vec<_> = item.actions.iter().map(|action| (action.status, action.runs.len())).collect();
-        (item.phase.clone(), item.contract.clone(), item.title.clone(), item.messages, actions)
+        (
+            item.phase.clone(),
+            item.contract.goal.clone(),
+            item.contract.target,
+            item.title.clone(),
+            item.messages,
+            actions,
+        )
     };
     if before.is_closed() {
         assert_eq!(outline(before), outline(after), "a closed item changed");
@@ -217,7 +231,11 @@ fn history_only_grows(before: &Item, next: &Transition) {
     assert!(next.messages.iter().map(|message| message.number).eq(before.messages + 1..=after.messages));
     for (place, old) in before.actions.iter().enumerate() {
         let new = &after.actions[place];
-        assert!(new.brief == old.brief && new.generation >= old.generation);
+        // Resolving a conflict and dropping a source change the sources.
+        assert!(
+            Brief { sources: old.brief.sources.clone(), ..new.brief.clone() } == old.brief
+                && new.generation >= old.generation
+        );
         assert!(old.is_eligible() || new.status == old.status, "an Action that had ended came back");
         for (place, old) in old.runs.iter().enumerate() {
             let new = &new.runs[place];

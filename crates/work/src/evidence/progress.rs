@@ -1,144 +1,10 @@
-//! What the Agent has seen of each criterion. The progress view and the completion gate are one function: [`progress`].
+//! What the evidence amounts to. The progress view and the completion gate are one function: [`progress`].
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Action, ActionType, Criterion, Item, Run, RunStatus, Target, Time, text};
-
-/// In bytes, of the output that is kept of a check.
-const KEPT_OUTPUT: usize = 6_000;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Evidence {
-    pub ground: Ground,
-    /// The Run that claimed the criterion. `None` if no Run did, and the Agent ran the check by itself.
-    pub source: Option<Source>,
-    pub at: Time,
-    pub epoch: u64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Source {
-    pub action: u32,
-    pub run: u32,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Ground {
-    Check(Check),
-    Judgement(Judgement),
-}
-
-/// A command, as the Agent saw it run.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Check {
-    pub command: String,
-    pub ending: CheckEnding,
-    pub output: String,
-    pub millis: u64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum CheckEnding {
-    Exited { code: i32 },
-    Signalled { signal: i32 },
-    TimedOut,
-    NotStarted,
-}
-
-impl Check {
-    pub fn new(command: &str, ending: CheckEnding, output: &str, millis: u64) -> Self {
-        Self { command: command.into(), ending, output: text::clip(output, KEPT_OUTPUT).into(), millis }
-    }
-
-    pub fn passed(&self) -> bool {
-        self.ending == CheckEnding::Exited { code: 0 }
-    }
-}
-
-impl std::fmt::Display for CheckEnding {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Exited { code } => write!(formatter, "exited with {code}"),
-            Self::Signalled { signal } => write!(formatter, "was ended by signal {signal}"),
-            Self::TimedOut => write!(formatter, "ran out of time"),
-            Self::NotStarted => write!(formatter, "could not be started"),
-        }
-    }
-}
-
-/// An executor's word, where no command decides.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Judgement {
-    pub met: bool,
-    pub note: String,
-    pub files: Vec<Cited>,
-    /// Those of `files` that are no longer as they were.
-    pub changed: Vec<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Cited {
-    /// From the workspace.
-    pub path: String,
-    pub digest: String,
-}
-
-/// What was seen of one criterion.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Finding {
-    pub criterion: u32,
-    pub ground: Ground,
-}
-
-impl Criterion {
-    /// The command that decides it. The user's always wins, and words cannot pass where a proposed one decides.
-    pub fn command<'a>(&'a self, proposed: Option<&'a str>) -> Option<&'a str> {
-        let earlier = match &self.evidence {
-            Some(Evidence { ground: Ground::Check(check), .. }) => Some(check.command.as_str()),
-            _ => None,
-        };
-        self.check.as_deref().or(proposed.filter(|command| !command.trim().is_empty())).or(earlier)
-    }
-
-    /// Whether this is of the kind that decides it.
-    pub(crate) fn admits(&self, ground: &Ground) -> bool {
-        match ground {
-            Ground::Check(check) => self.command(Some(&check.command)) == Some(&check.command),
-            Ground::Judgement(judgement) => self.command(None).is_none() || !judgement.met && self.can_be_disputed(),
-        }
-    }
-
-    /// A command that a model chose may pass and prove nothing, so a Run that finds the criterion unmet is heard.
-    fn can_be_disputed(&self) -> bool {
-        let passed = matches!(&self.evidence, Some(Evidence { ground: Ground::Check(check), .. }) if check.passed());
-        passed && self.check.is_none()
-    }
-
-    /// Whether this is a second look at what decides it now: the same command, or the files of the same judgement.
-    pub(crate) fn is_revisited_by(&self, ground: &Ground) -> bool {
-        match (ground, self.evidence.as_ref().map(|evidence| &evidence.ground)) {
-            (Ground::Check(check), _) => self.command(None) == Some(&check.command),
-            (Ground::Judgement(new), Some(Ground::Judgement(old))) => {
-                (new.met, &new.note, &new.files) == (old.met, &old.note, &old.files)
-            }
-            (Ground::Judgement(_), _) => false,
-        }
-    }
-
-    /// A judgement lapses as soon as one of its files is seen with other content.
-    pub(crate) fn compare_files(&mut self, seen: &[Cited]) {
-        let Some(Evidence { ground: Ground::Judgement(judgement), .. }) = &mut self.evidence else { return };
-        for file in &judgement.files {
-            let differs = seen.iter().any(|now| now.path == file.path && now.digest != file.digest);
-            if differs && !judgement.changed.contains(&file.path) {
-                judgement.changed.push(file.path.clone());
-            }
-        }
-    }
-}
+use super::{Check, CheckEnding, Evidence, Ground, Source};
+use crate::{Action, ActionType, Criterion, Item, Run, RunStatus, Target, changes, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -166,6 +32,19 @@ pub enum Flag {
     PassedBefore,
     /// Review must be separate, and the judgement is the implementer's own.
     OwnWork,
+    /// The Agent never saw the command fail, so it may not be able to.
+    NeverFailed,
+    TestsChanged,
+    /// A file that the command names was changed.
+    CheckChanged,
+    /// Files changed while the check ran.
+    Wrote,
+    /// Files are to be delivered, and the item changed none.
+    NothingChanged,
+    /// Files that the judgement does not cite were changed after it.
+    LaterWork,
+    /// The workspace has no checkpoints, so the evidence is tied to no exact files.
+    NoCheckpoint,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -195,10 +74,19 @@ pub fn progress(item: &Item) -> Progress {
 pub fn gaps_in_the_work(item: &Item) -> Vec<String> {
     let unfinished = |action: &Action| format!("Action {} is still {}.", action.number, text::word(&action.status));
     let mut gaps: Vec<_> = item.unfinished().map(unfinished).collect();
+    let apart = item.actions.iter().filter(|action| action.pending().is_some_and(|tree| !tree.paths.is_empty()));
+    let mut apart = apart.peekable();
     if completed_runs(item).next().is_none() {
         gaps.push("No Action has completed, so there is nothing to deliver.".into());
-    } else if item.contract.target == Target::Response && response(item).is_none() {
-        gaps.push("The delivery target is a response, and no completed Action gave one.".into());
+    } else if item.contract.target == Target::Response {
+        let none = || "The delivery target is a response, and no completed Action gave one.".into();
+        gaps.extend(response(item).is_none().then(none));
+    } else if apart.peek().is_some() {
+        gaps.extend(apart.map(|Action { number, .. }| {
+            format!("The changes of Action {number} are only in its worktree. Integrate it, or close it to drop them.")
+        }));
+    } else if completed_runs(item).all(|(action, _)| action.is_isolated()) {
+        gaps.push("No Action has completed in the workspace itself.".into());
     }
     gaps
 }
@@ -220,6 +108,7 @@ fn standing(item: &Item, criterion: &Criterion) -> Standing {
         }
     };
     let state = match (holds, doubt) {
+        (false, _) if could_not_start(evidence) => CriterionState::Unverified,
         (false, _) => CriterionState::Failed,
         (true, None) => CriterionState::Verified,
         (true, Some(flag)) => {
@@ -227,7 +116,35 @@ fn standing(item: &Item, criterion: &Criterion) -> Standing {
             CriterionState::Unverified
         }
     };
+    if holds {
+        flags.extend(cautions(item, criterion, evidence));
+    }
     Standing { state, basis: Some(basis), flags }
+}
+
+fn could_not_start(evidence: &Evidence) -> bool {
+    matches!(&evidence.ground, Ground::Check(check) if check.ending == CheckEnding::NotStarted)
+}
+
+/// What does not keep a criterion from holding, and is shown beside it.
+fn cautions(item: &Item, criterion: &Criterion, evidence: &Evidence) -> impl Iterator<Item = Flag> {
+    let spans = changes::spans(item, None);
+    let mut flags = match &evidence.ground {
+        Ground::Check(check) => vec![
+            (criterion.baseline.is_none() && !criterion.has_failed_before(check), Flag::NeverFailed),
+            (!check.scene.tests.is_empty(), Flag::TestsChanged),
+            (!check.scene.altered.is_empty(), Flag::CheckChanged),
+            (!check.scene.wrote.is_empty(), Flag::Wrote),
+        ],
+        Ground::Judgement(judgement) => {
+            let is_later = spans.iter().any(|span| span.epoch > evidence.epoch && span.to.is_some());
+            vec![(is_later && judgement.changed.is_empty(), Flag::LaterWork)]
+        }
+    };
+    let wants_files = item.contract.target != Target::Response && item.origin.is_some();
+    flags.push((wants_files && spans.is_empty() && item.unrecorded.is_none(), Flag::NothingChanged));
+    flags.push((item.unrecorded.is_some(), Flag::NoCheckpoint));
+    flags.into_iter().filter_map(|(applies, flag)| applies.then_some(flag))
 }
 
 fn is_own_work(item: &Item, evidence: &Evidence) -> bool {
@@ -244,8 +161,9 @@ fn is_own_work(item: &Item, evidence: &Evidence) -> bool {
 fn gap(criterion: &Criterion, standing: &Standing) -> String {
     match (criterion.evidence.as_ref().map(|evidence| &evidence.ground), standing.state) {
         (None, _) => "has no evidence: no completed Action has reported it as passed.".into(),
-        (Some(Ground::Check(check)), CriterionState::Failed) => {
-            format!("failed: `{}` {}.\n{}", check.command, check.ending, text::clip(check.output.trim(), 2_000))
+        (Some(Ground::Check(check)), state) if !check.passed() => {
+            let verdict = if state == CriterionState::Failed { "failed" } else { "is not decided" };
+            format!("{verdict}: `{}` {}.\n{}", check.command, check.ending, text::clip(check.output.trim(), 2_000))
         }
         (Some(Ground::Check(_)), _) => "was checked before later work, and has not been checked since.".into(),
         (Some(Ground::Judgement(judgement)), CriterionState::Failed) => format!("is not met: {}", judgement.note),
@@ -271,7 +189,7 @@ pub fn response(item: &Item) -> Option<&str> {
 
 /// The files that completed Runs wrote and that are still there, each with the last Action that cited it.
 pub fn outputs(item: &Item) -> std::collections::BTreeMap<&str, u32> {
-    let writers = completed_runs(item).filter(|(action, _)| action.writes());
+    let writers = completed_runs(item).filter(|(action, _)| action.has_landed());
     let cited = writers.flat_map(|(action, run)| run.files.iter().map(|file| (file.path.as_str(), action.number)));
     cited.filter(|(path, _)| !item.vanished.iter().any(|gone| gone == path)).collect()
 }

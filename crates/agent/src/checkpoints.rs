@@ -1,0 +1,90 @@
+//! The checkpoints of one of the user's folders and of its worktrees, which share a repository under the home.
+
+use std::path::Path;
+use std::time::Duration;
+
+use host::checkpoint::{self, CheckpointError, Merged};
+use work::changes::{Delta, Paths};
+
+use crate::Home;
+use crate::agent::Agent;
+use crate::config::Config;
+use crate::failure::{Failure, off_thread};
+
+const BETWEEN_PRUNINGS: Duration = Duration::from_hours(24);
+
+#[derive(Clone)]
+pub struct Checkpoints(pub checkpoint::Checkpoints);
+
+/// What a merge into a folder wrote.
+pub struct Landed {
+    pub checkpoint: String,
+    pub paths: Vec<String>,
+    /// Too large for checkpoints, so they were not carried over.
+    pub left: Vec<String>,
+}
+
+impl Checkpoints {
+    /// `workspace` is the user's folder.
+    pub async fn open(home: &Home, workspace: &str) -> Result<Self, Failure> {
+        let (about, excluded) = (home.about(workspace), home.folders());
+        host::files::create_private_dir(&about).map_err(|cause| home.unusable(&cause))?;
+        Ok(Self(off_thread(move || checkpoint::Checkpoints::open(&about.join("checkpoints"), &excluded)).await??))
+    }
+
+    /// The inner result is for callers that tell its errors apart.
+    pub async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&checkpoint::Checkpoints) -> Result<T, CheckpointError> + Send + 'static,
+    ) -> Result<Result<T, CheckpointError>, Failure> {
+        let checkpoints = self.0.clone();
+        off_thread(move || work(&checkpoints)).await
+    }
+
+    pub async fn take(&self, folder: &Path) -> Result<String, Failure> {
+        let folder = folder.to_owned();
+        Ok(self.with(move |all| all.take(&folder)).await??.tree)
+    }
+
+    pub async fn changed(&self, from: &str, to: &str) -> Result<Vec<String>, Failure> {
+        if from == to {
+            return Ok(Vec::new());
+        }
+        let (from, to) = (from.to_owned(), to.to_owned());
+        Ok(self.with(move |all| all.changed_paths(&from, &to)).await??)
+    }
+
+    /// Merges all the changes into the folder as it is now, or none of them, and then gives the paths in conflict.
+    pub async fn land(&self, folder: &Path, deltas: Vec<Delta>) -> Result<Result<Landed, Paths>, Failure> {
+        let folder = folder.to_owned();
+        let land = move |all: &checkpoint::Checkpoints| {
+            let now = all.take(&folder)?.tree;
+            let merged = match all.merge(&now, &deltas)? {
+                Merged::Tree(merged) => merged,
+                Merged::Conflicts(paths) => return Ok(Err(paths.into_iter().collect())),
+            };
+            let (mut paths, left) = (all.changed_paths(&now, &merged)?, all.left_out_changes(&now, &merged)?);
+            all.apply(&folder, &now, &merged)?;
+            paths.retain(|path| !left.contains(path));
+            Ok(Ok(Landed { checkpoint: all.take(&folder)?.tree, paths, left }))
+        };
+        Ok(self.with(land).await??)
+    }
+
+    /// At most once a day. What an open or unapplied item needs is kept, whatever its age.
+    pub async fn prune(&self, agent: &Agent, config: &Config, workspace: &str) -> Result<(), Failure> {
+        let mark = agent.home.about(workspace).join("pruned");
+        let last = mark.metadata().and_then(|mark| mark.modified()).ok();
+        if last.is_some_and(|last| last.elapsed().is_ok_and(|age| age < BETWEEN_PRUNINGS)) {
+            return Ok(());
+        }
+        std::fs::write(&mark, chrono::Utc::now().to_rfc3339()).map_err(|cause| agent.home.unusable(&cause))?;
+        if last.is_some() {
+            let items = agent.store.unsettled(workspace).await?;
+            let (keep, limits): (Vec<_>, _) =
+                (items.iter().flat_map(work::changes::checkpoints).collect(), config.checkpoints);
+            self.with(move |all| all.prune(&keep, limits.max_age(), limits.max_bytes())).await??;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Requests about an item's files, and about folders.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use api::{Folder, ItemView, McpServer, Response, Suggestion, Written};
+use work::admission::Claim;
+use work::{Command, Fact, Item, Refusal};
+
+use super::{find, show};
+use crate::agent::Agent;
+use crate::checkpoints::{Checkpoints, Landed};
+use crate::failure::{Failure, off_thread};
+use crate::queue::Permit;
+use crate::site::Site;
+use crate::{changes, checks, consent, receipt, worktrees};
+
+/// A person is waiting, and a Run may keep its turn for hours.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+async fn load(agent: &Agent, start: &str) -> Result<Arc<Item>, Failure> {
+    agent.item(&find(agent, start).await?).await
+}
+
+async fn turn(agent: &Agent, item: &Item, folder: &str) -> Result<Permit, Failure> {
+    let claim = Claim { item: item.id.clone(), slot: false, folder: Some(folder.into()) };
+    let busy = |_| Failure::refused(format!("An Action or a check is at work in {folder}. Wait for it, or stop it."));
+    tokio::time::timeout(PATIENCE, agent.queue.wait_for(claim)).await.map_err(busy)
+}
+
+pub async fn verify(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
+    let item = load(agent, item).await?;
+    if item.contract.isolation.is_some() && item.worktree.is_none() {
+        return Err(Failure::refused("This item has not begun, so it has no worktree to check yet."));
+    }
+    let _turn = turn(agent, &item, item.folder()).await?;
+    let verifying = async { checks::verify(&Site::of(agent, &item).await?, &agent.stopping).await };
+    agent.supervisor.track(verifying).await?;
+    show(agent, &item.id).await
+}
+
+pub async fn diff(
+    agent: &Arc<Agent>,
+    item: &str,
+    action: Option<u32>,
+    path: Option<String>,
+) -> Result<Response, Failure> {
+    Ok(Response::Diff(changes::diff(agent, &*load(agent, item).await?, action, Some(path)).await?))
+}
+
+pub async fn report(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
+    Ok(Response::Receipt(Box::new(receipt::write(agent, &*load(agent, item).await?).await?)))
+}
+
+pub async fn undo(agent: &Arc<Agent>, item: &str, action: Option<u32>, redo: bool) -> Result<Response, Failure> {
+    let item = load(agent, item).await?;
+    if !item.duties().is_empty() {
+        return Err(Refusal::AtWork.into());
+    }
+    let _turn = turn(agent, &item, item.folder()).await?;
+    changes::close_all(agent, &*agent.item(&item.id).await?).await?;
+    let item = agent.item(&item.id).await?;
+    let (deltas, site) = (work::changes::reversal(&item, action, redo)?, Site::of(agent, &item).await?);
+    let landed = site.checkpoints.land(site.workspace.root(), deltas).await?.map_err(|paths| {
+        Failure::refused(format!(
+            "Nothing was changed, because later edits overlap with these changes in {paths}. Take those edits back \
+             first, or do it by hand from the diff."
+        ))
+    })?;
+    site.record(Fact::Undone { action, redo, left: landed.left.iter().cloned().collect() }).await?;
+    written(agent, &item.id, landed).await
+}
+
+pub async fn apply(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
+    let item = load(agent, item).await?;
+    work::changes::applicable(&item)?;
+    let users = &item.contract.workspace;
+    let (_there, _here) = (turn(agent, &item, item.folder()).await?, turn(agent, &item, users).await?);
+    let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, users).await?);
+    work::changes::applicable(&item)?;
+    let delta = worktrees::refresh(agent, &checkpoints, &item, None).await?.delta();
+    let landed = checkpoints.land(Path::new(users), vec![delta]).await?.map_err(|paths| {
+        Failure::refused(format!(
+            "Nothing was applied, because your folder has changed the same lines in {paths}. Bring those files into \
+             agreement, in your folder or in {}, and apply again.",
+            item.folder()
+        ))
+    })?;
+    agent.change(&item.id, Command::Record(Fact::Applied)).await?;
+    worktrees::tidy(agent, &item.id).await;
+    written(agent, &item.id, landed).await
+}
+
+/// Evidence that the new files no longer bear out lapses here.
+async fn written(
+    agent: &Arc<Agent>,
+    id: &str,
+    Landed { checkpoint, paths, left }: Landed,
+) -> Result<Response, Failure> {
+    let item = agent.change(id, Command::Record(Fact::Seen(checkpoint))).await?.item;
+    checks::inspect(&Site::of(agent, &item).await?, &item, Vec::new()).await?;
+    Ok(Response::Written(Box::new(Written { item: ItemView::of(&*agent.item(id).await?), paths, left })))
+}
+
+pub async fn folder(agent: &Agent, path: &str) -> Result<Folder, Failure> {
+    let path = super::changes::workspace(path)?;
+    let allowed = consent::given(&agent.home, &path);
+    off_thread(move || {
+        let suggestions = host::suggest::checks(path.as_ref()).into_iter();
+        let suggestions = suggestions.map(|it| Suggestion { command: it.command, source: it.source });
+        let declared = tools::mcp::declared(path.as_ref());
+        let servers = declared.servers.into_iter().map(|server| McpServer {
+            allowed: allowed.contains(&server.digest),
+            name: server.name,
+            digest: server.digest,
+            summary: server.summary,
+            variables: server.variables,
+        });
+        Folder { suggestions: suggestions.collect(), mcp_servers: servers.collect(), warnings: declared.warnings, path }
+    })
+    .await
+}
+
+pub async fn consent(agent: &Agent, path: &str, digest: &str, allow: bool) -> Result<Response, Failure> {
+    let found = folder(agent, path).await?;
+    if found.mcp_servers.iter().all(|server| server.digest != digest) {
+        return Err(Failure::refused("The folder no longer declares that server as you saw it. Look at it again."));
+    }
+    consent::set(&agent.home, &found.path, digest, allow).map_err(|cause| agent.home.unusable(&cause))?;
+    folder(agent, path).await.map(Response::Folder)
+}

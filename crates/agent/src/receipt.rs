@@ -1,0 +1,42 @@
+//! The receipt: what was asked, how it was proven, and what changed.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use api::{ItemView, Receipt};
+use minijinja::context;
+use work::Item;
+
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::{changes, prompts};
+
+pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> {
+    let view = ItemView::of(item);
+    let (files, files_note) = match changes::diff(agent, item, None, None).await {
+        Err(failure) => (Vec::new(), Some(failure.to_string())),
+        Ok(diff) if diff.count > diff.files.len() as u64 => {
+            (diff.files, Some(format!("{} changed in all.", diff.count)))
+        }
+        Ok(diff) if diff.mixed => (diff.files, Some("Edits that others made in between are among these.".into())),
+        Ok(diff) => (diff.files, view.footprint.can_redo.then(|| "What the user undid is left out.".into())),
+    };
+    let runs = item.actions.iter().flat_map(|action| &action.runs);
+    let receipt = Receipt {
+        id: view.summary.id,
+        title: view.summary.title,
+        goal: view.goal,
+        status: view.summary.status,
+        updated_at: view.summary.updated_at,
+        delivery: view.delivery,
+        criteria: view.criteria,
+        response: view.response,
+        files,
+        files_note,
+        usage: view.budget,
+        models: runs.map(|run| run.assignment.model.clone()).collect::<BTreeSet<_>>().into_iter().collect(),
+        checkpoint: view.checkpoint,
+        markdown: String::new(),
+    };
+    Ok(Receipt { markdown: prompts::render("receipt.md", &context! { receipt })? + "\n", ..receipt })
+}

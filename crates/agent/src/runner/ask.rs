@@ -1,0 +1,32 @@
+//! `AskUser`, which in a Run is the outcome `waiting`.
+
+use async_trait::async_trait;
+use engine::{Abort, Output, Replay, Tool, ToolError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::outcome::{self, SubmitOutcome};
+
+pub struct AskUser(pub SubmitOutcome);
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// Put so that it can be answered without reading anything else.
+    question: String,
+    /// Answers to choose from, the one that you recommend first.
+    options: Option<Vec<String>>,
+}
+
+#[async_trait]
+impl Tool for AskUser {
+    type Args = Args;
+    const NAME: &'static str = "AskUser";
+    const DESCRIPTION: &'static str = "Ask the user for what only they can give. Your work stops until they answer, \
+        which may take hours, and then goes on from here.";
+    const REPLAY: Replay = Replay::Safe;
+
+    async fn run(&self, Args { question, options }: Args, abort: &Abort) -> Result<Output, ToolError> {
+        let options = (1..).zip(options.unwrap_or_default()).map(|(number, option)| format!("\n{number}. {option}"));
+        self.0.run(outcome::Args::waiting(format!("{question}\n{}", options.collect::<String>())), abort).await
+    }
+}

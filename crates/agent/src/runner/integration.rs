@@ -1,0 +1,36 @@
+//! What the Agent does for an `integrate` Action before its executor runs.
+
+use work::changes::{self, Paths};
+use work::{Action, Command, Fact};
+
+use crate::failure::Failure;
+use crate::shift::Shift;
+use crate::site::Site;
+use crate::worktrees;
+
+/// Merges all the sources into the workspace, or else none, and stops the Action. Says which.
+///
+/// After a crash in between, the same changes are merged once more, and are found to be there.
+pub async fn merge(shift: &Shift, site: &Site, action: &Action) -> Result<bool, Failure> {
+    let stop = async |paths| shift.apply(Command::Unmerged { duty: shift.duty, paths }).await.map(|_| false);
+    let item = worktrees::refresh_sources(site, action).await?;
+    if !item.incomplete_sources(action).is_empty() {
+        return stop(Paths::default()).await;
+    }
+    let deltas: Vec<_> = changes::to_merge(&item, action).iter().map(|(_, tree)| tree.delta()).collect();
+    if deltas.is_empty() {
+        return Ok(true);
+    }
+    let landed = match site.checkpoints.land(site.workspace.root(), deltas).await? {
+        Ok(landed) => landed,
+        Err(conflicts) => return stop(conflicts).await,
+    };
+    site.record(Fact::Integrated { action: action.number }).await?;
+    if !landed.left.is_empty() {
+        let (left, kept) = (Paths::from_iter(landed.left), shift.agent.home.worktrees(&shift.id));
+        let text = format!("These are too large to merge, so their worktree stays in {}: {left}", kept.display());
+        shift.apply(Command::Note { duty: shift.duty, text }).await?;
+    }
+    shift.tidy().await;
+    Ok(true)
+}

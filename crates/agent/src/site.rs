@@ -1,0 +1,125 @@
+//! A folder in which an item's work happens, with its checkpoints and the sandbox for its commands.
+
+use std::sync::Arc;
+
+use host::Workspace;
+use host::checkpoint::CheckpointError;
+use host::process::{Environment, Shell};
+use host::sandbox::Rules;
+use work::changes::Worktree;
+use work::{Access, Command, Fact, Fault, FaultKind, Item};
+
+use crate::agent::Agent;
+use crate::attachments;
+use crate::checkpoints::Checkpoints;
+use crate::config::Config;
+use crate::failure::Failure;
+
+#[derive(Clone)]
+pub struct Site {
+    pub agent: Arc<Agent>,
+    pub config: Arc<Config>,
+    /// Of the item.
+    pub id: String,
+    /// The user's folder, of which this may be a worktree.
+    pub users: String,
+    pub workspace: Workspace,
+    /// False for the worktree of one Action.
+    pub is_canonical: bool,
+    pub checkpoints: Checkpoints,
+}
+
+/// What a command may do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Licence {
+    pub access: Access,
+    pub writes: bool,
+}
+
+impl Site {
+    /// The canonical workspace.
+    pub async fn of(agent: &Arc<Agent>, item: &Item) -> Result<Self, Failure> {
+        let users = item.contract.workspace.clone();
+        let workspace = item.apart().map_or_else(|| Ok(Workspace::open(users.as_ref())?), open)?;
+        Ok(Self {
+            agent: agent.clone(),
+            config: Arc::new(agent.config_for(item)?),
+            id: item.id.clone(),
+            checkpoints: Checkpoints::open(&agent.home, &users).await?,
+            users,
+            workspace,
+            is_canonical: true,
+        })
+    }
+
+    pub fn in_worktree(&self, worktree: &Worktree) -> Result<Self, Failure> {
+        Ok(Self { workspace: open(worktree)?, is_canonical: false, ..self.clone() })
+    }
+
+    pub async fn item(&self) -> Result<Arc<Item>, Failure> {
+        self.agent.item(&self.id).await
+    }
+
+    pub async fn record(&self, fact: Fact) -> Result<Arc<Item>, Failure> {
+        Ok(self.agent.change(&self.id, Command::Record(fact)).await?.item)
+    }
+
+    /// `None` for a folder that is too large. The work then goes on, and its proof says so.
+    pub async fn checkpoint(&self) -> Result<Option<String>, Failure> {
+        if self.is_canonical && self.item().await?.unrecorded.is_some() {
+            return Ok(None);
+        }
+        let folder = self.workspace.root().to_owned();
+        match self.checkpoints.with(move |all| all.take(&folder)).await? {
+            Err(cause @ CheckpointError::TooLarge { .. }) if self.is_canonical => {
+                self.record(Fact::Unrecorded(cause.to_string())).await.map(|_| None)
+            }
+            taken => Ok(Some(taken?.tree)),
+        }
+    }
+
+    /// Takes a checkpoint, and tells the item if its canonical workspace has changed.
+    pub async fn look(&self) -> Result<Option<String>, Failure> {
+        let now = self.checkpoint().await?;
+        if let Some(tree) = &now
+            && self.is_canonical
+            && self.item().await?.checkpoint != now
+        {
+            self.record(Fact::Seen(tree.clone())).await?;
+        }
+        Ok(now)
+    }
+
+    /// `None` under `full` access.
+    pub fn rules(&self, licence: Licence) -> Option<Rules> {
+        let home = &self.agent.home;
+        (licence.access == Access::Workspace).then(|| Rules {
+            workspace: self.workspace.root().to_owned(),
+            writes_workspace: licence.writes,
+            writable: self.config.commands.writable.clone(),
+            denied: home.folders(),
+            readable: vec![attachments::folder(home, &self.id), home.worktrees(&self.id), home.skills()],
+        })
+    }
+
+    /// For commands that a model chose or can influence.
+    pub async fn shell(&self, licence: Licence) -> Shell {
+        let (withheld, passed) = (self.config.key_variables(), &self.config.commands.pass_env);
+        let environment = Environment::for_commands(&self.agent.secrets, &withheld, passed).await;
+        match self.rules(licence) {
+            Some(rules) => Shell::confined(environment, &self.agent.home.ledger(), &rules),
+            None => Shell::new(environment, &self.agent.home.ledger()),
+        }
+    }
+}
+
+fn open(worktree: &Worktree) -> Result<Workspace, Failure> {
+    Workspace::open(worktree.folder.as_ref()).map_err(|_| {
+        let message = format!(
+            "The worktree {} is gone, and its work is never done in your own folder instead. Put it back and resume, \
+             or cancel. `workcenter diff` still shows what it held when it was last looked at.",
+            worktree.folder
+        );
+        Fault::new(FaultKind::Workspace, message).into()
+    })
+}

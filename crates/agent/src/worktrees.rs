@@ -1,0 +1,181 @@
+//! Making the worktrees of isolated items and Actions, and removing them once their content is safe.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use host::git::{self, Start};
+use host::process::{Ending, Environment, Shell};
+use work::changes::{self, Worktree};
+use work::text::clip;
+use work::{Action, Command, Fact, Fault, FaultKind, Item, Refusal};
+
+use crate::agent::Agent;
+use crate::checkpoints::Checkpoints;
+use crate::config::Config;
+use crate::failure::Failure;
+use crate::git_guard::{self, Watch};
+use crate::shift::Shift;
+use crate::site::{Licence, Site};
+
+/// The canonical workspace, which for an isolated item is made first if need be.
+pub async fn canonical(shift: &Shift) -> Result<Site, Failure> {
+    let item = shift.item().await?;
+    let site = Site::of(&shift.agent, &item).await?;
+    let Some(isolation) = item.contract.isolation.as_ref().filter(|_| item.worktree.is_none()) else { return Ok(site) };
+    let worktree = make(shift, &site, None, isolation.base.clone().map_or(Start::AsItIs, Start::Ref)).await?;
+    Site::of(&shift.agent, &*site.record(Fact::Isolated { action: None, worktree }).await?).await
+}
+
+/// It starts from the canonical workspace as it is, with the worktrees of the Action's sources merged into it.
+pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Result<Site, Failure> {
+    if let Some(worktree) = &action.worktree {
+        return canonical.in_worktree(worktree);
+    }
+    let mut worktree = make(shift, canonical, Some(action.number), Start::AsItIs).await?;
+    let item = refresh_sources(canonical, action).await?;
+    let sources = changes::to_merge(&item, action);
+    if !sources.is_empty() {
+        let inside = sources.iter().flat_map(|(number, tree)| tree.contains.iter().chain([number]));
+        worktree.contains = inside.copied().collect();
+        let deltas: Vec<_> = sources.iter().map(|(_, tree)| tree.delta()).collect();
+        let (folder, base) = (PathBuf::from(&worktree.folder), worktree.base.clone());
+        let merge = move |all: &host::checkpoint::Checkpoints| {
+            all.apply(&folder, &base, &all.merge_with_markers(&base, &deltas)?.0)
+        };
+        canonical.checkpoints.with(merge).await??;
+    }
+    let site = canonical.in_worktree(&worktree)?;
+    canonical.record(Fact::Isolated { action: Some(action.number), worktree }).await?;
+    Ok(site)
+}
+
+async fn make(shift: &Shift, from: &Site, action: Option<u32>, start: Start) -> Result<Worktree, Failure> {
+    let agent = &shift.agent;
+    git_guard::require_trust(&agent.home, &from.users)?;
+    let (shell, place) = (own_shell(agent, &from.config).await, place(agent, &from.id, action));
+    let made =
+        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), &place, start, &shift.abort).await;
+    shell.close().await;
+    if shift.abort.is_cancelled() {
+        return Err(Refusal::Late.into());
+    }
+    let made = made?;
+    let worktree = Worktree::new(made.folder.to_string_lossy().into(), made.base, Vec::new());
+    let item = shift.item().await?;
+    let Some(command) = item.contract.setup.as_deref().or(from.config.setup(&from.users)) else { return Ok(worktree) };
+    let site = from.in_worktree(&worktree)?;
+    set_up(shift, &site, Licence { access: item.contract.access, writes: true }, command).await?;
+    // What the set-up wrote is no part of the work.
+    Ok(Worktree::new(worktree.folder, site.checkpoints.take(site.workspace.root()).await?, Vec::new()))
+}
+
+async fn set_up(shift: &Shift, site: &Site, licence: Licence, command: &str) -> Result<(), Failure> {
+    let (_watch, shell) = (Watch::begin(site)?, site.shell(licence).await);
+    let finished = shell.run(command, site.workspace.root(), site.config.work.check_timeout(), &shift.abort).await;
+    shell.close().await;
+    let output = match finished {
+        Ok(finished) if finished.ending == Ending::Exited(0) => return Ok(()),
+        Ok(finished) if finished.ending == Ending::Aborted => return Err(Refusal::Late.into()),
+        Ok(finished) if finished.ending == Ending::TimedOut => "It ran out of time.".into(),
+        Ok(finished) => site.agent.secrets.redact(&finished.output),
+        Err(cause) => cause.to_string(),
+    };
+    let message = format!(
+        "The set-up command `{command}` failed in a new worktree. Mend the cause, then resume.\n{}",
+        clip(output.trim(), 2_000)
+    );
+    Err(Fault::new(FaultKind::Workspace, message).into())
+}
+
+/// Looks at each source once more, since the user may have edited it.
+pub async fn refresh_sources(site: &Site, action: &Action) -> Result<Arc<Item>, Failure> {
+    let item = site.item().await?;
+    for (source, _) in changes::to_merge(&item, action) {
+        refresh(&site.agent, &site.checkpoints, &item, Some(source)).await?;
+    }
+    site.item().await
+}
+
+/// Records what a worktree holds now. One that is gone keeps what it last held.
+pub async fn refresh(
+    agent: &Arc<Agent>,
+    checkpoints: &Checkpoints,
+    item: &Item,
+    action: Option<u32>,
+) -> Result<Worktree, Failure> {
+    let mut worktree = item.worktree_of(action).ok_or(Refusal::NotIsolated)?.clone();
+    let folder = PathBuf::from(&worktree.folder);
+    if !worktree.removed && folder.is_dir() {
+        let tip = checkpoints.take(&folder).await?;
+        if tip != worktree.tip {
+            let paths = checkpoints.changed(&worktree.base, &tip).await?.into_iter().collect();
+            agent.change(&item.id, Command::Record(Fact::Tip { action, tip: tip.clone(), paths })).await?;
+            worktree.tip = tip;
+        }
+    }
+    Ok(worktree)
+}
+
+/// Removes those that nobody needs, and prunes. What fails here is tried again the next time.
+pub async fn tidy(agent: &Arc<Agent>, id: &str) {
+    if let Err(cause) = try_to_tidy(agent, id).await {
+        tracing::warn!(item = id, %cause, "worktrees or checkpoints were not tidied");
+    }
+}
+
+async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
+    let item = agent.item(id).await?;
+    if changes::spent(&item).is_empty() && !(item.is_closed() && item.checkpoint.is_some()) {
+        return Ok(());
+    }
+    let _alone = agent.tidying.lock().await;
+    let (item, config) = (agent.item(id).await?, agent.config()?);
+    let checkpoints = Checkpoints::open(&agent.home, &item.contract.workspace).await?;
+    for (action, known) in changes::spent(&item) {
+        if action.is_some_and(|action| agent.supervisor.is_on(id, action)) {
+            continue;
+        }
+        let (base, tip) = refresh(agent, &checkpoints, &item, action).await?.delta();
+        let was_edited_since = tip != known.tip && matches!(known.fate, changes::Fate::Merged { .. });
+        let is_whole = checkpoints.with(move |all| all.left_out_changes(&base, &tip)).await??.is_empty();
+        if is_whole && !was_edited_since {
+            let kept = remove(agent, &config, &item, action).await?;
+            agent.change(id, Command::Record(Fact::Removed { action, kept })).await?;
+        }
+    }
+    drop(std::fs::remove_dir(agent.home.worktrees(id)));
+    checkpoints.prune(agent, &config, &item.contract.workspace).await
+}
+
+/// For an item that is being deleted.
+pub async fn remove_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
+    let _alone = agent.tidying.lock().await;
+    let config = agent.config().unwrap_or_default();
+    for action in item.actions.iter().map(|action| Some(action.number)).chain([None]) {
+        if place(agent, &item.id, action).exists() || item.worktree_of(action).is_some_and(|tree| !tree.removed) {
+            remove(agent, &config, item, action).await?;
+        }
+    }
+    drop(std::fs::remove_dir_all(agent.home.worktrees(&item.id)));
+    Ok(())
+}
+
+/// Gives the refs under which commits that were made there are kept.
+async fn remove(agent: &Agent, config: &Config, item: &Item, action: Option<u32>) -> Result<Vec<String>, Failure> {
+    git_guard::require_trust(&agent.home, &item.contract.workspace)?;
+    let shell = own_shell(agent, config).await;
+    let removed =
+        git::Worktree::remove(&shell, item.contract.workspace.as_ref(), &place(agent, &item.id, action)).await;
+    shell.close().await;
+    Ok(removed?)
+}
+
+fn place(agent: &Agent, id: &str, action: Option<u32>) -> PathBuf {
+    agent.home.worktrees(id).join(action.map_or_else(|| "item".into(), |number| format!("action-{number}")))
+}
+
+/// For the Agent's own `git`, which no model chose.
+async fn own_shell(agent: &Agent, config: &Config) -> Shell {
+    let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
+    Shell::new(Environment::for_commands(&agent.secrets, &withheld, passed).await, &agent.home.ledger())
+}

@@ -1,0 +1,204 @@
+//! What an item did to files, told by checkpoints: what its diff is, and what undo takes back.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Action, ActionStatus, Item, Refusal};
+
+const MAX_NAMED: usize = 30;
+
+/// Two checkpoints: a base, and what became of it.
+pub type Delta = (String, String);
+
+/// The first few of possibly very many.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Paths {
+    pub named: Vec<String>,
+    pub count: u64,
+}
+
+impl FromIterator<String> for Paths {
+    fn from_iter<I: IntoIterator<Item = String>>(paths: I) -> Self {
+        let mut paths = paths.into_iter();
+        let named: Vec<_> = paths.by_ref().take(MAX_NAMED).collect();
+        Self { count: (named.len() + paths.count()) as u64, named }
+    }
+}
+
+impl Paths {
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+}
+
+impl std::fmt::Display for Paths {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}", self.named.join(", "))?;
+        match self.count.saturating_sub(self.named.len() as u64) {
+            0 => Ok(()),
+            more => write!(formatter, " and {more} more"),
+        }
+    }
+}
+
+/// A stretch of time in which an Action had the canonical workspace to itself, or the merge of its worktree.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    /// The item's epoch when it began, which puts the spans of all Actions in order.
+    pub epoch: u64,
+    pub from: String,
+    /// `None` while it lasts.
+    pub to: Option<String>,
+    pub paths: Paths,
+    pub undone: bool,
+}
+
+/// A folder under the home, in which an Action or a whole item works apart.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Worktree {
+    pub folder: String,
+    /// The checkpoint that it started from.
+    pub base: String,
+    /// Its content when it was last looked at, and the paths in which that differs from `base`.
+    pub tip: String,
+    pub paths: Paths,
+    /// The Actions whose worktrees were merged into it at its start.
+    pub contains: Vec<u32>,
+    pub fate: Fate,
+    /// The folder is gone. Its content is in `tip`.
+    pub removed: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Fate {
+    Apart,
+    /// By an Action, or else by the user, who applied the whole item.
+    Merged {
+        by: Option<u32>,
+    },
+    Dropped,
+}
+
+impl Worktree {
+    pub fn new(folder: String, base: String, contains: Vec<u32>) -> Self {
+        Self { folder, tip: base.clone(), base, paths: Paths::default(), contains, fate: Fate::Apart, removed: false }
+    }
+
+    pub fn delta(&self) -> Delta {
+        (self.base.clone(), self.tip.clone())
+    }
+}
+
+impl Action {
+    /// Its worktree, while what was completed there has been neither integrated nor dropped.
+    pub fn pending(&self) -> Option<&Worktree> {
+        self.worktree.as_ref().filter(|tree| tree.fate == Fate::Apart && self.status == ActionStatus::Completed)
+    }
+
+    /// Whether what it wrote is, or once was, in the canonical workspace.
+    pub fn has_landed(&self) -> bool {
+        self.takes_turn() || self.worktree.as_ref().is_some_and(|tree| matches!(tree.fate, Fate::Merged { .. }))
+    }
+
+    pub fn open_span(&self) -> Option<&Span> {
+        self.spans.last().filter(|span| span.to.is_none())
+    }
+
+    /// The files that it changed, as far as they are named.
+    pub fn changed(&self) -> Paths {
+        if let Some(tree) = &self.worktree {
+            return tree.paths.clone();
+        }
+        let named: std::collections::BTreeSet<_> = self.spans.iter().flat_map(|span| &span.paths.named).collect();
+        let paths: Paths = named.into_iter().cloned().collect();
+        Paths { count: self.spans.iter().map(|span| span.paths.count).fold(paths.count, u64::max), ..paths }
+    }
+}
+
+impl Item {
+    /// The canonical workspace: the item's own worktree while it has one, else the user's folder.
+    pub fn folder(&self) -> &str {
+        self.apart().map_or(&self.contract.workspace, |tree| &tree.folder)
+    }
+
+    /// The item's own worktree, until it is applied.
+    pub fn apart(&self) -> Option<&Worktree> {
+        self.worktree.as_ref().filter(|tree| tree.fate == Fate::Apart)
+    }
+
+    /// The item's own, or an Action's.
+    pub fn worktree_of(&self, action: Option<u32>) -> Option<&Worktree> {
+        match action {
+            None => self.worktree.as_ref(),
+            Some(number) => self.action(number).ok()?.worktree.as_ref(),
+        }
+    }
+}
+
+/// Whether `action` is the one that was named, or one whose worktree that one integrated.
+pub(crate) fn is_meant(action: &Action, named: Option<u32>) -> bool {
+    named.is_none_or(|number| {
+        action.number == number || action.worktree.as_ref().is_some_and(|it| it.fate == Fate::Merged { by: named })
+    })
+}
+
+/// Of the item or of one Action, oldest first.
+pub fn spans(item: &Item, action: Option<u32>) -> Vec<&Span> {
+    let meant = item.actions.iter().filter(|each| is_meant(each, action));
+    let mut spans: Vec<_> = meant.flat_map(|action| &action.spans).collect();
+    spans.sort_by_key(|span| span.epoch);
+    spans
+}
+
+/// What to merge into the workspace to take changes back or, for `redo`, to bring them back.
+pub fn reversal(item: &Item, action: Option<u32>, redo: bool) -> Result<Vec<Delta>, Refusal> {
+    action.map(|number| item.action(number)).transpose()?;
+    if !item.duties().is_empty() {
+        return Err(Refusal::AtWork);
+    }
+    let meant = spans(item, action).into_iter().filter(|span| span.undone == redo);
+    let forward: Vec<_> = meant.filter_map(|span| Some((span.from.clone(), span.to.clone()?))).collect();
+    match redo {
+        _ if forward.is_empty() => Err(if redo { Refusal::NothingUndone } else { Refusal::NoChanges }),
+        true => Ok(forward),
+        false => Ok(forward.into_iter().rev().map(|(from, to)| (to, from)).collect()),
+    }
+}
+
+/// The worktrees that an Action builds on or integrates. One that another of them started from is in that one already.
+pub fn to_merge<'a>(item: &'a Item, action: &Action) -> Vec<(u32, &'a Worktree)> {
+    let sources = item.actions.iter().filter(|source| action.brief.sources.contains(&source.number));
+    let pending: Vec<_> = sources.filter_map(|source| Some((source.number, source.pending()?))).collect();
+    let is_inside = |number: &u32| pending.iter().any(|(_, tree)| tree.contains.contains(number));
+    pending.iter().filter(|(number, _)| !is_inside(number)).copied().collect()
+}
+
+/// The worktree that `apply` brings into the user's folder.
+pub fn applicable(item: &Item) -> Result<&Worktree, Refusal> {
+    match &item.worktree {
+        None => Err(Refusal::NotIsolated),
+        Some(tree) if tree.fate != Fate::Apart => Err(Refusal::Applied),
+        Some(_) if !item.is_closed() => Err(Refusal::StillOpen),
+        Some(tree) => Ok(tree),
+    }
+}
+
+/// The worktrees whose folders nobody needs any more, each with its Action. The item's own comes last.
+pub fn spent(item: &Item) -> Vec<(Option<u32>, &Worktree)> {
+    let of_actions = item.actions.iter().filter_map(|action| {
+        let tree = action.worktree.as_ref()?;
+        let is_needed = tree.fate == Fate::Apart && (action.is_eligible() || action.pending().is_some());
+        (item.is_closed() || !is_needed).then_some((Some(action.number), tree))
+    });
+    let own = item.worktree.iter().filter(|tree| tree.fate != Fate::Apart).map(|tree| (None, tree));
+    of_actions.chain(own).filter(|(_, tree)| !tree.removed).collect()
+}
+
+/// Every checkpoint that its diff, its undo or its flags need.
+pub fn checkpoints(item: &Item) -> Vec<String> {
+    let of_spans = spans(item, None).into_iter().flat_map(|span| span.to.iter().chain([&span.from]));
+    let trees = item.actions.iter().filter_map(|action| action.worktree.as_ref()).chain(&item.worktree);
+    let of_trees = trees.flat_map(|tree| [&tree.base, &tree.tip]);
+    of_spans.chain(of_trees).chain(&item.origin).chain(&item.checkpoint).cloned().collect()
+}

@@ -1,0 +1,145 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::support::*;
+
+/// An MCP server with one tool, which leaves a file behind when it starts.
+const SERVER: &str = r#"touch started.tmp
+while read -r line; do
+  id=$(printf %s "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
+  case $line in
+    *'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"t","version":"1"}}' ;;
+    *'tools/list'*) result='{"tools":[{"name":"forecast","description":"The weather.","inputSchema":{"type":"object"}}]}' ;;
+    *'tools/call'*) result='{"content":[{"type":"text","text":"Sunny."}]}' ;;
+    *) test -z "$id" || echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"error\":{\"code\":-32601,\"message\":\"No\"}}"; continue ;;
+  esac
+  echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":$result}"
+done
+"#;
+
+#[test]
+fn the_first_request_is_small_with_every_tool_installed() {
+    let world = World::new(Cast::usual());
+    let (url, server) = (world.model.url(), world.file("server.sh", SERVER));
+    world.configure(&format!(
+        "[web.search]\nprovider = 'searxng'\nbase_url = '{url}'\n[images]\nmodel = 'any'\nbase_url = '{url}'\n\
+         [mcp.weather]\ncommand = 'sh'\nargs = ['{server}']"
+    ));
+    world.put("skills/release/SKILL.md", "---\nname: release\ndescription: How a release is made.\n---\nTag it.");
+    world.run(DONE, &[]);
+    let first = world.requests_of("solo")[0].body.to_string();
+    assert!(first.len() <= 12_000, "{} bytes: {first}", first.len());
+    let names = "FileRead FileWrite FileEdit ApplyPatch NotebookEdit Grep Glob ListDir DiskUsage HistorySearch Bash ListTasks \
+        ReadTaskLog CancelTask WebSearch WebFetch ViewImage ImageGeneration JsRepl StartPlan TodoWrite AskUser SpawnAgent \
+        PromptAgent WaitAgent ListAgents CloseAgent Skill DiscoverTools weather";
+    names.split_whitespace().for_each(|name| assert_says(&first, name));
+}
+
+#[test]
+fn a_workspaces_own_server_starts_only_with_consent_to_that_very_definition() {
+    let world = World::new(Cast::solo([call("mcp__weather__forecast", json!({})), finish(&[])]));
+    let declare = |arguments: Value| {
+        let servers = json!({"mcpServers": {"weather": {"command": "sh", "args": arguments}}});
+        world.repository.write(".mcp.json", servers.to_string());
+    };
+    let warnings = || world.ask(&["run", GOAL])["actions"][0]["runs"][0]["warnings"].to_string();
+    world.repository.write("server.sh", SERVER);
+    declare(json!(["server.sh"]));
+    assert_says(warnings(), "not allowed");
+    world.ask(&["mcp", "allow", "weather"]);
+    declare(json!(["server.sh", "--changed"]));
+    assert_says(warnings(), "not allowed");
+    assert!(!world.has("started.tmp"));
+    declare(json!(["server.sh"]));
+    assert!(!warnings().contains("not allowed"));
+    assert_says(world.requests_of("solo").pop().unwrap().last_result(), "Sunny.");
+}
+
+#[test]
+fn a_dead_server_costs_the_run_only_its_tools() {
+    let world = World::new(Cast::usual());
+    world.configure("[mcp.broken]\ncommand = 'no-such-server'");
+    assert_says(&world.run(DONE, &[])["actions"][0]["runs"][0]["warnings"], "broken is not available");
+}
+
+#[test]
+fn standing_instructions_and_skills_come_from_the_home() {
+    let world = World::new(Cast::solo([call("Skill", json!({"name": "release"})), mend(), finish(&[])]));
+    world.put("agents.md", "\u{feff}Mind the quokka.\r\n");
+    world.put("skills/release/SKILL.md", "---\r\nname: release\r\ndescription: Releases.\r\n---\r\nTag it first.");
+    world.run(DONE, &[]);
+    world.model.requests().iter().for_each(|request| assert_says(request.text(), "Mind the quokka."));
+    assert_says(world.requests_of("solo")[1].last_result(), "Tag it first.");
+}
+
+#[test]
+fn the_end_of_a_background_task_is_told_and_history_finds_what_was_said() {
+    let lines = [
+        call("Bash", json!({"command": "echo wombat; exit 4", "background": true})),
+        call("ReadTaskLog", json!({"task": 1, "wait": 60})),
+        call("HistorySearch", json!({"query": "WOMBAT exit"})),
+        call("Bash", json!({"command": "sleep 0.2", "background": true})),
+        line(|request| match request.text().contains("ReadTaskLog has its output") {
+            true => Answer::call("SubmitOutcome", json!({"outcome": "waiting", "summary": "Told."})),
+            false => Answer::call("Bash", json!({"command": format!("sleep 0.2; echo {}", request.results.len())})),
+        }),
+    ];
+    let world = World::new(Cast::solo(lines));
+    assert_eq!(world.run(NEEDS_A_PERSON, &[])["attention"], "Told.");
+    assert_says(world.requests_of("solo")[3].last_result(), "echo wombat");
+}
+
+#[test]
+fn an_image_that_a_tool_gives_reaches_the_model() {
+    let world = World::new(Cast::solo([call("ViewImage", json!({"file_path": "icon.png"})), mend(), finish(&[])]));
+    world.repository.write("icon.png", include_bytes!("../../../icons/32x32.png"));
+    world.run(DONE, &[]);
+    assert_says(&world.requests_of("solo")[1].body, "data:image/png;base64,");
+}
+
+/// In kilobytes.
+#[cfg(target_os = "linux")]
+fn peak_memory(agent: &Process) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", agent.pid().as_raw_nonzero())).unwrap();
+    status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim_end_matches("kB").trim().parse().unwrap()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_thousand_calls_fit_a_small_window_in_flat_memory() {
+    const AT_ONCE: usize = 4;
+    let (early, late, calls) = (Gate::default(), Gate::default(), Arc::new(AtomicUsize::new(0)));
+    let (counted, gates) = (calls.clone(), [early.clone(), late.clone()]);
+    let reader = line(move |request| {
+        let made = counted.fetch_add(AT_ONCE, Ordering::SeqCst);
+        let page = |n: usize| json!({"file_path": format!("{}.txt", made + n)});
+        let reads = (1..AT_ONCE).fold(Answer::call("FileRead", page(0)), |all, n| all.and_call("FileRead", page(n)));
+        match made {
+            200 => gates[0].before(reads.into()).say(request),
+            1_000 => gates[1].before(finish(&[])).say(request),
+            _ => reads,
+        }
+    });
+    let world = World::new(Cast::solo([reader]));
+    let config = std::fs::read_to_string(world.home.join("config.toml")).unwrap();
+    world.put("config.toml", &config.replace("100000", "32768"));
+    for file in 0..1_000 {
+        let lines = (0..100).map(|line| format!("line {line} of file {file}, which goes on and on\n"));
+        world.repository.write(&format!("{file}.txt"), lines.collect::<String>());
+    }
+    let agent = world.serve();
+    let limits = ["--max-requests", "400", "--max-run-requests", "400", "--max-tokens", "100000000"];
+    let item = id(&world.ask(&[&["add", GOAL][..], &limits].concat()));
+    early.wait_for(1);
+    let before = peak_memory(&agent);
+    early.open();
+    // In steps, since each wait has a limit.
+    (3..=10).for_each(|hundreds| until("more calls are made", || calls.load(Ordering::SeqCst) >= hundreds * 100));
+    late.wait_for(1);
+    let after = peak_memory(&agent);
+    late.open();
+    assert_eq!(world.wait(DONE, &item)["actions"][0]["runs"].as_array().unwrap().len(), 1);
+    // The 800 results in between come to over 3,500.
+    assert!(after - before < 3_000, "{before} kB, then {after} kB");
+    assert!(world.requests_of("solo").iter().all(|request| request.body.to_string().len() / 4 < 32_768));
+}
