@@ -61,7 +61,7 @@ await withApp({}, async (app, page) => {
   await photograph(page, "palette", async () => {
     await page.conversation.shows();
     await page.press(Key.CONTROL, "k");
-    await page.role("menuitem", /CSV/).shows();
+    await page.role("option", /CSV/).shows();
   });
   await photograph(page, "question", async () => {
     await page.go(`#/item/${asking}?tab=progress`);

@@ -5,8 +5,8 @@ scenario("the palette finds items and runs commands", async (app, page) => {
   await app.add("Something else", {}, "--draft");
   const pick = async (typed: string, name: string): Promise<void> => {
     await page.press(Key.CONTROL, "k");
-    await page.dialog.role("textbox").fill(typed);
-    await page.css("[role=menuitem][data-focused]").says(new RegExp(`^${name}`));
+    await page.dialog.role("combobox").fill(typed);
+    await page.css("[role=option][data-focused]").says(new RegExp(`^${name}`));
     await page.press(Key.ENTER);
     await page.dialog.isGone();
   };
@@ -18,7 +18,7 @@ scenario("the palette finds items and runs commands", async (app, page) => {
   await page.field("Message").isFocused();
 
   await page.sidebar.button("Find or do").click();
-  await page.role("menuitem", /Something else/).shows();
+  await page.role("option", /Something else/).shows();
   await page.isAccessible();
   await page.press(Key.ESCAPE);
   await page.dialog.isGone();

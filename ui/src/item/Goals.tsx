@@ -34,7 +34,7 @@ function Criterion({ item, criterion }: { item: ItemView; criterion: CriterionVi
     <li>
       <StatusIcon status={state} isNamed />
       <div>
-        <LongText text={text} look="prose" />
+        <Wording text={text} check={check} />
         <div className="meta">
           <span className={state === "failed" ? "tone-bad" : undefined}>{t.status[state]}</span>
           {basis && (
@@ -47,13 +47,13 @@ function Criterion({ item, criterion }: { item: ItemView; criterion: CriterionVi
               {t.proof.flag[flag]}
             </span>
           ))}
+          {evidence && <Ago at={evidence.at} />}
           {evidence &&
             (evidence.source ? (
               <ActionLink item={item.id} number={evidence.source.action} objective={source?.objective} />
             ) : (
               <span>{t.proof.byAgent}</span>
             ))}
-          {evidence && <Ago at={evidence.at} />}
         </div>
         {evidence?.ground.type === "check" && <CheckRecord check={evidence.ground} startsOpen={state === "failed"} />}
         {evidence?.ground.type === "judgement" && <JudgementRecord judgement={evidence.ground} />}
@@ -61,6 +61,18 @@ function Criterion({ item, criterion }: { item: ItemView; criterion: CriterionVi
         {check && !evidence && !baseline && <code className="soft">{check}</code>}
       </div>
     </li>
+  );
+}
+
+/** The Agent names a check by its command, in backticks. */
+function Wording({ text, check }: Pick<CriterionView, "text" | "check">): ReactNode {
+  const quoted = `\`${check}\``;
+  if (check === null || !text.startsWith(quoted)) return <LongText text={text} look="prose" />;
+  return (
+    <p className="prose">
+      <code>{check}</code>
+      {text.slice(quoted.length)}
+    </p>
   );
 }
 

@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { complain } from "../components/feedback";
 import { useText } from "../i18n";
 import { openOverlay } from "../shell/overlay";
+import { goToItem } from "../shell/route";
 import { beginReply } from "./drafts";
 
 interface Props {
@@ -36,6 +37,12 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
           { name: t.way.deliverFiles, change: { type: "deliver", target: "workspace_files" } },
           { name: t.way.deliverResponse, change: { type: "deliver", target: "response" } },
         ];
+      case "resolve":
+        return [{ name: t.way.resolve, change: way }];
+      case "drop_source":
+        return [{ name: t.way.dropSource(way.source), change: { type: "dropSource", source: way.source } }];
+      case "edit_check":
+        return [{ name: t.way.checks, open: () => goToItem(item.id, { tab: "goals" }) }];
       case "extend":
         return [{ name: t.way.extend, open: () => openOverlay({ type: "extend", item: item.id }) }];
       case "settings":

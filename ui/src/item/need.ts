@@ -17,7 +17,8 @@ export function wordsOf(t: Text, { cause, text }: Need): { headline: string; det
       return { headline: cause.action === null ? t.need.question : t.need.actionQuestion(cause.action), detail: text };
     case "uncertain":
       return { headline: t.need.uncertain, detail: cause.command };
+    case "conflict":
     case "idle":
-      return { headline: t.need.idle, detail: text };
+      return { headline: t.need[cause.type], detail: text };
   }
 }

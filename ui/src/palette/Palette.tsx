@@ -4,9 +4,9 @@ import {
   Dialog,
   Header,
   Input,
-  Menu,
-  MenuItem,
-  MenuSection,
+  ListBox,
+  ListBoxItem,
+  ListBoxSection,
   Modal,
   ModalOverlay,
   TextField,
@@ -55,31 +55,37 @@ export function Palette(): ReactNode {
         <Dialog aria-label={t.palette.label}>
           <Autocomplete inputValue={typed} onInputChange={setTyped}>
             <TextField aria-label={t.palette.hint} autoFocus>
-              <Input placeholder={t.palette.hint} />
+              <Input role="combobox" aria-expanded placeholder={t.palette.hint} />
             </TextField>
-            <Menu
+            <ListBox
               aria-label={t.palette.label}
               renderEmptyState={() => (
                 <p className="empty">{found.error?.message ?? (isCurrent ? t.board.noMatch : t.common.loading)}</p>
               )}
             >
               {commands.length > 0 && (
-                <MenuSection id="commands">
+                <ListBoxSection id="commands">
                   <Header className="label">{t.palette.commands}</Header>
                   {commands.map(({ name, icon: Icon, key, run }) => (
-                    <MenuItem key={name} id={name} className="option" textValue={name} onAction={() => leaveFor(run)}>
+                    <ListBoxItem
+                      key={name}
+                      id={name}
+                      className="option"
+                      textValue={name}
+                      onAction={() => leaveFor(run)}
+                    >
                       <Icon />
                       {name}
                       {key && <kbd aria-hidden>{nameOfKey(key)}</kbd>}
-                    </MenuItem>
+                    </ListBoxItem>
                   ))}
-                </MenuSection>
+                </ListBoxSection>
               )}
               {items.length > 0 && (
-                <MenuSection id="items">
+                <ListBoxSection id="items">
                   <Header className="label">{t.sidebar.items}</Header>
                   {items.map(({ id, title, status }) => (
-                    <MenuItem
+                    <ListBoxItem
                       key={id}
                       id={id}
                       className="option"
@@ -88,11 +94,11 @@ export function Palette(): ReactNode {
                     >
                       <StatusIcon status={status} />
                       <bdi className="clip">{title}</bdi>
-                    </MenuItem>
+                    </ListBoxItem>
                   ))}
-                </MenuSection>
+                </ListBoxSection>
               )}
-            </Menu>
+            </ListBox>
           </Autocomplete>
         </Dialog>
       </Modal>

@@ -49,7 +49,7 @@ function Page(): ReactNode {
   const { isSkipped } = useFirstRun();
   // Or the board would flash before the first-run screen.
   if (!settings.isFetched || !anyItem.isFetched) return null;
-  const isNew = route.page === "board" && anyItem.data?.total === 0 && !isSkipped;
+  const isNew = route.page === "board" && anyItem.data?.total === 0 && !isSkipped && !settings.data?.problem;
   if (settings.data?.models.primary === null && (isNew || route.page === "welcome")) {
     return <FirstRun settings={settings.data} />;
   }

@@ -1,4 +1,4 @@
-import { screen, waitFor } from "@testing-library/react";
+import { screen, waitFor, within } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { action, item, reply, step } from "./samples";
 import { openItem, refusal } from "./window";
@@ -70,7 +70,7 @@ test("Goals shows the basis, the command and its output, and leads to the Action
   await user.click(await screen.findByRole("tab", { name: "Goals" }));
   await user.click(await button(/npm test.*exit 0/));
   expect(screen.getByRole("tabpanel").textContent).toMatch(/Proven.*Passed before any work.*12 passing/s);
-  await user.click(await button("Action 1"));
+  await user.click(await within(screen.getByRole("tabpanel")).findByRole("button", { name: /^Action 1/ }));
   expect(location.hash).toMatch(/tab=goals&actions=1$/);
 });
 
