@@ -1,6 +1,6 @@
 //! The two output streams. Results go to standard output; progress, notes and errors go to standard error.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use console::Term;
 use serde::Serialize;
@@ -14,6 +14,8 @@ const WIDEST: usize = 120;
 /// What a command has to show, for a person and for a script.
 pub struct Answer {
     pub page: Page,
+    /// Printed in the page's place where standard output is no terminal.
+    pub exact: Option<String>,
     pub json: serde_json::Value,
     /// Said on standard error afterwards.
     pub note: Page,
@@ -22,7 +24,12 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(page: Page, value: &impl Serialize) -> Self {
-        Self { page, json: serde_json::json!(value), note: Page::default(), code: 0 }
+        Self { page, exact: None, json: serde_json::json!(value), note: Page::default(), code: 0 }
+    }
+
+    #[must_use]
+    pub fn piping(self, exact: String) -> Self {
+        Self { exact: Some(exact), ..self }
     }
 
     #[must_use]
@@ -37,7 +44,11 @@ impl Answer {
 
     /// Returns the exit code.
     pub fn print(self, json: bool) -> Result<u8, Failure> {
-        let text = if json { json_text(&self.json) } else { self.page.render(stdout_look()) };
+        let text = match self.exact {
+            _ if json => json_text(&self.json),
+            Some(exact) if !io::stdout().is_terminal() => exact,
+            _ => self.page.render(stdout_look()),
+        };
         print_bytes(text.as_bytes())?;
         tell(&self.note);
         Ok(self.code)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, Subcommand};
 use work::assignment::Effort;
 
 use super::{count, word};
@@ -102,4 +102,33 @@ pub struct Retry {
     /// With this effort: low, medium, high, xhigh or max
     #[arg(long, value_parser = word::<Effort>)]
     pub effort: Option<Effort>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Check {
+    /// Add a criterion that the Agent proves by running COMMAND
+    Add {
+        #[command(flatten)]
+        subject: Subject,
+        /// It must be safe to repeat
+        command: String,
+    },
+    /// Have COMMAND decide a criterion from now on
+    Edit {
+        #[command(flatten)]
+        subject: Subject,
+        /// The criterion's number
+        #[arg(value_name = "N")]
+        criterion: u32,
+        /// It must be safe to repeat
+        command: String,
+    },
+    /// Make the command that an executor proposed your own check
+    Adopt {
+        #[command(flatten)]
+        subject: Subject,
+        /// The criterion's number
+        #[arg(value_name = "N")]
+        criterion: u32,
+    },
 }

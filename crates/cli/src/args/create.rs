@@ -16,6 +16,9 @@ pub struct New {
     /// A criterion that the Agent proves by running COMMAND, which must be safe to repeat (repeatable)
     #[arg(long, value_name = "COMMAND")]
     pub check: Vec<String>,
+    /// Accept the checks that the workspace's files suggest. The goal stays a criterion beside them
+    #[arg(long)]
+    pub suggested: bool,
     /// A criterion in words (repeatable)
     #[arg(long, value_name = "TEXT")]
     pub criterion: Vec<String>,
@@ -25,6 +28,9 @@ pub struct New {
     /// An answer in words, changed files, or your choice at the end [default: files]
     #[arg(long, value_name = "TARGET")]
     pub deliver: Option<Target>,
+    /// What is to be delivered, in your own words. It becomes a criterion, and grants nothing
+    #[arg(long, value_name = "TEXT")]
+    pub deliver_text: Option<String>,
     /// The title [default: the Coordinator's]
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
@@ -44,7 +50,26 @@ pub struct New {
     #[arg(long, value_name = "KEY")]
     pub request_id: Option<String>,
     #[command(flatten)]
+    pub place: Place,
+    #[command(flatten)]
     pub budget: Budget,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Access and isolation")]
+pub struct Place {
+    /// Whether commands run in the sandbox, or may write wherever you can [default: that of the settings]
+    #[arg(long)]
+    pub access: Option<Access>,
+    /// Work in a worktree of the item's own, and leave your folder untouched until `apply`
+    #[arg(long)]
+    pub isolate: bool,
+    /// Start that worktree from this Git ref, and not from the folder as it is. Implies --isolate
+    #[arg(long, value_name = "REF")]
+    pub base: Option<String>,
+    /// Run COMMAND in each new worktree, to install what it needs
+    #[arg(long, value_name = "COMMAND")]
+    pub setup: Option<String>,
 }
 
 #[derive(Debug, Args)]
@@ -83,6 +108,21 @@ impl From<Target> for work::Target {
             Target::Response => Self::Response,
             Target::Files => Self::WorkspaceFiles,
             Target::Ask => Self::Ask,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Access {
+    Workspace,
+    Full,
+}
+
+impl From<Access> for work::Access {
+    fn from(access: Access) -> Self {
+        match access {
+            Access::Workspace => Self::Workspace,
+            Access::Full => Self::Full,
         }
     }
 }

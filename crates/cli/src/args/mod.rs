@@ -2,6 +2,7 @@
 
 mod change;
 mod create;
+mod files;
 mod read;
 mod settings;
 
@@ -9,13 +10,15 @@ use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use work::text::grouped;
 
-pub use change::{ActionSubject, Extend, Reply, Resume, Retry, Subject};
-pub use create::{New, Target};
+pub use change::{ActionSubject, Check, Extend, Reply, Resume, Retry, Subject};
+pub use create::{Access, New, Target};
+pub use files::{Diff, Folder, Mcp, Report, Reversal};
 pub use read::{Attachment, List, Log};
-pub use settings::{Endpoint, Key, Provider};
+pub use settings::{Config, Endpoint, Key, Provider};
 
 const EXIT_CODES: &str = "Exit codes: 0 success, 1 error, 2 usage. `run`, `wait` and `demo` end with 0 when the item \
-                          is done,\n3 when it needs a person and 4 when it is cancelled.";
+                          is done,\n3 when it needs a person and 4 when it is cancelled. `verify` ends with 1 unless every \
+                          criterion is verified.";
 
 /// Hand over a goal, and come back to proven work
 #[derive(Debug, Parser)]
@@ -57,6 +60,24 @@ pub enum Command {
     },
     /// Print an item's conversation, an Action's steps or the item's Events
     Log(Log),
+    /// Run an item's checks again, with no model; exit 1 unless every criterion is verified
+    Verify {
+        /// The item's id, or the start of it
+        id: String,
+    },
+    /// Print what an item or an Action changed, as a patch
+    Diff(Diff),
+    /// Take back what an item or an Action changed, and keep later edits
+    Undo(Reversal),
+    /// Bring back what was undone
+    Redo(Reversal),
+    /// Merge an isolated item's work into your folder
+    Apply {
+        /// The item's id, or the start of it
+        id: String,
+    },
+    /// Print an item's receipt: its goal, proof, changed files and usage
+    Report(Report),
     /// Write to the Coordinator or to an Action
     Reply(Reply),
     /// Start a draft
@@ -76,6 +97,32 @@ pub enum Command {
         /// An answer in words, changed files, or your choice at the end
         target: Target,
     },
+    /// Add, edit or adopt a check of an item
+    #[command(subcommand)]
+    Check(Check),
+    /// Choose where an item's commands may write
+    Access {
+        #[command(flatten)]
+        subject: Subject,
+        /// In the sandbox, or wherever you can
+        access: Access,
+    },
+    /// Have a new Action resolve a merge conflict, in a worktree
+    Resolve {
+        #[command(flatten)]
+        subject: Subject,
+        /// The integrate Action that the conflict stopped
+        #[arg(value_name = "N")]
+        action: u32,
+    },
+    /// Give up an isolated Action's changes, so that the others can be merged
+    DropSource {
+        #[command(flatten)]
+        subject: Subject,
+        /// The Action whose changes are given up
+        #[arg(value_name = "N")]
+        source: u32,
+    },
     /// Let a failed or waiting Action go on
     Retry(Retry),
     /// Give an Action up
@@ -84,13 +131,24 @@ pub enum Command {
     UndoRefinement(Subject),
     /// Save one of an item's attachments
     Attachment(Attachment),
-    /// Delete a closed item and its attachments, leaving the workspace as it is
+    /// Delete a closed item with its attachments and worktrees, leaving your folder as it is
     Delete {
         /// The item's id, or the start of it
         id: String,
+        /// Even if its work was never applied, and is lost with it
+        #[arg(long)]
+        discard: bool,
     },
+    /// List the checks that a folder's files suggest
+    Checks(Folder),
+    /// Allow or deny the MCP servers that a folder declares
+    #[command(subcommand)]
+    Mcp(Mcp),
     /// Print the models, providers, VPs and default limits
     Settings,
+    /// Change one key of config.toml, keeping its comments
+    #[command(subcommand)]
+    Config(Config),
     /// Connect and test a model provider
     #[command(subcommand)]
     Provider(Provider),

@@ -24,6 +24,9 @@ pub struct Log {
     /// Print the steps of this Action
     #[arg(long, value_name = "N")]
     pub action: Option<u32>,
+    /// Print the steps of this sub-agent of the Action
+    #[arg(long, value_name = "M", requires = "action")]
+    pub sub_agent: Option<u32>,
     /// Print this one step of the Action, with nothing shortened
     #[arg(long, value_name = "N", requires = "action", conflicts_with_all = ["before", "limit"])]
     pub step: Option<u64>,

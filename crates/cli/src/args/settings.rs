@@ -1,9 +1,40 @@
-//! The commands under `provider` and `key`.
+//! The commands under `config`, `provider` and `key`.
 
 use api::Protocol;
 use clap::{Args, Subcommand};
 
 use super::word;
+
+#[derive(Debug, Subcommand)]
+pub enum Config {
+    /// Give a key a value
+    #[command(allow_negative_numbers = true)]
+    Set {
+        /// As in TOML: work.access, or 'providers.local.models."qwen3.5".max_output'
+        #[arg(value_parser = dotted_key)]
+        key: DottedKey,
+        /// A TOML value, such as 4, true or '["a", "b"]'. Anything else is a string
+        value: String,
+    },
+    /// Remove a key, so that its default holds
+    Unset {
+        /// As in TOML: work.access, or 'providers.local.models."qwen3.5".max_output'
+        #[arg(value_parser = dotted_key)]
+        key: DottedKey,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub struct DottedKey {
+    pub typed: String,
+    pub path: Vec<String>,
+}
+
+fn dotted_key(text: &str) -> Result<DottedKey, &'static str> {
+    let parts = toml_edit::Key::parse(text)
+        .map_err(|_| "join its parts with dots, and put any that holds more than A-Z, 0-9, _ and - in double quotes")?;
+    Ok(DottedKey { typed: text.trim().into(), path: parts.iter().map(|part| part.get().into()).collect() })
+}
 
 #[derive(Debug, Subcommand)]
 pub enum Provider {

@@ -1,7 +1,6 @@
 //! `attachment`: gets a file back out of an item.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use api::{Request, Upload};
@@ -12,6 +11,7 @@ use work::Attachment;
 use crate::args;
 use crate::failure::Failure;
 use crate::input::STANDARD_STREAM;
+use crate::output::{self, Existing};
 use crate::page::{Page, plain};
 use crate::render::words::size;
 use crate::session::Session;
@@ -26,11 +26,7 @@ pub async fn save(session: &mut Session, wanted: &args::Attachment) -> Result<An
     // The name was chosen by whoever attached the file, so it never leads out of the present folder.
     let own_name = Path::new(&attachment.name).file_name().unwrap_or(attachment.id.as_ref());
     let (path, bytes) = (wanted.output.as_deref().unwrap_or(own_name.as_ref()), decode(&upload)?);
-    File::create_new(path).and_then(|mut file| file.write_all(&bytes)).map_err(|cause| {
-        let cause =
-            if cause.kind() == ErrorKind::AlreadyExists { "it exists already".into() } else { cause.to_string() };
-        Failure::new(format!("{} was not written: {cause}. Name another file with --output.", path.display()))
-    })?;
+    output::save(path, &bytes, Existing::Keep("Name another file with --output."))?;
     let page = Page::of([plain(format!("Saved {} ({}).", path.display(), size(attachment.bytes)))]);
     Ok(Answer::new(page, &json!({ "path": path.to_string_lossy(), "attachment": attachment })))
 }

@@ -4,8 +4,9 @@ use api::{Change, ErrorCode, ItemView, Listing, Request};
 use serde_json::json;
 use work::LimitChanges;
 use work::assignment::{Policy, VpChoice};
+use work::status::Status;
 
-use crate::args::{ActionSubject, Extend, Reply, Resume, Retry, Subject};
+use crate::args::{ActionSubject, Check, Extend, Reply, Resume, Retry, Subject};
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
@@ -22,7 +23,7 @@ pub async fn make(session: &mut Session, Subject { id, guard }: Subject, change:
         change: change.clone(),
     };
     let item: Box<ItemView> = session.ask(request).await?;
-    let answer = Answer::new(render::item::changed(&change, &item), &item);
+    let answer = Answer::new(render::confirmation::of(&change, &item), &item);
     if !item.summary.busy {
         return Ok(answer);
     }
@@ -68,9 +69,27 @@ pub async fn close(session: &mut Session, close: ActionSubject) -> Result<Answer
     make(session, close.subject, Change::Close { action: close.action, generation: close.generation }).await
 }
 
-pub async fn delete(session: &mut Session, id: &str) -> Result<Answer, Failure> {
+pub async fn check(session: &mut Session, check: Check) -> Result<Answer, Failure> {
+    let (subject, change) = match check {
+        Check::Add { subject, command } => (subject, Change::SetCheck { criterion: None, command }),
+        Check::Edit { subject, criterion, command } => {
+            (subject, Change::SetCheck { criterion: Some(criterion), command })
+        }
+        Check::Adopt { subject, criterion } => (subject, Change::Adopt { criterion, command: None }),
+    };
+    make(session, subject, change).await
+}
+
+pub async fn delete(session: &mut Session, id: &str, discard: bool) -> Result<Answer, Failure> {
     let item = session.show(id).await?.summary;
-    session.ask::<()>(Request::Delete { item: item.id.clone() }).await?;
+    if let Err(error) = session.ask::<()>(Request::Delete { item: item.id.clone(), discard: Some(discard) }).await {
+        let mut failure = Failure::from(error);
+        if item.unapplied && item.status == Status::Done && !discard {
+            let lose = ways::hint("Delete it, work and all", format!("delete {} --discard", item.id));
+            failure.hints.extend([ways::apply(&item.id), lose]);
+        }
+        return Err(failure);
+    }
     let page = Page::of([plain(format!("Deleted {}: {}", item.id, item.title))]);
     Ok(Answer::new(page, &json!({ "id": item.id, "deleted": true })))
 }

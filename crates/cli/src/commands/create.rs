@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use api::{ErrorCode, ItemView, NewItem, Request, Settings};
-use work::{LimitChanges, NewCriterion};
+use api::{ErrorCode, Folder, ItemView, NewItem, Request, Settings, Suggestion};
+use work::{Isolation, LimitChanges, NewCriterion};
 
 use crate::args::New;
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{self, ways};
 use crate::session::{Session, request_id};
-use crate::terminal::Answer;
+use crate::terminal::{self, Answer};
 
 pub async fn add(session: &mut Session, new: New) -> Result<Answer, Failure> {
     let item = create(session, new).await?;
@@ -18,11 +18,38 @@ pub async fn add(session: &mut Session, new: New) -> Result<Answer, Failure> {
     Ok(Answer::new(render::item::whole(&item), &item).noting(note))
 }
 
-pub async fn create(session: &mut Session, mut new: New) -> Result<Box<ItemView>, Failure> {
+pub async fn create(session: &mut Session, new: New) -> Result<Box<ItemView>, Failure> {
+    let has_no_check = new.check.is_empty() && !new.suggested;
+    let suggested = if new.suggested { suggestions(session, &new).await? } else { Vec::new() };
+    let item = store(session, new, suggested).await?;
+    // The item exists by now, so a folder that cannot be read is left for its work to report.
+    if has_no_check && let Ok(folder) = session.ask(Request::Folder { path: item.summary.workspace.clone() }).await {
+        terminal::tell(&render::folder::unused_suggestions(&folder));
+    }
+    Ok(item)
+}
+
+async fn suggestions(session: &mut Session, new: &New) -> Result<Vec<Suggestion>, Failure> {
+    let path = match (&new.dir, &new.follows) {
+        (None, Some(earlier)) => session.show(earlier).await?.summary.workspace,
+        (dir, _) => input::folder(dir.as_deref().unwrap_or(Path::new(".")))?,
+    };
+    let folder: Folder = session.ask(Request::Folder { path }).await?;
+    if folder.suggestions.is_empty() {
+        return Err(Failure::new(render::folder::no_suggestions(&folder)));
+    }
+    if new.goal == input::STANDARD_STREAM {
+        // The home is not held while a person types.
+        session.close().await;
+    }
+    Ok(folder.suggestions)
+}
+
+async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) -> Result<Box<ItemView>, Failure> {
     // An argument is still in the shell's history after a refusal. Standard input is gone.
     let would_be_lost = new.goal == input::STANDARD_STREAM && !new.draft;
     let id = request_id(new.request_id.take());
-    let item = new_item(new)?;
+    let item = new_item(new, suggested)?;
     let draft = would_be_lost.then(|| NewItem { draft: Some(true), ..item.clone() });
     let request = |item| Request::Create { request_id: id.clone(), item: Box::new(item) };
 
@@ -42,11 +69,14 @@ pub async fn create(session: &mut Session, mut new: New) -> Result<Box<ItemView>
     Err(refusal)
 }
 
-pub fn new_item(new: New) -> Result<NewItem, Failure> {
+pub fn new_item(new: New, mut suggested: Vec<Suggestion>) -> Result<NewItem, Failure> {
     let here = new.follows.is_none().then_some(Path::new("."));
-    let checks = new.check.into_iter().map(|check| NewCriterion { text: None, check: Some(check) });
-    let worded = new.criterion.into_iter().map(|text| NewCriterion { text: Some(text), check: None });
-    let budget = new.budget;
+    suggested.retain(|suggestion| !new.check.contains(&suggestion.command));
+    let of_check = |check, suggested| NewCriterion { text: None, check: Some(check), suggested };
+    let checks = new.check.into_iter().map(|check| of_check(check, None));
+    let checks = checks.chain(suggested.into_iter().map(|suggestion| of_check(suggestion.command, Some(true))));
+    let worded = new.criterion.into_iter().map(|text| NewCriterion { text: Some(text), check: None, suggested: None });
+    let (place, budget) = (new.place, new.budget);
     Ok(NewItem {
         workspace: new.dir.as_deref().or(here).map(input::folder).transpose()?,
         attachments: input::uploads(&new.attach)?,
@@ -55,6 +85,10 @@ pub fn new_item(new: New) -> Result<NewItem, Failure> {
         title: new.title,
         criteria: checks.chain(worded).collect(),
         target: new.deliver.map(Into::into),
+        custom_delivery: new.deliver_text,
+        access: place.access.map(Into::into),
+        isolation: (place.isolate || place.base.is_some()).then_some(Isolation { base: place.base }),
+        setup: place.setup,
         limits: Some(LimitChanges {
             requests: budget.max_requests,
             tokens: budget.max_tokens,

@@ -28,6 +28,7 @@ pub async fn follow(session: &mut Session, id: &str, watch: &Watch, json: bool) 
         () = &mut termination => None,
     };
     follower.screen.clear();
+    terminal::tell(&follower.progress.remaining_warnings());
     let item = follower.progress.item();
     let Some(settled) = ended else {
         let hosted = session.link().is_none_or(Link::hosts);
@@ -41,6 +42,16 @@ pub async fn follow(session: &mut Session, id: &str, watch: &Watch, json: bool) 
     if item.summary.scripted && item.summary.status == Status::Done && !json {
         answer.note = ways::after_tour(&item.summary);
     }
+    conclude(session, answer, json, termination).await
+}
+
+/// Prints the answer of a command that may host the Agent, and keeps that running for those who wait on it.
+pub async fn conclude(
+    session: &mut Session,
+    answer: Answer,
+    json: bool,
+    termination: impl Future<Output = ()>,
+) -> Result<u8, Failure> {
     let Some(link) = session.link().filter(|link| link.hosts() && link.has_other_followers()) else {
         session.close().await;
         return answer.print(json);
@@ -131,6 +142,9 @@ impl Follower {
             _ => {}
         }
         self.screen.log(self.progress.hear(news));
+        if !self.screen.is_quiet() {
+            self.screen.log(self.progress.new_warnings());
+        }
         Ok(())
     }
 

@@ -3,10 +3,13 @@
 pub mod attachment;
 pub mod change;
 pub mod create;
+pub mod files;
+pub mod folder;
 pub mod follow;
 mod read;
 mod serve;
 pub mod settings;
+mod verify;
 
 use agent::Home;
 use api::{Change, HostKind, Request};
@@ -19,7 +22,7 @@ use crate::session::{Session, request_id};
 pub async fn carry_out(Cli { command, json }: Cli) -> Result<u8, Failure> {
     let home = Home::locate()?;
     let kind = match command {
-        Command::Run { .. } | Command::Wait { .. } | Command::Demo(_) => HostKind::Temporary,
+        Command::Run { .. } | Command::Wait { .. } | Command::Demo(_) | Command::Verify { .. } => HostKind::Temporary,
         Command::Serve => HostKind::Serve,
         _ => HostKind::None,
     };
@@ -43,6 +46,7 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
             return follow::follow(session, &item.summary.id, &watch, json).await;
         }
         Command::Wait { id, watch } => return follow::follow(session, &id, &watch, json).await,
+        Command::Verify { id } => return verify::verify(session, id, json).await,
         Command::Serve => return serve::serve(session, json).await,
         Command::Attachment(wanted) if attachment::is_for_stdout(&wanted) => {
             return attachment::print(session, &wanted, json).await;
@@ -53,6 +57,11 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
         Command::List(list) => read::list(session, list).await,
         Command::Show { id } => read::show(session, &id).await,
         Command::Log(log) => read::log(session, log).await,
+        Command::Diff(wanted) => files::diff(session, wanted).await,
+        Command::Undo(reversal) => files::reverse(session, reversal, false).await,
+        Command::Redo(reversal) => files::reverse(session, reversal, true).await,
+        Command::Apply { id } => files::apply(session, id).await,
+        Command::Report(wanted) => files::report(session, wanted, json).await,
         Command::Reply(reply) => change::reply(session, reply).await,
         Command::Start(subject) => change::make(session, subject, Change::Start).await,
         Command::Stop(subject) => change::make(session, subject, Change::Stop).await,
@@ -61,11 +70,20 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
         Command::Deliver { subject, target } => {
             change::make(session, subject, Change::Deliver { target: target.into() }).await
         }
+        Command::Access { subject, access } => {
+            change::make(session, subject, Change::Access { access: access.into() }).await
+        }
+        Command::Resolve { subject, action } => change::make(session, subject, Change::Resolve { action }).await,
+        Command::DropSource { subject, source } => change::make(session, subject, Change::DropSource { source }).await,
+        Command::Check(check) => change::check(session, check).await,
         Command::Resume(resume) => change::resume(session, resume).await,
         Command::Extend(extend) => change::extend(session, extend).await,
         Command::Retry(retry) => change::retry(session, retry).await,
         Command::Close(close) => change::close(session, close).await,
-        Command::Delete { id } => change::delete(session, &id).await,
+        Command::Delete { id, discard } => change::delete(session, &id, discard).await,
+        Command::Checks(wanted) => folder::checks(session, &wanted).await,
+        Command::Mcp(mcp) => folder::mcp(session, mcp).await,
+        Command::Config(config) => settings::config(session, config).await,
         Command::Settings => settings::show(session).await,
         Command::Provider(provider) => settings::provider(session, provider).await,
         Command::Key(key) => settings::key(session, key).await,

@@ -1,6 +1,6 @@
 //! `show`, `list` and `log`.
 
-use api::{Error, EventRow, Listing, Request, Response, Step};
+use api::{Error, EventRow, Listing, Request, Response, Step, SubAgent};
 use serde::Serialize;
 use work::Message;
 
@@ -45,19 +45,11 @@ pub async fn log(session: &mut Session, log: Log) -> Result<Answer, Failure> {
     let item = || log.id.clone();
     match (log.action, log.step) {
         (Some(action), Some(number)) => {
-            let steps: Vec<Step> = session.ask(Request::Step { item: item(), action, number }).await?;
+            let request = Request::Step { item: item(), action, sub_agent: log.sub_agent, number };
+            let steps: Vec<Step> = session.ask(request).await?;
             Ok(Answer::new(history::whole_steps(&steps), &steps))
         }
-        (Some(action), None) => {
-            let request = |before, limit| Request::Steps { item: item(), action, before, limit };
-            let mut answer = newest(session, &log, request, |step: &Step| step.number, history::steps).await?;
-            if !answer.page.is_empty() {
-                let whole = ways::hint("One step, whole", format!("log {} --action {action} --step N", log.id));
-                answer.note.keep([], []);
-                answer.note.append(ways::hints(&[whole]));
-            }
-            Ok(answer)
-        }
+        (Some(action), None) => transcript(session, &log, action).await,
         (None, _) if log.events => {
             let request = |before, limit| Request::Events { item: item(), before, limit };
             newest(session, &log, request, |row: &EventRow| row.number, history::events).await
@@ -67,6 +59,30 @@ pub async fn log(session: &mut Session, log: Log) -> Result<Answer, Failure> {
             newest(session, &log, request, |message: &Message| message.number, history::conversation).await
         }
     }
+}
+
+async fn transcript(session: &mut Session, log: &Log, action: u32) -> Result<Answer, Failure> {
+    let Log { id, sub_agent, .. } = log;
+    let team: Vec<SubAgent> = session.ask(Request::SubAgents { item: id.clone(), action }).await?;
+    if let Some(number) = sub_agent.filter(|number| team.iter().all(|member| member.number != *number)) {
+        return Err(Failure::new(format!("Action {action} has no sub-agent {number}. It has {}.", team.len())));
+    }
+    let request = |before, limit| Request::Steps { item: id.clone(), action, sub_agent: *sub_agent, before, limit };
+    let mut answer = newest(session, log, request, |step: &Step| step.number, history::steps).await?;
+    if answer.page.is_empty() {
+        return Ok(answer);
+    }
+    let mut command = format!("log {id} --action {action}");
+    command.extend(sub_agent.map(|number| format!(" --sub-agent {number}")));
+    let mut hints = vec![ways::hint("One step, whole", format!("{command} --step N"))];
+    if sub_agent.is_none() && !team.is_empty() {
+        answer.page.heading("Sub-agents");
+        answer.page.append(history::sub_agents(&team));
+        hints.push(ways::hint("A sub-agent's steps", format!("{command} --sub-agent M")));
+    }
+    answer.note.keep([], []);
+    answer.note.append(ways::hints(&hints));
+    Ok(answer)
 }
 
 /// Pages backwards from the newest entry, and answers with the oldest first.

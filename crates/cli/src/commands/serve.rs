@@ -26,12 +26,14 @@ pub async fn serve(session: &mut Session, json: bool) -> Result<u8, Failure> {
     Ok(0)
 }
 
+/// The Agent that is running on the home, if any.
+pub async fn present(home: &Home) -> Option<AgentStatus> {
+    let status: AgentStatus = Link::attach(home).await?.client.ask(Request::Status).await.ok()?;
+    (status.host != HostKind::None).then_some(status)
+}
+
 pub async fn status(home: &Home) -> Result<Answer, Failure> {
-    let status: Option<AgentStatus> = match Link::attach(home).await {
-        Some(link) => link.client.ask(Request::Status).await.ok(),
-        None => None,
-    };
-    if let Some(status) = status.filter(|status| status.host != HostKind::None) {
+    if let Some(status) = present(home).await {
         return Ok(running(&status));
     }
     let home = home.root().to_string_lossy();

@@ -1,8 +1,11 @@
-//! `settings`, `provider` and `key`.
+//! `settings`, `config`, `provider` and `key`.
 
-use api::{Connection, ModelChoice, Request, Settings, TestReport};
+use api::{Connection, ModelChoice, Request, Setting, Settings, TestReport};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde_json::Value;
 
-use crate::args::{Endpoint, Key, Provider};
+use crate::args::{Config, Endpoint, Key, Provider};
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
@@ -14,6 +17,25 @@ use crate::terminal::{self, Answer};
 pub async fn show(session: &mut Session) -> Result<Answer, Failure> {
     let settings: Box<Settings> = session.ask(Request::Settings).await?;
     Ok(Answer::new(render::settings::whole(&settings), &settings))
+}
+
+pub async fn config(session: &mut Session, command: Config) -> Result<Answer, Failure> {
+    let (key, value) = match command {
+        Config::Set { key, value } => (key, toml_value(&value)),
+        Config::Unset { key } => (key, Value::Null),
+    };
+    let before: Box<Settings> = session.ask(Request::Settings).await?;
+    let old = key.path.iter().try_fold(&before.values, |table, name| table.get(name));
+    let setting = Setting { path: key.path.clone(), value: value.clone() };
+    let settings: Box<Settings> = session.ask(Request::Configure { settings: vec![setting] }).await?;
+    Ok(Answer::new(render::settings::configured(&key.typed, old, &value, &settings), &settings))
+}
+
+/// Dates, `inf` and `nan` are strings too, since JSON has no place for them.
+pub fn toml_value(text: &str) -> Value {
+    let parsed = text.trim().parse::<toml_edit::Value>().ok().filter(|value| !value.is_datetime());
+    let value = parsed.and_then(|value| Value::deserialize(value.into_deserializer()).ok());
+    value.filter(|value| !value.is_null()).unwrap_or_else(|| text.into())
 }
 
 pub async fn key(session: &mut Session, command: Key) -> Result<Answer, Failure> {

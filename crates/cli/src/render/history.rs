@@ -1,12 +1,12 @@
-//! The conversation, an Action's steps and the Events.
+//! The conversation, an Action's steps and sub-agents, and the Events.
 
-use api::{EventRow, Step, StepBody, ToolCall};
+use api::{EventRow, Step, StepBody, SubAgent, ToolCall};
 use work::evidence::Ground;
 use work::text::grouped;
 use work::{Charge, Event, Message, Speaker, Topic, Wording};
 
-use super::item::target;
-use super::words::{self, dotted, duration, head, moment, spoken};
+use super::item::{access, target};
+use super::words::{self, counted, dotted, duration, head, moment, spoken};
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain};
 
 /// Of each text in a list of steps.
@@ -127,6 +127,20 @@ fn entry(body: &StepBody, calls: &[ToolCall], whole: bool) -> Page {
     page
 }
 
+pub fn sub_agents(team: &[SubAgent]) -> Page {
+    let mut page = Page::default();
+    for member in team {
+        page.cut([dim(format!("{:>4}  ", member.number))], [plain(&member.task)]);
+        let role = if member.writes { "may write" } else { "only reads" };
+        let spent = [counted(member.requests, "request"), counted(member.tokens, "token")];
+        page.wrap(indent(6), [dim(dotted([spoken(&member.state), role.into()].into_iter().chain(spent)))]);
+        if let Some(reply) = member.replies.last() {
+            page.wrap(indent(6), [plain(head(reply, STEP_LINES))]);
+        }
+    }
+    page
+}
+
 pub fn events(rows: &[EventRow]) -> Page {
     let mut page = Page::default();
     for row in rows {
@@ -143,6 +157,18 @@ fn event(event: &Event) -> String {
         Event::Parked { until, reason } => format!("Paused until {}: {reason}", moment(*until)),
         Event::Extended { limits } => format!("Limits: {}", words::limits(*limits)),
         Event::Target { target: chosen } => format!("Delivery: {}", target(*chosen)),
+        Event::Access { access: chosen } => format!("Access is {}", access(*chosen)),
+        Event::CheckSet { criterion, command } => format!("Criterion {criterion}: your check is `{command}`"),
+        Event::Isolated { action: Some(action) } => format!("Action {action}: its worktree is made"),
+        Event::Isolated { action: None } => "The item's worktree is made".into(),
+        Event::Integrated { action, sources } if sources.is_empty() => format!("Action {action}: nothing to merge"),
+        Event::Integrated { action, sources } => format!("Action {action}: merged {}", words::actions(sources)),
+        Event::Dropped { action } => format!("Action {action}: its changes are dropped"),
+        Event::Undone { action, redo } => {
+            let whose = action.map_or("The item's".into(), |action| format!("Action {action}: its"));
+            format!("{whose} changes are {}", if *redo { "brought back" } else { "undone" })
+        }
+        Event::Applied => "Applied to your folder".into(),
         Event::Reworded { revision } => format!("The contract is reworded, to its revision {revision}"),
         Event::Decided { decision } => format!("The Coordinator decided: {decision}"),
         Event::CoordinatorFailed { reason } => format!("The Coordinator failed: {reason}"),
@@ -154,6 +180,9 @@ fn event(event: &Event) -> String {
         }
         Event::Evidence { criterion, ground: Ground::Check(check) } => {
             format!("Criterion {criterion}: `{}` {}", check.command, check.ending)
+        }
+        Event::Evidence { criterion, ground: Ground::Judgement(judgement) } if !judgement.changed.is_empty() => {
+            format!("Criterion {criterion}: files that its judgement cites have changed")
         }
         Event::Evidence { criterion, ground: Ground::Judgement(judgement) } => {
             format!("Criterion {criterion}: judged {}", if judgement.met { "met" } else { "not met" })

@@ -1,11 +1,11 @@
-//! An item: whole, as the result of a wait, and after a change.
+//! An item: whole, and as the result of a wait or of `verify`.
 
-use api::{ActionView, BudgetView, Change, ItemSummary, ItemView, Meter};
+use api::{ActionView, BudgetView, ItemSummary, ItemView, Meter};
 use work::text::grouped;
-use work::{ActionStatus, LinkKind, Parked, Run, Target};
+use work::{Access, ActionStatus, LinkKind, Parked, Run, Target};
 
 use super::words::{self, counted, dotted, duration, moment, size, spoken};
-use super::{proof, ways};
+use super::{changes, proof, ways};
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
 
 pub const SCRIPTED: &str = "This is the tour. Its model is scripted; the store, the tools and the checks are real.";
@@ -34,6 +34,11 @@ pub fn whole(item: &ItemView) -> Page {
         page.heading("Actions");
     }
     item.actions.iter().for_each(|view| page.append(action(view)));
+    let warnings = warnings(item);
+    if !warnings.is_empty() {
+        page.heading("Warnings");
+    }
+    warnings.into_iter().for_each(|warning| page.wrap([warn("  ! ")], [plain(warning)]));
     outcome(&mut page, item);
     page
 }
@@ -45,11 +50,26 @@ pub fn result(item: &ItemView) -> Page {
     page
 }
 
+pub fn verified(item: &ItemView) -> Page {
+    let mut page = heading(item);
+    page.gap();
+    page.append(proof::criteria(item));
+    page
+}
+
+/// Those of all its Runs, each once.
+pub fn warnings(item: &ItemView) -> Vec<&String> {
+    let mut seen = std::collections::BTreeSet::new();
+    let runs = item.actions.iter().flat_map(|action| &action.runs);
+    runs.flat_map(|run| &run.warnings).filter(|warning| seen.insert(*warning)).collect()
+}
+
 fn heading(item: &ItemView) -> Page {
     let summary = &item.summary;
     let mut page = Page::of([bold(&summary.title)]);
     let about = dotted([String::new(), summary.id.clone(), words::spent(&item.budget)]);
-    page.wrap([], [words::status(summary.status), dim(about)]);
+    let access = (item.access == Access::Full).then(|| [dim(" · "), warn("full access")]);
+    page.wrap([], [words::status(summary.status), dim(about)].into_iter().chain(access.into_iter().flatten()));
     if summary.scripted {
         page.wrap([], [warn(SCRIPTED)]);
     }
@@ -68,9 +88,14 @@ fn outcome(page: &mut Page, item: &ItemView) {
     page.append(proof::criteria(item));
     if !item.outputs.is_empty() {
         page.gap();
-        page.keep([], [bold("Outputs"), dim(format!("  in {}", item.summary.workspace))]);
+        page.keep([], [bold("Outputs"), dim(format!("  in {}", item.folder))]);
     }
     item.outputs.iter().for_each(|output| page.keep(indent(2), [plain(&output.path)]));
+    let changes = changes::overview(item);
+    if !changes.is_empty() {
+        page.gap();
+        page.append(changes);
+    }
     if let Some(response) = &item.response {
         page.heading("Response");
         page.wrap(indent(2), [plain(response)]);
@@ -88,10 +113,23 @@ fn details(item: &ItemView) -> Page {
     page.keep(label("Id"), [plain(id), dim(format!(" · revision {revision}"))]);
     page.keep(label("Created"), [plain(moment(*created_at))]);
     page.keep(label("Workspace"), [plain(workspace)]);
+    if let Some(isolation) = &item.isolation {
+        let from = isolation.base.as_deref().unwrap_or("the workspace as it is when the work begins");
+        page.wrap(label("Isolated"), [plain(format!("from {from}"))]);
+    }
+    if let Some(tree) = &item.worktree {
+        page.wrap(label("Worktree"), [plain(changes::fate(tree, true))]);
+    }
+    if let Some(checkpoint) = &item.checkpoint {
+        page.keep(label("Checkpoint"), [plain(checkpoint)]);
+    }
     page.wrap(
         label("Delivery"),
         [plain(target(item.delivery.target)), dim(format!(" · {}", spoken(&item.delivery.state)))],
     );
+    if let Some(custom) = &item.delivery.custom {
+        page.wrap(label(""), [plain(custom)]);
+    }
     if let Some(link) = &item.link {
         page.keep(label(if link.kind == LinkKind::After { "After" } else { "Follows" }), [plain(&link.item)]);
     }
@@ -109,6 +147,13 @@ pub fn target(target: Target) -> &'static str {
         Target::Response => "a response",
         Target::WorkspaceFiles => "files in the workspace",
         Target::Ask => "chosen by you at the end",
+    }
+}
+
+pub fn access(access: Access) -> &'static str {
+    match access {
+        Access::Workspace => "workspace: commands run in the sandbox",
+        Access::Full => "full: commands run with no sandbox",
     }
 }
 
@@ -157,6 +202,7 @@ fn action(action: &ActionView) -> Page {
     if let Some(summary) = action.runs.last().and_then(|run| run.summary.as_ref()) {
         page.wrap(indent(3), [plain(summary)]);
     }
+    page.append(changes::of_action(action).behind(plain("   ")));
     page.behind(mark)
 }
 
@@ -169,31 +215,4 @@ pub fn assignment(run: &Run) -> String {
 pub fn effort(run: &Run) -> String {
     let millis = run.ended_at.and_then(|end| u64::try_from((end - run.started_at).num_milliseconds()).ok());
     dotted([counted(run.requests, "request"), words::tokens(run.usage)].into_iter().chain(millis.map(duration)))
-}
-
-pub fn changed(change: &Change, item: &ItemView) -> Page {
-    let done = match change {
-        Change::Start => "Started.".into(),
-        Change::Stop => "Stopped.".into(),
-        Change::Resume => "Resumed.".into(),
-        Change::Cancel => "Cancelled.".into(),
-        Change::Reply { action: None, .. } => "Sent to the Coordinator.".into(),
-        Change::Reply { action: Some(action), .. } => format!("Sent to Action {action}."),
-        Change::Retry { action, .. } => format!("Action {action} goes on."),
-        Change::Close { action, .. } => format!("Closed Action {action}."),
-        Change::Extend { .. } => format!("The limits are now {}.", words::limits(item.budget.limits)),
-        Change::Deliver { .. } => format!("The delivery is now {}.", target(item.delivery.target)),
-        Change::UndoRefinement => "The goal and the criteria are as they were before the refinement.".into(),
-    };
-    let summary = &item.summary;
-    let mut page = Page::of([plain(done)]);
-    page.cut(
-        [],
-        [dim(format!("{}  ", summary.id)), words::status(summary.status), plain(format!("  {}", summary.title))],
-    );
-    if summary.need.is_some() {
-        page.gap();
-        page.append(ways::need(item));
-    }
-    page
 }

@@ -20,7 +20,10 @@ pub fn rows(items: &[ItemSummary], now: Time) -> Page {
     for (item, row) in items.iter().zip(table) {
         let tour = item.scripted.then(|| dim(" (the tour)"));
         let lead = row.into_iter().zip(widths).map(|(cell, width)| cell.padded(width));
-        page.cut(lead, [plain(&item.title)].into_iter().chain(tour));
+        // Before the title, which may be cut.
+        let marks = [(item.flagged > 0, "[flagged] "), (item.unapplied, "[not applied] ")];
+        let marks = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| warn(mark));
+        page.cut(lead, marks.chain([plain(&item.title)]).chain(tour));
         if let Some(remark) = remark(item) {
             page.cut(indent(widths.iter().sum()), [remark]);
         }

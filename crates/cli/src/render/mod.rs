@@ -1,5 +1,9 @@
 //! Views in, pages out. Nothing here asks the Agent or writes to a stream.
 
+pub mod changes;
+pub mod confirmation;
+pub mod diff;
+pub mod folder;
 pub mod history;
 pub mod item;
 pub mod list;

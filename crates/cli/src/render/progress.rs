@@ -1,13 +1,13 @@
 //! Turns the news of one item into the lines of a log, and into a picture of what is happening now.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use api::{ItemSummary, ItemView, News, Step, StepBody, ToolCall};
+use api::{Counters, ItemSummary, ItemView, News, Step, StepBody, SubAgent, SubAgentState, ToolCall};
 use work::status::Status;
 use work::{ActionStatus, Message, Occupation, Run, RunStatus, Topic};
 
-use super::words::{self, dotted, duration, head, spoken};
+use super::words::{self, counted, dotted, duration, head, spoken};
 use super::{history, item};
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
 
@@ -25,6 +25,7 @@ pub struct Progress {
     messages: u64,
     read: u64,
     actions: BTreeMap<u32, Activity>,
+    warned: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -36,6 +37,8 @@ struct Activity {
     /// Those that have begun, and when.
     begun: Vec<(ToolCall, Instant)>,
     is_writing: bool,
+    counters: Option<Counters>,
+    team: BTreeMap<u32, SubAgentState>,
 }
 
 pub fn opening(item: &ItemView) -> Page {
@@ -73,7 +76,8 @@ fn occupied(occupation: Occupation) -> &'static str {
 impl Progress {
     pub fn new(item: Box<ItemView>) -> Self {
         let (heard, messages) = (item.summary.clone(), item.messages);
-        let mut progress = Self { item: item.clone(), heard, messages, read: messages, actions: BTreeMap::new() };
+        let (actions, warned) = (BTreeMap::new(), BTreeSet::new());
+        let mut progress = Self { item: item.clone(), heard, messages, read: messages, actions, warned };
         progress.restart(item);
         progress
     }
@@ -135,9 +139,39 @@ impl Progress {
             News::Delta { action: Some(action), reasoning, .. } => {
                 self.actions.entry(*action).or_default().is_writing = !reasoning;
             }
+            News::Counted { action, counters, .. } => {
+                self.actions.entry(*action).or_default().counters = Some(*counters)
+            }
+            News::SubAgent { action, sub_agent, .. } => {
+                return self.actions.entry(*action).or_default().meet(sub_agent).behind(self.margin(*action));
+            }
             _ => {}
         }
         Page::default()
+    }
+
+    /// Those of the Runs that are under way, unless they have been told.
+    pub fn new_warnings(&mut self) -> Page {
+        let runs = running(&self.heard).filter_map(|number| self.next_run(number));
+        self.warn_once(runs.flat_map(|run| run.warnings.clone()).collect())
+    }
+
+    /// Those of any Run, unless they have been told.
+    pub fn remaining_warnings(&mut self) -> Page {
+        self.warn_once(item::warnings(&self.item).into_iter().cloned().collect())
+    }
+
+    fn warn_once(&mut self, warnings: Vec<String>) -> Page {
+        let mut page = Page::default();
+        for warning in warnings.into_iter().filter(|warning| self.warned.insert(warning.clone())) {
+            page.wrap([warn("! ")], [warn(warning)]);
+        }
+        page
+    }
+
+    /// Where Actions run side by side, each line says whose it is.
+    fn margin(&self, number: u32) -> Span {
+        if running(&self.heard).count() > 1 { dim(format!("  [{number}] ")) } else { plain("  ") }
     }
 
     fn changes(&mut self, before: &ItemSummary) -> Page {
@@ -190,8 +224,7 @@ impl Progress {
     }
 
     fn step(&mut self, number: u32, step: &Step) -> Page {
-        // Where Actions run side by side, each line says whose it is.
-        let margin = if running(&self.heard).count() > 1 { dim(format!("  [{number}] ")) } else { plain("  ") };
+        let margin = self.margin(number);
         let (activity, mut page) = (self.actions.entry(number).or_default(), Page::default());
         match &step.body {
             StepBody::Reply { text, calls, .. } => {
@@ -227,7 +260,7 @@ impl Progress {
         }
         for action in &summary.underway {
             let doing = match (action.status, self.actions.get(&action.number)) {
-                (ActionStatus::Running, Some(activity)) => activity.now(),
+                (ActionStatus::Running, Some(activity)) => activity.tally().into_iter().chain(activity.now()).collect(),
                 (ActionStatus::Running, None) => Activity::default().now(),
                 (ActionStatus::Waiting, _) => vec![warn("waits for you")],
                 _ => vec![dim("waits for its turn")],
@@ -244,6 +277,34 @@ impl Activity {
             page.cut([accent(&call.name), plain(" ")], [plain(&call.subject)]);
             self.begun.push((call, Instant::now()));
         }
+    }
+
+    /// A line when a sub-agent begins or ends, and none for its steps.
+    fn meet(&mut self, member: &SubAgent) -> Page {
+        let mut page = Page::default();
+        if self.team.insert(member.number, member.state) != Some(member.state) {
+            let news = match member.state {
+                SubAgentState::Working => plain(format!("works on: {}", member.task)),
+                SubAgentState::Idle => dim("has replied"),
+                SubAgentState::Failed => bad("failed"),
+                SubAgentState::Closed => dim("is closed"),
+            };
+            page.cut([accent(format!("Sub-agent {} ", member.number))], [news]);
+        }
+        page
+    }
+
+    fn tally(&self) -> Option<Span> {
+        let working = self.team.values().filter(|state| **state == SubAgentState::Working).count() as u64;
+        let Counters { executed, failed, repeated, .. } = self.counters?;
+        let parts = [
+            (executed, counted(executed, "call")),
+            (failed, format!("{failed} failed")),
+            (repeated, format!("{repeated} repeated")),
+            (working, counted(working, "sub-agent")),
+        ];
+        let parts = Vec::from_iter(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words));
+        (!parts.is_empty()).then(|| dim(format!("{}  ", parts.join(", "))))
     }
 
     fn now(&self) -> Vec<Span> {

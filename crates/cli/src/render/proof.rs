@@ -1,9 +1,12 @@
 //! The criteria, and what the Agent has seen of each.
 
 use api::{CriterionView, ItemView};
-use work::evidence::{Basis, Check, CriterionState, Evidence, Flag, Ground};
+use work::changes::Paths;
+use work::evidence::{Basis, Check, CheckEnding, CriterionState, Evidence, Flag, Ground, Scene};
+use work::status::Status;
 
-use super::words::{duration, head, spoken, tail};
+use super::ways::{hint, hints};
+use super::words::{checkpoint, duration, head, spoken, tail};
 use crate::page::{Page, bad, bold, dim, good, plain, warn};
 
 const CRITERION_LINES: usize = 6;
@@ -12,7 +15,8 @@ const OUTPUT_LINES: usize = 12;
 pub fn criteria(item: &ItemView) -> Page {
     let mut page = Page::default();
     let (verified, all) = (item.summary.verified, item.summary.criteria_count);
-    page.keep([], [bold("Criteria"), dim(format!("  {verified} of {all} verified"))]);
+    let flagged = (item.summary.flagged > 0).then(|| warn(format!(", {} with a flag", item.summary.flagged)));
+    page.keep([], [bold("Criteria"), dim(format!("  {verified} of {all} verified"))].into_iter().chain(flagged));
     for (number, criterion) in (1..).zip(&item.criteria) {
         let mark = match criterion.state {
             CriterionState::Verified => good("  ✓ "),
@@ -22,6 +26,10 @@ pub fn criteria(item: &ItemView) -> Page {
         let mut entry = Page::default();
         entry.wrap([dim(number).padded(3)], [plain(head(&criterion.text, CRITERION_LINES))]);
         entry.append(proof(criterion).behind(plain("   ")));
+        if criterion.basis == Some(Basis::Checked) && item.summary.status != Status::Cancelled {
+            let adopt = hint("Make it your check", format!("check adopt {} {number}", item.summary.id));
+            entry.append(hints(&[adopt]).behind(plain(" ")));
+        }
         page.append(entry.behind(mark));
     }
     page
@@ -53,21 +61,45 @@ fn proof(criterion: &CriterionView) -> Page {
         page.wrap([], [dim(format!("Before the work, it {}.", baseline.ending))]);
     }
     for flag in &criterion.flags {
-        let doubt = match flag {
-            Flag::Stale => "The files may have changed since.",
-            Flag::PassedBefore => "This check passed before any work was done.",
-            Flag::OwnWork => "Only the VP that did the work has judged it.",
-        };
-        page.wrap([warn("! ")], [warn(doubt)]);
+        page.wrap([warn("! ")], [warn(doubt(*flag, criterion.evidence.as_ref().map(|evidence| &evidence.ground)))]);
     }
     page
 }
 
+fn doubt(flag: Flag, ground: Option<&Ground>) -> String {
+    let files = |of: fn(&Scene) -> &Paths| match ground {
+        Some(Ground::Check(check)) => of(&check.scene).to_string(),
+        _ => String::new(),
+    };
+    match (flag, ground) {
+        (Flag::Stale, Some(Ground::Judgement(judgement))) => {
+            format!("Files that it cites have changed since: {}", judgement.changed.join(", "))
+        }
+        (Flag::Stale, _) => "The files may have changed since.".into(),
+        (Flag::PassedBefore, _) => "This check passed before any work was done.".into(),
+        (Flag::OwnWork, _) => "Only the VP that did the work has judged it.".into(),
+        (Flag::NeverFailed, _) => "The Agent never saw this command fail, so it may prove nothing.".into(),
+        (Flag::TestsChanged, _) => format!("Test files were changed: {}", files(|scene| &scene.tests)),
+        (Flag::CheckChanged, _) => {
+            format!("Files that the check names were changed: {}", files(|scene| &scene.altered))
+        }
+        (Flag::Wrote, _) => format!("Files changed while the check ran: {}", files(|scene| &scene.wrote)),
+        (Flag::NothingChanged, _) => "Files were to be delivered, and the item changed none.".into(),
+        (Flag::LaterWork, _) => "Other files were changed after this judgement.".into(),
+        (Flag::NoCheckpoint, _) => "The workspace has no checkpoints, so this is tied to no exact files.".into(),
+    }
+}
+
 fn account(evidence: &Evidence, basis: Option<Basis>) -> String {
     match &evidence.ground {
-        Ground::Check(Check { command, ending, millis, .. }) => {
+        Ground::Check(Check { command, ending, millis, scene, .. }) => {
             let whose = if basis == Some(Basis::Checked) { "the executor's" } else { "your" };
-            format!("the Agent ran {whose} check `{command}`, which {ending} after {}.", duration(*millis))
+            if *ending == CheckEnding::NotStarted {
+                return format!("{whose} check `{command}` {ending}.");
+            }
+            let on = scene.checkpoint.as_ref().map(|hash| format!(", on checkpoint {}", checkpoint(hash)));
+            let (time, on) = (duration(*millis), on.unwrap_or_default());
+            format!("the Agent ran {whose} check `{command}`, which {ending} after {time}{on}.")
         }
         Ground::Judgement(judgement) => {
             let judge = evidence.source.map_or("an executor".into(), |source| format!("Action {}", source.action));

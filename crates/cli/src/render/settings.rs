@@ -1,6 +1,7 @@
 //! The configuration, a provider's models, and the Agent itself.
 
 use api::{AgentStatus, HostKind, KeySource, ModelChoice, Provider, Settings, TestReport};
+use serde_json::Value;
 use work::text::{grouped, word};
 
 use super::ways::{Hint, hint, hints, quote};
@@ -32,6 +33,7 @@ pub fn whole(settings: &Settings) -> Page {
         ("limits", words::limits(settings.defaults.limits)),
         ("overnight", words::limits(settings.defaults.overnight_limits)),
         ("memory", if settings.defaults.memory { "on" } else { "off" }.into()),
+        ("access", super::item::access(settings.defaults.access).into()),
     ];
     table(&mut page, "New items", defaults.map(|(name, value)| (name.into(), value)));
 
@@ -67,6 +69,18 @@ fn source(key: &KeySource) -> String {
 fn resume_blocked(settings: &Settings) -> Option<Hint> {
     let purpose = format!("Resume {} that a key or a setting halted", counted(settings.blocked, "item"));
     (settings.blocked > 0).then(|| hint(purpose, "resume --blocked"))
+}
+
+/// `new` is `null` for a key that was removed.
+pub fn configured(key: &str, old: Option<&Value>, new: &Value, settings: &Settings) -> Page {
+    let mut page = Page::of([plain(match (old, new) {
+        (None, Value::Null) => format!("{key} was not set, so nothing is changed."),
+        (Some(old), Value::Null) => format!("{key} is no longer set. It was {old}."),
+        (Some(old), new) if old != new => format!("{key} is now {new}. It was {old}."),
+        (_, new) => format!("{key} is now {new}."),
+    })]);
+    page.append(hints(resume_blocked(settings).as_slice()));
+    page
 }
 
 pub fn key_set(name: &str, settings: &Settings) -> Page {

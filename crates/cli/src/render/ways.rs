@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use api::{ErrorCode, HostKind, ItemSummary, ItemView};
+use api::{CriterionView, ErrorCode, HostKind, ItemSummary, ItemView};
+use work::evidence::{Check, CheckEnding, Ground};
 use work::status::{Cause, Need, StopReason, Way};
 use work::{ActionStatus, FaultKind, Limits};
 
@@ -40,6 +41,19 @@ pub fn hints(hints: &[Hint]) -> Page {
         page.keep([plain("  "), dim(purpose).padded(column)], [accent(format!("{program} {arguments}"))]);
     }
     page
+}
+
+/// The option that narrows a command to one Action, if one is named.
+pub fn only(action: Option<u32>) -> String {
+    action.map(|number| format!(" --action {number}")).unwrap_or_default()
+}
+
+pub fn apply(id: &str) -> Hint {
+    hint("Apply it to your folder", format!("apply {id}"))
+}
+
+pub fn verify(id: &str) -> Hint {
+    hint("Run the checks now", format!("verify {id}"))
 }
 
 fn explained(text: impl ToString, ways: &[Hint]) -> Page {
@@ -88,6 +102,7 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         (Way::Resume, Cause::Budget { reason: reason @ StopReason::RunRequests, .. }) => {
             vec![resume("Go on in a new Run"), extend("Allow longer Runs", *reason)]
         }
+        (Way::Resume, Cause::Fault { kind: FaultKind::Git }) => vec![resume("Accept them, and go on")],
         (Way::Resume, Cause::Fault { kind }) if *kind != FaultKind::Chain => vec![resume("Go on, once it is mended")],
         (Way::Resume, _) => vec![resume("Go on")],
         (Way::Extend, _) => {
@@ -103,6 +118,9 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
             let purpose = if matches!(cause, Cause::Uncertain { .. }) { "Say what you found" } else { "Answer" };
             vec![hint(purpose, format!("reply {id} \"…\" --action {action}"))]
         }
+        (Way::Retry { action }, Cause::Conflict { action: stopped, .. }) if action == *stopped => {
+            vec![hint("Merge again, after your own edits", format!("retry {id} --action {action}"))]
+        }
         (Way::Retry { action }, _) => {
             vec![hint(format!("Let Action {action} go on"), format!("retry {id} --action {action}"))]
         }
@@ -113,7 +131,24 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
             hint("Deliver the files", format!("deliver {id} files")),
             hint("Deliver a response", format!("deliver {id} response")),
         ],
+        (Way::EditCheck, _) => {
+            let broken = (1..).zip(&item.criteria).filter(|(_, criterion)| cannot_start(criterion));
+            let edit = |number| hint(format!("Change check {number}"), format!("check edit {id} {number} \"…\""));
+            broken.map(|(number, _)| edit(number)).collect()
+        }
+        (Way::Resolve { action }, _) => vec![hint("Have an Action resolve it", format!("resolve {id} {action}"))],
+        (Way::DropSource { source }, _) => {
+            vec![hint(format!("Drop the changes of Action {source}"), format!("drop-source {id} {source}"))]
+        }
     }
+}
+
+fn cannot_start(criterion: &CriterionView) -> bool {
+    let latest: Option<&Check> = match criterion.evidence.as_ref().map(|evidence| &evidence.ground) {
+        Some(Ground::Check(check)) => Some(check),
+        _ => criterion.baseline.as_ref(),
+    };
+    criterion.check.is_some() && latest.is_none_or(|check| check.ending == CheckEnding::NotStarted)
 }
 
 /// As much again. A very small budget gets more, or it would soon stop the item anew.

@@ -19,6 +19,16 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+pub fn actions(numbers: &[u32]) -> String {
+    let list = Vec::from_iter(numbers.iter().map(u32::to_string)).join(", ");
+    format!("Action{} {list}", if numbers.len() == 1 { "" } else { "s" })
+}
+
+/// The start of a tree hash.
+pub fn checkpoint(hash: &str) -> &str {
+    hash.get(..12).unwrap_or(hash)
+}
+
 pub fn dotted(parts: impl IntoIterator<Item = String>) -> String {
     Vec::from_iter(parts).join(" · ")
 }

@@ -1,16 +1,16 @@
-use api::{Defaults, KeySource, NewItem, Preset, Protocol, Settings};
+use api::{Defaults, KeySource, NewItem, Preset, Protocol, Settings, Suggestion};
 use clap::CommandFactory;
 use serde_json::json;
 use work::Limits;
 use work::assignment::Models;
 
 use super::parse;
-use crate::args::{Cli, Command, Provider};
+use crate::args::{Cli, Command, Config, Provider};
 use crate::commands::{attachment, create, settings};
 
 fn new_item(options: &str) -> NewItem {
     let Command::Add(new) = parse(&format!("workcenter add Goal {options}")).unwrap().command else { panic!() };
-    create::new_item(new).unwrap()
+    create::new_item(new, Vec::new()).unwrap()
 }
 
 #[test]
@@ -23,13 +23,16 @@ fn every_option_reaches_the_request_and_checks_come_first() {
     let item = new_item(
         "--criterion Tidy --check 'make test' --check 'make lint' --dir '/my work' --deliver files --title T --draft \
          --after ab --no-memory --overnight --max-requests 1 --max-tokens 2 --max-run-requests 3 --max-attempts 4 \
-         --max-failures 5",
+         --max-failures 5 --deliver-text 'A memo' --access full --base main --setup 'npm ci'",
     );
     let expected = json!({
         "goal": "Goal", "workspace": "/my work", "title": "T", "target": "workspace_files", "attachments": [],
         "criteria": [
-            {"text": null, "check": "make test"}, {"text": null, "check": "make lint"}, {"text": "Tidy", "check": null}
+            {"text": null, "check": "make test", "suggested": null},
+            {"text": null, "check": "make lint", "suggested": null},
+            {"text": "Tidy", "check": null, "suggested": null},
         ],
+        "customDelivery": "A memo", "access": "full", "isolation": {"base": "main"}, "setup": "npm ci",
         "limits": {"requests": 1, "tokens": 2, "runRequests": 3, "attempts": 4, "failures": 5},
         "overnight": true, "memory": false, "draft": true, "after": "ab", "follows": null,
     });
@@ -40,6 +43,39 @@ fn every_option_reaches_the_request_and_checks_come_first() {
 fn what_is_not_said_is_left_to_the_configuration() {
     let item = new_item("");
     assert_eq!((item.memory, item.overnight, item.target), (None, None, None));
+    assert_eq!((item.access, item.isolation), (None, None));
+    assert_eq!(new_item("--isolate").isolation, Some(work::Isolation { base: None }));
+}
+
+#[test]
+fn suggested_checks_come_after_the_users_own_and_never_double_them() {
+    let line = "workcenter add Goal --criterion Tidy --suggested --check 'make test'";
+    let Command::Add(new) = parse(line).unwrap().command else { panic!() };
+    let found = ["cargo test", "make test"].map(|command| Suggestion { command: command.into(), source: "x".into() });
+    let criteria = create::new_item(new, found.into()).unwrap().criteria;
+    let checks = Vec::from_iter(criteria.iter().map(|criterion| (criterion.check.as_deref(), criterion.suggested)));
+    assert_eq!(checks, [(Some("make test"), None), (Some("cargo test"), Some(true)), (None, None)]);
+}
+
+#[test]
+fn a_setting_is_read_as_toml_and_else_as_a_string() {
+    let command = parse(r#"workcenter config set 'providers.本地.models."qwen3.5".max_output' -1"#);
+    assert!(command.unwrap_err().to_string().contains("double quotes"));
+    let command = parse(r#"workcenter config set 'providers."本地".models."qwen3.5".max_output' -1"#).unwrap().command;
+    let Command::Config(Config::Set { key, .. }) = command else { panic!() };
+    assert_eq!(key.path, ["providers", "本地", "models", "qwen3.5", "max_output"]);
+    for (typed, value) in [
+        ("4", json!(4)),
+        ("true", json!(true)),
+        ("'4'", json!("4")),
+        (r#"["a", "b"]"#, json!(["a", "b"])),
+        ("{ a = 0.5 }", json!({"a": 0.5})),
+    ] {
+        assert_eq!(settings::toml_value(typed), value);
+    }
+    for typed in ["local/qwen3.5", "http://localhost:8080/v1", "2026-03-01", "nan", ""] {
+        assert_eq!(settings::toml_value(typed), json!(typed));
+    }
 }
 
 #[test]
@@ -85,6 +121,11 @@ fn a_usage_error_exits_with_2_and_names_what_is_wrong() {
         ("retry ab", "--action"),
         ("retry ab --action 1 --effort huge", "xhigh"),
         ("log ab --step 3", "--action"),
+        ("log ab --sub-agent 1", "--action"),
+        ("access ab root", "workspace, full"),
+        ("check edit ab 'make test'", "<N>"),
+        ("report ab --force", "--output"),
+        ("config unset work..access", "<KEY>"),
         ("key set local sk-secret", "unexpected argument"),
     ] {
         let error = parse(&format!("workcenter {line}")).unwrap_err();
@@ -116,8 +157,15 @@ fn tested(options: &str) -> String {
         providers: vec![saved],
         presets: vec![preset("hosted", Some("large")), preset("local", None), preset("moved", Some("theirs"))],
         vps: Vec::new(),
-        defaults: Defaults { limits: Limits::STANDARD, overnight_limits: Limits::OVERNIGHT, memory: true },
+        defaults: Defaults {
+            limits: Limits::STANDARD,
+            overnight_limits: Limits::OVERNIGHT,
+            memory: true,
+            access: work::Access::Workspace,
+        },
         recent_folders: Vec::new(),
+        recent_deliveries: Vec::new(),
+        values: json!({}),
         blocked: 0,
     };
     let command = parse(&format!("workcenter provider test {options}")).unwrap().command;

@@ -1,8 +1,8 @@
 use api::ErrorCode;
-use work::evidence::{Check, CheckEnding, Cited, Evidence, Ground, Judgement, Source};
+use work::evidence::{Check, CheckEnding, Cited, Evidence, Ground, Judgement, Scene, Source};
 use work::{ActionStatus, Fault, FaultKind, Halt, Item, Limit, Phase, RunStatus, Wait};
 
-use super::{ID, item, noon, parse, planned, text, view};
+use super::{ID, item, noon, offered, parse, paths, planned, text, view};
 use crate::args::Command;
 use crate::commands::follow::{exit_code, is_settled};
 use crate::failure::Failure;
@@ -24,13 +24,6 @@ fn waiting(wait: Wait) -> Item {
     let mut item = planned(ActionStatus::Waiting, RunStatus::Waiting);
     item.actions[0].wait = Some(wait);
     item
-}
-
-/// The commands that a page offers, each of which must parse, without the program's name and the item's id.
-fn offered(page: &str) -> Vec<String> {
-    let commands = page.lines().filter_map(|line| line.find("workcenter ").map(|start| &line[start..]));
-    let checked = commands.inspect(|command| assert!(parse(command).is_ok(), "{command}"));
-    checked.map(|command| command.replace("workcenter ", "").replace(ID, "ID")).collect()
 }
 
 #[test]
@@ -79,6 +72,30 @@ fn a_failed_check_shows_its_output_and_a_doubtful_one_its_flags() {
 }
 
 #[test]
+fn each_flag_names_its_files_and_a_proposed_check_can_be_adopted() {
+    let mut item = Item { phase: Phase::Done, ..planned(ActionStatus::Completed, RunStatus::Completed) };
+    let scene = Scene {
+        checkpoint: Some("0123456789abcdef".into()),
+        tests: paths(&["test_calc.py"]),
+        altered: paths(&["Makefile"]),
+        wrote: paths(&["out.log"]),
+        named: Vec::new(),
+    };
+    item.contract.criteria[1].evidence = evidence(Ground::Check(Check { scene, ..check(0, "") }));
+    let shown = text(&render::item::result(&view(&item)));
+    let expected = "\
+       checked: the Agent ran the executor's check `make test`, which exited with 0 after 1.2 s, on checkpoint 0123456789ab.
+       ! The Agent never saw this command fail, so it may prove nothing.
+       ! Test files were changed: test_calc.py
+       ! Files that the check names were changed: Makefile
+       ! Files changed while the check ran: out.log
+";
+    assert!(shown.contains(expected) && shown.contains("1 of 2 verified, 1 with a flag"), "{shown}");
+    assert_eq!(offered(&shown), ["check adopt ID 2"]);
+    assert!(text(&render::list::rows(&[view(&item).summary], noon())).contains("[flagged] Make"));
+}
+
+#[test]
 fn every_need_says_why_and_offers_commands_that_parse() {
     let mut spent = halted(Halt::Budget(Limit::Requests));
     spent.budget.actions.requests = 200;
@@ -86,7 +103,14 @@ fn every_need_says_why_and_offers_commands_that_parse() {
     asking.coordinator.question = Some("What now?".into());
     let mut undelivered = planned(ActionStatus::Completed, RunStatus::Completed);
     undelivered.coordinator.awaits_target = true;
-    let cases: [(Item, &[&str]); 10] = [
+    let mut unstartable = halted(Halt::Fault(Fault::new(FaultKind::Check, "There is no make.")));
+    unstartable.contract.criteria[0].evidence =
+        evidence(Ground::Check(Check::new("make test", CheckEnding::NotStarted, "", 0)));
+    let cases: [(Item, &[&str]); 14] = [
+        (unstartable, &["check edit ID 1 \"…\"", "resume ID"]),
+        (halted(Halt::Fault(Fault::new(FaultKind::Git, "A hook changed."))), &["resume ID"]),
+        (waiting(Wait::Conflict(paths(&["calc.py"]))), &["resolve ID 1", "retry ID --action 1"]),
+        (waiting(Wait::Sources(vec![2])), &["drop-source ID 2", "close ID --action 1"]),
         (Item { phase: Phase::Draft, ..item() }, &["start ID"]),
         (halted(Halt::Stopped), &["resume ID"]),
         (spent, &["extend ID --requests 200", "resume ID"]),

@@ -1,4 +1,6 @@
 mod arguments;
+mod files;
+mod folders;
 mod input;
 mod items;
 mod pages;
@@ -7,6 +9,7 @@ mod progress;
 use api::ItemView;
 use clap::Parser;
 use work::assignment::{Assignment, Policy};
+use work::changes::Paths;
 use work::{
     Action, ActionStatus, ActionType, Brief, Item, Limits, NewCriterion, NewItem, Run, RunStatus, Terms, Time, Usage,
     WorkspaceMode,
@@ -37,11 +40,15 @@ fn item() -> Item {
         goal: "Make add() add".into(),
         title: None,
         criteria: vec![
-            NewCriterion { text: None, check: Some("make test".into()) },
-            NewCriterion { text: Some("It reads well".into()), check: None },
+            NewCriterion { text: None, check: Some("make test".into()), suggested: None },
+            NewCriterion { text: Some("It reads well".into()), check: None, suggested: None },
         ],
         workspace: "/home/user/calc".into(),
         target: work::Target::WorkspaceFiles,
+        custom_delivery: None,
+        access: work::Access::Workspace,
+        isolation: None,
+        setup: None,
         attachments: Vec::new(),
         terms: Terms { limits: Limits::STANDARD, cache_read_weight: 0.1, overnight: false },
         memory: true,
@@ -69,6 +76,8 @@ fn planned(status: ActionStatus, run: RunStatus) -> Item {
         number: 1,
         status: run,
         assignment: Assignment { vp: "builder".into(), model: "local/small".into(), fallback: None, effort: None },
+        access: work::Access::Workspace,
+        warnings: Vec::new(),
         started_at: noon(),
         ended_at: has_ended.then(|| noon() + chrono::TimeDelta::seconds(75)),
         parked: false,
@@ -78,6 +87,7 @@ fn planned(status: ActionStatus, run: RunStatus) -> Item {
         summary: has_ended.then(|| "The sign was wrong.".into()),
         response: None,
         files: Vec::new(),
+        findings: Vec::new(),
     };
     item.coordinator.due.clear();
     item.needs_baseline = false;
@@ -93,9 +103,22 @@ fn planned(status: ActionStatus, run: RunStatus) -> Item {
         wait: None,
         doubted: None,
         inbox: Vec::new(),
+        spans: Vec::new(),
+        worktree: None,
         runs: vec![run],
     });
     item
+}
+
+/// The commands that a page offers, each of which must parse, without the program's name and the item's id.
+fn offered(page: &str) -> Vec<String> {
+    let commands = page.lines().filter_map(|line| line.find("workcenter ").map(|start| &line[start..]));
+    let checked = commands.inspect(|command| assert!(parse(command).is_ok(), "{command}"));
+    checked.map(|command| command.replace("workcenter ", "").replace(ID, "ID")).collect()
+}
+
+fn paths(names: &[&str]) -> Paths {
+    names.iter().map(ToString::to_string).collect()
 }
 
 fn view(item: &Item) -> Box<ItemView> {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use api::{ItemSummary, News, Step, StepBody, ToolCall};
+use api::{Counters, ItemSummary, News, Step, StepBody, SubAgent, SubAgentState, ToolCall};
 use work::{ActionStatus, Item, RunStatus};
 
 use super::{ID, item, noon, planned, text, view};
@@ -103,4 +103,51 @@ fn the_log_pairs_results_with_their_tools_and_keeps_reasoning_for_the_whole_step
         "{listed}"
     );
     assert!(!listed.contains("Hmm.") && text(&history::whole_steps(&steps())).contains("Hmm."));
+}
+
+#[test]
+fn a_warning_is_told_once_when_its_run_is_under_way_or_else_at_the_end() {
+    let mut running = Item { revision: 5, ..planned(ActionStatus::Running, RunStatus::Running) };
+    running.actions[0].runs[0].warnings = vec!["No sandbox.".into()];
+    let mut progress = Progress::new(view(&item()));
+    progress.update(view(&running));
+    assert_eq!(text(&progress.new_warnings()), "", "the Run's start has not been told yet");
+    progress.hear(&changed(&running));
+    assert_eq!(text(&progress.new_warnings()), "! No sandbox.\n");
+    running.actions[0].runs[0].warnings.push("A server is down.".into());
+    progress.update(view(&running));
+    assert_eq!(text(&progress.remaining_warnings()), "! A server is down.\n");
+    assert_eq!(text(&progress.new_warnings()), "");
+}
+
+#[test]
+fn a_sub_agent_is_told_when_its_state_changes_and_counted_while_it_works() {
+    let member = |state, requests| SubAgent {
+        number: 1,
+        task: "Find the callers".into(),
+        key: None,
+        writes: false,
+        state,
+        allowance: 12,
+        limit: 12,
+        requests,
+        tokens: 900,
+        active_at: noon(),
+        inbox: Vec::new(),
+        redirected: false,
+        replies: vec!["There are two.".into()],
+        collected: 0,
+        announced: 0,
+    };
+    let news = |member| News::SubAgent { item: ID.into(), action: 1, sub_agent: Box::new(member) };
+    let mut progress = Progress::new(view(&planned(ActionStatus::Running, RunStatus::Running)));
+    let told = [0, 1].map(|requests| text(&progress.hear(&news(member(SubAgentState::Working, requests)))));
+    assert_eq!(told, ["  Sub-agent 1 works on: Find the callers\n", ""]);
+    let counters = Counters { requests: 4, executed: 7, reused: 0, repeated: 0, failed: 1 };
+    progress.hear(&News::Counted { item: ID.into(), action: 1, counters });
+    assert!(text(&progress.now(Duration::ZERO)).ends_with("Action 1  7 calls, 1 failed, 1 sub-agent  is thinking\n"));
+    assert_eq!(
+        text(&history::sub_agents(&[member(SubAgentState::Idle, 2)])),
+        "   1  Find the callers\n      idle · only reads · 2 requests · 900 tokens\n      There are two.\n"
+    );
 }

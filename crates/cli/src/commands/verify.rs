@@ -1,0 +1,55 @@
+//! `verify`: the checks once more, with no model.
+
+use std::pin::pin;
+
+use agent::Link;
+use api::{Error, ItemView, Request};
+
+use super::follow::conclude;
+use super::serve;
+use crate::failure::Failure;
+use crate::page::{Page, dim};
+use crate::render::{self, words};
+use crate::screen::{FRAME, Screen};
+use crate::session::Session;
+use crate::terminal::Answer;
+
+pub async fn verify(session: &mut Session, id: String, json: bool) -> Result<u8, Failure> {
+    let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
+    let mut screen = Screen::new(false);
+    let verified = tokio::select! {
+        item = ask(session, &id) => Some(item),
+        () = &mut termination => None,
+        () = show_time(&mut screen) => None,
+    };
+    screen.clear();
+    let Some(item) = verified.transpose()? else {
+        return Err(Failure::new(if session.link().is_none_or(Link::hosts) {
+            "Interrupted. The checks were ended, and count neither way."
+        } else {
+            "No longer waiting. The Agent that is running finishes the checks, and `show` has the result."
+        }));
+    };
+    let code = if item.summary.verified == item.summary.criteria_count { 0 } else { crate::ERROR };
+    conclude(session, Answer::new(render::item::verified(&item), &item).exiting(code), json, termination).await
+}
+
+/// An Agent that stops or hands the home over ends the checks, so they are asked of the next one.
+async fn ask(session: &mut Session, id: &str) -> Result<Box<ItemView>, Error> {
+    let (asked, request) = (session.status().await?.pid, Request::Verify { item: id.into() });
+    let answer = session.ask(request.clone()).await;
+    if answer.is_ok() || serve::present(session.home()).await.is_some_and(|status| status.pid == asked) {
+        return answer;
+    }
+    session.reopen().await?;
+    session.ask(request).await
+}
+
+/// Never ends.
+async fn show_time(screen: &mut Screen) {
+    while screen.is_live() {
+        tokio::time::sleep(FRAME).await;
+        screen.draw(Page::of([dim(format!("{} · Running the checks", words::stopwatch(screen.elapsed())))]));
+    }
+    std::future::pending().await
+}

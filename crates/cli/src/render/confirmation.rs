@@ -1,0 +1,52 @@
+//! What is said after a change to an item.
+
+use api::{Change, ItemView};
+use work::status::Lane;
+
+use super::item::{access, target};
+use super::{ways, words};
+use crate::page::{Page, dim, plain};
+
+pub fn of(change: &Change, item: &ItemView) -> Page {
+    let done = match change {
+        Change::Start => "Started.".into(),
+        Change::Stop => "Stopped.".into(),
+        Change::Resume => "Resumed.".into(),
+        Change::Cancel => "Cancelled.".into(),
+        Change::Reply { action: None, .. } => "Sent to the Coordinator.".into(),
+        Change::Reply { action: Some(action), .. } => format!("Sent to Action {action}."),
+        Change::Retry { action, .. } => format!("Action {action} goes on."),
+        Change::Close { action, .. } => format!("Closed Action {action}."),
+        Change::Extend { .. } => format!("The limits are now {}.", words::limits(item.budget.limits)),
+        Change::Deliver { .. } => format!("The delivery is now {}.", target(item.delivery.target)),
+        Change::UndoRefinement => "The goal and the criteria are as they were before the refinement.".into(),
+        Change::SetCheck { criterion, command } => {
+            let added = || item.criteria.iter().rposition(|it| it.check.as_deref() == Some(command.trim()));
+            check(item, criterion.map_or_else(|| added().map_or(0, |index| index + 1), |number| number as usize))
+        }
+        Change::Adopt { criterion, .. } => check(item, *criterion as usize),
+        Change::Access { .. } => format!("Access is now {}.", access(item.access)),
+        Change::Resolve { action } => format!("A new Action resolves the conflict that stopped Action {action}."),
+        Change::DropSource { source } => format!("The changes of Action {source} are dropped. Its diff is kept."),
+    };
+    let summary = &item.summary;
+    let mut page = Page::of([plain(done)]);
+    page.cut(
+        [],
+        [dim(format!("{}  ", summary.id)), words::status(summary.status), plain(format!("  {}", summary.title))],
+    );
+    if summary.need.is_some() {
+        page.gap();
+        page.append(ways::need(item));
+    } else if matches!(change, Change::SetCheck { .. }) && summary.lane == Lane::Closed {
+        page.append(ways::hints(&[ways::verify(&summary.id)]));
+    }
+    page
+}
+
+fn check(item: &ItemView, number: usize) -> String {
+    match number.checked_sub(1).and_then(|index| item.criteria.get(index)?.check.as_ref()) {
+        Some(command) => format!("Your check `{command}` now decides criterion {number}."),
+        None => "The check was set, and has been changed since.".into(),
+    }
+}
