@@ -7,8 +7,21 @@ use llm::Call;
 use serde_json::{Map, Value};
 
 /// The parameters that best tell what a call is about, in order.
-const TELLING: &[&str] =
-    &["command", "pattern", "file_path", "path", "url", "query", "summary", "message", "code", "call_id", "goal"];
+const TELLING: &[&str] = &[
+    "command",
+    "pattern",
+    "file_path",
+    "path",
+    "url",
+    "query",
+    "summary",
+    "message",
+    "code",
+    "call_id",
+    "goal",
+    "task",
+    "question",
+];
 const SUBJECT_CHARACTERS: usize = 160;
 
 /// One short line: the command, pattern or path of a call. Empty if it has none.

@@ -1,7 +1,7 @@
 //! What changed between two checkpoints.
 
 use bstr::ByteSlice;
-use git2::{DiffOptions, Repository};
+use git2::{DiffOptions, Oid, Repository};
 
 use super::storage::Opened;
 use super::tree::{self, Change, Entry};
@@ -9,6 +9,7 @@ use super::{ChangeKind, Checkpoints, FileChange, Patch, Result};
 
 /// A larger file is not compared line by line.
 const LARGEST_TEXT: usize = 8 << 20;
+const LARGEST_ENCODED: usize = 256 << 10;
 /// Git looks this far for a NUL to tell a binary file.
 const SNIFFED: usize = 8000;
 
@@ -113,11 +114,30 @@ fn printed(repository: &Repository, change: &Change) -> Result<String> {
     let (old, new) = (change.from.map_or("/dev/null", |_| &old), change.to.map_or("/dev/null", |_| &new));
     let end = |name: &str| if name.contains(' ') { "\t" } else { "" };
     match with_lines(repository, change, hunks)? {
-        None => text += &format!("Binary files {old} and {new} differ\n"),
         Some(hunks) if hunks.is_empty() => {}
-        Some(hunks) => text += &format!("--- {old}{}\n+++ {new}{}\n{}", end(old), end(new), hunks.to_str_lossy()),
+        Some(hunks) if hunks.is_utf8() => {
+            text += &format!("--- {old}{}\n+++ {new}{}\n{}", end(old), end(new), hunks.as_bstr());
+        }
+        _ => text += &encoded(repository, change)?.unwrap_or_else(|| format!("Binary files {old} and {new} differ\n")),
     }
     Ok(text)
+}
+
+/// In Git's binary form, which carries any bytes. `None` for a large file, which would crowd out the rest.
+fn encoded(repository: &Repository, change: &Change) -> Result<Option<String>> {
+    let mut sides = Vec::new();
+    for entry in [change.from, change.to] {
+        match entry {
+            None => sides.push((Oid::ZERO_SHA1, Vec::new())),
+            Some(entry) if repository.odb()?.read_header(entry.id)?.0 > LARGEST_ENCODED => return Ok(None),
+            Some(entry) => sides.push((entry.id, repository.find_blob(entry.id)?.content().to_vec())),
+        }
+    }
+    let [(from, old), (to, new)] = &sides[..] else { return Ok(None) };
+    let mut options = DiffOptions::new();
+    let printed = git2::Patch::from_buffers(old, None, new, None, Some(options.force_binary(true).show_binary(true)))?
+        .to_buf()?;
+    Ok(printed.find("GIT binary patch").map(|start| format!("index {from}..{to}\n{}", printed[start..].as_bstr())))
 }
 
 fn hunks(mut patch: git2::Patch) -> std::result::Result<Vec<u8>, git2::Error> {

@@ -24,7 +24,7 @@ fn changes_have_their_kind_and_their_lines() {
         patch("edit"),
         "diff --git a/edit b/edit\n--- a/edit\n+++ b/edit\n@@ -1,3 +1,4 @@\n 1\n-2\n+b\n+c\n 3\n"
     );
-    assert!(patch("picture").ends_with("Binary files a/picture and b/picture differ\n"));
+    assert!(patch("picture").contains("GIT binary patch\n"));
     assert!(patch("grows").contains("left out") && patch("ed").is_empty());
 }
 
@@ -36,6 +36,8 @@ fn git_can_apply_a_patch() {
     names[..3].iter().for_each(|name| it.work.write(name, "changed\n"));
     it.work.write("crlf", "one\r\nthree");
     it.work.write("new/empty", "");
+    it.work.write("new/picture", b"\0\xff");
+    it.work.write("a b", b"caf\xe9\n");
     it.set_mode("mode", 0o755);
     ["link", "gone"].iter().for_each(|name| fs::remove_file(it.path(name)).unwrap());
     symlink("mode", it.path("link")).unwrap();
