@@ -7,14 +7,21 @@ export const LIMITS: (keyof Limits)[] = ["requests", "tokens", "runRequests", "a
 
 export type TypedLimits = Partial<Record<keyof Limits, string>>;
 
-/** Whole numbers as people type them: in groups of three, or in full-width digits. An empty field is left out. */
+/** A whole number above 0 as people type it: in groups of three, or in full-width digits. */
+export function readWhole(typed: string): number | null {
+  const text = typed.normalize("NFKC").trim();
+  const value = /^(\d+|\d{1,3}([, _]\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, "")) : 0;
+  return value >= 1 && Number.isSafeInteger(value) ? value : null;
+}
+
+/** An empty field is left out. */
 export function readLimits(t: Text, typed: TypedLimits): { limits: LimitChanges; problem: string | null } {
   const limits: LimitChanges = {};
   for (const name of LIMITS) {
-    const text = (typed[name] ?? "").normalize("NFKC").trim();
-    if (!text) continue;
-    const value = /^(\d+|\d{1,3}([, _]\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, "")) : 0;
-    if (value < 1 || !Number.isSafeInteger(value)) return { limits, problem: t.create.badLimit(t.limits[name]) };
+    const text = typed[name] ?? "";
+    if (!text.trim()) continue;
+    const value = readWhole(text);
+    if (value === null) return { limits, problem: t.create.badLimit(t.limits[name]) };
     limits[name] = value;
   }
   return { limits, problem: null };
