@@ -54,12 +54,13 @@ pub async fn close_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Of the item, less what is undone, or of one Action. With no `patch`, only the files are listed.
+/// Of the item, less what is undone, or of one Action.
 pub async fn diff(
     agent: &Arc<Agent>,
     item: &Item,
     action: Option<u32>,
-    patch: Option<Option<String>>,
+    path: Option<String>,
+    with_patch: bool,
 ) -> Result<Diff, Failure> {
     action.map(|number| item.action(number)).transpose()?;
     let checkpoints = Checkpoints::open(&agent.home, &item.contract.workspace).await?;
@@ -72,8 +73,8 @@ pub async fn diff(
             Merged::Tree(to) => (to, false),
             Merged::Conflicts(_) => (last, true),
         };
-        let files = all.changes(&from, &to)?;
-        let patch = patch.map(|path| all.patch(&from, &to, path.as_deref(), MAX_PATCH)).transpose()?;
+        let files = all.changes(&from, &to, path.as_deref())?;
+        let patch = with_patch.then(|| all.patch(&from, &to, path.as_deref(), MAX_PATCH)).transpose()?;
         Ok(Diff {
             count: files.len() as u64,
             added: files.iter().map(|file| file.added).sum(),

@@ -13,7 +13,7 @@ use crate::{changes, prompts};
 
 pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> {
     let view = ItemView::of(item);
-    let (files, files_note) = match changes::diff(agent, item, None, None).await {
+    let (files, files_note) = match changes::diff(agent, item, None, None, false).await {
         Err(failure) => (Vec::new(), Some(failure.to_string())),
         Ok(diff) if diff.count > diff.files.len() as u64 => {
             (diff.files, Some(format!("{} changed in all.", diff.count)))

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde_json::json;
 use work::assignment::{Effort, Vp};
 use work::{ActionType, Fault, FaultKind};
+
+use crate::failure::Failure;
 
 const BUILT_IN: [&str; 4] = [
     include_str!("../vps/builder.md"),
@@ -23,29 +26,83 @@ struct FrontMatter {
     effort: Option<Effort>,
 }
 
-/// A file that cannot be read is a fault, since going on without it would put another VP in its place.
 pub fn roster(folder: &Path) -> Result<Vec<Vp>, Fault> {
-    let broken = |path: &Path, cause: String| {
-        Fault::new(FaultKind::Vp, format!("The VP in {} cannot be used: {cause}. Mend or remove it.", path.display()))
-    };
-    let mut roster: Vec<Vp> = Vec::new();
-    let is_new =
-        |roster: &[Vp], vp: &Vp| roster.iter().all(|known| known.name.to_lowercase() != vp.name.to_lowercase());
-    for path in files(folder) {
-        let text = crate::text::read(&path).map_err(|cause| broken(&path, cause.to_string()))?;
-        let vp = parse(&text.unwrap_or_default()).map_err(|cause| broken(&path, cause))?;
-        if !is_new(&roster, &vp) {
-            return Err(broken(&path, format!("another file names a VP {} too", vp.name)));
-        }
-        roster.push(vp);
-    }
+    let mut roster: Vec<Vp> = own(folder)?.into_iter().map(|(_, vp)| vp).collect();
     for text in BUILT_IN {
         let vp = parse(text).map_err(crate::failure::internal)?;
-        if is_new(&roster, &vp) {
+        if !roster.iter().any(|known| is_named(known, &vp.name)) {
             roster.push(vp);
         }
     }
     Ok(roster)
+}
+
+/// A file that cannot be read is a fault, since going on without it would put another VP in its place.
+pub fn own(folder: &Path) -> Result<Vec<(PathBuf, Vp)>, Fault> {
+    let mut own: Vec<(PathBuf, Vp)> = Vec::new();
+    for path in files(folder) {
+        let text = crate::text::read(&path).map_err(|cause| broken(&path, cause))?;
+        let vp = parse(&text.unwrap_or_default()).map_err(|cause| broken(&path, cause))?;
+        if own.iter().any(|(_, known)| is_named(known, &vp.name)) {
+            return Err(broken(&path, format!("another file names a VP {} too", vp.name)));
+        }
+        own.push((path, vp));
+    }
+    Ok(own)
+}
+
+pub fn save(folder: &Path, vp: &Vp, replaces: Option<&str>) -> Result<(), Failure> {
+    let text = written(vp);
+    parse(&text).map_err(|cause| Failure::invalid(format!("The VP was not saved: {cause}.")))?;
+    let replaced = replaces.map(|name| file_of(folder, name)).transpose()?.flatten();
+    if file_of(folder, &vp.name)?.is_some_and(|namesake| Some(namesake) != replaced) {
+        return Err(Failure::refused(format!("You have a VP named {} already. Choose another name.", vp.name)));
+    }
+    let path = replaced.unwrap_or_else(|| unused_path(folder, &vp.name));
+    let saved = std::fs::create_dir_all(folder).and_then(|()| host::files::write_atomically(&path, text.as_bytes()));
+    saved.map_err(|cause| Failure::refused(format!("{} could not be written: {cause}.", path.display())))
+}
+
+pub fn remove(folder: &Path, name: &str) -> Result<(), Failure> {
+    let path = file_of(folder, name)?.ok_or_else(|| {
+        Failure::not_found(format!("None of your own VPs is named {name}. A built-in one can only be replaced."))
+    })?;
+    std::fs::remove_file(&path)
+        .map_err(|cause| Failure::refused(format!("{} was not removed: {cause}.", path.display())))
+}
+
+fn file_of(folder: &Path, name: &str) -> Result<Option<PathBuf>, Fault> {
+    Ok(own(folder)?.into_iter().find(|(_, vp)| is_named(vp, name)).map(|(path, _)| path))
+}
+
+fn is_named(vp: &Vp, name: &str) -> bool {
+    vp.name.to_lowercase() == name.trim().to_lowercase()
+}
+
+fn broken(path: &Path, cause: impl std::fmt::Display) -> Fault {
+    Fault::new(FaultKind::Vp, format!("The VP in {} cannot be used: {cause}. Mend or remove it.", path.display()))
+}
+
+fn unused_path(folder: &Path, name: &str) -> PathBuf {
+    let stem = name.trim().to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
+    let (mut path, mut number) = (folder.join(format!("{stem}.md")), 1);
+    while path.symlink_metadata().is_ok() {
+        number += 1;
+        path = folder.join(format!("{stem}-{number}.md"));
+    }
+    path
+}
+
+/// Each value is written as JSON, which is YAML too and keeps any text a string.
+fn written(Vp { name, capabilities, model, effort, persona }: &Vp) -> String {
+    let fields = [
+        ("name", json!(name)),
+        ("capabilities", json!(capabilities)),
+        ("model", json!(model)),
+        ("effort", json!(effort)),
+    ];
+    let lines = fields.iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| format!("{key}: {value}\n"));
+    format!("---\n{}---\n{}\n", lines.collect::<String>(), persona.trim())
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -102,6 +159,29 @@ mod tests {
         let persona = "Be harsh.".into();
         assert_eq!(roster[0], Vp { name: "reviewer".into(), capabilities, model: None, effort, persona });
         assert_eq!(roster.len(), BUILT_IN.len());
+    }
+
+    #[test]
+    fn a_saved_vp_reads_back_and_takes_no_other_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let named = |name: &str| Vp {
+            name: name.into(),
+            capabilities: vec![ActionType::Review],
+            model: Some("local/qwen: 3".into()),
+            effort: None,
+            persona: "One.\n---\nTwo.".into(),
+        };
+        let (first, second, renamed) = (named("../审 #1"), named("../审 @1"), named("true"));
+        save(folder.path(), &first, None).unwrap();
+        save(folder.path(), &second, None).unwrap();
+        assert!(save(folder.path(), &first, None).unwrap_err().to_string().contains("already"));
+        assert!(save(folder.path(), &first, Some(&second.name)).unwrap_err().to_string().contains("already"));
+        assert!(save(folder.path(), &named(" "), None).unwrap_err().to_string().contains("1 to 60"));
+        save(folder.path(), &renamed, Some(&first.name)).unwrap();
+        assert_eq!(roster(folder.path()).unwrap()[..2], [second, renamed]);
+        remove(folder.path(), "TRUE").unwrap();
+        assert_eq!(files(folder.path()).len(), 1);
+        assert!(remove(folder.path(), "Builder").unwrap_err().to_string().contains("built-in"));
     }
 
     #[test]

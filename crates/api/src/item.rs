@@ -73,6 +73,8 @@ pub struct ItemView {
     pub budget: BudgetView,
     pub access: Access,
     pub isolation: Option<Isolation>,
+    /// The command that is run in each new worktree.
+    pub setup: Option<String>,
     pub worktree: Option<Worktree>,
     /// The canonical workspace: the item's worktree until that is applied, else the user's folder.
     pub folder: String,
@@ -257,6 +259,7 @@ impl ItemView {
             budget: BudgetView::of(item),
             access: contract.access,
             isolation: contract.isolation.clone(),
+            setup: contract.setup.clone(),
             worktree: item.worktree.clone(),
             folder: item.folder().into(),
             checkpoint: item.checkpoint.clone(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use work::assignment::Policy;
+use work::assignment::{Policy, Vp};
 use work::status::Lane;
 use work::{Access, Isolation, LimitChanges, NewCriterion, Target};
 
@@ -27,8 +27,9 @@ pub enum Request {
     Delete { item: String, discard: Option<bool> },
     /// Runs the item's checks again, with no model. It changes no status. Answered with `item`.
     Verify { item: String },
-    /// Of the item or of one Action, for all files or for one. Answered with `diff`.
-    Diff { item: String, action: Option<u32>, path: Option<String> },
+    /// Of the item or of one Action, for all files or for those at `path`. With `patch: false` they are only listed.
+    /// Answered with `diff`.
+    Diff { item: String, action: Option<u32>, path: Option<String>, patch: Option<bool> },
     /// Takes back the changes of the item or of one Action or, with `redo`, brings them back. Answered with `written`.
     Undo { item: String, action: Option<u32>, redo: Option<bool> },
     /// Merges an isolated item's worktree into the user's folder. Answered with `written`.
@@ -73,6 +74,10 @@ pub enum Request {
     SetKey { name: String, key: Secret },
     /// Answered with `settings`.
     RemoveKey { name: String },
+    /// Writes one of the user's VP files: a new one, or that of the VP named by `replaces`. Answered with `settings`.
+    SaveVp { vp: Vp, replaces: Option<String> },
+    /// Deletes one of the user's VP files. Answered with `settings`.
+    RemoveVp { name: String },
     /// Resumes every item in the settings' `blocked`. Answered with a `listing` of them.
     ResumeBlocked,
 

@@ -19,6 +19,8 @@ pub struct Settings {
     pub providers: Vec<Provider>,
     pub presets: Vec<Preset>,
     pub vps: Vec<Vp>,
+    /// The names of those that are the user's files. The others are built in.
+    pub own_vps: Vec<String>,
     pub defaults: Defaults,
     /// Workspaces of earlier items, the latest first.
     pub recent_folders: Vec<String>,

@@ -11,7 +11,8 @@ fn build_and_review() -> Cast {
 #[test]
 fn the_users_vp_is_frozen_into_the_run_and_does_not_review_its_own_work() {
     let world = World::new(build_and_review());
-    world.put("vps/auditor.md", AUDITOR);
+    let traits = ["--can", "implement,review", "--model", "fast", "--effort", "high"];
+    world.ask(&[&["vp", "add", "Auditor", "Trust nothing."], &traits[..]].concat());
     world.configure("fast = 'test/quick'");
     let actions = world.run(DONE, &[])["actions"].clone();
     let frozen = json!({"vp": "Auditor", "model": "test/quick", "fallback": null, "effort": "high"});
@@ -20,6 +21,8 @@ fn the_users_vp_is_frozen_into_the_run_and_does_not_review_its_own_work() {
     let request = &world.requests_of("build")[0];
     assert_eq!([&request.body["model"], &request.body["reasoning_effort"]], ["quick", "high"]);
     assert_says(request.text(), "Trust nothing.");
+    assert_eq!(world.ask(&["settings"])["ownVps"], json!(["Auditor"]));
+    assert_eq!(world.ask(&["vp", "remove", "auditor"])["ownVps"], json!([]));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use api::{Folder, ItemView, McpServer, Response, Suggestion, Written};
+use api::{Error, ErrorCode, Folder, ItemView, McpServer, Response, Suggestion, Written};
 use work::admission::Claim;
 use work::{Command, Fact, Item, Refusal};
 
@@ -36,8 +36,14 @@ pub async fn verify(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure>
     }
     let _turn = turn(agent, &item, item.folder()).await?;
     let verifying = async { checks::verify(&Site::of(agent, &item).await?, &agent.stopping).await };
-    agent.supervisor.track(verifying).await?;
-    show(agent, &item.id).await
+    match agent.supervisor.track(verifying).await {
+        Err(_) if agent.stopping.is_cancelled() => {
+            Err(Error::new(ErrorCode::Disconnected, "The Agent stopped before the checks ended. Run them again.")
+                .into())
+        }
+        Err(failure) => Err(failure),
+        Ok(_) => show(agent, &item.id).await,
+    }
 }
 
 pub async fn diff(
@@ -45,8 +51,9 @@ pub async fn diff(
     item: &str,
     action: Option<u32>,
     path: Option<String>,
+    with_patch: bool,
 ) -> Result<Response, Failure> {
-    Ok(Response::Diff(changes::diff(agent, &*load(agent, item).await?, action, Some(path)).await?))
+    Ok(Response::Diff(changes::diff(agent, &*load(agent, item).await?, action, path, with_patch).await?))
 }
 
 pub async fn report(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {

@@ -37,7 +37,9 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::ResumeBlocked => changes::resume_blocked(agent).await,
 
         Request::Verify { item } => files::verify(agent, &item).await,
-        Request::Diff { item, action, path } => files::diff(agent, &item, action, path).await,
+        Request::Diff { item, action, path, patch } => {
+            files::diff(agent, &item, action, path, patch != Some(false)).await
+        }
         Request::Undo { item, action, redo } => files::undo(agent, &item, action, redo == Some(true)).await,
         Request::Apply { item } => files::apply(agent, &item).await,
         Request::Report { item } => files::report(agent, &item).await,
@@ -59,6 +61,8 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
 
         Request::Settings => settings::show(agent).await,
         Request::Configure { settings } => settings::configure(agent, &settings).await,
+        Request::SaveVp { vp, replaces } => settings::save_vp(agent, &vp, replaces.as_deref()).await,
+        Request::RemoveVp { name } => settings::remove_vp(agent, &name).await,
         Request::ListModels { connection } => providers::list_models(agent, connection).await,
         Request::TestConnection { connection, model } => providers::test(agent, connection, &model).await,
         Request::SaveProvider { connection, model } => providers::save(agent, connection, &model).await,

@@ -3,6 +3,7 @@
 use api::{Defaults, KeySource, Preset, Protocol, Provider, Response, Setting, Settings};
 use llm::catalogue;
 use work::LimitChanges;
+use work::assignment::Vp;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
@@ -40,6 +41,7 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
         providers: providers.collect(),
         presets: presets.collect(),
         vps: roster.unwrap_or_default(),
+        own_vps: vps::own(&agent.home.vps()).into_iter().flatten().map(|(_, vp)| vp.name).collect(),
         defaults: Defaults {
             limits: limits(false)?,
             overnight_limits: limits(true)?,
@@ -56,6 +58,18 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
 pub async fn configure(agent: &Agent, settings: &[Setting]) -> Result<Response, Failure> {
     let _saving = agent.saving.lock().await;
     config::configure(&agent.home.config(), settings)?;
+    super::providers::changed(agent).await
+}
+
+pub async fn save_vp(agent: &Agent, vp: &Vp, replaces: Option<&str>) -> Result<Response, Failure> {
+    let _saving = agent.saving.lock().await;
+    vps::save(&agent.home.vps(), vp, replaces)?;
+    super::providers::changed(agent).await
+}
+
+pub async fn remove_vp(agent: &Agent, name: &str) -> Result<Response, Failure> {
+    let _saving = agent.saving.lock().await;
+    vps::remove(&agent.home.vps(), name)?;
     super::providers::changed(agent).await
 }
 

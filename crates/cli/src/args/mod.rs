@@ -14,7 +14,7 @@ pub use change::{ActionSubject, Check, Extend, Reply, Resume, Retry, Subject};
 pub use create::{Access, New, Target};
 pub use files::{Diff, Folder, Mcp, Report, Reversal};
 pub use read::{Attachment, List, Log};
-pub use settings::{Config, Endpoint, Key, Provider};
+pub use settings::{Config, Endpoint, Key, Provider, Vp};
 
 const EXIT_CODES: &str = "Exit codes: 0 success, 1 error, 2 usage. `run`, `wait` and `demo` end with 0 when the item \
                           is done,\n3 when it needs a person and 4 when it is cancelled. `verify` ends with 1 unless every \
@@ -155,6 +155,9 @@ pub enum Command {
     /// Keep a provider's key in the system's keychain
     #[command(subcommand)]
     Key(Key),
+    /// Add or remove a persona that carries out Actions
+    #[command(subcommand)]
+    Vp(Vp),
     /// Run the Agent with no window, until SIGTERM or Ctrl-C
     Serve,
     /// Say whether an Agent is running; exit 1 if none is

@@ -1,7 +1,9 @@
-//! The commands under `config`, `provider` and `key`.
+//! The commands under `config`, `provider`, `key` and `vp`.
 
 use api::Protocol;
 use clap::{Args, Subcommand};
+use work::ActionType;
+use work::assignment::Effort;
 
 use super::word;
 
@@ -85,4 +87,28 @@ pub enum Key {
         /// The provider's name
         name: String,
     },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Vp {
+    /// Save a VP of your own
+    Add {
+        name: String,
+        /// Who it is and how it works, or - to read that from standard input
+        persona: String,
+        /// The types of Action that it takes: research, implement, test, review, integrate, deliver
+        #[arg(long, required = true, value_name = "TYPES", value_delimiter = ',', value_parser = word::<ActionType>)]
+        can: Vec<ActionType>,
+        /// primary, fast or provider/model
+        #[arg(long)]
+        model: Option<String>,
+        /// low, medium, high, xhigh or max
+        #[arg(long, value_parser = word::<Effort>)]
+        effort: Option<Effort>,
+        /// Overwrite your VP of this name
+        #[arg(long)]
+        force: bool,
+    },
+    /// Delete one of your own VPs
+    Remove { name: String },
 }

@@ -16,7 +16,8 @@ use crate::terminal::{Answer, json_text};
 pub async fn diff(session: &mut Session, wanted: args::Diff) -> Result<Answer, Failure> {
     let item = session.show(&wanted.id).await?;
     let path = wanted.path.and_then(|path| inside(&path, &[&item.folder, &item.summary.workspace]));
-    let request = Request::Diff { item: item.summary.id.clone(), action: wanted.action, path: path.clone() };
+    let patch = Some(!wanted.stat);
+    let request = Request::Diff { item: item.summary.id.clone(), action: wanted.action, path: path.clone(), patch };
     let found: Diff = session.ask(request).await?;
     let shown = diff::Shown { item: &item, diff: &found, action: wanted.action, path: path.as_deref() };
     let answer = if wanted.stat {

@@ -86,6 +86,7 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
         Command::Config(config) => settings::config(session, config).await,
         Command::Settings => settings::show(session).await,
         Command::Provider(provider) => settings::provider(session, provider).await,
+        Command::Vp(vp) => settings::vp(session, vp).await,
         Command::Key(key) => settings::key(session, key).await,
     }?;
     // First, because a pager may hold the output up for as long as it likes.

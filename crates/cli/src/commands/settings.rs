@@ -1,11 +1,11 @@
-//! `settings`, `config`, `provider` and `key`.
+//! `settings`, `config`, `provider`, `key` and `vp`.
 
 use api::{Connection, ModelChoice, Request, Setting, Settings, TestReport};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde_json::Value;
 
-use crate::args::{Config, Endpoint, Key, Provider};
+use crate::args::{Config, Endpoint, Key, Provider, Vp};
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
@@ -51,6 +51,20 @@ pub async fn key(session: &mut Session, command: Key) -> Result<Answer, Failure>
         Page::of([plain(format!("The keychain no longer holds a key for {name}."))])
     };
     Ok(Answer::new(page, &settings))
+}
+
+pub async fn vp(session: &mut Session, command: Vp) -> Result<Answer, Failure> {
+    let (done, request) = match command {
+        Vp::Remove { name } => (format!("Removed the VP {name}."), Request::RemoveVp { name }),
+        Vp::Add { name, persona, can, model, effort, force } => {
+            let (done, replaces) = (format!("Saved the VP {name}."), force.then(|| name.clone()));
+            let persona = input::text(persona, "persona")?;
+            let vp = work::assignment::Vp { name, capabilities: can, model, effort, persona };
+            (done, Request::SaveVp { vp, replaces })
+        }
+    };
+    let settings: Box<Settings> = session.ask(request).await?;
+    Ok(Answer::new(Page::of([plain(done)]), &settings))
 }
 
 pub async fn provider(session: &mut Session, command: Provider) -> Result<Answer, Failure> {

@@ -3,10 +3,9 @@
 use std::pin::pin;
 
 use agent::Link;
-use api::{Error, ItemView, Request};
+use api::{ItemView, Request};
 
 use super::follow::conclude;
-use super::serve;
 use crate::failure::Failure;
 use crate::page::{Page, dim};
 use crate::render::{self, words};
@@ -18,7 +17,7 @@ pub async fn verify(session: &mut Session, id: String, json: bool) -> Result<u8,
     let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
     let mut screen = Screen::new(false);
     let verified = tokio::select! {
-        item = ask(session, &id) => Some(item),
+        item = session.ask::<Box<ItemView>>(Request::Verify { item: id }) => Some(item),
         () = &mut termination => None,
         () = show_time(&mut screen) => None,
     };
@@ -32,17 +31,6 @@ pub async fn verify(session: &mut Session, id: String, json: bool) -> Result<u8,
     };
     let code = if item.summary.verified == item.summary.criteria_count { 0 } else { crate::ERROR };
     conclude(session, Answer::new(render::item::verified(&item), &item).exiting(code), json, termination).await
-}
-
-/// An Agent that stops or hands the home over ends the checks, so they are asked of the next one.
-async fn ask(session: &mut Session, id: &str) -> Result<Box<ItemView>, Error> {
-    let (asked, request) = (session.status().await?.pid, Request::Verify { item: id.into() });
-    let answer = session.ask(request.clone()).await;
-    if answer.is_ok() || serve::present(session.home()).await.is_some_and(|status| status.pid == asked) {
-        return answer;
-    }
-    session.reopen().await?;
-    session.ask(request).await
 }
 
 /// Never ends.

@@ -1,9 +1,6 @@
 //! A patch for a terminal, its list of files, and what a reader should know of either.
 
-use std::path::Path;
-
-use api::{Diff, FileChange, ItemView};
-use work::changes::Paths;
+use api::{Diff, ItemView};
 use work::text::grouped;
 
 use super::ways::{hint, hints, only};
@@ -37,24 +34,15 @@ pub struct Shown<'a> {
 }
 
 impl Shown<'_> {
-    fn files(&self) -> Vec<&FileChange> {
-        let is_meant = |file: &&FileChange| self.path.is_none_or(|path| Path::new(&file.path).starts_with(path));
-        self.diff.files.iter().filter(is_meant).collect()
-    }
-
     pub fn stat(&self) -> Page {
-        let (files, mut page) = (self.files(), Page::default());
+        let (files, mut page) = (&self.diff.files, Page::default());
         let Some(width) = files.iter().map(|file| plain(&file.path).width() + 2).max() else { return page };
         let lines = |added, removed| vec![good(format!("+{}", grouped(added))), bad(format!(" -{}", grouped(removed)))];
-        for file in &files {
+        for file in files {
             let size = if file.binary { vec![dim("binary or very large")] } else { lines(file.added, file.removed) };
             page.keep([dim(spoken(&file.kind)).padded(9), plain(&file.path).padded(width)], size);
         }
-        let sum = |of: fn(&FileChange) -> u64| files.iter().map(|file| of(file)).sum();
-        let (count, added, removed) = match self.path {
-            None => (self.diff.count, self.diff.added, self.diff.removed),
-            Some(_) => (files.len() as u64, sum(|file| file.added), sum(|file| file.removed)),
-        };
+        let Diff { count, added, removed, .. } = *self.diff;
         page.keep([plain(format!("{}, ", counted(count, "file")))], lines(added, removed));
         page
     }
@@ -63,7 +51,7 @@ impl Shown<'_> {
         let (Self { item, diff, .. }, mut page) = (self, Page::default());
         let command = format!("diff {}{}", item.summary.id, only(self.action));
         let list = hint("List the files", format!("{command} --stat"));
-        if diff.patch.is_empty() && !diff.truncated && self.files().is_empty() {
+        if diff.count == 0 {
             let is_undone = self.action.is_none() && item.footprint.can_redo;
             let text = match self.path {
                 Some(path) => format!("No change is at {path}. Paths start at the top of the workspace."),
@@ -71,7 +59,7 @@ impl Shown<'_> {
                 None => "No file is changed.".into(),
             };
             page.wrap([], [plain(text)]);
-            page.append(hints((diff.count > 0).then_some(list).as_slice()));
+            page.append(hints(self.path.map(|_| list).as_slice()));
         } else if diff.truncated && !is_stat {
             page.wrap([warn("! ")], [warn("The patch is cut short, so do not apply it. Ask for one path at a time.")]);
             page.append(hints(&[list, hint("See one", format!("{command} PATH"))]));
@@ -79,13 +67,9 @@ impl Shown<'_> {
             let text = format!("Only the first {} files are listed.", grouped(diff.files.len() as u64));
             page.wrap([warn("! ")], [warn(text)]);
         }
-        let binary: Paths = self.files().into_iter().filter(|file| file.binary).map(|file| file.path.clone()).collect();
-        if !is_stat && !binary.is_empty() {
-            let text = format!("The patch names these without their content, as binary or very large: {binary}");
+        if diff.patch.lines().any(|line| line.starts_with("Binary files ") || line.starts_with("Not shown: ")) {
+            let text = "The patch names some large files without their content, so `git apply` cannot bring those.";
             page.wrap([warn("! ")], [warn(text)]);
-        }
-        if !is_stat && diff.patch.contains(char::REPLACEMENT_CHARACTER) {
-            page.wrap([warn("! ")], [warn("The patch has � for any bytes that are not UTF-8, so it may not apply.")]);
         }
         if diff.mixed {
             let text =

@@ -151,6 +151,7 @@ fn tested(options: &str) -> String {
         key: KeySource::Keychain,
     };
     let known = Settings {
+        own_vps: vec![],
         path: "config.toml".into(),
         problem: None,
         models: Models { primary: Some("moved/org/mine".into()), ..Models::default() },

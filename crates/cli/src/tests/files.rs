@@ -63,11 +63,11 @@ fn a_patch_on_a_terminal_tells_headers_from_lines_and_obeys_nothing() {
 }
 
 #[test]
-fn the_stat_follows_the_path_and_a_cut_or_mixed_patch_is_said() {
+fn the_stat_lists_the_files_and_a_cut_or_mixed_patch_is_said() {
     let file =
         |path: &str| FileChange { path: path.into(), kind: ChangeKind::Added, added: 2, removed: 0, binary: false };
-    let files = vec![file("src/a.rs"), file("src.txt")];
-    let found = Diff { files, count: 2, added: 4, removed: 0, patch: "diff".into(), truncated: true, mixed: true };
+    let files = vec![file("src/a.rs")];
+    let found = Diff { files, count: 1, added: 2, removed: 0, patch: "diff".into(), truncated: true, mixed: true };
     let shown = diff::Shown { item: &view(&done(false)), diff: &found, action: Some(1), path: Some("src") };
     assert_eq!(text(&shown.stat()), "added    src/a.rs  +2 -0\n1 file, +2 -0\n");
     let note = text(&shown.note(false));
@@ -78,12 +78,12 @@ fn the_stat_follows_the_path_and_a_cut_or_mixed_patch_is_said() {
 
 #[test]
 fn a_patch_that_git_cannot_apply_is_said_to_be_so() {
-    let logo = FileChange { path: "logo.png".into(), kind: ChangeKind::Added, added: 0, removed: 0, binary: true };
-    let note =
-        |diff: &Diff| text(&diff::Shown { item: &view(&done(false)), diff, action: None, path: None }.note(false));
-    assert!(note(&Diff { files: vec![logo], ..Diff::default() }).ends_with("very large: logo.png\n"));
-    assert!(note(&Diff { patch: "+caf\u{fffd}".into(), ..Diff::default() }).contains("not UTF-8"));
-    assert_eq!(note(&Diff { patch: "+café".into(), ..Diff::default() }), "");
+    let note = |patch: &str| {
+        let diff = &Diff { count: 1, patch: patch.into(), ..Diff::default() };
+        text(&diff::Shown { item: &view(&done(false)), diff, action: None, path: None }.note(false))
+    };
+    assert!(note("diff --git a/x b/x\nBinary files a/x and b/x differ\n").contains("without their content"));
+    assert_eq!(note("+Binary files differ"), "");
 }
 
 #[test]

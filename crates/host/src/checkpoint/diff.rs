@@ -14,9 +14,10 @@ const LARGEST_ENCODED: usize = 256 << 10;
 const SNIFFED: usize = 8000;
 
 impl Checkpoints {
-    pub fn changes(&self, from: &str, to: &str) -> Result<Vec<FileChange>> {
+    /// `path` is one file, or a folder.
+    pub fn changes(&self, from: &str, to: &str, path: Option<&str>) -> Result<Vec<FileChange>> {
         let (opened, changes) = self.compare(from, to)?;
-        changes.iter().map(|change| counted(&opened.repository, change)).collect()
+        at(&changes, path).map(|change| counted(&opened.repository, change)).collect()
     }
 
     pub fn changed_paths(&self, from: &str, to: &str) -> Result<Vec<String>> {
@@ -29,14 +30,11 @@ impl Checkpoints {
         Ok(changes.iter().filter(|change| change.is_left_out()).map(|change| change.path.to_string()).collect())
     }
 
-    /// In Git's format, cut between lines. `path` is one file, or a folder.
+    /// In Git's format, cut between lines.
     pub fn patch(&self, from: &str, to: &str, path: Option<&str>, max_bytes: usize) -> Result<Patch> {
         let (opened, changes) = self.compare(from, to)?;
-        let is_wanted = |change: &&Change| {
-            path.is_none_or(|path| std::path::Path::new(&*change.path.to_str_lossy()).starts_with(path))
-        };
         let mut text = String::new();
-        for change in changes.iter().filter(is_wanted) {
+        for change in at(&changes, path) {
             match (change.from, change.to) {
                 // The format has no way to turn a file into a link.
                 (Some(from), Some(to)) if from.is_regular() != to.is_regular() && !change.is_left_out() => {
@@ -59,6 +57,11 @@ impl Checkpoints {
         let changes = tree::compare(&opened.repository, self.storage.checkpoint(from)?, self.storage.checkpoint(to)?)?;
         Ok((opened, changes))
     }
+}
+
+fn at<'a>(changes: &'a [Change], path: Option<&str>) -> impl Iterator<Item = &'a Change> {
+    let is_at = |change: &Change, path| std::path::Path::new(&*change.path.to_str_lossy()).starts_with(path);
+    changes.iter().filter(move |change| path.is_none_or(|path| is_at(change, path)))
 }
 
 /// Empty for no entry, and `None` if it is not text.

@@ -17,7 +17,7 @@ fn changes_have_their_kind_and_their_lines() {
         change("grows", ChangeKind::Changed, 0, 0, true),
         change("picture", ChangeKind::Changed, 0, 0, true),
     ];
-    assert_eq!(it.checkpoints.changes(&from, &to).unwrap(), expected);
+    assert_eq!(it.checkpoints.changes(&from, &to, None).unwrap(), expected);
     assert_eq!(it.checkpoints.changed_paths(&from, &to).unwrap(), expected.map(|change| change.path));
     let patch = |path| it.checkpoints.patch(&from, &to, Some(path), 1000).unwrap().text;
     assert_eq!(
@@ -65,6 +65,6 @@ fn a_patch_is_cut_between_lines_at_any_limit() {
 fn a_name_that_is_no_checkpoint_is_refused() {
     let it = Fixture::new(&[]);
     for name in ["", "HEAD", "4b825dc", "../config"] {
-        assert!(matches!(it.checkpoints.changes(name, EMPTY), Err(CheckpointError::NotACheckpoint(_))));
+        assert!(matches!(it.checkpoints.changes(name, EMPTY, None), Err(CheckpointError::NotACheckpoint(_))));
     }
 }

@@ -13,7 +13,7 @@ fn changes_merge_in_order_around_what_is_there_and_follow_a_rename() {
     let two = it.tree(&[("a", &TEXT.replace('9', "nine"))]);
     let merged = it.checkpoints.merge(&mine, &[(base.clone(), one), (base, two)]).unwrap();
     let Merged::Tree(tree) = merged else { panic!("{merged:?}") };
-    assert_eq!(it.checkpoints.changes(EMPTY, &tree).unwrap().len(), 3);
+    assert_eq!(it.checkpoints.changes(EMPTY, &tree, None).unwrap().len(), 3);
     let both = TEXT.replace('1', "one").replace('9', "nine");
     assert_eq!(tree, it.tree(&[("moved/a", &both), ("mine", "mine"), ("new/c", "c")]));
 }

@@ -19,7 +19,7 @@ fn history() -> (Fixture, Vec<String>) {
 }
 
 fn whole(it: &Fixture, trees: &[String]) -> Vec<bool> {
-    let is_whole = |tree: &String| match it.checkpoints.changes(EMPTY, tree) {
+    let is_whole = |tree: &String| match it.checkpoints.changes(EMPTY, tree, None) {
         Err(CheckpointError::Pruned(name)) => name != *tree,
         changes => changes.unwrap().len() == 2,
     };

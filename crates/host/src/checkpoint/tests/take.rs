@@ -192,7 +192,7 @@ fn many_handles_take_and_prune_at_once() {
                     checkpoints.take(&it.path(folder)).unwrap();
                     assert_eq!(checkpoints.take(it.work.path()).unwrap().tree, expected);
                     checkpoints.prune(std::slice::from_ref(&expected), Duration::ZERO, 0).unwrap();
-                    assert_eq!(checkpoints.changes(EMPTY, &expected).unwrap().len(), 30);
+                    assert_eq!(checkpoints.changes(EMPTY, &expected, None).unwrap().len(), 30);
                 }
             });
         }
