@@ -29,6 +29,11 @@ const FIND = `
     [document.body],
   );`;
 
+const AIM = `
+  const [element] = arguments;
+  window.wasHit = false;
+  addEventListener("pointerdown", ({ target }) => (window.wasHit = element.contains(target)), { capture: true, once: true });`;
+
 const serialise = (steps: Step[]): string =>
   JSON.stringify(steps, (_, value) =>
     value instanceof RegExp ? { pattern: value.source, flags: value.flags } : value,
@@ -115,10 +120,13 @@ export class Locator {
     );
   }
 
+  /** The page may move between aiming and pressing. A click that missed is made again. */
   click(): Promise<void> {
     return this.use(async (element) => {
       assert.ok(await element.isEnabled(), `${serialise(this.steps)} is disabled`);
+      await this.driver.executeScript(AIM, element);
       await element.click();
+      assert.ok(await this.driver.executeScript("return window.wasHit"), `The click missed ${serialise(this.steps)}`);
     });
   }
 

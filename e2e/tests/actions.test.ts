@@ -97,7 +97,7 @@ scenario("a long Action follows its end, holds few rows, and loads earlier ones 
 
   await page.reload();
   await page.inSight(page.pane.text("Step 70."));
-  const toTop = () => page.evaluate(`document.querySelector(".pane .feed-scroll").scrollTop = 0`);
+  const toTop = () => page.pane.role("log").use((it) => it.sendKeys(Key.HOME));
   const showsAtTop = (text: string) =>
     eventually(async () => {
       await toTop();

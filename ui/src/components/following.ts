@@ -1,0 +1,51 @@
+import { useEffect, useRef, useState, type DOMAttributes, type RefObject } from "react";
+
+const UPWARD_KEYS = ["ArrowUp", "PageUp", "Home", "Tab"];
+/** In pixels. */
+const NEAR = 8;
+
+interface Following {
+  isFollowing: boolean;
+  follow: () => void;
+  stay: () => void;
+  /** For the element that scrolls. */
+  handlers: DOMAttributes<HTMLElement>;
+}
+
+/**
+ * Keeps a scroller at its end. Only the reader's own hand ends that: rows that are measured late move the position too,
+ * so a scroll upward proves nothing.
+ */
+export function useFollowing(scroller: RefObject<HTMLElement | null>): Following {
+  const [isFollowing, setFollowing] = useState(true);
+  const lastTop = useRef(0);
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element?.firstElementChild) return;
+    const observer = new ResizeObserver(() => {
+      if (isFollowing) element.scrollTop = element.scrollHeight;
+      else if (element.scrollHeight <= element.clientHeight) setFollowing(true);
+    });
+    observer.observe(element);
+    observer.observe(element.firstElementChild);
+    return () => observer.disconnect();
+  }, [scroller, isFollowing]);
+  const stay = (): void => setFollowing(false);
+  return {
+    isFollowing,
+    follow: () => setFollowing(true),
+    stay,
+    handlers: {
+      onWheel: ({ deltaY }) => deltaY < 0 && stay(),
+      onTouchMove: stay,
+      onKeyDownCapture: ({ key, shiftKey }) => UPWARD_KEYS.includes(key) && (key !== "Tab" || shiftKey) && stay(),
+      // On the scroll bar.
+      onMouseDown: ({ target, currentTarget, nativeEvent }) =>
+        target === currentTarget && nativeEvent.offsetX >= currentTarget.clientWidth && stay(),
+      onScroll: ({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        if (scrollTop > lastTop.current && scrollHeight - clientHeight - scrollTop < NEAR) setFollowing(true);
+        lastTop.current = scrollTop;
+      },
+    },
+  };
+}
