@@ -1,38 +1,151 @@
-import type { ReactNode } from "react";
-import type { Settings } from "../api/generated";
-import { Fold } from "../components/Fold";
-import { Markdown } from "../components/Markdown";
+import { Plus, Trash2 } from "lucide-react";
+import { useId, useState, type ReactNode } from "react";
+import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import type { Effort, Setting, Settings, Vp } from "../api/generated";
+import { Button, IconButton } from "../components/Button";
+import { createDrafts } from "../components/drafts";
+import { announce } from "../components/feedback";
+import { Field } from "../components/fields";
+import { Picker } from "../components/pickers";
 import { useText } from "../i18n";
+import { choiceOf, effortsOf, isSameName, namesIn, TYPES, UNSET } from "./Assignment";
+import { ModelBox, modelCodec } from "./ModelBox";
+import { ConfirmRemoval, Form, Group, Row, Subpage } from "./parts";
+import { change, configure } from "./saving";
+import { LinesField } from "./table";
+import { read, refuse, valueAt } from "./values";
 
-export function Vps({ settings: { vps, path } }: { settings: Settings }): ReactNode {
+const BLANK: Vp = { name: "", capabilities: [], model: null, effort: null, persona: "" };
+
+/** By the name that the VP has now. A persona is worth keeping past the window. */
+const drafts = createDrafts<Partial<Vp>>({}, "vp-drafts");
+const draftOf = ({ name }: Vp): string => `vp/${name}`;
+
+export function Vps({ settings }: { settings: Settings }): ReactNode {
   const t = useText();
+  const words = t.settings.vps;
+  const [edited, setEdited] = useState<Vp | null>(null);
+  const [doomed, setDoomed] = useState<string | null>(null);
+  if (edited) return <VpForm settings={settings} saved={edited} onDone={() => setEdited(null)} />;
+  const add = (
+    <Button icon={Plus} onPress={() => setEdited(BLANK)}>
+      {words.add}
+    </Button>
+  );
   return (
-    <>
-      <ul>
-        {vps.map(({ name, capabilities, model, effort, persona }) => {
-          const traits = [
-            ...capabilities.map((type) => t.action.type[type]),
-            model,
-            effort && t.action.efforts[effort],
-          ];
-          const summary = (
-            <>
-              <strong className="tool-name clip">{name}</strong>{" "}
-              <span className="end">{traits.filter(Boolean).join(" · ")}</span>
-            </>
-          );
-          return (
-            <li key={name}>
-              <Fold summary={summary}>
-                <div className="record soft">
-                  <Markdown text={persona} />
-                </div>
-              </Fold>
-            </li>
-          );
-        })}
-      </ul>
-      <p className="help">{t.settings.vpsHelp(path)}</p>
-    </>
+    <Group label={t.settings.tab.vps} help={words.help} aside={add}>
+      {settings.vps.map((vp) => {
+        const { name, capabilities, model, effort } = vp;
+        const isOwn = settings.ownVps.includes(name);
+        const traits = [...capabilities.map((type) => t.action.type[type]), model, effort && t.action.efforts[effort]];
+        const label = (
+          <>
+            <bdi className="clip">{name}</bdi>
+            {!isOwn && <span className="tag">{words.builtIn}</span>}
+          </>
+        );
+        return (
+          <Row key={name} label={label} help={traits.filter(Boolean).join(" · ")}>
+            {isOwn && <IconButton label={t.common.remove(name)} icon={Trash2} onPress={() => setDoomed(name)} />}
+            <Button aria-label={t.settings.editOf(name)} onPress={() => setEdited(vp)}>
+              {t.settings.edit}
+            </Button>
+          </Row>
+        );
+      })}
+      {doomed !== null && (
+        <ConfirmRemoval
+          name={doomed}
+          help={words.removeHelp}
+          remove={async () => void (await change({ type: "removeVp", name: doomed }))}
+          onClose={() => setDoomed(null)}
+        />
+      )}
+    </Group>
+  );
+}
+
+/** Assignments follow a VP to its new name. */
+function renamed(settings: Settings, from: string, to: string): Setting[] {
+  return TYPES.flatMap((type) => {
+    const path = ["assignment", type, "vp"];
+    const names = namesIn(valueAt(settings, path));
+    const value = choiceOf(names.map((name) => (isSameName(name, from) ? to : name)));
+    return names.some((name) => isSameName(name, from)) ? [{ path, value }] : [];
+  });
+}
+
+function VpForm({ settings, saved, onDone }: { settings: Settings; saved: Vp; onDone: () => void }): ReactNode {
+  const t = useText();
+  const words = t.settings.vps;
+  const id = useId();
+  const vp = { ...saved, ...drafts.use(draftOf(saved)) };
+  const edit = (edits: Partial<Vp>): void => drafts.edit(draftOf(saved), edits);
+  const isOwn = settings.ownVps.includes(saved.name);
+  const leave = (): void => {
+    drafts.discard(draftOf(saved));
+    onDone();
+  };
+  const save = async (): Promise<void> => {
+    const name = vp.name.trim() || refuse(t.settings.bad.name);
+    if (vp.capabilities.length === 0) refuse(words.noCapability);
+    const model = read(modelCodec(settings, true), vp.model ?? "", t) as string | null;
+    await change({ type: "saveVp", vp: { ...vp, name, model }, replaces: isOwn ? saved.name : undefined });
+    if (isOwn && name !== saved.name) await configure(renamed(settings, saved.name, name));
+    announce(t.settings.saved);
+    leave();
+  };
+  return (
+    <Subpage title={saved.name || words.add} onBack={onDone}>
+      <Form save={save} onCancel={leave}>
+        <Field
+          label={t.provider.name}
+          help={saved.name && !isOwn ? words.builtInHelp : undefined}
+          value={vp.name}
+          onChange={(name) => edit({ name })}
+        />
+        <div className="field">
+          <span className="label" id={id}>
+            {words.capabilities}
+          </span>
+          <ToggleButtonGroup
+            className="tiles"
+            aria-labelledby={id}
+            selectionMode="multiple"
+            selectedKeys={vp.capabilities}
+            onSelectionChange={(chosen) => edit({ capabilities: TYPES.filter((type) => chosen.has(type)) })}
+          >
+            {TYPES.map((type) => (
+              <ToggleButton key={type} id={type}>
+                {t.action.type[type]}
+              </ToggleButton>
+            ))}
+          </ToggleButtonGroup>
+        </div>
+        <div className="pair even">
+          <ModelBox
+            settings={settings}
+            label={t.action.model}
+            hint="primary"
+            takesRoles
+            value={vp.model ?? ""}
+            onChange={(model) => edit({ model })}
+          />
+          <Picker
+            label={t.action.effort}
+            options={effortsOf(t)}
+            value={vp.effort ?? UNSET}
+            onChange={(effort) => edit({ effort: effort === UNSET ? null : (effort as Effort) })}
+          />
+        </div>
+        <LinesField
+          {...words.persona}
+          isCode={false}
+          rows={8}
+          value={vp.persona}
+          onChange={(persona) => edit({ persona })}
+        />
+      </Form>
+    </Subpage>
   );
 }

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 
-export type SettingsTab = "general" | "providers" | "work" | "vps";
+export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools"] as const;
+export type SettingsTab = (typeof SETTINGS_TABS)[number];
 
 /** What lies over the page. There is one at a time. */
 export type Overlay =

@@ -128,8 +128,10 @@ export function settings(changes: Partial<Settings> = {}): Settings {
       },
     ],
     vps: [],
+    ownVps: [],
     defaults: { limits, overnightLimits: limits, memory: true },
     recentFolders: [],
+    values: {},
     blocked: 0,
     ...changes,
   };

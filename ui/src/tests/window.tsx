@@ -44,6 +44,10 @@ export async function openWindow({
   };
   const usual: Answers = {
     settings: () => ({ type: "settings", value: state.settings }),
+    status: () => ({
+      type: "status",
+      value: { version: "1.0.0", protocol: 1, pid: 1, home: "/data", host: "desktop" },
+    }),
     show: ({ item }) => find(item),
     change: ({ item }) => find(item),
     messages: () => ({ type: "messages", value: state.messages }),

@@ -1,0 +1,160 @@
+// What the pages of Settings are laid out with.
+import { useMutation } from "@tanstack/react-query";
+import { ChevronLeft } from "lucide-react";
+import { useEffect, useRef, type ComponentType, type ReactNode } from "react";
+import { Button, IconButton } from "../components/Button";
+import { Note } from "../components/feedback";
+import { Sheet } from "../components/Sheet";
+import { useText } from "../i18n";
+import { Problem, type ControlProps } from "./controls";
+
+interface Words {
+  label: string;
+  help?: string;
+}
+
+export function Group({ label, help, aside, children }: Words & { aside?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <section className="setting-group">
+      <header>
+        <div>
+          <h3>{label}</h3>
+          {help && <p className="help">{help}</p>}
+        </div>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** Words on the left, and what acts on them on the right. */
+export function Row({
+  label,
+  help,
+  below,
+  children,
+}: {
+  label: ReactNode;
+  help?: ReactNode;
+  below?: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="setting">
+      <div className="setting-words">
+        <div className="setting-name">{label}</div>
+        {help && <div className="help">{help}</div>}
+      </div>
+      <div className="setting-control">{children}</div>
+      {below}
+    </div>
+  );
+}
+
+/** A row for one key of config.toml. */
+export function KeyRow<Props extends ControlProps>({
+  control: Control,
+  help,
+  ...rest
+}: Props & { control: ComponentType<Props>; help?: string }): ReactNode {
+  const props = rest as unknown as Props;
+  return (
+    <Row label={props.label} help={help} below={<Problem path={props.path} />}>
+      <Control {...props} />
+    </Row>
+  );
+}
+
+/** Takes the place of a page. The focus comes to it, and goes back to the page when it is left. */
+export function Subpage({
+  title,
+  onBack,
+  children,
+}: {
+  title: string;
+  onBack: () => void;
+  children: ReactNode;
+}): ReactNode {
+  const t = useText();
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const panel = ref.current?.closest<HTMLElement>("[role=tabpanel]");
+    panel?.scrollTo?.(0, 0);
+    ref.current?.querySelector<HTMLElement>("input:not([readonly]), [role=radio]")?.focus();
+    return () => panel?.querySelector<HTMLElement>("button, input")?.focus({ preventScroll: true });
+  }, []);
+  return (
+    <div className="stack subpage" ref={ref}>
+      <header>
+        <IconButton label={t.common.back} icon={ChevronLeft} onPress={onBack} />
+        <h3 className="clip">{title}</h3>
+      </header>
+      {children}
+    </div>
+  );
+}
+
+/** Saves its fields together. If `save` is refused, they stay as they are and the cause is shown. */
+export function Form({
+  save,
+  onCancel,
+  children,
+}: {
+  save: () => Promise<void>;
+  onCancel: () => void;
+  children: ReactNode;
+}): ReactNode {
+  const t = useText();
+  const { mutate, isPending, error } = useMutation({ mutationFn: save });
+  return (
+    <form
+      className="stack setting-form"
+      noValidate
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!isPending) mutate();
+      }}
+    >
+      {children}
+      <footer className="stack">
+        {error && <Note tone="bad">{error.message}</Note>}
+        <div className="buttons last">
+          <Button onPress={onCancel}>{t.common.cancel}</Button>
+          <Button look="primary" type="submit" isPending={isPending}>
+            {t.common.save}
+          </Button>
+        </div>
+      </footer>
+    </form>
+  );
+}
+
+export function ConfirmRemoval({
+  name,
+  help,
+  remove,
+  onClose,
+}: {
+  name: string;
+  help: string;
+  remove: () => Promise<void>;
+  onClose: () => void;
+}): ReactNode {
+  const t = useText();
+  const { mutate, isPending, error } = useMutation({ mutationFn: remove, onSuccess: onClose });
+  return (
+    <Sheet title={t.common.remove(name)} size="small" role="alertdialog" onClose={onClose}>
+      <div className="sheet-body">
+        <p className="soft">{help}</p>
+        {error && <Note tone="bad">{error.message}</Note>}
+      </div>
+      <div className="sheet-foot">
+        <Button onPress={onClose}>{t.common.cancel}</Button>
+        <Button look="danger" isPending={isPending} onPress={() => mutate()}>
+          {t.settings.remove}
+        </Button>
+      </div>
+    </Sheet>
+  );
+}

@@ -1,0 +1,74 @@
+import { useMutation } from "@tanstack/react-query";
+import { keepSettings } from "../api/cache";
+import { ask, Failure } from "../api/client";
+import type { Request, Setting, Settings } from "../api/generated";
+import { createDrafts } from "../components/drafts";
+import { announce } from "../components/feedback";
+import { currentText } from "../i18n";
+import type { Path } from "./values";
+
+/** Sends a request that is answered with the settings, and shows them. */
+export async function change(request: Request): Promise<Settings> {
+  const settings = await ask("settings", request);
+  keepSettings(settings);
+  return settings;
+}
+
+export async function configure(settings: Setting[]): Promise<void> {
+  if (settings.length > 0) await change({ type: "configure", settings });
+}
+
+/** Having no key to remove is no failure. */
+export async function forgetKey(name: string): Promise<void> {
+  await change({ type: "removeKey", name }).catch((thrown: unknown) => {
+    if (Failure.of(thrown).code !== "not_found") throw thrown;
+  });
+}
+
+interface Unsaved {
+  typed: string | null;
+  problem: string | null;
+}
+
+/** By path. What was refused is still there, with its cause, after a visit to another page. */
+export const unsaved = createDrafts<Unsaved>({ typed: null, problem: null });
+
+export const keyOf = (path: Path): string => JSON.stringify(path);
+
+export interface Saver extends Unsaved {
+  /** `value` may refuse what was typed. */
+  save: (value: () => unknown) => void;
+  /** The value that is on its way, to be shown meanwhile. */
+  pending: unknown;
+  type: (text: string) => void;
+  revert: () => void;
+}
+
+/** One key of config.toml that is saved by itself. */
+export function useSaver(path: Path): Saver {
+  const key = keyOf(path);
+  const { mutate, isPending, variables } = useMutation({
+    mutationFn: async ({ value }: { value: unknown }) => {
+      const { typed } = unsaved.read(key);
+      await configure([{ path, value }]);
+      // More may have been typed since.
+      if (unsaved.read(key).typed === typed) unsaved.discard(key);
+      announce(currentText().settings.saved);
+    },
+    onError: ({ message }) => unsaved.edit(key, { problem: message }),
+    scope: { id: "configure" },
+  });
+  return {
+    ...unsaved.use(key),
+    pending: isPending ? variables.value : undefined,
+    save: (value) => {
+      try {
+        mutate({ value: value() });
+      } catch (thrown) {
+        unsaved.edit(key, { problem: Failure.of(thrown).message });
+      }
+    },
+    type: (typed) => unsaved.edit(key, { typed, problem: null }),
+    revert: () => unsaved.discard(key),
+  };
+}
