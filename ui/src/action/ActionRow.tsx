@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Button as AriaButton } from "react-aria-components";
-import type { ActionView } from "../api/generated";
+import type { ActionView, ItemView, Source } from "../api/generated";
 import { Ago } from "../components/Ago";
 import { Button } from "../components/Button";
 import { StatusIcon } from "../components/StatusIcon";
@@ -25,6 +25,14 @@ export function ActionLink({
   );
 }
 
+/** The Action behind a piece of evidence. One that the item does not hold is not guessed at. */
+export function SourceLink({ item, source }: { item: ItemView; source: Source }): ReactNode {
+  const t = useText();
+  const action = item.actions.find(({ number }) => number === source.action);
+  if (action) return <ActionLink item={item.id} number={action.number} objective={action.objective} />;
+  return <span title={`${t.common.action(source.action)} · ${t.common.run(source.run)}`}>{t.action.unavailable}</span>;
+}
+
 export function ActionRow({ item, action }: { item: string; action: ActionView }): ReactNode {
   const t = useText();
   const vp = action.runs.at(-1)?.assignment.vp;
@@ -39,6 +47,7 @@ export function ActionRow({ item, action }: { item: string; action: ActionView }
           <span>{t.common.action(action.number)}</span>
           <span>{t.status[action.status]}</span>
           <span className="clip">{vp ?? t.action.type[action.type]}</span>
+          {action.changed.count > 0 && <span>{t.changes.files(action.changed.count)}</span>}
           <Ago at={action.createdAt} />
         </span>
       </AriaButton>

@@ -1,5 +1,6 @@
 import { LoaderCircle } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import type { Journal } from "../api/cache";
 import { useWholeStep } from "../api/queries";
 import { Note } from "../components/feedback";
 import { Fold } from "../components/Fold";
@@ -8,8 +9,7 @@ import { useText } from "../i18n";
 import type { Call } from "./entries";
 
 interface Props extends Call {
-  item: string;
-  action: number;
+  journal: Journal;
   /** Its result may still come. */
   isLive: boolean;
 }
@@ -51,10 +51,10 @@ function readable(written: string): string {
   }
 }
 
-function Record({ item, action, call, reply, result }: Props): ReactNode {
+function Record({ journal, call, reply, result }: Props): ReactNode {
   const t = useText();
-  const asked = useWholeStep(item, action, reply);
-  const answered = useWholeStep(item, action, result);
+  const asked = useWholeStep(journal, reply);
+  const answered = useWholeStep(journal, result);
   const request = asked.step?.body.type === "reply" ? asked.step.body : undefined;
   const usage = request?.usage;
   const error = asked.error ?? answered.error;

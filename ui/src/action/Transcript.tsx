@@ -1,4 +1,5 @@
 import { memo, useDeferredValue, useMemo, useState, type ReactNode } from "react";
+import type { Journal } from "../api/cache";
 import type { ActionView, Speaker, Step } from "../api/generated";
 import { useSteps, useWholeStep } from "../api/queries";
 import { useStream } from "../api/streams";
@@ -14,13 +15,19 @@ import { ToolRow } from "./ToolRow";
 
 const REASONING_TAIL = 400;
 
-/** An Action's one conversation, across all its Runs. */
-export function Transcript({ item, action }: { item: string; action: ActionView }): ReactNode {
+interface StepsProps {
+  journal: Journal;
+  label: string;
+  isLive: boolean;
+  /** Shown while the model is being waited for. */
+  waiting: ReactNode;
+  children?: ReactNode;
+}
+
+export function Steps({ journal, label, isLive, waiting, children }: StepsProps): ReactNode {
   const t = useText();
-  const query = useSteps(item, action.number);
+  const query = useSteps(journal);
   const entries = useMemo(() => entriesOf(query.data ?? []), [query.data]);
-  const run = action.runs.at(-1);
-  const isRunning = action.status === "running";
   const lastReply = query.data?.findLast(({ body }) => body.type === "reply");
   const isInTool = entries.some(
     (entry) => entry.type === "call" && entry.reply === lastReply && entry.hasStarted && !entry.result,
@@ -32,24 +39,41 @@ export function Transcript({ item, action }: { item: string; action: ActionView 
           {t.common.run(entry.run)}
         </p>
       );
-    if (entry.type === "words") return <Words key={entry.key} item={item} action={action.number} step={entry.step} />;
+    if (entry.type === "words") return <Words key={entry.key} journal={journal} step={entry.step} />;
     const { key, call, reply, result, hasStarted } = entry;
     return (
       <ToolRow
         key={key}
-        item={item}
-        action={action.number}
+        journal={journal}
         call={call}
         reply={reply}
         result={result}
         hasStarted={hasStarted}
-        isLive={isRunning && reply === lastReply}
+        isLive={isLive && reply === lastReply}
       />
     );
   });
   return (
-    <Feed label={t.common.action(action.number)} query={query} rows={rows}>
-      {isRunning && !isInTool && <Streaming item={item} action={action.number} />}
+    <Feed label={label} query={query} rows={rows}>
+      {isLive && !isInTool && waiting}
+      {children}
+    </Feed>
+  );
+}
+
+/** An Action's one conversation, across all its Runs. */
+export function Transcript({ item, action }: { item: string; action: ActionView }): ReactNode {
+  const t = useText();
+  const journal = useMemo(() => ({ item, action: action.number }), [item, action.number]);
+  const run = action.runs.at(-1);
+  const isRunning = action.status === "running";
+  return (
+    <Steps
+      journal={journal}
+      label={t.common.action(action.number)}
+      isLive={isRunning}
+      waiting={<Streaming {...journal} />}
+    >
       {!isRunning && run?.summary && (
         <div className="message outcome">
           <div className="message-head">
@@ -62,7 +86,7 @@ export function Transcript({ item, action }: { item: string; action: ActionView 
         <Letter key={place} from={from} text={text} note={t.action.unread} />
       ))}
       {action.status === "ready" && <p className="help">{t.action.queued}</p>}
-    </Feed>
+    </Steps>
   );
 }
 
@@ -80,17 +104,16 @@ function Letter({ from, text, note }: { from: Speaker; text: string; note?: stri
 }
 
 interface StepProps {
-  item: string;
-  action: number;
+  journal: Journal;
   step: Step;
 }
 
-const Words = memo(function Words({ item, action, step: listed }: StepProps): ReactNode {
+const Words = memo(function Words({ journal, step: listed }: StepProps): ReactNode {
   const t = useText();
   const [wantsAll, setWantsAll] = useState(false);
-  const { step = listed, error } = useWholeStep(item, action, wantsAll ? listed : undefined);
+  const { step = listed, error } = useWholeStep(journal, wantsAll ? listed : undefined);
   const { body } = step;
-  const folded = <Folded item={item} action={action} step={step} />;
+  const folded = <Folded journal={journal} step={step} />;
   if (body.type === "brief") return <Fold summary={t.action.brief}>{folded}</Fold>;
   if (body.type !== "reply" && body.type !== "message") return null;
   return (
@@ -111,8 +134,8 @@ const Words = memo(function Words({ item, action, step: listed }: StepProps): Re
   );
 });
 
-function Folded({ item, action, step: listed }: StepProps): ReactNode {
-  const { step: { body } = listed, error } = useWholeStep(item, action, listed);
+function Folded({ journal, step: listed }: StepProps): ReactNode {
+  const { step: { body } = listed, error } = useWholeStep(journal, listed);
   const text = body.type === "reply" ? body.reasoning : body.type === "brief" ? body.text : "";
   return (
     <div className="soft">

@@ -22,6 +22,13 @@ export interface Filter {
   limit: number;
 }
 
+/** Whose steps are meant: an Action's, or those of one of its sub-agents. */
+export interface Journal {
+  item: string;
+  action: number;
+  subAgent?: number;
+}
+
 export const keys = {
   settings: ["settings"] as QueryKey,
   lists: ["list"] as QueryKey,
@@ -29,14 +36,17 @@ export const keys = {
   item: (id: string): QueryKey => ["item", id],
   messages: (id: string): QueryKey => ["messages", id],
   totals: (id: string): QueryKey => ["totals", id],
-  steps: (id: string, action: number): QueryKey => ["steps", id, action],
+  steps: ({ item, action, subAgent }: Journal): QueryKey => ["steps", item, action, subAgent ?? 0],
+  subAgents: (id: string, action: number): QueryKey => ["subAgents", id, action],
+  diffs: (id: string): QueryKey => ["diff", id],
+  folder: (path: string): QueryKey => ["folder", path],
 };
 
 const PAUSE_MILLIS = 60;
 const refreshing = new Map<string, { again: boolean }>();
 
 /** Fetches again, one request at a time however many notices ask for it. */
-export async function refresh(queryKey: QueryKey): Promise<void> {
+export async function refresh(queryKey: QueryKey, pause = PAUSE_MILLIS): Promise<void> {
   const id = hashKey(queryKey);
   const underway = refreshing.get(id);
   if (underway) {
@@ -50,7 +60,7 @@ export async function refresh(queryKey: QueryKey): Promise<void> {
     // An answer that is already on its way may be older than the notice.
     await cache.refetchQueries({ queryKey, fetchStatus: "fetching" }, { cancelRefetch: false });
     await cache.invalidateQueries({ queryKey });
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLIS));
+    await new Promise((resolve) => setTimeout(resolve, pause));
   }
   refreshing.delete(id);
 }

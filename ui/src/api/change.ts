@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { createContext, use } from "react";
 import { keepItem, keys, refresh } from "./cache";
 import { ask, Failure } from "./client";
 import type { Change, ItemSummary, ItemView } from "./generated";
@@ -30,6 +31,14 @@ async function sendChange(seen: Seen, change: Change): Promise<ItemView> {
   }
 }
 
+/** The item on the page could not be fetched again, so what it shows may have passed. */
+export const OutOfDate = createContext(false);
+
+export function useCanChange(): boolean {
+  const isOutOfDate = use(OutOfDate);
+  return useConnection(({ state }) => state === "live") && !isOutOfDate;
+}
+
 export interface Changer {
   /** Never tried again by itself. The answer says whether the change was made. */
   send: (seen: Seen, change: Change) => Promise<boolean>;
@@ -39,7 +48,7 @@ export interface Changer {
 }
 
 export function useChange(onError?: (failure: Failure) => void): Changer {
-  const isLive = useConnection(({ state }) => state === "live");
+  const canChange = useCanChange();
   const { mutateAsync, isPending, error, reset } = useMutation({
     mutationFn: ([seen, change]: [Seen, Change]) => sendChange(seen, change),
     onError: (failure) => onError?.(failure),
@@ -50,7 +59,7 @@ export function useChange(onError?: (failure: Failure) => void): Changer {
         () => true,
         () => false,
       ),
-    isDisabled: isPending || !isLive,
+    isDisabled: isPending || !canChange,
     error,
     forgetError: reset,
   };

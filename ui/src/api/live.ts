@@ -2,9 +2,13 @@ import type { InfiniteData } from "@tanstack/react-query";
 import { create } from "zustand";
 import { cache, keys, refresh, refreshEverything, type Filter } from "./cache";
 import { listen, type Signal } from "./client";
+import { forgetEndedCounters, keepCounters } from "./counters";
 import type { ItemSummary, ItemView, Listing, Message, News, Step } from "./generated";
 import type { Stretch } from "./queries";
 import { endAllStreams, endIdleStreams, endStream, extendStream, restartStream } from "./streams";
+
+/** The diff of work under way takes a checkpoint, so it is not fetched at every notice. */
+const DIFF_PAUSE_MILLIS = 1500;
 
 interface Connection {
   /** `refreshing` lasts from a new connection until what is shown has been fetched again. */
@@ -64,6 +68,12 @@ function take(news: News): void {
       return restartStream(news.item, news.action, news.reason);
     case "delta":
       return extendStream(news.item, news.action, news.reasoning ? "reasoning" : "text", news.text);
+    case "counted":
+      return keepCounters(news.item, news.action, news.counters);
+    case "subAgent":
+      void refresh(keys.subAgents(news.item, news.action));
+      void refresh(keys.steps({ ...news, subAgent: news.subAgent.number }));
+      return;
     case "settings":
       void refresh(keys.settings);
   }
@@ -71,7 +81,10 @@ function take(news: News): void {
 
 function takeItem(item: ItemSummary, messages: number): void {
   endIdleStreams(item);
+  forgetEndedCounters(item);
   placeInLists(item);
+  if (cache.getQueryCache().find({ queryKey: keys.diffs(item.id), exact: false }))
+    void refresh(keys.diffs(item.id), DIFF_PAUSE_MILLIS);
   if (cache.getQueryState(keys.totals(item.id))) void refresh(keys.totals(item.id));
   if ((cache.getQueryData<ItemView>(keys.item(item.id))?.version ?? -1) < item.version)
     void refresh(keys.item(item.id));
@@ -100,7 +113,7 @@ function placeInLists(item: ItemSummary): void {
 }
 
 function takeStep(item: string, action: number, step: Step): void {
-  const key = keys.steps(item, action);
+  const key = keys.steps({ item, action });
   const state = cache.getQueryState<InfiniteData<Stretch<Step>>>(key);
   if (!state) return;
   const [newest, ...older] = state.data?.pages ?? [];

@@ -5,9 +5,9 @@ import {
   type UseInfiniteQueryResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { keys, newerOf, type Filter } from "./cache";
+import { keys, newerOf, type Filter, type Journal } from "./cache";
 import { ask } from "./client";
-import type { ItemSummary, ItemView, Listing, Message, Settings, Step } from "./generated";
+import type { Diff, Folder, ItemSummary, ItemView, Listing, Message, Settings, Step, SubAgent } from "./generated";
 
 const MESSAGES_PER_PAGE = 50;
 const STEPS_PER_PAGE = 150;
@@ -71,12 +71,12 @@ export function useMessages(item: string): UseInfiniteQueryResult<Message[]> {
   });
 }
 
-export function useSteps(item: string, action: number): UseInfiniteQueryResult<Step[]> {
+export function useSteps(journal: Journal): UseInfiniteQueryResult<Step[]> {
   const limit = STEPS_PER_PAGE;
   return useInfiniteQuery({
-    queryKey: keys.steps(item, action),
+    queryKey: keys.steps(journal),
     queryFn: async ({ pageParam }) =>
-      stretch(await ask("steps", { type: "steps", item, action, before: pageParam, limit }), limit),
+      stretch(await ask("steps", { type: "steps", ...journal, before: pageParam, limit }), limit),
     initialPageParam: undefined as number | undefined,
     getNextPageParam: (last) => last.before,
     select: joinStretches<Step>,
@@ -85,16 +85,40 @@ export function useSteps(item: string, action: number): UseInfiniteQueryResult<S
 
 /** The step with nothing cut short. It is asked for only where the listed one was. */
 export function useWholeStep(
-  item: string,
-  action: number,
+  { item, action, subAgent }: Journal,
   step: Step | undefined,
 ): { step: Step | undefined; error: Error | null } {
   const number = step?.number ?? 0;
   const { data, error } = useQuery({
-    queryKey: ["step", item, action, number],
-    queryFn: () => ask("steps", { type: "step", item, action, number }),
+    queryKey: ["step", item, action, subAgent, number],
+    queryFn: () => ask("steps", { type: "step", item, action, subAgent, number }),
     enabled: step?.shortened === true,
     gcTime: 30_000,
   });
   return { step: data?.[0] ?? step, error };
+}
+
+export function useSubAgents(item: string, action: number): UseQueryResult<SubAgent[]> {
+  return useQuery({
+    queryKey: keys.subAgents(item, action),
+    queryFn: () => ask("subAgents", { type: "subAgents", item, action }),
+  });
+}
+
+/** With no `path`, the files are only listed. Files change without a notice, so nothing is kept once it is out of sight. */
+export function useDiff(item: string, action?: number, path?: string): UseQueryResult<Diff> {
+  return useQuery({
+    queryKey: [...keys.diffs(item), action, path],
+    queryFn: () => ask("diff", { type: "diff", item, action, path, patch: path !== undefined }),
+    gcTime: 0,
+  });
+}
+
+export function useFolder(path: string): UseQueryResult<Folder> {
+  return useQuery({
+    queryKey: keys.folder(path),
+    queryFn: () => ask("folder", { type: "folder", path }),
+    enabled: path !== "",
+    gcTime: 0,
+  });
 }

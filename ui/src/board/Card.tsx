@@ -1,10 +1,11 @@
-import { Folder } from "lucide-react";
+import { Flag, Folder } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { ItemSummary } from "../api/generated";
+import type { ItemSummary, Need, Way } from "../api/generated";
 import { Ago } from "../components/Ago";
 import { Excerpt } from "../components/Markdown";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText, type Text } from "../i18n";
+import { awaitsApply } from "../item/delivery";
 import { wordsOf } from "../item/need";
 import { Ways } from "../item/Ways";
 import { href } from "../shell/route";
@@ -14,6 +15,11 @@ function doing(t: Text, item: ItemSummary): string | undefined {
   if (item.status === "scheduled") return t.need.held;
   const running = item.underway.findLast(({ status }) => status === "running");
   return running?.objective ?? (item.occupation ? t.occupation[item.occupation] : undefined);
+}
+
+/** A conflict, and a check that cannot start, have no one way that is likely enough. */
+function likeliest({ cause, ways }: Need): Way[] {
+  return ways.slice(0, cause.type === "conflict" || (cause.type === "fault" && cause.kind === "check") ? 3 : 1);
 }
 
 export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNode {
@@ -29,8 +35,10 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
           {item.title}
         </a>
         {item.scripted && <span className="tag">{t.board.tour}</span>}
+        {item.unapplied && item.lane !== "closed" && <span className="tag">{t.item.worktree}</span>}
       </div>
       {words && <p className="card-need">{words.headline}</p>}
+      {awaitsApply(item) && <p className="card-need">{t.changes.unapplied}</p>}
       {line && (
         <p className="clamp soft" dir="auto">
           {isSaid ? <Excerpt text={line} /> : line}
@@ -39,13 +47,18 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
       <div className="meta">
         {!words && <span>{t.status[item.status]}</span>}
         <span>{t.board.verified(item.verified, item.criteriaCount)}</span>
+        {item.flagged > 0 && (
+          <Flag className="flagged tone-warning" role="img" aria-label={t.item.flagged(item.flagged)}>
+            <title>{t.item.flagged(item.flagged)}</title>
+          </Flag>
+        )}
         <span className="folder" hidden={item.scripted}>
           <Folder />
           <bdi className="clip">{item.workspace.split(/[\\/]/).findLast(Boolean)}</bdi>
         </span>
         <Ago at={item.updatedAt} />
       </div>
-      {item.need && <Ways item={item} ways={item.need.ways.slice(0, 1)} />}
+      {item.need && <Ways item={item} ways={likeliest(item.need)} />}
     </div>
   );
 });

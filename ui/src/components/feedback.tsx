@@ -76,8 +76,25 @@ export function complain(thrown: unknown): void {
   useToast.setState({ toast: { tone: "bad", text: explain(currentText(), thrown) } });
 }
 
-export function copy(text: string): void {
-  navigator.clipboard.writeText(text).then(() => announce(currentText().common.copied), complain);
+/** For a request that carries no id: after a lost connection, it may or may not have been carried out. */
+export function refused(failure: Failure): void {
+  complain(failure.code === "disconnected" ? currentText().changes.cutOff : failure);
+}
+
+/** Stays until it is dismissed. */
+export function warn(text: string): void {
+  useToast.setState({ toast: { tone: "warning", text } });
+}
+
+/** WebKit takes a write only during a press, so a text that is still to come is handed over as a promise. */
+export function copy(text: string | Promise<string>): void {
+  const { clipboard } = navigator;
+  const blobOf = (words: string): Blob => new Blob([words], { type: "text/plain" });
+  const written =
+    typeof text === "string"
+      ? clipboard.writeText(text)
+      : Promise.all([text, clipboard.write([new ClipboardItem({ "text/plain": text.then(blobOf) })])]);
+  written.then(() => announce(currentText().common.copied), complain);
 }
 
 export function Toast(): ReactNode {

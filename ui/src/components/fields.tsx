@@ -108,7 +108,7 @@ export function Switch({
   onChange,
 }: {
   label: string;
-  help: string;
+  help: ReactNode;
   isOn: boolean;
   onChange: (isOn: boolean) => void;
 }): ReactNode {

@@ -16,7 +16,7 @@ import {
   SelectValue,
 } from "react-aria-components";
 import { useText } from "../i18n";
-import { IconButton } from "./Button";
+import { Button as NamedButton, IconButton } from "./Button";
 
 export interface Option<Id extends string = string> {
   id: Id;
@@ -120,14 +120,23 @@ export function CommandMenu({
   label,
   icon,
   commands,
+  isNamed,
 }: {
   label: string;
   icon: LucideIcon;
+  /** The label is written beside the icon. */
+  isNamed?: boolean;
   commands: Command[];
 }): ReactNode {
   return (
     <MenuTrigger>
-      <IconButton label={label} icon={icon} />
+      {isNamed ? (
+        <NamedButton look="quiet" icon={icon}>
+          {label}
+        </NamedButton>
+      ) : (
+        <IconButton label={label} icon={icon} />
+      )}
       <Popover className="popover" placement="bottom end" offset={4}>
         <Menu>
           {commands.map(({ name, icon: Icon, run, isDisabled }) => (

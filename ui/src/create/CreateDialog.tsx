@@ -1,28 +1,29 @@
 import { useMutation } from "@tanstack/react-query";
-import { homeDir } from "@tauri-apps/api/path";
-import { open } from "@tauri-apps/plugin-dialog";
 import { useState, type KeyboardEvent, type ReactNode } from "react";
 import { keepItem, keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import type { NewItem } from "../api/generated";
 import { useConnection } from "../api/live";
 import { once } from "../api/once";
-import { useListing, useSettings } from "../api/queries";
+import { useFolder, useItem, useListing, useSettings } from "../api/queries";
 import { useAttaching, withUploads } from "../components/attaching";
 import { AttachButton, Uploads } from "../components/Attachments";
 import { Button } from "../components/Button";
-import { complain, explain, Note } from "../components/feedback";
+import { explain, Note } from "../components/feedback";
 import { Field, GrowingText, isEnter, Segments, Switch } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { LimitFields } from "../components/limits";
-import { Picker, Suggest } from "../components/pickers";
+import { Picker } from "../components/pickers";
+import { useSettled } from "../components/settled";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
 import { closeOverlay, openOverlay, type Overlay } from "../shell/overlay";
 import { goToItem } from "../shell/route";
 import { CriteriaFields } from "./CriteriaFields";
 import { DeliveryField } from "./DeliveryField";
-import { itemDrafts, itemOf, NEW, rememberDelivery, type ItemDraft } from "./draft";
+import { itemDrafts, itemOf, NEW, type ItemDraft } from "./draft";
+import { FolderField, McpConsent } from "./FolderField";
+import { PlaceFields } from "./PlaceFields";
 
 export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create" }>, "follows">): ReactNode {
   const t = useText();
@@ -35,12 +36,14 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
   const [problem, setProblem] = useState<string | null>(null);
   const folders = settings?.recentFolders ?? [];
   const workspace = draft.workspace ?? follows?.workspace ?? folders[0] ?? "";
+  const typed = useSettled(workspace.trim());
+  const folder = useFolder(typed);
+  const followed = useItem(follows?.id ?? "").data;
   const creation = useMutation({
     mutationFn: (item: NewItem) =>
       once(`create/${key}`, item, (requestId) => ask("item", { type: "create", requestId, item })),
     onSuccess: (item) => {
       keepItem(item);
-      rememberDelivery(draft);
       void refresh(keys.settings);
       closeOverlay();
       itemDrafts.discard(key);
@@ -61,12 +64,6 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
     event.preventDefault();
     submit();
   };
-  const browse = async (): Promise<void> => {
-    // GTK's picker cannot be confirmed unless it starts somewhere.
-    const defaultPath = /^(\/|\w:)/.test(workspace) ? workspace : await homeDir();
-    const chosen = await open({ directory: true, defaultPath, title: t.create.folder });
-    if (chosen) edit({ workspace: chosen });
-  };
   const message = problem ?? (creation.error && explain(t, creation.error)) ?? (isLive ? null : t.failure.lost);
   const mend = !problem && creation.error?.code === "settings" && (
     <Button onPress={() => openOverlay({ type: "settings", tab: "providers" })}>{t.way.settings}</Button>
@@ -78,6 +75,7 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
     <Sheet title={follows ? t.create.followUp : t.create.title} onClose={closeOverlay}>
       <div className="sheet-body" onKeyDownCapture={onKeyDown}>
         {follows && <p className="soft">{t.create.follows(follows.title.slice(0, 120))}</p>}
+        {followed?.unapplied && <Note tone="warning">{t.create.followsUnapplied}</Note>}
         <div className="writing goal">
           <GrowingText
             autoFocus
@@ -93,17 +91,13 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
             <Uploads uploads={draft.attachments} onChange={(attachments) => edit({ attachments })} />
           </div>
         </div>
-        <Suggest
-          label={t.create.folder}
-          hint={t.create.folderHint}
-          suggestions={folders}
-          value={workspace}
-          onChange={(path) => edit({ workspace: path })}
-        >
-          <Button onPress={() => void browse().catch(complain)}>{t.create.browse}</Button>
-        </Suggest>
-        <CriteriaFields rows={draft.rows} onChange={(rows) => edit({ rows })} />
-        <DeliveryField draft={draft} edit={edit} />
+        <FolderField path={workspace} earlier={folders} query={folder} onChange={(path) => edit({ workspace: path })} />
+        <CriteriaFields
+          rows={draft.rows}
+          suggestions={folder.data?.suggestions ?? []}
+          onChange={(rows) => edit({ rows })}
+        />
+        <DeliveryField draft={draft} earlier={settings?.recentDeliveries ?? []} edit={edit} />
         <Segments
           label={t.create.when}
           options={{ ...t.create.timing, ...(follows && { after: undefined }) }}
@@ -111,33 +105,37 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
           onChange={(timing) => edit({ timing })}
         />
         {draft.timing === "after" && <AfterPicker value={draft.after} onChange={(after) => edit({ after })} />}
-        <Fold summary={t.create.more} startsOpen={hasOptions}>
-          <div className="stack options">
-            <Field
-              label={t.create.name}
-              hint={t.create.nameHint}
-              value={draft.title}
-              onChange={(title) => edit({ title })}
-            />
-            <Switch
-              label={t.create.overnight}
-              help={t.create.overnightHelp}
-              isOn={draft.overnight}
-              onChange={(overnight) => edit({ overnight })}
-            />
-            <LimitFields
-              typed={draft.limits}
-              hint={(name) => (defaults ? t.format.number(defaults[name]) : "")}
-              onChange={(limits) => edit({ limits })}
-            />
-            <Switch
-              label={t.create.memory}
-              help={t.create.memoryHelp}
-              isOn={draft.memory ?? settings?.defaults.memory ?? true}
-              onChange={(memory) => edit({ memory })}
-            />
-          </div>
-        </Fold>
+        <div className="folds">
+          {folder.data && <McpConsent typed={typed} folder={folder.data} />}
+          <PlaceFields draft={draft} usualAccess={settings?.defaults.access ?? "workspace"} edit={edit} />
+          <Fold summary={t.create.more} startsOpen={hasOptions}>
+            <div className="stack options">
+              <Field
+                label={t.create.name}
+                hint={t.create.nameHint}
+                value={draft.title}
+                onChange={(title) => edit({ title })}
+              />
+              <Switch
+                label={t.create.overnight}
+                help={t.create.overnightHelp}
+                isOn={draft.overnight}
+                onChange={(overnight) => edit({ overnight })}
+              />
+              <LimitFields
+                typed={draft.limits}
+                hint={(name) => (defaults ? t.format.number(defaults[name]) : "")}
+                onChange={(limits) => edit({ limits })}
+              />
+              <Switch
+                label={t.create.memory}
+                help={t.create.memoryHelp}
+                isOn={draft.memory ?? settings?.defaults.memory ?? true}
+                onChange={(memory) => edit({ memory })}
+              />
+            </div>
+          </Fold>
+        </div>
       </div>
       <div className="sheet-foot">
         {message && (

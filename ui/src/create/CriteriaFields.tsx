@@ -1,11 +1,19 @@
 import { ListChecks, Plus, Terminal, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { Button as AriaButton } from "react-aria-components";
+import type { Suggestion } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
 import { Field } from "../components/fields";
 import { useText } from "../i18n";
 import type { Row } from "./draft";
 
-export function CriteriaFields({ rows, onChange }: { rows: Row[]; onChange: (rows: Row[]) => void }): ReactNode {
+interface Props {
+  rows: Row[];
+  suggestions: Suggestion[];
+  onChange: (rows: Row[]) => void;
+}
+
+export function CriteriaFields({ rows, suggestions, onChange }: Props): ReactNode {
   const t = useText();
   const [added, setAdded] = useState<string | null>(null);
   const add = (kind: Row["kind"]): void => {
@@ -13,6 +21,14 @@ export function CriteriaFields({ rows, onChange }: { rows: Row[]; onChange: (row
     setAdded(key);
     onChange([...rows, { key, kind, text: "" }]);
   };
+  const accept = (text: string): void => {
+    const row: Row = { key: crypto.randomUUID(), kind: "check", text, isSuggested: true };
+    const free = rows.findIndex((one) => one.kind === "check" && !one.text.trim());
+    setAdded(row.key);
+    onChange(free < 0 ? [...rows, row] : rows.with(free, row));
+  };
+  const offered = suggestions.filter(({ command }) => rows.every(({ text }) => text.trim() !== command));
+  const keepsGoal = rows.some(({ isSuggested, text }) => isSuggested && text.trim());
   return (
     <div className="field" role="group" aria-label={t.create.criteria}>
       <span className="label">{t.create.criteria}</span>
@@ -27,21 +43,37 @@ export function CriteriaFields({ rows, onChange }: { rows: Row[]; onChange: (row
               isCode={row.kind === "check"}
               autoFocus={row.key === added}
               value={row.text}
-              onChange={(text) => onChange(rows.with(place, { ...row, text }))}
+              onChange={(text) =>
+                onChange(rows.with(place, { ...row, text, isSuggested: text ? row.isSuggested : undefined }))
+              }
             />
             <IconButton label={t.common.remove(name)} icon={X} onPress={() => onChange(rows.toSpliced(place, 1))} />
           </div>
         );
       })}
-      <div className="buttons">
+      <div className="buttons suggestions">
         <Button look="quiet" icon={Plus} onPress={() => add("check")}>
           {t.create.addCheck}
         </Button>
         <Button look="quiet" icon={Plus} onPress={() => add("criterion")}>
           {t.create.addCriterion}
         </Button>
+        {offered.map(({ command, source }) => (
+          <AriaButton
+            key={command}
+            className="chip"
+            aria-label={t.create.accept(command, source)}
+            onPress={() => accept(command)}
+          >
+            <Plus />
+            <code className="clip">{command}</code>
+            <span className="faint">{source}</span>
+          </AriaButton>
+        ))}
       </div>
-      <p className="help">{t.create.repeatNote}</p>
+      <p className="help">
+        {t.create.repeatNote} {keepsGoal ? t.create.goalKept : t.create.goalStandsIn}
+      </p>
     </div>
   );
 }

@@ -3,19 +3,19 @@ import type { Target } from "../api/generated";
 import { Field } from "../components/fields";
 import { Picker } from "../components/pickers";
 import { useText } from "../i18n";
-import { useCustomDeliveries, type ItemDraft } from "./draft";
+import type { ItemDraft } from "./draft";
 
 const EARLIER = "earlier ";
 
 interface Props {
   draft: ItemDraft;
+  earlier: string[];
   edit: (edits: Partial<ItemDraft>) => void;
 }
 
 /** One row: a built-in target, or Custom with its words beside it. Earlier words are in the same menu. */
-export function DeliveryField({ draft: { target, custom }, edit }: Props): ReactNode {
+export function DeliveryField({ draft: { target, custom }, earlier, edit }: Props): ReactNode {
   const t = useText();
-  const { earlier } = useCustomDeliveries();
   const options = [
     ...Object.entries({ ...t.target, custom: t.create.custom }).map(([id, name]) => ({ id, name })),
     ...earlier.map((name) => ({ id: EARLIER + name, name })),

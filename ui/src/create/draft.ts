@@ -1,6 +1,4 @@
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
-import type { ItemSummary, NewCriterion, NewItem, Target, Upload } from "../api/generated";
+import type { Access, ItemSummary, NewCriterion, NewItem, Target, Upload } from "../api/generated";
 import { withUploads } from "../components/attaching";
 import { createDrafts } from "../components/drafts";
 import { readLimits, type TypedLimits } from "../components/limits";
@@ -11,11 +9,13 @@ export interface Row {
   key: string;
   kind: "check" | "criterion";
   text: string;
+  /** It began as a suggested check. */
+  isSuggested?: boolean;
 }
 
 export interface ItemDraft {
   goal: string;
-  /** `null` until the user touches it, and so with `memory`: the default shows. */
+  /** `null` until the user touches it, and so with `memory` and `access`: the default shows. */
   workspace: string | null;
   rows: Row[];
   attachments: Upload[];
@@ -27,6 +27,10 @@ export interface ItemDraft {
   limits: TypedLimits;
   overnight: boolean;
   memory: boolean | null;
+  access: Access | null;
+  isolates: boolean;
+  base: string;
+  setup: string;
 }
 
 /** A follow-up's draft is kept under the id of the item that it follows. */
@@ -46,28 +50,18 @@ export const itemDrafts = createDrafts<ItemDraft>(
     limits: {},
     overnight: false,
     memory: null,
+    access: null,
+    isolates: false,
+    base: "",
+    setup: "",
   },
   "items",
 );
 
-const REMEMBERED = 8;
-
-/** The latest first. They are kept in the home, as all that the window stores. */
-export const useCustomDeliveries = create(persist(() => ({ earlier: [] as string[] }), { name: "deliveries" }));
-
-export function rememberDelivery({ target, custom }: ItemDraft): void {
-  if (target !== "custom") return;
-  useCustomDeliveries.setState(({ earlier }) => ({
-    earlier: [...new Set([custom.trim(), ...earlier])].slice(0, REMEMBERED),
-  }));
-}
-
-/** A custom delivery is one more criterion. It must not take the place of the goal, which stands in for none. */
-function criteriaOf({ goal, rows, target, custom }: ItemDraft): NewCriterion[] {
-  const typed = rows
+function criteriaOf(rows: Row[]): NewCriterion[] {
+  return rows
     .filter(({ text }) => text.trim())
-    .map(({ kind, text }) => (kind === "check" ? { check: text } : { text }));
-  return target === "custom" ? [...(typed.length > 0 ? typed : [{ text: goal }]), { text: custom }] : typed;
+    .map(({ kind, text, isSuggested }) => (kind === "check" ? { check: text, suggested: isSuggested } : { text }));
 }
 
 /** Opens the dialog with what was written to a closed item. */
@@ -92,8 +86,12 @@ export function itemOf(t: Text, draft: ItemDraft, workspace: string, follows: st
       goal: draft.goal,
       workspace: workspace.trim(),
       title: draft.title.trim() || undefined,
-      criteria: criteriaOf(draft),
+      criteria: criteriaOf(draft.rows),
       target: draft.target === "custom" ? "workspace_files" : draft.target,
+      customDelivery: draft.target === "custom" ? draft.custom : undefined,
+      access: draft.access ?? undefined,
+      isolation: draft.isolates ? { base: draft.base.trim() || undefined } : undefined,
+      setup: draft.setup.trim() || undefined,
       attachments: draft.attachments,
       limits,
       overnight: draft.overnight,

@@ -1,15 +1,26 @@
 import { useMutation } from "@tanstack/react-query";
-import { Ban, Copy, CornerDownRight, Download, Ellipsis, PanelRight, Square, Trash2 } from "lucide-react";
+import {
+  Ban,
+  ClipboardCheck,
+  Copy,
+  CornerDownRight,
+  Download,
+  Ellipsis,
+  PanelRight,
+  Square,
+  Trash2,
+} from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useChange } from "../api/change";
 import { ask } from "../api/client";
 import type { ItemView } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
-import { complain, copy } from "../components/feedback";
+import { Confirm } from "../components/Confirm";
+import { complain, copy, Note } from "../components/feedback";
 import { CommandMenu, type Command } from "../components/pickers";
-import { Sheet } from "../components/Sheet";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
+import { copyReceipt } from "../proof/receipt";
 import { openOverlay } from "../shell/overlay";
 import { go, goToItem, href } from "../shell/route";
 import { DrawerButton } from "../shell/Sidebar";
@@ -42,8 +53,9 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   const [asked, setAsked] = useState<"cancel" | "delete" | null>(null);
+  const discards = asked === "delete" && item.unapplied;
   const deletion = useMutation({
-    mutationFn: () => ask("done", { type: "delete", item: item.id }),
+    mutationFn: (discard: boolean) => ask("done", { type: "delete", item: item.id, discard }),
     onSuccess: () => {
       messageDrafts.discard(item.id);
       go({ page: "board" });
@@ -53,6 +65,7 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
   const commands: Command[] = [
     { name: t.item.copyId, icon: Copy, run: () => copy(item.id) },
     { name: t.talk.exportAll, icon: Download, run: () => exportConversation(item) },
+    { name: t.proof.copyWholeReceipt, icon: ClipboardCheck, run: () => copyReceipt(item.id) },
   ];
   if (item.lane === "closed") {
     commands.push(
@@ -63,9 +76,8 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
     commands.push({ name: t.item.cancel, icon: Ban, run: () => setAsked("cancel"), isDisabled });
   }
   const confirm = (): void => {
-    if (asked === "delete") deletion.mutate();
+    if (asked === "delete") deletion.mutate(discards);
     else void send(item, { type: "cancel" });
-    setAsked(null);
   };
   return (
     <header className="bar item-bar">
@@ -87,17 +99,16 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
         onPress={() => goToItem(item.id, { pane: hasPane ? "closed" : "open" })}
       />
       {asked && (
-        <Sheet title={t.item[asked]} size="small" role="alertdialog" onClose={() => setAsked(null)}>
-          <p className="sheet-body">{t.item[`${asked}Help`]}</p>
-          <div className="sheet-foot">
-            <Button autoFocus onPress={() => setAsked(null)}>
-              {t.item.keep}
-            </Button>
-            <Button look="danger" onPress={confirm}>
-              {t.item[asked]}
-            </Button>
-          </div>
-        </Sheet>
+        <Confirm
+          title={t.item[asked]}
+          yes={discards ? t.item.discard : t.item[asked]}
+          no={t.item.keep}
+          onYes={confirm}
+          onClose={() => setAsked(null)}
+        >
+          {discards && <Note tone="warning">{t.item.discardHelp}</Note>}
+          <p>{asked === "cancel" && item.unapplied ? t.item.cancelApartHelp : t.item[`${asked}Help`]}</p>
+        </Confirm>
       )}
     </header>
   );

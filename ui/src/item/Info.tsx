@@ -2,20 +2,18 @@ import { FileText } from "lucide-react";
 import type { ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { ActionLink, ActionRow } from "../action/ActionRow";
-import { useChange } from "../api/change";
-import type { ItemView, Target } from "../api/generated";
-import { useItem } from "../api/queries";
-import { Attachments } from "../components/Attachments";
+import type { ItemView } from "../api/generated";
+import { Changes } from "../changes/Changes";
 import { Fact, Facts } from "../components/Facts";
-import { complain, Working } from "../components/feedback";
-import { LongText } from "../components/LongText";
+import { Working } from "../components/feedback";
 import { Meter } from "../components/Meter";
-import { Picker } from "../components/pickers";
 import { useText } from "../i18n";
-import { goToItem, href, INFO_TABS, type InfoTab } from "../shell/route";
+import { Goals } from "../proof/Goals";
+import { goToItem, INFO_TABS, type InfoTab } from "../shell/route";
 import { DeliveredResponse } from "./DeliveredResponse";
-import { Goals } from "./Goals";
-import { wordsOf } from "./need";
+import { deliveryOf } from "./delivery";
+import { actionOf, wordsOf } from "./need";
+import { Requirement } from "./Requirement";
 import { Usage } from "./Usage";
 
 interface Props {
@@ -27,6 +25,7 @@ const PANELS: Record<InfoTab, (props: Props) => ReactNode> = {
   progress: Progress,
   outputs: Outputs,
   goals: Goals,
+  changes: Changes,
   usage: Usage,
 };
 
@@ -40,6 +39,7 @@ export function Info({ item, tab }: Props & { tab: InfoTab }): ReactNode {
   return (
     <Tabs
       className="item-info"
+      data-tab={tab}
       selectedKey={tab}
       onSelectionChange={(key) => goToItem(item.id, { tab: key as InfoTab })}
     >
@@ -69,63 +69,6 @@ export function Info({ item, tab }: Props & { tab: InfoTab }): ReactNode {
   );
 }
 
-function Requirement({ item }: Props): ReactNode {
-  const t = useText();
-  return (
-    <>
-      <LongText text={item.requirement} look="prose" />
-      <Attachments item={item.id} attachments={item.attachments} />
-      <Facts>
-        {item.goal !== item.requirement && (
-          <Fact name={t.item.refinedGoal}>
-            <LongText text={item.goal} look="prose" />
-          </Fact>
-        )}
-        <Fact name={t.create.folder}>
-          <bdi>{item.workspace}</bdi>
-        </Fact>
-        <Fact name={t.create.delivery}>
-          <DeliveryTarget item={item} />
-        </Fact>
-        {item.link && (
-          <Fact name={t.item.link[item.link.kind]}>
-            <LinkedItem id={item.link.item} />
-          </Fact>
-        )}
-        {!item.memory && <Fact name={t.item.memory}>{t.item.off}</Fact>}
-        <Fact name={t.item.created}>{t.format.moment(item.createdAt)}</Fact>
-      </Facts>
-    </>
-  );
-}
-
-function DeliveryTarget({ item }: Props): ReactNode {
-  const t = useText();
-  const { send } = useChange(complain);
-  if (item.lane === "closed") return t.target[item.delivery.target];
-  const options = Object.entries(t.target).map(([id, name]) => ({ id: id as Target, name }));
-  return (
-    <Picker
-      isQuiet
-      label={t.create.delivery}
-      options={options}
-      value={item.delivery.target}
-      onChange={(target) => void send(item, { type: "deliver", target })}
-    />
-  );
-}
-
-function LinkedItem({ id }: { id: string }): ReactNode {
-  const t = useText();
-  const { data, error } = useItem(id);
-  if (error?.code === "not_found") return t.item.gone;
-  return (
-    <a className="clamp" dir="auto" href={href({ page: "item", id })}>
-      {data?.title ?? id}
-    </a>
-  );
-}
-
 function Progress({ item }: Props): ReactNode {
   const t = useText();
   const left = item.criteriaCount - item.verified;
@@ -136,16 +79,18 @@ function Progress({ item }: Props): ReactNode {
     <>
       <Meter label={t.item.criteria} used={item.verified} limit={item.criteriaCount} text={text} tone="good" />
       <Facts>
-        <Fact name={t.create.delivery}>
-          {t.target[item.delivery.target]} · {t.item.deliveryState[item.delivery.state]}
-        </Fact>
+        <Fact name={t.create.delivery}>{deliveryOf(t, item)} </Fact>
         {(item.need || failed.length > 0) && (
           <Fact name={t.item.blockers}>
-            {item.need && <p>{wordsOf(t, item.need).headline}</p>}
-            {failed.map(({ text }, place) => (
-              <p key={place} className="clamp" dir="auto">
+            {item.need && (
+              <Blocker item={item.id} action={actionOf(item.need)}>
+                {wordsOf(t, item.need).headline}
+              </Blocker>
+            )}
+            {failed.map(({ text, evidence }, place) => (
+              <Blocker key={place} item={item.id} action={evidence?.source?.action ?? null}>
                 <span className="tone-bad">{t.status.failed}</span> {text}
-              </p>
+              </Blocker>
             ))}
           </Fact>
         )}
@@ -162,11 +107,23 @@ function Progress({ item }: Props): ReactNode {
   );
 }
 
+function Blocker({ item, action, children }: { item: string; action: number | null; children: ReactNode }): ReactNode {
+  return (
+    <div className="blocker">
+      <p className="clamp" dir="auto">
+        {children}
+      </p>
+      {action !== null && <ActionLink item={item} number={action} />}
+    </div>
+  );
+}
+
 function Outputs({ item }: Props): ReactNode {
   const t = useText();
   if (item.outputs.length === 0 && item.response === null) return <p className="soft">{t.item.noOutputs}</p>;
   return (
     <>
+      {item.outputs.length > 0 && item.unapplied && <p className="help">{t.item.outputsApart}</p>}
       {item.outputs.length > 0 && (
         <ul>
           {item.outputs.map(({ path, action }) => (

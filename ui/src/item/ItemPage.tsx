@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import { ActionsPane } from "../action/ActionsPane";
 import { Divider, usePaneWidth } from "../action/Divider";
+import { OutOfDate } from "../api/change";
+import { useConnection } from "../api/live";
 import { useItem } from "../api/queries";
 import { Unanswered } from "../components/feedback";
 import { useLayout } from "../shell/layout";
@@ -15,6 +17,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
   const query = useItem(route.id);
   const { isNarrow } = useLayout();
   const { width } = usePaneWidth();
+  const isLive = useConnection(({ state }) => state === "live");
   const item = query.error?.code === "not_found" ? undefined : query.data;
   if (!item) {
     return (
@@ -31,22 +34,29 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
   const hasPane = showsPane(route, isNarrow);
   const isCovered = hasPane && isNarrow;
   return (
-    <div className="item">
-      <div className="item-main" hidden={isCovered}>
-        <Header item={item} hasPane={hasPane} />
-        <Notices item={item} />
-        <Info item={item} tab={route.tab ?? "requirement"} />
-        <Conversation item={item} />
-        <Composer item={item} isShown={!isCovered} />
+    <OutOfDate value={query.isError}>
+      <div className="item">
+        <div className="item-main" hidden={isCovered}>
+          <Header item={item} hasPane={hasPane} />
+          {query.isError && isLive && (
+            <div className="notices column">
+              <Unanswered query={query} />
+            </div>
+          )}
+          <Notices item={item} />
+          <Info item={item} tab={route.tab ?? "requirement"} />
+          <Conversation item={item} />
+          <Composer item={item} isShown={!isCovered} />
+        </div>
+        {hasPane && !isNarrow && <Divider />}
+        {hasPane && (
+          <ActionsPane
+            item={item}
+            number={typeof route.pane === "number" ? route.pane : null}
+            width={isNarrow ? "100%" : width}
+          />
+        )}
       </div>
-      {hasPane && !isNarrow && <Divider />}
-      {hasPane && (
-        <ActionsPane
-          item={item}
-          number={typeof route.pane === "number" ? route.pane : null}
-          width={isNarrow ? "100%" : width}
-        />
-      )}
-    </div>
+    </OutOfDate>
   );
 }

@@ -1,13 +1,15 @@
 import type { ReactNode } from "react";
 import { useChange } from "../api/change";
 import type { ItemView, Need } from "../api/generated";
+import { ApplyButton } from "../changes/WriteButtons";
 import { Button } from "../components/Button";
 import { complain, Note } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
 import { goToItem } from "../shell/route";
-import { wordsOf } from "./need";
+import { awaitsApply } from "./delivery";
+import { actionOf, wordsOf } from "./need";
 import { Ways } from "./Ways";
 
 /** What must be seen whichever tab is open. */
@@ -32,19 +34,46 @@ export function Notices({ item }: { item: ItemView }): ReactNode {
           <p className="need-detail">{item.parked.reason}</p>
         </Note>
       )}
-      {item.status === "done" && (
+      {item.status === "done" && <DoneNote item={item} />}
+      {awaitsApply(item) && (
         <Note
-          tone="good"
+          tone="warning"
           aside={
-            <Button look="link" onPress={() => goToItem(item.id, { tab: "goals" })}>
-              {t.item.seeProof}
-            </Button>
+            <div className="buttons">
+              <Button look="quiet" onPress={() => goToItem(item.id, { tab: "changes" })}>
+                {t.changes.see}
+              </Button>
+              <ApplyButton item={item.id} leads={item.status === "done"} />
+            </div>
           }
         >
-          <strong>{t.item.done(item.verified, item.criteriaCount)}</strong>
+          <strong>{t.changes.unapplied}</strong>
         </Note>
       )}
     </div>
+  );
+}
+
+/** A done item stays done, though its proof may have lapsed since. */
+function DoneNote({ item }: { item: ItemView }): ReactNode {
+  const t = useText();
+  const { verified, criteriaCount, flagged, footprint } = item;
+  const remarks = [
+    flagged > 0 && t.item.flagged(flagged),
+    footprint.canRedo && t.changes.place[footprint.canUndo ? "partlyUndone" : "undone"],
+  ];
+  return (
+    <Note
+      tone={verified < criteriaCount ? "warning" : item.unapplied ? "info" : "good"}
+      aside={
+        <Button look="link" onPress={() => goToItem(item.id, { tab: "goals" })}>
+          {t.item.seeProof}
+        </Button>
+      }
+    >
+      <strong>{t.item.done(verified, criteriaCount)}</strong>{" "}
+      <span className="soft remark">{remarks.filter(Boolean).join(" ")}</span>
+    </Note>
   );
 }
 
@@ -52,12 +81,18 @@ function NeedNote({ item, need }: { item: ItemView; need: Need }): ReactNode {
   const t = useText();
   const { headline, detail } = wordsOf(t, need);
   const { type } = need.cause;
+  const action = actionOf(need);
   const tone = type === "draft" || type === "stopped" ? "info" : "warning";
   const ways = (
     <Ways item={item} ways={need.ways} leads>
       {type === "budget" && (
         <Button look="quiet" onPress={() => goToItem(item.id, { tab: "usage" })}>
           {t.way.usage}
+        </Button>
+      )}
+      {action !== null && (
+        <Button look="quiet" onPress={() => goToItem(item.id, { pane: action })}>
+          {t.way.see(action)}
         </Button>
       )}
     </Ways>

@@ -17,6 +17,7 @@ export function Usage({ item }: { item: ItemView }): ReactNode {
   const resume = item.need?.ways.filter(({ type }) => type === "resume") ?? [];
   return (
     <>
+      {budget.stopReason && <p className="tone-warning">{t.usage.stoppedBy[budget.stopReason]}</p>}
       <div className="meters">
         {(["requests", "tokens"] as const).map((name) => (
           <div key={name}>

@@ -4,8 +4,8 @@ import type { Change, ItemSummary, ItemView, Way } from "../api/generated";
 import { Button } from "../components/Button";
 import { complain } from "../components/feedback";
 import { useText } from "../i18n";
+import { beginCheck } from "../proof/editing";
 import { openOverlay } from "../shell/overlay";
-import { goToItem } from "../shell/route";
 import { beginReply } from "./drafts";
 
 interface Props {
@@ -22,15 +22,23 @@ type Offer = { name: string; change: Change } | { name: string; open: () => void
 export function Ways({ item, ways, leads, children }: Props): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
+  const cause = item.need?.cause;
   const offersOf = (way: Way): Offer[] => {
     switch (way.type) {
       case "start":
+        return [{ name: t.way.start, change: way }];
       case "resume":
-        return [{ name: t.way[way.type], change: way }];
+        return [{ name: cause?.type === "fault" && cause.kind === "git" ? t.way.accept : t.way.resume, change: way }];
       case "retry":
       case "close": {
         const seen = "actions" in item ? item.actions.find(({ number }) => number === way.action) : undefined;
-        return [{ name: t.way[way.type], change: { ...way, generation: seen?.generation } }];
+        const isOfSource =
+          way.type === "retry" &&
+          cause?.type === "conflict" &&
+          ways.some(({ type }) => type === "drop_source") &&
+          cause.action !== way.action;
+        const name = isOfSource ? t.way.retrySource(way.action) : t.way[way.type];
+        return [{ name, change: { ...way, generation: seen?.generation } }];
       }
       case "deliver":
         return [
@@ -42,7 +50,7 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
       case "drop_source":
         return [{ name: t.way.dropSource(way.source), change: { type: "dropSource", source: way.source } }];
       case "edit_check":
-        return [{ name: t.way.checks, open: () => goToItem(item.id, { tab: "goals" }) }];
+        return [{ name: t.way.checks, open: () => beginCheck(item.id, "unstarted") }];
       case "extend":
         return [{ name: t.way.extend, open: () => openOverlay({ type: "extend", item: item.id }) }];
       case "settings":

@@ -6,11 +6,11 @@ import { currentText } from "../i18n";
 
 const MESSAGES_PER_PAGE = 200;
 
-/** Saves Markdown under a name made from the item's title. */
-export async function exportText(title: string, text: string): Promise<void> {
+/** Saves a text under a name made from the item's title. */
+export async function exportText(title: string, text: string, extension = "md"): Promise<void> {
   const words = title.slice(0, 60).match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["item"];
   try {
-    const file = { name: `${words.join("-")}.md`, base64: await base64Of(new Blob([text, "\n"])) };
+    const file = { name: `${words.join("-")}.${extension}`, base64: await base64Of(new Blob([text, "\n"])) };
     if (await saveFile(file)) announce(currentText().files.saved);
   } catch (thrown) {
     complain(thrown);

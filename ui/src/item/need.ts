@@ -1,5 +1,15 @@
-import type { Need } from "../api/generated";
+import type { Need, Paths } from "../api/generated";
 import type { Text } from "../i18n";
+
+function conflictIn(t: Text, { named, count }: Paths): string {
+  const more = count > named.length ? [t.changes.andMore(t.format.number(count - named.length))] : [];
+  return t.need.conflictIn([...named, ...more].join(", "));
+}
+
+/** The Action that is held up, if it is one. */
+export function actionOf({ cause }: Need): number | null {
+  return "action" in cause ? cause.action : null;
+}
 
 /** A headline in the user's language, and the Agent's own words where they say more. */
 export function wordsOf(t: Text, { cause, text }: Need): { headline: string; detail?: string } {
@@ -18,7 +28,8 @@ export function wordsOf(t: Text, { cause, text }: Need): { headline: string; det
     case "uncertain":
       return { headline: t.need.uncertain, detail: cause.command };
     case "conflict":
+      return { headline: t.need.conflict, detail: cause.paths.count > 0 ? conflictIn(t, cause.paths) : text };
     case "idle":
-      return { headline: t.need[cause.type], detail: text };
+      return { headline: t.need.idle, detail: text };
   }
 }

@@ -1,6 +1,6 @@
 import { useMemo, useSyncExternalStore } from "react";
 
-export const INFO_TABS = ["requirement", "progress", "outputs", "goals", "usage"] as const;
+export const INFO_TABS = ["requirement", "progress", "outputs", "goals", "changes", "usage"] as const;
 export type InfoTab = (typeof INFO_TABS)[number];
 
 export interface ItemRoute {

@@ -53,6 +53,7 @@ test("Goals shows the basis, the command and its output, and leads to the Action
     ending: { type: "exited", code: 0 },
     output: "12 passing",
     millis: 40,
+    scene: { checkpoint: null },
   };
   const evidence = { ground, source: { action: 1, run: 1 }, at: "2026-03-02T09:00:00Z", epoch: 1 };
   const criteria = [

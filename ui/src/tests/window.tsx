@@ -6,7 +6,7 @@ import { cache } from "../api/cache";
 import type { Signal } from "../api/client";
 import type { ErrorCode, ItemView, Message, News, Request, Response, Step } from "../api/generated";
 import { followAgent, useConnection } from "../api/live";
-import { useBoard } from "../board/Board";
+import { useBoard } from "../board/view";
 import { takeDrop } from "../components/attaching";
 import { dismissToast } from "../components/feedback";
 import { itemDrafts, NEW } from "../create/draft";
@@ -52,6 +52,8 @@ export async function openWindow({
     change: ({ item }) => find(item),
     messages: () => ({ type: "messages", value: state.messages }),
     steps: () => ({ type: "steps", value: state.steps }),
+    subAgents: () => ({ type: "subAgents", value: [] }),
+    folder: ({ path }) => ({ type: "folder", value: { path, suggestions: [], mcpServers: [], warnings: [] } }),
     list: ({ lane, search = "", before, limit = 50 }) => {
       const all = state.items.filter((item) => (!lane || item.lane === lane) && item.title.includes(search));
       const from = all.findIndex(({ id }) => id === before) + 1;

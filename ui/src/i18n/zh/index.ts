@@ -1,6 +1,8 @@
 import type { Catalogue } from "../en";
+import { create } from "./create";
 import { general } from "./general";
 import { items } from "./items";
+import { proof } from "./proof";
 import { settings } from "./settings";
 
-export const zh: Catalogue = { ...general, ...items, ...settings };
+export const zh: Catalogue = { ...general, ...items, ...create, ...proof, ...settings };

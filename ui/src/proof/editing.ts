@@ -1,0 +1,39 @@
+import type { CriterionView, ItemView } from "../api/generated";
+import { createDrafts } from "../components/drafts";
+import { goToItem } from "../shell/route";
+import { isNarrowNow } from "../shell/layout";
+
+/** A criterion's number, a new criterion, or whichever has a check that could not start. */
+type Subject = number | "new" | "unstarted";
+
+/** `command` is `null` until it is touched. */
+export const checkDrafts = createDrafts<{ subject: Subject | null; command: string | null }>({
+  subject: null,
+  command: null,
+});
+
+export function beginCheck(item: string, subject: Subject): void {
+  if (checkDrafts.read(item).subject !== subject) checkDrafts.edit(item, { subject, command: null });
+  goToItem(item, { tab: "goals", ...(isNarrowNow() && { pane: undefined }) });
+}
+
+/** A done item takes new checks too. */
+export function takesChecks({ status }: ItemView): boolean {
+  return status !== "cancelled";
+}
+
+/** The user's check, or else the command that an executor proposed. */
+export function commandOf({ check, evidence }: CriterionView): string | null {
+  return check ?? (evidence?.ground.type === "check" ? evidence.ground.command : null);
+}
+
+function couldNotStart({ check, evidence, baseline }: CriterionView): boolean {
+  const latest = evidence?.ground.type === "check" ? evidence.ground : baseline;
+  return check !== null && latest?.ending.type === "not_started";
+}
+
+export function useEditedCheck(item: ItemView): number | "new" | null {
+  const { subject } = checkDrafts.use(item.id);
+  if (!takesChecks(item)) return null;
+  return subject === "unstarted" ? item.criteria.findIndex(couldNotStart) + 1 || null : subject;
+}
