@@ -10,8 +10,8 @@ export interface Line {
 
 export interface Part {
   objective: string;
-  type?: "research" | "implement" | "test" | "review";
-  workspace?: "read" | "shared";
+  type?: "research" | "implement" | "test" | "review" | "integrate";
+  workspace?: "read" | "shared" | "isolated-write" | "integrate";
   sources?: number[];
   /** Its executor's answers, in order. The last one repeats. */
   lines: Line[];
@@ -24,6 +24,8 @@ export interface Script {
   parts?: Part[];
   /** The Coordinator's answers after it has planned the parts, if there are any. By default it completes the item. */
   coordinator?: Line[];
+  /** The answers of those whom no plan names, such as sub-agents, by some words of what they are told. */
+  others?: Record<string, Line[]>;
 }
 
 export const call = (tool: string, args: object, text?: string): Line => ({ text, calls: [[tool, args]] });
