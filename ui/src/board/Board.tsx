@@ -1,10 +1,9 @@
-import { RefreshCw, Search, Settings, X } from "lucide-react";
-import { useEffect, useRef, type ReactNode } from "react";
-import { Input, SearchField, Tab, TabList, TabPanel, Tabs } from "react-aria-components";
-import { create } from "zustand";
+import { RefreshCw, Settings } from "lucide-react";
+import type { ReactNode } from "react";
+import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { refreshEverything } from "../api/cache";
 import type { Lane } from "../api/generated";
-import { useListing, useSettings } from "../api/queries";
+import { useSettings } from "../api/queries";
 import { Button, IconButton } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
 import { Rows } from "../components/Rows";
@@ -14,40 +13,25 @@ import { useLayout } from "../shell/layout";
 import { openOverlay } from "../shell/overlay";
 import { go } from "../shell/route";
 import { DrawerButton } from "../shell/Sidebar";
+import { moveAmongCards } from "./arrows";
 import { Card } from "./Card";
+import { ActiveFilters, FilterButton, SearchBox } from "./Filters";
+import { useBoard, useLane, type Sieve } from "./view";
 
 const LANES: Lane[] = ["in_progress", "needs_attention", "closed"];
-const PAGE = 30;
-
-/** Kept while an item is open, so that the way back leads to the same board. */
-export const useBoard = create(() => ({ typed: "", stage: "in_progress" as Lane, wantsSearch: false }));
 
 export function Board(): ReactNode {
   const t = useText();
   const { isNarrow } = useLayout();
-  const { typed, stage, wantsSearch } = useBoard();
-  const box = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    if (!wantsSearch) return;
-    box.current?.focus();
-    useBoard.setState({ wantsSearch: false });
-  }, [wantsSearch]);
-  const search = useSettled(typed.trim()) || undefined;
+  const { typed, status, folder, stage } = useBoard();
+  const sieve = { search: useSettled(typed.trim()) || undefined, status, folder };
   return (
     <>
       <header className="bar board-bar">
         <DrawerButton />
         <h1>{t.sidebar.items}</h1>
-        <SearchField
-          className="search"
-          aria-label={t.board.search}
-          value={typed}
-          onChange={(value) => useBoard.setState({ typed: value })}
-        >
-          <Search />
-          <Input ref={box} className="input" placeholder={t.board.search} />
-          {typed && <IconButton label={t.board.clear} icon={X} />}
-        </SearchField>
+        {!isNarrow && <SearchBox />}
+        <FilterButton holdsSearch={isNarrow} />
         <IconButton label={t.board.refresh} icon={RefreshCw} onPress={() => void refreshEverything()} />
         <IconButton
           label={t.common.settings}
@@ -55,6 +39,7 @@ export function Board(): ReactNode {
           onPress={() => openOverlay({ type: "settings", tab: "general" })}
         />
       </header>
+      <ActiveFilters showsSearch={isNarrow} />
       <SetUpNote />
       {isNarrow ? (
         <Tabs
@@ -65,13 +50,13 @@ export function Board(): ReactNode {
           <TabList className="tabs" aria-label={t.board.stages}>
             {LANES.map((lane) => (
               <Tab key={lane} id={lane}>
-                <LaneName lane={lane} search={search} />
+                <LaneName lane={lane} sieve={sieve} />
               </Tab>
             ))}
           </TabList>
           {LANES.map((lane) => (
             <TabPanel key={lane} id={lane} className="lane">
-              <Cards lane={lane} search={search} />
+              <Cards lane={lane} sieve={sieve} />
             </TabPanel>
           ))}
         </Tabs>
@@ -80,9 +65,9 @@ export function Board(): ReactNode {
           {LANES.map((lane) => (
             <section key={lane} className="lane" aria-label={t.board.lane[lane]}>
               <h2>
-                <LaneName lane={lane} search={search} />
+                <LaneName lane={lane} sieve={sieve} />
               </h2>
-              <Cards lane={lane} search={search} />
+              <Cards lane={lane} sieve={sieve} />
             </section>
           ))}
         </div>
@@ -112,30 +97,36 @@ function SetUpNote(): ReactNode {
 
 interface LaneProps {
   lane: Lane;
-  search: string | undefined;
+  sieve: Sieve;
 }
 
-function LaneName({ lane, search }: LaneProps): ReactNode {
+function LaneName({ lane, sieve }: LaneProps): ReactNode {
   const t = useText();
-  const { data } = useListing({ lane, search, limit: PAGE });
+  const { count, isPartial } = useLane(lane, sieve);
   return (
     <>
-      {t.board.lane[lane]} <span className="count">{data && t.format.number(data.total)}</span>
+      {t.board.lane[lane]}{" "}
+      <span className="count">{count !== undefined && `${t.format.number(count)}${isPartial ? "+" : ""}`}</span>
     </>
   );
 }
 
-function Cards({ lane, search }: LaneProps): ReactNode {
+function Cards({ lane, sieve }: LaneProps): ReactNode {
   const t = useText();
-  const query = useListing({ lane, search, limit: PAGE });
+  const { query, items, count, isPartial, isNarrowed } = useLane(lane, sieve);
+  const noMatch = isPartial ? t.board.noneAmong(t.format.number(query.data?.items.length ?? 0)) : t.board.noMatch;
   return (
-    <div className="cards">
+    <div className="cards" onKeyDownCapture={moveAmongCards}>
       <Unanswered query={query} />
-      <Rows isList>{query.data?.items.map((item) => <Card key={item.id} item={item} />) ?? []}</Rows>
-      {query.data?.total === 0 && (
+      <Rows isList>
+        {items.map((item) => (
+          <Card key={item.id} item={item} />
+        ))}
+      </Rows>
+      {count === 0 && (
         <div className="empty">
-          <p>{search ? t.board.noMatch : t.board.empty[lane]}</p>
-          {!search && lane === "in_progress" && (
+          <p>{isNarrowed ? noMatch : t.board.empty[lane]}</p>
+          {!isNarrowed && lane === "in_progress" && (
             <Button look="primary" onPress={() => openOverlay({ type: "create" })}>
               {t.sidebar.newItem}
             </Button>

@@ -43,7 +43,7 @@ export function Palette(): ReactNode {
   const { contains } = useFilter({ sensitivity: "base" });
   const [typed, setTyped] = useState("");
   const words = typed.trim();
-  const commands = useCommands().filter(({ name }) => contains(name, words));
+  const commands = useCommands().filter(({ name, isRare }) => (words ? contains(name, words) : !isRare));
   const search = useSettled(words);
   const found = useListing({ search: search || undefined, limit: ITEMS_SHOWN });
   // Until the Agent has searched, Enter must not open an item that no longer matches.

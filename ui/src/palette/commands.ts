@@ -1,29 +1,37 @@
 import {
   ArrowRight,
+  ClipboardCheck,
   Columns3,
+  CornerDownRight,
   Download,
   Gauge,
+  Languages,
   MessageSquare,
+  Monitor,
   Moon,
   PanelLeft,
   PanelRight,
   Play,
   Plus,
+  RefreshCw,
   Search,
   Settings,
   Square,
   Sun,
   type LucideIcon,
 } from "lucide-react";
+import { refreshEverything } from "../api/cache";
 import { useChange } from "../api/change";
 import { useItem } from "../api/queries";
-import { useBoard } from "../board/Board";
+import { useBoard } from "../board/view";
 import { complain } from "../components/feedback";
 import { useText } from "../i18n";
 import { focusComposer } from "../item/drafts";
 import { exportConversation } from "../item/exporting";
+import { copyReceipt } from "../proof/receipt";
+import { SETTINGS_ICONS } from "../settings/SettingsDialog";
 import { useLayout } from "../shell/layout";
-import { openOverlay } from "../shell/overlay";
+import { openOverlay, SETTINGS_TABS } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
 import { go, goToItem, INFO_TABS, showsPane, useRoute } from "../shell/route";
 import type { Shortcut } from "./shortcuts";
@@ -31,6 +39,8 @@ import type { Shortcut } from "./shortcuts";
 export interface Command extends Shortcut {
   name: string;
   icon: LucideIcon;
+  /** The palette offers it only once something is typed. */
+  isRare?: boolean;
 }
 
 /** What the palette offers on this page, and what the shortcuts do. */
@@ -49,14 +59,26 @@ function useWindowCommands(): Command[] {
   const sidebar = hasDrawer
     ? { name: t.sidebar.open, run: () => openOverlay({ type: "drawer" }) }
     : { name: isRail ? t.sidebar.expand : t.sidebar.collapse, run: () => usePreferences.setState({ isRail: !isRail }) };
+  const language = t.locale === "zh-CN" ? "en" : "zh-CN";
+  const rare: Command[] = [
+    ...SETTINGS_TABS.map((tab) => ({
+      name: t.palette.settings(t.settings.tab[tab]),
+      icon: SETTINGS_ICONS[tab],
+      run: () => openOverlay({ type: "settings", tab }),
+    })),
+    { name: t.palette.light, icon: Sun, run: () => usePreferences.setState({ theme: "light" }) },
+    { name: t.palette.dark, icon: Moon, run: () => usePreferences.setState({ theme: "dark" }) },
+    { name: t.palette.system, icon: Monitor, run: () => usePreferences.setState({ theme: "system" }) },
+    { name: t.palette.otherLanguage, icon: Languages, run: () => usePreferences.setState({ language }) },
+    { name: t.board.refresh, icon: RefreshCw, run: () => void refreshEverything() },
+  ];
   return [
     { name: t.sidebar.newItem, icon: Plus, key: "n", run: () => openOverlay({ type: "create" }) },
     { name: t.palette.goTo(t.sidebar.items), icon: Columns3, key: "0", run: () => go({ page: "board" }) },
     { name: t.board.search, icon: Search, key: "f", run: search },
     { ...sidebar, icon: PanelLeft, key: "b" },
     { name: t.common.settings, icon: Settings, key: ",", run: () => openOverlay({ type: "settings", tab: "general" }) },
-    { name: t.palette.light, icon: Sun, run: () => usePreferences.setState({ theme: "light" }) },
-    { name: t.palette.dark, icon: Moon, run: () => usePreferences.setState({ theme: "dark" }) },
+    ...rare.map((command) => ({ ...command, isRare: true })),
   ];
 }
 
@@ -75,6 +97,11 @@ function useItemCommands(): Command[] {
     (type) => !isDisabled && (type === "stop" ? item.busy : offered.includes(type)),
   );
   const extend = { name: t.way.extend, icon: Gauge, run: () => openOverlay({ type: "extend", item: id }) };
+  const followUp = {
+    name: t.item.followUp,
+    icon: CornerDownRight,
+    run: () => openOverlay({ type: "create", follows: item }),
+  };
   return [
     { name: t.palette.write, icon: MessageSquare, key: "j", run: () => focusComposer(id) },
     ...changes.map((type) => ({
@@ -94,7 +121,8 @@ function useItemCommands(): Command[] {
       key: String(place + 1),
       run: () => goToItem(id, { tab, ...uncovered }),
     })),
-    ...(item.lane === "closed" ? [] : [extend]),
-    { name: t.talk.exportAll, icon: Download, run: () => exportConversation(item) },
+    item.lane === "closed" ? followUp : extend,
+    { name: t.talk.exportAll, icon: Download, isRare: true, run: () => exportConversation(item) },
+    { name: t.proof.copyWholeReceipt, icon: ClipboardCheck, isRare: true, run: () => copyReceipt(id) },
   ];
 }

@@ -1,14 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { keepSettings } from "../api/cache";
 import { ask } from "../api/client";
 import type { Connection, ModelChoice, Protocol, Provider, Settings } from "../api/generated";
 import { Button } from "../components/Button";
 import { createDrafts } from "../components/drafts";
 import { Note } from "../components/feedback";
-import { Field, Segments } from "../components/fields";
+import { Field, Segments, Switch } from "../components/fields";
 import { Picker, Suggest } from "../components/pickers";
 import { useText } from "../i18n";
+import { knownModels } from "./ModelBox";
+import { change, configure } from "./saving";
 
 const PROTOCOLS: { id: Protocol; name: string }[] = [
   { id: "openai-chat", name: "Chat Completions" },
@@ -57,12 +58,13 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
   const preset = settings.presets.find(({ name }) => name === choice);
   const saved = settings.providers.find(({ name }) => name === choice);
   const { primary } = settings.models;
+  const inUse = knownModels(settings).find((model) => model.startsWith(`${choice}/`));
   const typed: Typed = {
     name: choice === OTHER ? "" : choice,
     protocol: saved?.protocol ?? preset?.protocol ?? "openai-chat",
     baseUrl: saved?.baseUrl ?? preset?.baseUrl ?? "",
     key: "",
-    model: primary?.startsWith(`${choice}/`) ? primary.slice(choice.length + 1) : (preset?.defaultModel ?? ""),
+    model: inUse?.slice(choice.length + 1) ?? preset?.defaultModel ?? "",
     ...drafts.use(choice),
   };
   const connection: Connection = {
@@ -73,6 +75,10 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
   };
   const [listed, setListed] = useState<ModelChoice[]>([]);
   const model = listed.find(({ id }) => id === typed.model.trim()) ?? { id: typed.model.trim() };
+
+  const hasOtherPrimary = primary !== null && !primary.startsWith(`${connection.name}/`);
+  const [takesOver, setTakesOver] = useState(false);
+  const keepsPrimary = hasOtherPrimary && !takesOver;
 
   const attempt = useMutation({
     mutationFn: async (what: "list" | "test" | "save"): Promise<{ tone: "good" | "warning"; text: string } | null> => {
@@ -89,7 +95,9 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
           ? { tone: "good", text: t.provider.works(t.format.duration(millis)) }
           : { tone: "warning", text: t.provider.noTool };
       }
-      keepSettings(await ask("settings", { type: "saveProvider", connection, model }));
+      await change({ type: "saveProvider", connection, model });
+      // Saving a provider always makes its model the primary one.
+      if (keepsPrimary) await configure([{ path: ["models", "primary"], value: primary }]);
       drafts.discard(choice);
       onSaved();
       return null;
@@ -145,13 +153,21 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
       >
         <Button {...press("list")}>{t.provider.list}</Button>
       </Suggest>
+      {hasOtherPrimary && (
+        <Switch
+          label={t.provider.takeOver}
+          help={t.provider.inPlaceOf(primary)}
+          isOn={takesOver}
+          onChange={setTakesOver}
+        />
+      )}
       {attempt.error && <Note tone="bad">{attempt.error.message}</Note>}
       {attempt.data && <Note tone={attempt.data.tone}>{attempt.data.text}</Note>}
       <div className="buttons last">
         {children}
         <Button {...press("test")}>{t.provider.test}</Button>
         <Button look="primary" {...press("save")}>
-          {t.provider.save}
+          {keepsPrimary ? t.common.save : t.provider.save}
         </Button>
       </div>
     </>

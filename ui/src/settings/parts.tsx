@@ -150,7 +150,9 @@ export function ConfirmRemoval({
         {error && <Note tone="bad">{error.message}</Note>}
       </div>
       <div className="sheet-foot">
-        <Button onPress={onClose}>{t.common.cancel}</Button>
+        <Button autoFocus onPress={onClose}>
+          {t.common.cancel}
+        </Button>
         <Button look="danger" isPending={isPending} onPress={() => mutate()}>
           {t.settings.remove}
         </Button>

@@ -1,12 +1,14 @@
 import { ChevronRight } from "lucide-react";
-import { memo, useState, type ReactNode } from "react";
+import { memo, useRef, type ReactNode } from "react";
 import { Button as AriaButton } from "react-aria-components";
-import type { ItemSummary } from "../api/generated";
+import { create } from "zustand";
+import type { ItemSummary, Lane } from "../api/generated";
 import { useConnection } from "../api/live";
 import { useListing } from "../api/queries";
 import { Ago } from "../components/Ago";
 import { Button } from "../components/Button";
 import { Fold } from "../components/Fold";
+import { Rows } from "../components/Rows";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { closeOverlay } from "./overlay";
@@ -14,14 +16,19 @@ import { href, useRoute } from "./route";
 
 const PAGE = 100;
 
+/** By item. A row forgets its own state when it is scrolled out of the page. */
+const useCollapsed = create<Partial<Record<string, boolean>>>(() => ({}));
+
+export function useOpenItems(lane: Lane): ReturnType<typeof useListing> {
+  return useListing({ lane, limit: PAGE });
+}
+
 /** The started items that are still open, with their unfinished Actions, whatever the board is showing. */
 export function Activity(): ReactNode {
   const t = useText();
   const route = useRoute();
-  const lanes = [
-    useListing({ lane: "needs_attention", limit: PAGE }),
-    useListing({ lane: "in_progress", limit: PAGE }),
-  ];
+  const scrollRef = useRef<HTMLDivElement>(null);
+  const lanes = [useOpenItems("needs_attention"), useOpenItems("in_progress")];
   const isStale = useConnection(({ state }) => state !== "live") || lanes.some((lane) => lane.isError);
   // An item that changes lanes is in both for a moment.
   const byAge = lanes.flatMap((lane) => lane.data?.items ?? []).toSorted((a, b) => a.version - b.version);
@@ -29,9 +36,10 @@ export function Activity(): ReactNode {
     .filter(({ status }) => status !== "draft" && status !== "scheduled")
     .toSorted((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
   const unfinished = lanes.find((lane) => lane.hasNextPage);
+  const isEmpty = items.length === 0 && !isStale && !unfinished && lanes.every((lane) => lane.isSuccess);
   const open = route.page === "item" ? route : undefined;
   return (
-    <div className="activity">
+    <div className="activity" ref={scrollRef}>
       <Fold
         startsOpen
         summary={
@@ -41,7 +49,7 @@ export function Activity(): ReactNode {
           </>
         }
       >
-        <ul>
+        <Rows isList scrollRef={scrollRef}>
           {items.map((item) => (
             <Branch
               key={item.id}
@@ -50,10 +58,14 @@ export function Activity(): ReactNode {
               pane={open?.id === item.id ? open.pane : undefined}
             />
           ))}
-        </ul>
-        {items.length === 0 && !isStale && <p className="help">{t.sidebar.empty}</p>}
+        </Rows>
+        {isEmpty && <p className="help">{t.sidebar.empty}</p>}
         {unfinished && (
-          <Button look="quiet" onPress={() => void unfinished.fetchNextPage()}>
+          <Button
+            look="quiet"
+            isPending={unfinished.isFetchingNextPage}
+            onPress={() => void unfinished.fetchNextPage()}
+          >
             {t.common.showMore}
           </Button>
         )}
@@ -72,14 +84,14 @@ const Branch = memo(function Branch({
   pane?: number | string;
 }): ReactNode {
   const t = useText();
-  const [isExpanded, setExpanded] = useState(true);
   const { id, title, status, underway } = item;
+  const isExpanded = useCollapsed((collapsed) => !collapsed[id]);
   return (
-    <li>
+    <div className="tree">
       <div className="branch" data-current={isOpen || undefined}>
         <a href={href({ page: "item", id })} aria-current={isOpen ? "page" : undefined} onClick={closeOverlay}>
           <StatusIcon status={status} />
-          <span className="clip" dir="auto">
+          <span className="clip" dir="auto" title={title.slice(0, 400)}>
             {title}
           </span>
         </a>
@@ -88,7 +100,7 @@ const Branch = memo(function Branch({
             className="button square quiet"
             aria-label={t.sidebar.actionsOf(title)}
             aria-expanded={isExpanded}
-            onPress={() => setExpanded(!isExpanded)}
+            onPress={() => useCollapsed.setState({ [id]: isExpanded })}
           >
             <ChevronRight className="chevron" />
           </AriaButton>
@@ -118,6 +130,6 @@ const Branch = memo(function Branch({
             ))}
         </ul>
       )}
-    </li>
+    </div>
   );
 });

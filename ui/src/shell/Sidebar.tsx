@@ -1,11 +1,11 @@
-import { Columns3, Menu, PanelLeft, Plus, Search, X } from "lucide-react";
+import { Columns3, Menu, PanelLeft, Plus, Search, Settings, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import logo from "../../../icons/icon.svg";
 import { Button, IconButton } from "../components/Button";
 import { useText } from "../i18n";
 import { nameOfKey } from "../palette/shortcuts";
-import { Activity } from "./Activity";
+import { Activity, useOpenItems } from "./Activity";
 import { useLayout } from "./layout";
 import { closeOverlay, openOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
@@ -13,6 +13,7 @@ import { go, href, useRoute } from "./route";
 
 const create = (): void => openOverlay({ type: "create" });
 const find = (): void => openOverlay({ type: "palette" });
+const configure = (): void => openOverlay({ type: "settings", tab: "general" });
 
 export function Sidebar(): ReactNode {
   const t = useText();
@@ -32,7 +33,11 @@ export function Sidebar(): ReactNode {
         <>
           <IconButton label={t.sidebar.newItem} icon={Plus} onPress={create} />
           <IconButton label={t.palette.label} icon={Search} onPress={find} />
-          <IconButton label={t.sidebar.items} icon={Columns3} onPress={() => go({ page: "board" })} />
+          <div className="badged">
+            <IconButton label={t.sidebar.items} icon={Columns3} onPress={() => go({ page: "board" })} />
+            <Waiting />
+          </div>
+          <IconButton label={t.common.settings} icon={Settings} onPress={configure} />
         </>
       ) : (
         <Entries />
@@ -77,9 +82,27 @@ function Entries(): ReactNode {
       >
         <Columns3 />
         {t.sidebar.items}
+        <Waiting />
       </a>
       <Activity />
+      <Button look="quiet" icon={Settings} onPress={configure}>
+        {t.common.settings}
+        <kbd aria-hidden>{nameOfKey(",")}</kbd>
+      </Button>
     </>
+  );
+}
+
+/** How many items are blocked on the user. */
+function Waiting(): ReactNode {
+  const t = useText();
+  const total = useOpenItems("needs_attention").data?.total ?? 0;
+  return (
+    total > 0 && (
+      <span className="waiting" role="img" aria-label={t.sidebar.waiting(total)} title={t.sidebar.waiting(total)}>
+        {t.format.compact(total)}
+      </span>
+    )
   );
 }
 

@@ -175,6 +175,8 @@ export const settings = {
     test: "Test connection",
     works: (time: string) => `Connected. The model answered and called a tool in ${time}.`,
     noTool: "The model answered, but called no tool, so it cannot do the work. Choose another.",
+    takeOver: "Make it the primary model",
+    inPlaceOf: (model: string) => `In place of ${model}.`,
     save: "Save and use",
     incomplete: "Fill in the name, the address and the model first.",
   },

@@ -156,6 +156,8 @@ export const settings: typeof english = {
     test: "测试连接",
     works: (time) => `连接成功。模型在 ${time} 内作答并调用了工具。`,
     noTool: "模型作了答，但没有调用工具，因此无法胜任工作。请另选一个。",
+    takeOver: "设为主模型",
+    inPlaceOf: (model) => `取代 ${model}。`,
     save: "保存并使用",
     incomplete: "请先填写名称、地址和模型。",
   },
