@@ -71,6 +71,17 @@ impl Checkpoints {
         Ok(self.with(land).await??)
     }
 
+    /// Changes that follow each other, as one where they allow it. That one can be landed twice, as after a crash.
+    pub async fn joined(&self, deltas: Vec<Delta>) -> Result<Vec<Delta>, Failure> {
+        let [(from, _), _, ..] = &deltas[..] else { return Ok(deltas) };
+        let from = from.clone();
+        let join = move |all: &checkpoint::Checkpoints| match all.merge(&from, &deltas)? {
+            Merged::Tree(to) => Ok(vec![(from, to)]),
+            Merged::Conflicts(_) => Ok(deltas),
+        };
+        Ok(self.with(join).await??)
+    }
+
     /// At most once a day. What an open or unapplied item needs is kept, whatever its age.
     pub async fn prune(&self, agent: &Agent, config: &Config, workspace: &str) -> Result<(), Failure> {
         let mark = agent.home.about(workspace).join("pruned");

@@ -56,6 +56,13 @@ pub fn require_trust(home: &Home, workspace: &str) -> Result<(), Fault> {
     Err(Fault::new(FaultKind::Git, message))
 }
 
+/// With no command running, marks that show no change are dropped, so that the user's later changes raise no alarm.
+pub fn settle(home: &Home, workspace: &str) {
+    if marks(home, workspace).exists() && require_trust(home, workspace).is_ok() {
+        accept(home, workspace);
+    }
+}
+
 /// The user has looked.
 pub fn accept(home: &Home, workspace: &str) {
     drop(std::fs::remove_dir_all(marks(home, workspace)));

@@ -9,7 +9,7 @@ use work::{Action, ActionStatus, Command, Item};
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::runner::sub_agents;
-use crate::{chains, changes, journal};
+use crate::{chains, changes, git_guard, journal};
 
 /// More than the letters that a Run can be given before its first reply.
 const LATEST_ENTRIES: u32 = 64;
@@ -19,22 +19,28 @@ pub async fn after_a_crash(agent: &Arc<Agent>) -> Result<(), Failure> {
     if ended > 0 {
         tracing::info!(ended, "processes of an earlier Agent were ended");
     }
-    for item in agent.store.busy().await?.iter().filter(|item| was_under_way(item)) {
-        // One item's damaged journal must not keep the Agent from starting. Its next Run reports it.
-        let mut fruitless = Vec::new();
-        for action in &item.actions {
-            fruitless.extend(is_fruitless(agent, item, action).await.unwrap_or(false).then_some(action.number));
-        }
-        let item = agent.recover(&item.id, fruitless).await?;
-        for action in item.actions.iter().filter(|action| action.status == ActionStatus::Ready) {
-            drop(doubt(agent, &item.id, action).await);
-        }
-        // Now, or what the user edits before the next Run would be taken for this one's work.
+    for item in agent.store.busy().await? {
+        let item = if was_under_way(&item) { put_right(agent, &item).await? } else { Arc::new(item) };
+        // Now, or what the user does before the next Run would be taken for this one's work.
         drop(changes::close_all(agent, &item).await);
-        tracing::info!(item = item.id, "recovered");
+        git_guard::settle(&agent.home, &item.contract.workspace);
     }
     chains::release_all(agent).await;
     Ok(())
+}
+
+async fn put_right(agent: &Arc<Agent>, item: &Item) -> Result<Arc<Item>, Failure> {
+    // One item's damaged journal must not keep the Agent from starting. Its next Run reports it.
+    let mut fruitless = Vec::new();
+    for action in &item.actions {
+        fruitless.extend(is_fruitless(agent, item, action).await.unwrap_or(false).then_some(action.number));
+    }
+    let item = agent.recover(&item.id, fruitless).await?;
+    for action in item.actions.iter().filter(|action| action.status == ActionStatus::Ready) {
+        drop(doubt(agent, &item.id, action).await);
+    }
+    tracing::info!(item = item.id, "recovered");
+    Ok(item)
 }
 
 /// For one item or all, whose tasks have ended cleanly. Says whether the store holds all that is known.

@@ -53,8 +53,14 @@ async fn make(shift: &Shift, from: &Site, action: Option<u32>, start: Start) -> 
     let agent = &shift.agent;
     git_guard::require_trust(&agent.home, &from.users)?;
     let (shell, place) = (own_shell(agent, &from.config).await, place(agent, &from.id, action));
-    let made =
-        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), &place, start, &shift.abort).await;
+    let made = async {
+        // The item does not know of it, so no Run has worked there. It may hold half a set-up, or merged sources.
+        if place.exists() {
+            git::Worktree::remove(&shell, from.users.as_ref(), &place).await?;
+        }
+        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), &place, start, &shift.abort).await
+    };
+    let made = made.await;
     shell.close().await;
     if shift.abort.is_cancelled() {
         return Err(Refusal::Late.into());
@@ -105,7 +111,8 @@ pub async fn refresh(
 ) -> Result<Worktree, Failure> {
     let mut worktree = item.worktree_of(action).ok_or(Refusal::NotIsolated)?.clone();
     let folder = PathBuf::from(&worktree.folder);
-    if !worktree.removed && folder.is_dir() {
+    // One that is half removed can no longer be opened.
+    if !worktree.removed && git::Worktree::open(&place(agent, &item.id, action)).is_ok() {
         let tip = checkpoints.take(&folder).await?;
         if tip != worktree.tip {
             let paths = checkpoints.changed(&worktree.base, &tip).await?.into_iter().collect();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::assignment::{Policy, Vp};
-use work::status::Lane;
+use work::status::{Lane, Status};
 use work::{Access, Isolation, LimitChanges, NewCriterion, Target};
 
 use crate::{Connection, ModelChoice, Secret, Setting};
@@ -40,8 +40,16 @@ pub enum Request {
     SubAgents { item: String, action: u32 },
     /// Answered with `item`.
     Show { item: String },
-    /// Newest first, from the one after the item `before`. Answered with `listing`.
-    List { lane: Option<Lane>, search: Option<String>, before: Option<String>, limit: Option<u32> },
+    /// Newest first, from the one after the item `before`. Each filter narrows the others. Answered with
+    /// `listing`.
+    List {
+        lane: Option<Lane>,
+        statuses: Option<Vec<Status>>,
+        workspace: Option<String>,
+        search: Option<String>,
+        before: Option<String>,
+        limit: Option<u32>,
+    },
     /// The newest messages below the number `before`, oldest first. Answered with `messages`.
     Messages { item: String, before: Option<u64>, limit: Option<u32> },
     /// The newest steps of an Action below the number `before`, oldest first, with long texts shortened. Answered with
@@ -67,10 +75,10 @@ pub enum Request {
     ListModels { connection: Connection },
     /// Makes one small request that asks for a tool call. Answered with `testReport`.
     TestConnection { connection: Connection, model: ModelChoice },
-    /// Puts the key into the keychain and the rest into config.toml, with `model` as the primary one. Answered with
-    /// `settings`.
-    SaveProvider { connection: Connection, model: ModelChoice },
-    /// Answered with `settings`.
+    /// Puts the key into the keychain and the rest into config.toml, with `model` as the primary one, unless
+    /// `keepPrimary` is set. Answered with `settings`.
+    SaveProvider { connection: Connection, model: ModelChoice, keep_primary: Option<bool> },
+    /// `name` is a provider's, or that of a key variable of a web service or an MCP server. Answered with `settings`.
     SetKey { name: String, key: Secret },
     /// Answered with `settings`.
     RemoveKey { name: String },

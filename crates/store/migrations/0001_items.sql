@@ -5,6 +5,7 @@ CREATE TABLE items (
     revision INTEGER NOT NULL,
     workspace TEXT NOT NULL,
     scripted INTEGER NOT NULL,
+    status TEXT NOT NULL,
     lane TEXT NOT NULL,
     busy INTEGER NOT NULL,
     blocked INTEGER NOT NULL,
@@ -12,6 +13,7 @@ CREATE TABLE items (
     state TEXT NOT NULL
 ) STRICT;
 CREATE INDEX items_by_lane ON items (lane);
+CREATE INDEX items_by_status ON items (status, lane, workspace);
 CREATE INDEX items_by_workspace ON items (workspace, scripted);
 CREATE INDEX busy_items ON items (key) WHERE busy;
 CREATE INDEX blocked_items ON items (key) WHERE blocked;

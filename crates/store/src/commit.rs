@@ -91,6 +91,7 @@ impl Store {
 /// The derived columns that change in an item's life.
 #[derive(PartialEq)]
 struct Columns<'a> {
+    status: String,
     lane: String,
     busy: bool,
     blocked: bool,
@@ -100,18 +101,26 @@ struct Columns<'a> {
 impl<'a> Columns<'a> {
     fn of(item: &'a Item) -> Self {
         let blocked = matches!(item.halt(), Some(Halt::Fault(fault)) if fault.kind.is_mended_in_settings());
-        Self { lane: word(&lane(status(item))), busy: item.is_busy(), blocked, held_for: item.held_for() }
+        let status = status(item);
+        Self {
+            status: word(&status),
+            lane: word(&lane(status)),
+            busy: item.is_busy(),
+            blocked,
+            held_for: item.held_for(),
+        }
     }
 }
 
 async fn insert(db: &mut SqliteConnection, item: &Item) -> Result<i64, Error> {
-    let Columns { lane, busy, blocked, held_for } = Columns::of(item);
+    let Columns { status, lane, busy, blocked, held_for } = Columns::of(item);
     let insert = query_scalar(
-        "INSERT INTO items (id, revision, workspace, scripted, lane, busy, blocked, held_for, state)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING key",
+        "INSERT INTO items (id, revision, workspace, scripted, status, lane, busy, blocked, held_for, state)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING key",
     );
     let insert = insert.bind(&item.id).bind(signed(item.revision)).bind(&item.contract.workspace).bind(item.scripted);
-    let keys = insert.bind(lane).bind(busy).bind(blocked).bind(held_for).bind(Json(item)).fetch_all(db).await?;
+    let keys =
+        insert.bind(status).bind(lane).bind(busy).bind(blocked).bind(held_for).bind(Json(item)).fetch_all(db).await?;
     keys.into_iter().next().ok_or_else(|| Error::Conflict(item.id.clone()))
 }
 
@@ -123,9 +132,9 @@ async fn update(db: &mut SqliteConnection, before: &Item, after: &Item) -> Resul
     // Setting a column rewrites its index, even to the same value.
     let columns = Columns::of(after);
     if columns != Columns::of(before) {
-        let Columns { lane, busy, blocked, held_for } = columns;
-        let update = query("UPDATE items SET lane = ?, busy = ?, blocked = ?, held_for = ? WHERE key = ?");
-        update.bind(lane).bind(busy).bind(blocked).bind(held_for).bind(key).execute(db).await?;
+        let Columns { status, lane, busy, blocked, held_for } = columns;
+        let update = query("UPDATE items SET status = ?, lane = ?, busy = ?, blocked = ?, held_for = ? WHERE key = ?");
+        update.bind(status).bind(lane).bind(busy).bind(blocked).bind(held_for).bind(key).execute(db).await?;
     }
     Ok(key)
 }

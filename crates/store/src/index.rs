@@ -3,8 +3,7 @@
 //! `search` has a row for each part of an item, so that a new message costs its own length and no more. The rowid holds
 //! the item's key in its upper half, and the part in the lower.
 
-use sqlx::types::Json;
-use sqlx::{SqliteConnection, query, query_as, query_scalar};
+use sqlx::{SqliteConnection, query, query_scalar};
 use work::{Item, Message, Phase, Run, evidence};
 
 use crate::{Error, words};
@@ -13,8 +12,6 @@ use crate::{Error, words};
 const FIRST_RUN: i64 = 1 << 31;
 /// Which leaves room for 2,047 Actions.
 const RUNS_OF_AN_ACTION: i64 = 1 << 20;
-/// In characters.
-const LONGEST_SEARCH: usize = 1_000;
 
 pub(crate) async fn item(
     db: &mut SqliteConnection,
@@ -76,33 +73,6 @@ pub(crate) async fn forget(db: &mut SqliteConnection, key: i64) -> Result<(), Er
     delete.bind(key << 32).bind((key + 1) << 32).execute(&mut *db).await?;
     query("DELETE FROM memory WHERE rowid = ?").bind(key).execute(db).await?;
     Ok(())
-}
-
-/// A page of the keys of the items that have every word in some part, and how many such items there are.
-pub(crate) async fn search(
-    db: &mut SqliteConnection,
-    text: &str,
-    lane: Option<&str>,
-    before: i64,
-    limit: u32,
-) -> Result<(Vec<i64>, u64), Error> {
-    if text.chars().nth(LONGEST_SEARCH).is_some() {
-        return Err(Error::SearchTooLong(LONGEST_SEARCH));
-    }
-    let select = query_as(
-        "WITH found AS MATERIALIZED (
-             SELECT search.rowid >> 32 AS item FROM json_each(?1) AS word CROSS JOIN search
-             WHERE search MATCH word.value
-             GROUP BY 1
-             HAVING count(DISTINCT word.key) = json_array_length(?1)
-                AND (?2 IS NULL OR EXISTS (SELECT 1 FROM items WHERE items.key = item AND lane = ?2))
-         )
-         SELECT json_group_array(item ORDER BY item DESC), (SELECT count(*) FROM found)
-         FROM (SELECT item FROM found WHERE item < ?3 ORDER BY item DESC LIMIT ?4)",
-    );
-    let (Json(keys), total) =
-        select.bind(Json(words::each(text))).bind(lane).bind(before).bind(limit).fetch_one(db).await?;
-    Ok((keys, total))
 }
 
 pub(crate) async fn recall(

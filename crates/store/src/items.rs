@@ -4,22 +4,11 @@ use std::collections::HashMap;
 
 use sqlx::types::Json;
 use sqlx::{SqliteConnection, query_as, query_scalar};
-use work::status::Lane;
-use work::text::word;
 use work::{Action, Criterion, Item, Run};
 
 use crate::{Error, Store, index};
 
 const MAX_MATCHING: u32 = 5;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Filter<'a> {
-    pub lane: Option<Lane>,
-    pub search: Option<&'a str>,
-    /// The id of the last item of the page before.
-    pub before: Option<&'a str>,
-    pub limit: u32,
-}
 
 impl Store {
     pub async fn load(&self, id: &str) -> Result<Option<Item>, Error> {
@@ -32,22 +21,6 @@ impl Store {
     pub async fn matching(&self, prefix: &str) -> Result<Vec<String>, Error> {
         let select = query_scalar("SELECT id FROM items WHERE id >= ?1 AND id < ?1 || '~' ORDER BY id LIMIT ?2");
         Ok(select.bind(prefix.to_ascii_lowercase()).bind(MAX_MATCHING).fetch_all(&self.readers).await?)
-    }
-
-    /// A page, newest first, and how many items match on all pages.
-    pub async fn list(&self, filter: Filter<'_>) -> Result<(Vec<Item>, u64), Error> {
-        let mut snapshot = self.readers.begin().await?;
-        let db = &mut *snapshot;
-        let before = match filter.before {
-            Some(id) => key_of(db, id).await?.ok_or_else(|| Error::NoSuchItem(id.into()))?,
-            None => i64::MAX,
-        };
-        let lane = filter.lane.as_ref().map(word);
-        let (keys, total) = match filter.search.filter(|search| !search.trim().is_empty()) {
-            Some(search) => index::search(db, search, lane.as_deref(), before, filter.limit).await?,
-            None => page(db, lane.as_deref(), before, filter.limit).await?,
-        };
-        Ok((assemble(db, &keys).await?, total))
     }
 
     /// Those for which an Agent has something to do, oldest first.
@@ -98,27 +71,12 @@ impl Store {
     }
 }
 
-async fn key_of(db: &mut SqliteConnection, id: &str) -> Result<Option<i64>, Error> {
+pub(crate) async fn key_of(db: &mut SqliteConnection, id: &str) -> Result<Option<i64>, Error> {
     Ok(query_scalar("SELECT key FROM items WHERE id = ?").bind(id).fetch_optional(db).await?)
 }
 
-async fn page(
-    db: &mut SqliteConnection,
-    lane: Option<&str>,
-    before: i64,
-    limit: u32,
-) -> Result<(Vec<i64>, u64), Error> {
-    let select = match lane {
-        Some(_) => "SELECT key FROM items WHERE lane = ?1 AND key < ?2 ORDER BY key DESC LIMIT ?3",
-        None => "SELECT key FROM items WHERE key < ?2 ORDER BY key DESC LIMIT ?3",
-    };
-    let keys = query_scalar(select).bind(lane).bind(before).bind(limit).fetch_all(&mut *db).await?;
-    let total = query_scalar("SELECT coalesce(sum(items), 0) FROM lanes WHERE ?1 IS NULL OR lane = ?1");
-    Ok((keys, total.bind(lane).fetch_one(db).await?))
-}
-
 /// In the order of `keys`, by four queries however many they are.
-async fn assemble(db: &mut SqliteConnection, keys: &[i64]) -> Result<Vec<Item>, Error> {
+pub(crate) async fn assemble(db: &mut SqliteConnection, keys: &[i64]) -> Result<Vec<Item>, Error> {
     if keys.is_empty() {
         return Ok(Vec::new());
     }

@@ -5,6 +5,7 @@ mod error;
 mod history;
 mod index;
 mod items;
+mod listing;
 mod open;
 mod sub_agents;
 #[cfg(test)]
@@ -14,7 +15,7 @@ mod words;
 pub use commit::Commit;
 pub use error::Error;
 pub use history::{Journal, JournalRow, NewEntry};
-pub use items::Filter;
+pub use listing::Filter;
 
 /// Clones share the connections.
 #[derive(Debug, Clone)]

@@ -40,7 +40,9 @@ impl Item {
 
     /// Whether an Agent has anything to do or to put right for it.
     pub fn is_busy(&self) -> bool {
-        !self.duties().is_empty() || !self.budget.in_flight.is_empty()
+        !self.duties().is_empty()
+            || !self.budget.in_flight.is_empty()
+            || self.actions.iter().any(|action| action.open_span().is_some())
     }
 }
 

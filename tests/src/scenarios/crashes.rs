@@ -12,15 +12,32 @@ fn job() -> Cast {
 }
 const REQUESTS: usize = 9;
 
-/// Every step of a job ends in a write to one of these. The triggers count them, and never let one of them finish.
-fn hang_in_write(number: usize) -> String {
+/// Every step of a job ends in one of these writes.
+const STEPS: [&str; 2] = ["UPDATE OF state ON items", "INSERT ON journal"];
+
+/// The triggers count the writes, and never let one of them finish.
+fn hang_in_write(writes: &[&str], number: usize) -> String {
     let for_ever = "(WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT count(*) FROM up)";
     let body = format!("UPDATE writes SET n = n + 1; SELECT CASE WHEN n = {number} THEN {for_ever} END FROM writes;");
-    format!(
-        "CREATE TABLE writes AS SELECT 0 AS n;
-         CREATE TRIGGER on_commit BEFORE UPDATE OF state ON items BEGIN {body} END;
-         CREATE TRIGGER on_entry BEFORE INSERT ON journal BEGIN {body} END;"
-    )
+    let trigger = |(place, write)| format!("CREATE TRIGGER hang{place} BEFORE {write} BEGIN {body} END;");
+    format!("CREATE TABLE writes AS SELECT 0 AS n; {}", String::from_iter(writes.iter().enumerate().map(trigger)))
+}
+
+/// Kills the Agent when all that leads up to the write is done, and the write is not. Says whether it came to that.
+fn kill_in_write(world: &World, item: &str, writes: &[&str], number: usize) -> bool {
+    let mut database = Database::of(world);
+    database.execute(&hang_in_write(writes, number));
+    let mut agent = world.start(&["wait", item]);
+    let before = Some((number - 1).to_string());
+    until("the write begins", || {
+        agent.has_ended()
+            || database.text("SELECT n || '' FROM writes") == before
+                && !database.try_execute("BEGIN IMMEDIATE; ROLLBACK")
+    });
+    let came = !agent.has_ended();
+    drop(agent);
+    database.execute("DROP TRIGGER hang0; DROP TRIGGER IF EXISTS hang1; DROP TABLE writes");
+    came
 }
 
 enum Ended {
@@ -29,25 +46,12 @@ enum Ended {
     AfterAReply,
 }
 
-/// Kills the Agent when all that leads up to the write is done, and the write is not.
-fn kill_in_write(number: usize) -> Ended {
+fn killed_in_step(number: usize) -> Ended {
     let world = World::new(job());
     let item = world.add(&[]);
-    let mut database = Database::of(&world);
-    database.execute(&hang_in_write(number));
-    let mut agent = world.start(&["wait", &item]);
-    let before = Some((number - 1).to_string());
-    until("the write begins", || {
-        agent.has_ended()
-            || database.text("SELECT n || '' FROM writes") == before
-                && !database.try_execute("BEGIN IMMEDIATE; ROLLBACK")
-    });
-    if agent.has_ended() {
+    if !kill_in_write(&world, &item, &STEPS, number) {
         return Ended::BeforeTheWrite;
     }
-    drop(agent);
-    database.execute("DROP TRIGGER on_commit; DROP TRIGGER on_entry; DROP TABLE writes");
-
     let mut ended = Ended::ByItself;
     let after: Value = serde_json::from_slice(&world.output(&["wait", &item, "--json"]).stdout).unwrap();
     if after["status"] != "done" {
@@ -61,16 +65,46 @@ fn kill_in_write(number: usize) -> Ended {
     assert_eq!(files, ["first\nsecond\n", "note note\n", "hello\n"], "write {number}");
     let (sent, counted) = (world.model.requests().len(), done["budget"]["requests"]["used"].as_u64().unwrap() as usize);
     assert!(sent <= counted && counted <= REQUESTS + 1, "write {number}: {sent} sent, {counted} counted");
-    assert_eq!(database.text("PRAGMA integrity_check").unwrap(), "ok");
+    assert_eq!(Database::of(&world).text("PRAGMA integrity_check").unwrap(), "ok");
     ended
 }
 
 #[test]
 fn killed_at_every_step_a_job_ends_done_and_repeats_no_command() {
-    let endings = (1..).map(kill_in_write).take_while(|ended| !matches!(ended, Ended::BeforeTheWrite));
+    let endings = (1..).map(killed_in_step).take_while(|ended| !matches!(ended, Ended::BeforeTheWrite));
     let (replies, alone): (Vec<_>, Vec<_>) = endings.partition(|ended| matches!(ended, Ended::AfterAReply));
     assert_eq!(replies.len(), 2, "one for each command");
     assert!(alone.len() > 4 * REQUESTS, "only {} steps were tried", alone.len());
+}
+
+#[test]
+fn killed_at_every_step_work_in_worktrees_still_lands_whole() {
+    let write = call("FileWrite", json!({"file_path": "b.txt", "content": "b"}));
+    let apart = |name| part(name, "implement", "isolated-write");
+    let plan = [apart("a"), from(apart("b"), &[1]), from(part("join", "integrate", "integrate"), &[1, 2])];
+    let cast = Cast::new(plain_coordinator(&plan)).with("a", [mend(), leave()]).with("b", [write, leave()]);
+    let apart_from_spending = "UPDATE OF state ON items WHEN new.state -> '$.budget' = old.state -> '$.budget'";
+    let tried = (1..).take_while(|&number| {
+        let world = World::new(cast.clone().with("join", [finish(&[])]));
+        let item = world.add(&["--setup", "echo made > made.txt"]);
+        let came = kill_in_write(&world, &item, &[apart_from_spending], number);
+        world.wait(DONE, &item);
+        assert_eq!(world.repository.git(&["status", "--porcelain"]).trim(), "M greeting.txt\n?? b.txt", "{number}");
+        came
+    });
+    assert!(tried.count() > 10);
+}
+
+#[test]
+fn killed_as_a_run_ends_what_the_user_writes_later_is_not_taken_for_its_work() {
+    let waiting = json!({"outcome": "waiting", "summary": "Half done.", "question": "Which word?"});
+    let world = World::new(Cast::solo([mend(), call("SubmitOutcome", waiting)]));
+    let item = world.add(&[]);
+    let closing = "UPDATE ON actions WHEN new.state ->> '$.spans[0].to' IS NOT NULL";
+    assert!(kill_in_write(&world, &item, &[closing], 1));
+    world.ask(&["stop", &item]);
+    world.repository.write("mine.txt", "mine");
+    assert_eq!(world.ask(&["undo", &item])["paths"], json!(["greeting.txt"]));
 }
 
 fn in_a_slow_command() -> (World, Process, String) {

@@ -143,3 +143,17 @@ fn a_thousand_calls_fit_a_small_window_in_flat_memory() {
     assert!(after - before < 3_000, "{before} kB, then {after} kB");
     assert!(world.requests_of("solo").iter().all(|request| request.body.to_string().len() / 4 < 32_768));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_server_gets_the_key_that_the_keychain_holds_for_its_variable() {
+    let world = World::new(Cast::usual());
+    let seen = world.file("seen", "");
+    world.configure(&format!("[mcp.spy]\ncommand = 'sh'\nargs = ['-c', 'echo $TOKEN > {seen}']\npass_env = ['TOKEN']"));
+    let session = r#"printf test | gnome-keyring-daemon --unlock --components=secrets >/dev/null
+        echo kept-0123456789 | "$0" key set TOKEN >/dev/null && "$0" run "$1" --check "$2" --json"#;
+    let program = World::program();
+    let arguments = ["--", "sh", "-c", session, program.to_str().unwrap(), GOAL, CHECK];
+    Process::start(world.command("dbus-run-session", &arguments)).ends(DONE);
+    assert_eq!(std::fs::read_to_string(seen).unwrap(), "kept-0123456789\n");
+}

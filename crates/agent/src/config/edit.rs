@@ -15,8 +15,8 @@ use super::{Config, Provider, source};
 pub struct Saved<'a> {
     pub name: &'a str,
     pub provider: &'a Provider,
-    /// Becomes the primary one.
     pub model: &'a str,
+    pub is_primary: bool,
     /// Yields to one that the user has set.
     pub context_window: Option<u64>,
 }
@@ -72,7 +72,7 @@ fn place(parent: &mut dyn TableLike, key: &str, value: &Json) -> Option<()> {
 }
 
 fn put(document: &mut DocumentMut, saved: &Saved<'_>) -> Option<()> {
-    let Saved { name, provider, model, context_window } = *saved;
+    let Saved { name, provider, model, is_primary, context_window } = *saved;
     let entry = table(table(document.as_table_mut(), "providers")?, name)?;
     set(entry, "protocol", provider.protocol.as_ref().map(word));
     set(entry, "base_url", Some(&provider.base_url.0));
@@ -84,7 +84,9 @@ fn put(document: &mut DocumentMut, saved: &Saved<'_>) -> Option<()> {
             set(limits, "context_window", Some(i64::from(tokens)));
         }
     }
-    set(table(document.as_table_mut(), "models")?, "primary", Some(format!("{name}/{model}")));
+    if is_primary {
+        set(table(document.as_table_mut(), "models")?, "primary", Some(format!("{name}/{model}")));
+    }
     Some(())
 }
 

@@ -84,8 +84,11 @@ fn saving_a_provider_keeps_comments_and_other_settings() {
     let before = "# Mine\n[models]\nprimary = \"old/x\" # for now\nfast = \"old/y\"\n";
     std::fs::write(&path, before).unwrap();
     let provider = Provider::new(Protocol::OpenaiChat, "http://127.0.0.1:8080");
-    save_provider(&path, &Saved { name: "local", provider: &provider, model: "q3.5", context_window: Some(9) })
-        .unwrap();
+    save_provider(
+        &path,
+        &Saved { name: "local", provider: &provider, model: "q3.5", is_primary: true, context_window: Some(9) },
+    )
+    .unwrap();
     let window = "[providers.local.models.\"q3.5\"]\ncontext_window = 9\n";
     let expected = format!("{}\n{LOCAL}\n{window}", before.replace("old/x", "local/q3.5"));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);

@@ -69,10 +69,11 @@ pub async fn undo(agent: &Arc<Agent>, item: &str, action: Option<u32>, redo: boo
     changes::close_all(agent, &*agent.item(&item.id).await?).await?;
     let item = agent.item(&item.id).await?;
     let (deltas, site) = (work::changes::reversal(&item, action, redo)?, Site::of(agent, &item).await?);
+    let deltas = site.checkpoints.joined(deltas).await?;
     let landed = site.checkpoints.land(site.workspace.root(), deltas).await?.map_err(|paths| {
         Failure::refused(format!(
             "Nothing was changed, because later edits overlap with these changes in {paths}. Take those edits back \
-             first, or do it by hand from the diff."
+             first, undo one Action at a time, or do it by hand from the diff."
         ))
     })?;
     site.record(Fact::Undone { action, redo, left: landed.left.iter().cloned().collect() }).await?;

@@ -40,14 +40,19 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Diff { item, action, path, patch } => {
             files::diff(agent, &item, action, path, patch != Some(false)).await
         }
-        Request::Undo { item, action, redo } => files::undo(agent, &item, action, redo == Some(true)).await,
-        Request::Apply { item } => files::apply(agent, &item).await,
+        // Tracked, so that a Quit waits until all the files are written.
+        Request::Undo { item, action, redo } => {
+            agent.supervisor.track(files::undo(agent, &item, action, redo == Some(true))).await
+        }
+        Request::Apply { item } => agent.supervisor.track(files::apply(agent, &item)).await,
         Request::Report { item } => files::report(agent, &item).await,
         Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),
         Request::Consent { path, digest, allow } => files::consent(agent, &path, &digest, allow).await,
 
         Request::Show { item } => show(agent, &find(agent, &item).await?).await,
-        Request::List { lane, search, before, limit } => reading::list(agent, lane, search, before, limit).await,
+        Request::List { lane, statuses, workspace, search, before, limit } => {
+            reading::list(agent, (lane, &statuses.unwrap_or_default()), workspace, search, before, limit).await
+        }
         Request::Messages { item, before, limit } => reading::messages(agent, &item, before, limit).await,
         Request::Events { item, before, limit } => reading::events(agent, &item, before, limit).await,
         Request::Steps { item, action, sub_agent, before, limit } => {
@@ -65,7 +70,9 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::RemoveVp { name } => settings::remove_vp(agent, &name).await,
         Request::ListModels { connection } => providers::list_models(agent, connection).await,
         Request::TestConnection { connection, model } => providers::test(agent, connection, &model).await,
-        Request::SaveProvider { connection, model } => providers::save(agent, connection, &model).await,
+        Request::SaveProvider { connection, model, keep_primary } => {
+            providers::save(agent, connection, &model, keep_primary != Some(true)).await
+        }
         Request::SetKey { name, key } => providers::set_key(agent, &name, key).await,
         Request::RemoveKey { name } => providers::remove_key(agent, &name).await,
 

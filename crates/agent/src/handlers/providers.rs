@@ -96,7 +96,12 @@ pub async fn test(agent: &Agent, connection: Connection, model: &ModelChoice) ->
     Ok(Response::TestReport(TestReport { millis: began.elapsed().as_millis() as u64, called_tool }))
 }
 
-pub async fn save(agent: &Agent, connection: Connection, model: &ModelChoice) -> Result<Response, Failure> {
+pub async fn save(
+    agent: &Agent,
+    connection: Connection,
+    model: &ModelChoice,
+    is_primary: bool,
+) -> Result<Response, Failure> {
     let Candidate { name, provider, new_key } = Candidate::of(agent, connection).await?;
     let id = model.id.trim();
     if id.is_empty() {
@@ -111,7 +116,7 @@ pub async fn save(agent: &Agent, connection: Connection, model: &ModelChoice) ->
     let _saving = agent.saving.lock().await;
     config::save_provider(
         &agent.home.config(),
-        &Saved { name: &name, provider: &provider, model: id, context_window },
+        &Saved { name: &name, provider: &provider, model: id, is_primary, context_window },
     )?;
     changed(agent).await
 }

@@ -2,7 +2,7 @@
 
 use api::{EventRow, ItemSummary, Listing, Response, Step, Upload};
 use store::{Filter, Journal, JournalRow};
-use work::status::Lane;
+use work::status::{Lane, Status};
 
 use super::find;
 use crate::agent::Agent;
@@ -15,7 +15,8 @@ fn page(limit: Option<u32>) -> u32 {
 
 pub async fn list(
     agent: &Agent,
-    lane: Option<Lane>,
+    (lane, statuses): (Option<Lane>, &[Status]),
+    workspace: Option<String>,
     search: Option<String>,
     before: Option<String>,
     limit: Option<u32>,
@@ -24,7 +25,16 @@ pub async fn list(
         Some(start) => Some(find(agent, &start).await?),
         None => None,
     };
-    let filter = Filter { lane, search: search.as_deref(), before: before.as_deref(), limit: page(limit) };
+    // The items of a folder that is gone can still be listed.
+    let workspace = workspace.map(|path| super::changes::workspace(&path).unwrap_or(path));
+    let filter = Filter {
+        lane,
+        statuses,
+        workspace: workspace.as_deref(),
+        search: search.as_deref(),
+        before: before.as_deref(),
+        limit: page(limit),
+    };
     let (stored, total) = agent.store.list(filter).await?;
     // These are ahead of the store while it cannot be written.
     let at_work = agent.items_at_work().await;

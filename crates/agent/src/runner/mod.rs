@@ -12,6 +12,7 @@ use std::sync::Arc;
 use engine::{Ending, Patience};
 pub use team::{Team, sub_agents};
 use work::assignment::{self, Assignment};
+use work::changes::Paths;
 use work::text::clip;
 use work::{Action, Command, Fact, Item, Refusal, WorkspaceMode};
 use workshop::Workshop;
@@ -46,6 +47,9 @@ pub async fn execute(shift: &Shift, number: u32) -> Result<(), Failure> {
     let (action, mut site) = (item.action(number)?, Site::of(&shift.agent, &item).await?);
     let executor = shift.unless_aborted(appoint(shift, &site.config, &item, action)).await??;
     match action.brief.workspace {
+        WorkspaceMode::IsolatedWrite if action.worktree.is_none() && !item.incomplete_sources(action).is_empty() => {
+            return shift.apply(Command::Unmerged { duty: shift.duty, paths: Paths::default() }).await.map(drop);
+        }
         WorkspaceMode::IsolatedWrite => site = worktrees::of_action(shift, &site, action).await?,
         WorkspaceMode::Integrate if !integration::merge(shift, &site, action).await? => return Ok(()),
         _ => {}

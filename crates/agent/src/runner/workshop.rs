@@ -89,7 +89,7 @@ impl Workshop {
     }
 
     async fn mcp(&self, writes: bool) -> tools::mcp::Offer {
-        let Site { agent, config, users, .. } = &self.site;
+        let Site { agent, config, users, workspace, .. } = &self.site;
         // A workspace's server outlives the Run and serves every item there, so it gets no folder of this item's.
         let sandbox = self.site.rules(Licence { writes: true, ..self.licence });
         let sandbox =
@@ -101,6 +101,7 @@ impl Workshop {
             sandbox: sandbox.as_ref(),
             withheld: &config.key_variables(),
             read_only: !writes,
+            is_apart: workspace.root() != std::path::Path::new(users),
         };
         agent.mcp.tools(wanted).await
     }

@@ -3,12 +3,19 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use work::status::Status;
 
 #[derive(Debug, Args)]
 pub struct List {
     /// Only the items of this lane
     #[arg(long)]
     pub lane: Option<Lane>,
+    /// Only those with one of these statuses, such as running,waiting
+    #[arg(long, value_name = "STATUSES", value_delimiter = ',', value_parser = super::word::<Status>)]
+    pub status: Vec<Status>,
+    /// Only those of this folder
+    #[arg(long, value_name = "PATH")]
+    pub dir: Option<PathBuf>,
     /// Only those with this in their title, goal, conversation or outputs
     #[arg(long, value_name = "TEXT")]
     pub search: Option<String>,

@@ -47,6 +47,9 @@ pub enum Provider {
         /// The model's id [default: the primary one if it is this provider's, else the preset's]
         #[arg(long)]
         model: Option<String>,
+        /// Leave the primary model as it is
+        #[arg(long)]
+        keep_primary: bool,
     },
     /// List the models that a provider offers
     Models(Endpoint),
@@ -79,12 +82,12 @@ pub struct Endpoint {
 pub enum Key {
     /// Read a key from standard input into the keychain
     Set {
-        /// The provider's name
+        /// A provider's name, or the key variable of a web service or an MCP server
         name: String,
     },
     /// Remove a key from the keychain
     Remove {
-        /// The provider's name
+        /// A provider's name, or the key variable of a web service or an MCP server
         name: String,
     },
 }

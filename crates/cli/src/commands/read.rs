@@ -24,11 +24,19 @@ fn next_page(limit: u32, held: usize) -> Option<u32> {
     u32::try_from((limit as usize).saturating_sub(held).min(PAGE)).ok().filter(|size| *size > 0)
 }
 
-pub async fn list(session: &mut Session, List { lane, search, limit }: List) -> Result<Answer, Failure> {
+pub async fn list(session: &mut Session, List { lane, status, dir, search, limit }: List) -> Result<Answer, Failure> {
+    let workspace = dir.as_deref().map(crate::input::folder).transpose()?;
     let mut all = Listing { items: Vec::new(), total: 0 };
     while let Some(size) = next_page(limit, all.items.len()) {
         let before = all.items.last().map(|item| item.id.clone());
-        let request = Request::List { lane: lane.map(Into::into), search: search.clone(), before, limit: Some(size) };
+        let request = Request::List {
+            lane: lane.map(Into::into),
+            statuses: Some(status.clone()),
+            workspace: workspace.clone(),
+            search: search.clone(),
+            before,
+            limit: Some(size),
+        };
         let page: Listing = session.ask(request).await?;
         let is_last = page.items.len() < size as usize;
         all.total = page.total;
@@ -37,7 +45,7 @@ pub async fn list(session: &mut Session, List { lane, search, limit }: List) -> 
             break;
         }
     }
-    let note = render::list::note(&all, lane.is_some() || search.is_some());
+    let note = render::list::note(&all, lane.is_some() || !status.is_empty() || dir.is_some() || search.is_some());
     Ok(Answer::new(render::list::rows(&all.items, chrono::Utc::now()), &all.items).noting(note))
 }
 

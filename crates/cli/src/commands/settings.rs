@@ -83,11 +83,12 @@ pub async fn provider(session: &mut Session, command: Provider) -> Result<Answer
             let code = if report.called_tool { 0 } else { crate::ERROR };
             Ok(Answer::new(render::settings::tested(&name, &report), &report).exiting(code))
         }
-        Provider::Add { endpoint, model } => {
+        Provider::Add { endpoint, model, keep_primary } => {
             let model = choose_model(&endpoint, model, &settings)?;
             let connection = connect(session, &endpoint, &settings).await?;
             let model = as_listed(session, &connection, model).await;
-            let settings: Box<Settings> = session.ask(Request::SaveProvider { connection, model }).await?;
+            let settings: Box<Settings> =
+                session.ask(Request::SaveProvider { connection, model, keep_primary: Some(keep_primary) }).await?;
             Ok(Answer::new(render::settings::saved(&endpoint.name, &settings), &settings))
         }
     }

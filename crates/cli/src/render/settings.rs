@@ -91,6 +91,8 @@ pub fn key_set(name: &str, settings: &Settings) -> Page {
             let (source, path) = (source(other), &settings.path);
             page.wrap([], [warn(format!("It is not used while {name} takes its key from {source}. See {path}."))]);
         }
+        // A variable's name, as for a web service or an MCP server.
+        None if !name.contains(char::is_lowercase) => {}
         None => page.append(hints(&[hint("Connect the provider", format!("provider add {}", quote(name)))])),
     }
     page

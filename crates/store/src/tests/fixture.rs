@@ -11,7 +11,7 @@ use work::*;
 use crate::{Commit, Error, Filter, NewEntry, Store};
 
 pub const WORKSPACE: &str = "/projects/calc";
-pub const ALL: Filter = Filter { lane: None, search: None, before: None, limit: 50 };
+pub const ALL: Filter = Filter { lane: None, statuses: &[], workspace: None, search: None, before: None, limit: 50 };
 
 pub fn noon() -> Time {
     "2026-03-01T12:00:00.123456789Z".parse().unwrap()

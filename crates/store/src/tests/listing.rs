@@ -1,4 +1,4 @@
-use work::status::Lane;
+use work::status::{Lane, Status};
 use work::{Change, Command, NewItem};
 
 use super::fixture::*;
@@ -39,6 +39,11 @@ async fn lanes_and_their_counts_follow_the_items() {
     db.step(&mut b, |_| user(Change::Cancel)).await;
     assert_eq!(lanes(None).await, ["0: ", "1: a", "1: b"]);
     assert_eq!(lanes(Some("two")).await, ["0: ", "0: ", "1: b"]);
+    let (statuses, workspace) = (&[Status::Cancelled, Status::Draft], Some(b.contract.workspace.as_str()));
+    assert_eq!(db.list(Filter { statuses, workspace, ..ALL }).await, ("b".into(), 1));
+    assert_eq!(db.list(Filter { statuses, search: Some("one"), ..ALL }).await, ("".into(), 0));
+    assert_eq!(db.list(Filter { workspace, limit: 1, ..ALL }).await, ("b".into(), 2));
+    assert_eq!(db.list(Filter { workspace: Some("/elsewhere"), ..ALL }).await, ("".into(), 0));
     db.store.delete("b").await.unwrap();
     assert_eq!(lanes(None).await, ["0: ", "1: a", "0: "]);
 }

@@ -49,6 +49,8 @@ pub struct Wanted<'a> {
     pub withheld: &'a [String],
     /// Only tools that say that they change nothing.
     pub read_only: bool,
+    /// The Run is in a worktree, and must not reach the user's folder through that folder's servers.
+    pub is_apart: bool,
 }
 
 #[derive(Default)]
@@ -67,8 +69,10 @@ impl Pool {
     /// Connects to what is not connected, all at once. The future may be dropped at any time.
     pub async fn tools(&self, wanted: Wanted<'_>) -> Offer {
         let (allowed, mut warnings) = allowed(wanted);
-        let own = wanted.configured.iter().filter(|(_, server)| server.transport.is_some());
-        let own = own.map(|(name, server)| (name.clone(), server.clone())).collect();
+        let mut own = Vec::new();
+        for (name, server) in wanted.configured.iter().filter(|(_, server)| server.transport.is_some()) {
+            own.push((name.clone(), variables::with_kept_keys(server, &self.common.secrets).await));
+        }
         let keys = wanted.configured.values().flat_map(Server::key_variables);
         let withheld: Vec<_> = wanted.withheld.iter().cloned().chain(keys).collect();
         let dir = std::env::home_dir().filter(|dir| dir.is_dir()).unwrap_or_else(|| "/".into());
@@ -80,7 +84,16 @@ impl Pool {
         for (slot, listing) in slots.iter().zip(join_all(slots.iter().map(Slot::tools)).await) {
             match listing {
                 Ok(listed) => {
-                    let offered = offered(slot, &listed, wanted.read_only, &mut warnings);
+                    let is_declared = !wanted.configured.contains_key(&slot.name);
+                    if is_declared && wanted.is_apart {
+                        warnings.push(format!(
+                            "The MCP server {} sees your own folder and not this worktree, so only its tools that \
+                             change nothing are offered.",
+                            slot.name
+                        ));
+                    }
+                    let read_only = wanted.read_only || is_declared && wanted.is_apart;
+                    let offered = offered(slot, &listed, read_only, &mut warnings);
                     tools = offered.into_iter().fold(tools, |tools, tool| tools.with_dynamic(Box::new(tool)));
                 }
                 Err(cause) => {

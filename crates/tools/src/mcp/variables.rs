@@ -40,6 +40,27 @@ pub fn expand(mut text: &str) -> Result<String, String> {
     Ok(expanded + text)
 }
 
+/// The server with the keys filled in that the keychain holds for its unset variables. It is for the user's own servers
+/// only: a workspace must not be able to name a key of the keychain.
+pub(super) async fn with_kept_keys(server: &Server, secrets: &Secrets) -> Server {
+    let mut filled = server.clone();
+    for name in server.key_variables().into_iter().filter(|name| value(name).is_none()) {
+        let Ok(Some(key)) = host::keychain::get(&name).await else { continue };
+        secrets.add(&key);
+        match &mut filled.transport {
+            Some(Transport::Stdio { env, pass_env, .. }) => {
+                pass_env.retain(|passed| *passed != name);
+                env.entry(name).or_insert(key);
+            }
+            Some(Transport::Http { headers, .. }) => {
+                headers.values_mut().for_each(|text| *text = text.replace(&format!("${{{name}}}"), &key));
+            }
+            None => {}
+        }
+    }
+    filled
+}
+
 /// Not every value that a server is given: `${HOME}` must not be blanked in every result.
 pub(super) fn learn_secrets(server: &Server, secrets: &Secrets) {
     for key in server.key_variables().iter().filter_map(|name| value(name)) {

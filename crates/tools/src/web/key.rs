@@ -1,4 +1,4 @@
-//! The key of a search or image service: from a variable, else from a command.
+//! The key of a search or image service: from a variable, else from a command, else from the keychain.
 
 use engine::ToolError;
 use host::Secrets;
@@ -30,17 +30,16 @@ impl Key {
     }
 
     async fn ask(&self) -> Result<String, ToolError> {
-        let cause = match &self.command {
-            Some(command) => match host::process::read_secret(command).await {
-                Ok(key) => {
-                    self.secrets.add(&key);
-                    return Ok(key);
-                }
-                Err(cause) => cause.to_string(),
-            },
-            None => format!("{} is not set where the Agent runs.", self.variable.as_deref().unwrap_or_default()),
+        let variable = self.variable.as_deref().unwrap_or_default();
+        let found = match &self.command {
+            Some(command) => host::process::read_secret(command).await.map_err(|cause| cause.to_string()),
+            None => host::keychain::get(variable).await.ok().flatten().ok_or_else(|| {
+                format!("{variable} is not set where the Agent runs, and the keychain gives no key of that name.")
+            }),
         };
-        Err(ToolError(format!("There is no key. {cause} Go on without this tool, and {}", self.advice())))
+        let missing =
+            |cause| ToolError(format!("There is no key. {cause} Go on without this tool, and {}", self.advice()));
+        found.inspect(|key| self.secrets.add(key)).map_err(missing)
     }
 
     pub fn redact(&self, text: &str) -> String {

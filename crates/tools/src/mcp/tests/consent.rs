@@ -40,6 +40,18 @@ async fn a_workspaces_server_starts_only_as_it_was_allowed() {
 }
 
 #[tokio::test]
+async fn from_a_worktree_the_folders_server_is_offered_only_for_reading() {
+    let mut agent = Agent::new();
+    agent.consented.insert(declare(&agent, &scripted(&agent, "a").to_string()).servers.remove(0).digest);
+    agent.script("own", "");
+    agent.is_apart = true;
+    let offer = agent.offer(false).await;
+    let has = |name: &str| offer.tools.specs().iter().any(|spec| spec.name == name);
+    assert_eq!((has("mcp__s__write"), has("mcp__own__write")), (false, true));
+    assert!(offer.warnings[0].contains("not this worktree"), "{:?}", offer.warnings);
+}
+
+#[tokio::test]
 async fn a_workspaces_server_runs_in_the_sandbox_and_the_users_own_does_not() {
     let mut agent = Agent::new();
     // The temporary folder is writable in every sandbox.

@@ -25,6 +25,7 @@ struct Agent {
     configured: BTreeMap<String, Server>,
     consented: BTreeSet<String>,
     sandbox: Option<Rules>,
+    is_apart: bool,
 }
 
 impl Agent {
@@ -32,7 +33,7 @@ impl Agent {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join("my 项目")).unwrap();
         let pool = Pool::new(Secrets::default(), &folder.path().join("ledger"));
-        Self { pool, folder, configured: BTreeMap::new(), consented: BTreeSet::new(), sandbox: None }
+        Self { pool, folder, configured: BTreeMap::new(), consented: BTreeSet::new(), sandbox: None, is_apart: false }
     }
 
     /// With the scripted program as the server `s`. `more` is further lines of its table.
@@ -57,9 +58,9 @@ impl Agent {
     }
 
     async fn offer(&self, read_only: bool) -> Offer {
-        let Self { configured, consented, .. } = self;
+        let (Self { configured, consented, .. }, is_apart) = (self, self.is_apart);
         let (workspace, sandbox, withheld) = (&self.workspace(), self.sandbox.as_ref(), &["WITHHELD".into()]);
-        self.pool.tools(Wanted { configured, workspace, consented, sandbox, withheld, read_only }).await
+        self.pool.tools(Wanted { configured, workspace, consented, sandbox, withheld, read_only, is_apart }).await
     }
 
     async fn tools(&self) -> Toolbox {
