@@ -1,6 +1,6 @@
 import { hashKey, QueryClient, type QueryKey } from "@tanstack/react-query";
 import type { Failure } from "./client";
-import type { ItemView, Lane, Settings } from "./generated";
+import type { ItemView, Lane, Settings, Status } from "./generated";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -18,6 +18,8 @@ export const cache = new QueryClient({
 
 export interface Filter {
   lane?: Lane;
+  statuses?: Status[];
+  workspace?: string;
   search?: string;
   limit: number;
 }

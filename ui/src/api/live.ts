@@ -95,7 +95,8 @@ function takeItem(item: ItemSummary, messages: number): void {
 /** A card that stays in its list is changed in place. Only the Agent knows where one that moves belongs. */
 function placeInLists(item: ItemSummary): void {
   for (const [key, data] of cache.getQueriesData<InfiniteData<Listing>>({ queryKey: keys.lists })) {
-    const belongs = ((key[1] as Filter).lane ?? item.lane) === item.lane;
+    const { lane = item.lane, statuses = [item.status], workspace = item.workspace } = key[1] as Filter;
+    const belongs = lane === item.lane && statuses.includes(item.status) && workspace === item.workspace;
     const held = data?.pages.flatMap((page) => page.items).find(({ id }) => id === item.id);
     const state = cache.getQueryState(key);
     const isSettled = state?.fetchStatus === "idle" && !state.isInvalidated;

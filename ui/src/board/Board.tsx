@@ -24,7 +24,11 @@ export function Board(): ReactNode {
   const t = useText();
   const { isNarrow } = useLayout();
   const { typed, status, folder, stage } = useBoard();
-  const sieve = { search: useSettled(typed.trim()) || undefined, status, folder };
+  const sieve = {
+    search: useSettled(typed.trim()) || undefined,
+    statuses: status ? [status] : undefined,
+    workspace: folder ?? undefined,
+  };
   return (
     <>
       <header className="bar board-bar">
@@ -102,30 +106,29 @@ interface LaneProps {
 
 function LaneName({ lane, sieve }: LaneProps): ReactNode {
   const t = useText();
-  const { count, isPartial } = useLane(lane, sieve);
+  const { data } = useLane(lane, sieve);
   return (
     <>
-      {t.board.lane[lane]}{" "}
-      <span className="count">{count !== undefined && `${t.format.number(count)}${isPartial ? "+" : ""}`}</span>
+      {t.board.lane[lane]} <span className="count">{data && t.format.number(data.total)}</span>
     </>
   );
 }
 
 function Cards({ lane, sieve }: LaneProps): ReactNode {
   const t = useText();
-  const { query, items, count, isPartial, isNarrowed } = useLane(lane, sieve);
-  const noMatch = isPartial ? t.board.noneAmong(t.format.number(query.data?.items.length ?? 0)) : t.board.noMatch;
+  const query = useLane(lane, sieve);
+  const isNarrowed = Object.values(sieve).some(Boolean);
   return (
     <div className="cards" onKeyDownCapture={moveAmongCards}>
       <Unanswered query={query} />
       <Rows isList>
-        {items.map((item) => (
+        {(query.data?.items ?? []).map((item) => (
           <Card key={item.id} item={item} />
         ))}
       </Rows>
-      {count === 0 && (
+      {query.data?.total === 0 && (
         <div className="empty">
-          <p>{isNarrowed ? noMatch : t.board.empty[lane]}</p>
+          <p>{isNarrowed ? t.board.noMatch : t.board.empty[lane]}</p>
           {!isNarrowed && lane === "in_progress" && (
             <Button look="primary" onPress={() => openOverlay({ type: "create" })}>
               {t.sidebar.newItem}

@@ -107,7 +107,7 @@ export function ActiveFilters({ showsSearch }: { showsSearch: boolean }): ReactN
             <IconButton label={t.common.remove(name)} icon={X} onPress={() => useBoard.setState(without)} />
           </span>
         ))}
-        <Button look="quiet" onPress={() => useBoard.setState({ ...NO_FILTERS, typed: "" })}>
+        <Button look="quiet" onPress={() => useBoard.setState(NO_FILTERS)}>
           {t.board.clearAll}
         </Button>
       </div>

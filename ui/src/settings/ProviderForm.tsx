@@ -9,7 +9,7 @@ import { Field, Segments, Switch } from "../components/fields";
 import { Picker, Suggest } from "../components/pickers";
 import { useText } from "../i18n";
 import { knownModels } from "./ModelBox";
-import { change, configure } from "./saving";
+import { change } from "./saving";
 
 const PROTOCOLS: { id: Protocol; name: string }[] = [
   { id: "openai-chat", name: "Chat Completions" },
@@ -95,9 +95,7 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
           ? { tone: "good", text: t.provider.works(t.format.duration(millis)) }
           : { tone: "warning", text: t.provider.noTool };
       }
-      await change({ type: "saveProvider", connection, model });
-      // Saving a provider always makes its model the primary one.
-      if (keepsPrimary) await configure([{ path: ["models", "primary"], value: primary }]);
+      await change({ type: "saveProvider", connection, model, keepPrimary: keepsPrimary });
       drafts.discard(choice);
       onSaved();
       return null;

@@ -13,24 +13,24 @@ import { LINES, linesOf, namesAt, PAIRS, refuse, WHOLE } from "./values";
 type Kind = "command" | "url";
 
 /** The first is what the kind cannot do without. */
-function columnsOf({ settings: { mcp } }: Text): Record<Kind, { main: Column[]; more: Column[] }> {
+function columnsOf({ settings: { mcp, example } }: Text): Record<Kind, { main: Column[]; more: Column[] }> {
   return {
     command: {
       main: [
-        { key: "command", ...mcp.command, hint: "npx" },
-        { key: "args", ...mcp.args, hint: "some-mcp-server", codec: LINES },
-        { key: "pass_env", ...mcp.secrets, hint: "ISSUES_TOKEN", codec: LINES },
+        { key: "command", ...mcp.command, hint: example("npx") },
+        { key: "args", ...mcp.args, hint: example("some-mcp-server"), codec: LINES },
+        { key: "pass_env", ...mcp.secrets, hint: example("ISSUES_TOKEN"), codec: LINES },
       ],
       more: [
-        { key: "env", ...mcp.env, hint: "REGION=eu", codec: PAIRS },
+        { key: "env", ...mcp.env, hint: example("REGION=eu"), codec: PAIRS },
         { key: "cwd", label: mcp.folder, hint: "~" },
       ],
     },
     url: {
-      main: [{ key: "url", label: mcp.address, hint: "https://docs.example/mcp" }],
+      main: [{ key: "url", label: mcp.address, hint: example("https://docs.example/mcp") }],
       more: [
         { key: "bearer_token_env", label: mcp.tokenVariable },
-        { key: "headers", ...mcp.headers, hint: "X-Team=core", codec: PAIRS },
+        { key: "headers", ...mcp.headers, hint: example("X-Team=core"), codec: PAIRS },
       ],
     },
   };
@@ -89,6 +89,7 @@ export function ServerForm({
     ]);
     // If the keychain refuses, the next try is to the same server.
     table.type("written", name);
+    if (token) table.type("bearer_token_env", variable);
     await keepKeys(
       token ? { [variable]: token } : Object.fromEntries(secrets.map((one) => [one, typed[`key/${one}`]])),
     );

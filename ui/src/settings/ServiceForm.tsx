@@ -33,15 +33,21 @@ export function ServiceForm({
   const isSearch = service === "search";
   const engine = (table.text({ key: "provider" }).toLowerCase() || "brave") as Engine;
   const needsAddress = isSearch && engine === "searxng";
-  const model: Column = { key: "model", label: t.provider.model, hint: "gpt-image-1" };
+  const model: Column = { key: "model", label: t.provider.model, hint: t.settings.example("gpt-image-1") };
   const address: Column = {
     key: "base_url",
     label: t.provider.address,
-    hint: needsAddress ? "http://127.0.0.1:8888" : words.ownAddress(isSearch ? ENGINES[engine] : "OpenAI"),
+    hint: needsAddress
+      ? t.settings.example("http://127.0.0.1:8888")
+      : words.ownAddress(isSearch ? ENGINES[engine] : "OpenAI"),
   };
   const usualVariable = `${isSearch ? engine.toUpperCase() : "IMAGES"}_API_KEY`;
   const variable: Column = { key: "api_key_env", label: words.variable, hint: usualVariable };
-  const command: Column = { key: "api_key_command", label: words.command, hint: "pass show service/key" };
+  const command: Column = {
+    key: "api_key_command",
+    label: words.command,
+    hint: t.settings.example("pass show service/key"),
+  };
   const shown = isSearch ? [address] : [model, address];
   const choose = (chosen: Engine): void => {
     // One service's key must not go to another.
@@ -56,10 +62,15 @@ export function ServiceForm({
     if (!isSearch && !table.text(model).trim()) refuse(t.settings.bad.missing(model.label));
     const { key } = table.typed;
     const name = table.text(variable).trim() || usualVariable;
+    // A command would be asked before the keychain.
+    const inKeychain = [
+      { path: [...path, variable.key], value: name },
+      { path: [...path, command.key], value: null },
+    ];
     await configure([
       ...(isSearch ? [{ path: [...path, "provider"], value: engine }] : []),
       ...table.changes([...shown, variable, command]),
-      ...(key?.trim() ? [{ path: [...path, variable.key], value: name }] : []),
+      ...(key?.trim() ? inKeychain : []),
     ]);
     await keepKeys({ [name]: key });
     announce(t.settings.saved);

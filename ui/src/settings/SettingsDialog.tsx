@@ -39,7 +39,7 @@ export function SettingsDialog({ tab }: { tab: SettingsTab }): ReactNode {
             return (
               <Tab key={id} id={id}>
                 <Icon />
-                {t.settings.tab[id]}
+                {t.settings[hasDrawer ? "shortTab" : "tab"][id]}
               </Tab>
             );
           })}

@@ -53,6 +53,7 @@ function useTyping({ settings, path }: ControlProps, codec: Codec): Typing {
 }
 
 export function TextControl(props: ControlProps & { codec: Codec; hint: string }): ReactNode {
+  const t = useText();
   const { path, label, codec, hint } = props;
   const { saver, text, commit, takeBack } = useTyping(props, codec);
   const shared = {
@@ -65,7 +66,16 @@ export function TextControl(props: ControlProps & { codec: Codec; hint: string }
     onChange: ({ target }: { target: { value: string } }) => saver.type(target.value),
     onBlur: () => commit(text),
   };
-  if (codec.isLines) return <GrowingText {...shared} className="input lines code" rows={2} onKeyDown={takeBack} />;
+  if (codec.isLines)
+    return (
+      <GrowingText
+        {...shared}
+        placeholder={t.settings.example(hint)}
+        className="input lines code"
+        rows={2}
+        onKeyDown={takeBack}
+      />
+    );
   const onKeyDown = (event: KeyboardEvent): void => (isEnter(event) ? commit(text) : takeBack(event));
   return <input {...shared} className="input figure" inputMode="decimal" autoComplete="off" onKeyDown={onKeyDown} />;
 }

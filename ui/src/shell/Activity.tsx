@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { memo, useRef, type ReactNode } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import { create } from "zustand";
-import type { ItemSummary, Lane } from "../api/generated";
+import type { ItemSummary, Status } from "../api/generated";
 import { useConnection } from "../api/live";
 import { useListing } from "../api/queries";
 import { Ago } from "../components/Ago";
@@ -14,29 +14,20 @@ import { useText } from "../i18n";
 import { closeOverlay } from "./overlay";
 import { href, useRoute } from "./route";
 
-const PAGE = 100;
+const PAGE = 50;
+const STARTED: Status[] = ["ready", "running", "waiting", "needs_attention"];
 
 /** By item. A row forgets its own state when it is scrolled out of the page. */
 const useCollapsed = create<Partial<Record<string, boolean>>>(() => ({}));
-
-export function useOpenItems(lane: Lane): ReturnType<typeof useListing> {
-  return useListing({ lane, limit: PAGE });
-}
 
 /** The started items that are still open, with their unfinished Actions, whatever the board is showing. */
 export function Activity(): ReactNode {
   const t = useText();
   const route = useRoute();
   const scrollRef = useRef<HTMLDivElement>(null);
-  const lanes = [useOpenItems("needs_attention"), useOpenItems("in_progress")];
-  const isStale = useConnection(({ state }) => state !== "live") || lanes.some((lane) => lane.isError);
-  // An item that changes lanes is in both for a moment.
-  const byAge = lanes.flatMap((lane) => lane.data?.items ?? []).toSorted((a, b) => a.version - b.version);
-  const items = [...new Map(byAge.map((item) => [item.id, item])).values()]
-    .filter(({ status }) => status !== "draft" && status !== "scheduled")
-    .toSorted((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
-  const unfinished = lanes.find((lane) => lane.hasNextPage);
-  const isEmpty = items.length === 0 && !isStale && !unfinished && lanes.every((lane) => lane.isSuccess);
+  const query = useListing({ statuses: STARTED, limit: PAGE });
+  const isStale = useConnection(({ state }) => state !== "live") || query.isError;
+  const items = query.data?.items ?? [];
   const open = route.page === "item" ? route : undefined;
   return (
     <div className="activity" ref={scrollRef}>
@@ -59,13 +50,9 @@ export function Activity(): ReactNode {
             />
           ))}
         </Rows>
-        {isEmpty && <p className="help">{t.sidebar.empty}</p>}
-        {unfinished && (
-          <Button
-            look="quiet"
-            isPending={unfinished.isFetchingNextPage}
-            onPress={() => void unfinished.fetchNextPage()}
-          >
+        {query.data?.total === 0 && !isStale && <p className="help">{t.sidebar.empty}</p>}
+        {query.hasNextPage && (
+          <Button look="quiet" isPending={query.isFetchingNextPage} onPress={() => void query.fetchNextPage()}>
             {t.common.showMore}
           </Button>
         )}

@@ -2,6 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { useLayoutEffect, type ReactNode } from "react";
 import { I18nProvider } from "react-aria-components";
 import { cache } from "../api/cache";
+import type { Settings } from "../api/generated";
 import { useConnection } from "../api/live";
 import { useListing, useSettings } from "../api/queries";
 import { Board } from "../board/Board";
@@ -42,17 +43,24 @@ export function App(): ReactNode {
 }
 
 function Page(): ReactNode {
+  const { data: settings, isFetched } = useSettings();
+  // Or the board would flash before the first-run screen.
+  if (!isFetched) return null;
+  return settings?.models.primary === null ? <WithoutModel settings={settings} /> : <Frame />;
+}
+
+function WithoutModel({ settings }: { settings: Settings }): ReactNode {
   const route = useRoute();
-  const { hasDrawer } = useLayout();
-  const settings = useSettings();
   const anyItem = useListing({ limit: 1 });
   const { isSkipped } = useFirstRun();
-  // Or the board would flash before the first-run screen.
-  if (!settings.isFetched || !anyItem.isFetched) return null;
-  const isNew = route.page === "board" && anyItem.data?.total === 0 && !isSkipped && !settings.data?.problem;
-  if (settings.data?.models.primary === null && (isNew || route.page === "welcome")) {
-    return <FirstRun settings={settings.data} />;
-  }
+  if (!anyItem.isFetched) return null;
+  const isNew = route.page === "board" && anyItem.data?.total === 0 && !isSkipped && !settings.problem;
+  return isNew || route.page === "welcome" ? <FirstRun settings={settings} /> : <Frame />;
+}
+
+function Frame(): ReactNode {
+  const route = useRoute();
+  const { hasDrawer } = useLayout();
   return (
     <div className="app">
       <Shortcuts />

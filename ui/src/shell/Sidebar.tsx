@@ -2,10 +2,11 @@ import { Columns3, Menu, PanelLeft, Plus, Search, Settings, X } from "lucide-rea
 import type { ReactNode } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import logo from "../../../icons/icon.svg";
+import { useLane } from "../board/view";
 import { Button, IconButton } from "../components/Button";
 import { useText } from "../i18n";
 import { nameOfKey } from "../palette/shortcuts";
-import { Activity, useOpenItems } from "./Activity";
+import { Activity } from "./Activity";
 import { useLayout } from "./layout";
 import { closeOverlay, openOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
@@ -96,7 +97,7 @@ function Entries(): ReactNode {
 /** How many items are blocked on the user. */
 function Waiting(): ReactNode {
   const t = useText();
-  const total = useOpenItems("needs_attention").data?.total ?? 0;
+  const total = useLane("needs_attention").data?.total ?? 0;
   return (
     total > 0 && (
       <span className="waiting" role="img" aria-label={t.sidebar.waiting(total)} title={t.sidebar.waiting(total)}>

@@ -90,3 +90,19 @@ test.each([
   await openWindow({ items: [item()] });
   expect((await screen.findByRole("heading", { level: 1 })).textContent).toBe(heading);
 });
+
+test("a card leaves a filtered board when it no longer matches, and drafts never hide started items", async () => {
+  const one = item();
+  const drafts = Array.from({ length: 120 }, (_, n) => item({ title: `Draft ${n}`, status: "draft" }));
+  const { user, tell, state } = await openWindow({ items: [...drafts, one] });
+  await within(await screen.findByRole("navigation", { name: "Navigation" })).findByText("Mend the parser");
+  await user.click(screen.getByLabelText("Filter"));
+  await user.click(screen.getByLabelText("Status"));
+  await user.click(screen.getByRole("option", { name: "Running" }));
+  await user.keyboard("{Escape}");
+  await (await lane("In progress")).findByText("Mend the parser");
+
+  state.items = [{ ...one, status: "ready", version: 11 }];
+  await tell({ type: "item", item: state.items[0], messages: 0 });
+  await (await lane("In progress")).findByText("Nothing here matches.");
+});

@@ -1,10 +1,14 @@
-import { screen } from "@testing-library/react";
+import { screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { item, settings } from "./samples";
 import { openItem, openWindow, refusal } from "./window";
 
 const button = (name: string) => screen.findByRole("button", { name });
 const fresh = () => settings({ providers: [], models: { primary: null, fast: null, fallback: null } });
+async function openSettings(user, tab: string) {
+  await user.click(await screen.findByLabelText("Settings"));
+  await user.click(screen.getByRole("tab", { name: tab }));
+}
 
 test("the first run lists models, keeps the form through a refused key, and saves", async () => {
   const answers = {
@@ -62,9 +66,72 @@ test("a refused key leads to Settings, which offers to resume what it blocked", 
 
 test("theme and language take effect at once", async () => {
   const { user } = await openWindow();
-  await user.click(await button("Settings"));
+  await openSettings(user, "General");
   await user.click(screen.getByText("Dark"));
   await user.click(screen.getByText("简体中文"));
   screen.getByRole("dialog", { name: "设置" });
   expect([document.documentElement.dataset.theme, document.documentElement.lang]).toEqual(["dark", "zh-CN"]);
+});
+
+test("a field is sent only when it was changed, and a refusal keeps it with the cause", async () => {
+  const configure = () => {
+    throw refusal("settings", "Too long.");
+  };
+  const { user, sent } = await openWindow({
+    settings: settings({ values: { budget: { tokens: 5000 } } }),
+    answers: { configure },
+  });
+  await openSettings(user, "Work");
+  await user.click(screen.getByLabelText("Tokens, Default"));
+  const field = screen.getByLabelText("Seconds for a check");
+  await user.type(field, "1.5{Enter}");
+  await screen.findByText(/Enter a whole number/);
+  expect(sent("configure")).toEqual([]);
+  await user.clear(field);
+  await user.type(field, "999,999{Enter}");
+  await screen.findByText("Too long.");
+  expect(field.value).toBe("999,999");
+  expect(sent("configure")).toMatchObject([{ settings: [{ path: ["work", "check_timeout"], value: 999_999 }] }]);
+});
+
+test("a server's token goes to the keychain alone, and a locked keychain is tried again", async () => {
+  const saved = settings({
+    values: { mcp: { 文档: { url: "http://127.0.0.1:9/mcp", bearer_token_env: "MCP_TOKEN" } } },
+  });
+  let isLocked = true;
+  const answers = {
+    configure: () => ({ type: "settings", value: saved }),
+    setKey: () => {
+      if (isLocked) throw refusal("keychain", "The keychain is locked.");
+      return { type: "settings", value: saved };
+    },
+  };
+  const { user, sent } = await openWindow({ answers });
+  await openSettings(user, "MCP and web");
+  await user.click(screen.getByText("Add server"));
+  await user.type(screen.getByLabelText("Name"), "文档");
+  await user.click(screen.getByText("HTTP"));
+  await user.type(screen.getByLabelText("Address"), "http://127.0.0.1:9/mcp");
+  await user.type(screen.getByLabelText("Bearer token"), "hush{Enter}");
+  await screen.findByText("The keychain is locked.");
+  isLocked = false;
+  await user.keyboard("{Enter}");
+  await waitFor(() => expect(sent("setKey")).toHaveLength(2));
+  expect(sent("setKey")[1]).toMatchObject({ name: "MCP_TOKEN", key: "hush" });
+  expect(JSON.stringify([sent("configure"), { ...localStorage }])).not.toContain("hush");
+});
+
+test("another search service does not get the key of the one before", async () => {
+  const values = { web: { search: { provider: "Brave", api_key_env: "BRAVE_API_KEY" } } };
+  const answers = { configure: () => ({ type: "settings", value: settings() }) };
+  const { user, sent } = await openWindow({ settings: settings({ values }), answers });
+  await openSettings(user, "MCP and web");
+  await user.click(screen.getByLabelText("Edit Web search"));
+  await user.click(screen.getByText("Tavily"));
+  await user.click(screen.getByText("Save"));
+  await screen.findByText("Saved");
+  expect(sent("configure")[0].settings).toEqual([
+    { path: ["web", "search", "provider"], value: "tavily" },
+    { path: ["web", "search", "api_key_env"], value: null },
+  ]);
 });

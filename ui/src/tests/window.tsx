@@ -54,8 +54,14 @@ export async function openWindow({
     steps: () => ({ type: "steps", value: state.steps }),
     subAgents: () => ({ type: "subAgents", value: [] }),
     folder: ({ path }) => ({ type: "folder", value: { path, suggestions: [], mcpServers: [], warnings: [] } }),
-    list: ({ lane, search = "", before, limit = 50 }) => {
-      const all = state.items.filter((item) => (!lane || item.lane === lane) && item.title.includes(search));
+    list: ({ lane, statuses, workspace, search = "", before, limit = 50 }) => {
+      const all = state.items.filter(
+        (item) =>
+          (!lane || item.lane === lane) &&
+          (!statuses || statuses.includes(item.status)) &&
+          (!workspace || item.workspace === workspace) &&
+          item.title.includes(search),
+      );
       const from = all.findIndex(({ id }) => id === before) + 1;
       return { type: "listing", value: { items: all.slice(from, from + limit), total: all.length } };
     },

@@ -82,7 +82,6 @@ export const general = {
     status: "Status",
     any: "Any",
     clearAll: "Clear all",
-    noneAmong: (amount: string) => `Nothing matches among the newest ${amount}.`,
     refresh: "Refresh",
     stages: "Stages",
     lane: { in_progress: "In progress", needs_attention: "Needs attention", closed: "Closed" },

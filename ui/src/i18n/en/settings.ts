@@ -3,6 +3,8 @@ import { count } from "./count";
 export const settings = {
   settings: {
     tab: { general: "General", providers: "Providers and models", work: "Work", vps: "VPs", tools: "MCP and web" },
+    shortTab: { general: "General", providers: "Providers", work: "Work", vps: "VPs", tools: "Tools" },
+    example: (text: string) => `For example ${text}`,
     none: "None",
     saved: "Saved",
     edit: "Edit",
@@ -97,9 +99,9 @@ export const settings = {
       accesses: { workspace: "Workspace", full: "Full access" },
       writable: {
         label: "Extra writable folders",
-        help: "The sandbox lets commands write here too. One on each line.",
+        help: "Outside the workspace. One on each line.",
       },
-      passEnv: { label: "Variables for commands", help: "Passed on although they look secret. One name on each line." },
+      passEnv: { label: "Variables for commands", help: "Passed on though they look secret." },
       checkpoints: { label: "Checkpoints", help: "Diffs and undo need them. These limits are for each folder." },
       days: "Days to keep",
       megabytes: "Megabytes to keep",

@@ -80,7 +80,6 @@ export const general: typeof english = {
     status: "状态",
     any: "不限",
     clearAll: "全部清除",
-    noneAmong: (amount) => `最新的 ${amount} 项中没有匹配的。`,
     refresh: "刷新",
     stages: "阶段",
     lane: { in_progress: "进行中", needs_attention: "需要处理", closed: "已结束" },

@@ -3,6 +3,8 @@ import type { settings as english } from "../en/settings";
 export const settings: typeof english = {
   settings: {
     tab: { general: "通用", providers: "服务商与模型", work: "工作", vps: "VP", tools: "MCP 与网络" },
+    shortTab: { general: "通用", providers: "服务商", work: "工作", vps: "VP", tools: "工具" },
+    example: (text) => `例如 ${text}`,
     none: "无",
     saved: "已保存",
     edit: "编辑",
