@@ -6,9 +6,8 @@ import { Button } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
 import { Fold } from "../components/Fold";
 import { useText, type Text } from "../i18n";
-import { awaitsApply } from "../item/delivery";
 import { FileDiff } from "./FileDiff";
-import { ApplyButton, UndoButtons } from "./WriteButtons";
+import { UndoButtons } from "./WriteButtons";
 
 const FILES_AT_ONCE = 100;
 const ICONS = { added: FilePlus, changed: FileChanged, deleted: FileMinus };
@@ -25,10 +24,10 @@ function whereabouts(t: Text, { item, action }: Props): string | false {
   const fate = action?.worktree?.fate.type;
   if (fate === "apart" || fate === "dropped") return t.changes.place[fate];
   if (canRedo) return t.changes.place[canUndo ? "partlyUndone" : "undone"];
-  return item.unapplied && t.changes.place[item.lane === "closed" ? "unapplied" : "isolated"];
+  return item.unapplied && item.lane !== "closed" && t.changes.place.isolated;
 }
 
-/** What an item or an Action did to files, and the ways to take that back or bring it in. */
+/** What an item or an Action did to files, and the way to take that back. */
 export function Changes({ item, action }: Props): ReactNode {
   const t = useText();
   const query = useDiff(item.id, action?.number);
@@ -47,7 +46,6 @@ export function Changes({ item, action }: Props): ReactNode {
         {diff?.count === 0 && <p className="soft">{item.busy ? t.changes.noneYet : t.changes.none}</p>}
         <div className="buttons">
           <UndoButtons item={item} action={action?.number} footprint={footprint} />
-          {!action && awaitsApply(item) && <ApplyButton item={item.id} />}
         </div>
       </div>
       {remarks.length > 0 && <p className="help">{remarks.join(" ")}</p>}

@@ -1,10 +1,18 @@
 import parse from "parse-diff";
 
+export interface CodeLine {
+  type: "added" | "removed" | "kept";
+  text: string;
+  /** Its number on each side that has it. */
+  before?: number;
+  after?: number;
+}
+
 export type Line =
   | { type: "hunk"; text: string }
   /** The line before it has no line end. */
   | { type: "unended" }
-  | { type: "added" | "removed" | "kept"; text: string; before?: number; after?: number };
+  | CodeLine;
 
 export interface FilePatch {
   lines: Line[];

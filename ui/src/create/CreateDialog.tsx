@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useState, type KeyboardEvent, type ReactNode } from "react";
 import { keepItem, keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import type { NewItem } from "../api/generated";
@@ -31,6 +31,8 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
   const draft = itemDrafts.use(key);
   const edit = (edits: Partial<ItemDraft>): void => itemDrafts.edit(key, edits);
   const { data: settings } = useSettings();
+  // Items that were made elsewhere add to the earlier folders and deliveries with no notice of settings.
+  useEffect(() => void refresh(keys.settings), []);
   const isLive = useConnection(({ state }) => state === "live");
   const attaching = useAttaching((more) => edit({ attachments: withUploads(itemDrafts.read(key).attachments, more) }));
   const [problem, setProblem] = useState<string | null>(null);

@@ -51,25 +51,30 @@ export function CriteriaFields({ rows, suggestions, onChange }: Props): ReactNod
           </div>
         );
       })}
-      <div className="buttons suggestions">
+      {offered.length > 0 && (
+        <div className="buttons suggestions">
+          <span className="help">{t.create.suggested}</span>
+          {offered.map(({ command, source }) => (
+            <AriaButton
+              key={command}
+              className="chip"
+              aria-label={t.create.accept(command, source)}
+              onPress={() => accept(command)}
+            >
+              <Plus />
+              <code className="clip">{command}</code>
+              <span className="faint">{source}</span>
+            </AriaButton>
+          ))}
+        </div>
+      )}
+      <div className="buttons">
         <Button look="quiet" icon={Plus} onPress={() => add("check")}>
           {t.create.addCheck}
         </Button>
         <Button look="quiet" icon={Plus} onPress={() => add("criterion")}>
           {t.create.addCriterion}
         </Button>
-        {offered.map(({ command, source }) => (
-          <AriaButton
-            key={command}
-            className="chip"
-            aria-label={t.create.accept(command, source)}
-            onPress={() => accept(command)}
-          >
-            <Plus />
-            <code className="clip">{command}</code>
-            <span className="faint">{source}</span>
-          </AriaButton>
-        ))}
       </div>
       <p className="help">
         {t.create.repeatNote} {keepsGoal ? t.create.goalKept : t.create.goalStandsIn}

@@ -71,7 +71,7 @@ function DoneNote({ item }: { item: ItemView }): ReactNode {
         </Button>
       }
     >
-      <strong>{t.item.done(verified, criteriaCount)}</strong>{" "}
+      <strong className="verdict">{t.item.done(verified, criteriaCount)}</strong>{" "}
       <span className="soft remark">{remarks.filter(Boolean).join(" ")}</span>
     </Note>
   );

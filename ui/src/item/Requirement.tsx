@@ -74,7 +74,9 @@ export function WorktreeFact({ worktree: { folder, fate, removed } }: { worktree
           t.item.worktreeRemoved
         ) : (
           <span className="copyable">
-            <bdi>{folder}</bdi>
+            <bdi className="clip" title={folder}>
+              {folder}
+            </bdi>
             <IconButton label={t.item.copyPath} icon={Copy} onPress={() => copy(folder)} />
           </span>
         ))}

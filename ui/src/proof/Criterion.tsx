@@ -25,6 +25,7 @@ export function Criterion({ item, number, criterion, isEdited }: Props): ReactNo
   const t = useText();
   const { text, state, basis, flags, check, baseline, evidence } = criterion;
   const command = commandOf(criterion);
+  const isNamed = check !== null && text.includes(check);
   return (
     <li>
       <StatusIcon status={state} isNamed />
@@ -52,11 +53,12 @@ export function Criterion({ item, number, criterion, isEdited }: Props): ReactNo
           <GroundRecord
             key={evidence.at}
             ground={evidence.ground}
+            when={isNamed ? t.proof.latest : undefined}
             startsOpen={state !== "verified" && !flags.includes("stale")}
           />
         )}
         {baseline && <CheckRecord check={baseline} when={t.proof.baseline} />}
-        {check && !evidence && !baseline && !text.includes(check) && <code className="soft">{check}</code>}
+        {check && !evidence && !baseline && !isNamed && <code className="soft">{check}</code>}
         {takesChecks(item) && check === null && command !== null && (
           <Adopt item={item} criterion={number} command={command} />
         )}

@@ -4,9 +4,9 @@ import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
 import { useText, type Text } from "../i18n";
 
-export function GroundRecord({ ground, startsOpen }: { ground: Ground; startsOpen?: boolean }): ReactNode {
+export function GroundRecord({ ground, ...props }: { ground: Ground } & Omit<Props, "check">): ReactNode {
   if (ground.type === "judgement") return <JudgementRecord judgement={ground} />;
-  return <CheckRecord check={ground} startsOpen={startsOpen} />;
+  return <CheckRecord check={ground} {...props} />;
 }
 
 function endingOf(t: Text, ending: CheckEnding): string {

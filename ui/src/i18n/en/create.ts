@@ -46,6 +46,7 @@ export const create = {
     },
     goalStandsIn: "With none of these, the goal is the criterion.",
     goalKept: "The goal stays a criterion too, since tests that pass do not show that it was met.",
+    suggested: "Suggested",
     accept: (command: string, source: string) => `Add the check ${command}, suggested by ${source}`,
     followsUnapplied:
       "That item's changes are not in your folder, so this one starts without them. Apply them first to build on them.",

@@ -36,8 +36,7 @@ export const items = {
     },
     parked: (time: string) => `Goes on by itself at ${time}`,
     held: "Starts when an earlier item is done",
-    conflictIn: (paths: string) =>
-      `Nothing was merged. The changes overlap, with each other or with your edits, in ${paths}`,
+    conflictIn: (paths: string) => `Nothing was merged. The conflict is in ${paths}`,
   },
   way: {
     start: "Start",

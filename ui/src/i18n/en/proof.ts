@@ -26,6 +26,7 @@ export const proof = {
     notStarted: "could not start",
     noOutput: "It printed nothing.",
     baseline: "Before the work",
+    latest: "Latest result",
     byAgent: "Run by the Agent",
     changed: "changed since",
     flagHelp: {
@@ -85,7 +86,6 @@ export const proof = {
       "Edits that you or others made between the Actions are shown here too, since they overlap with the Actions' own.",
     place: {
       isolated: "This item works in its own worktree. Once it is closed, you can apply its changes to your folder.",
-      unapplied: "These changes are only in the item's worktree.",
       apart: "These changes are in the Action's worktree, and have not been merged.",
       dropped: "These changes were left out, and never merged.",
       undone: "The changes were undone.",

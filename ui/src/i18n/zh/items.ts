@@ -36,7 +36,7 @@ export const items: typeof english = {
     },
     parked: (time) => `将于 ${time} 自动继续`,
     held: "前置工作项完成后开始",
-    conflictIn: (paths) => `未合并任何内容。各项改动彼此冲突，或与你的编辑冲突：${paths}`,
+    conflictIn: (paths) => `未合并任何内容。冲突位于：${paths}`,
   },
   way: {
     start: "开始",

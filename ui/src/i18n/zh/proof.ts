@@ -26,6 +26,7 @@ export const proof: typeof english = {
     notStarted: "无法启动",
     noOutput: "没有任何输出。",
     baseline: "开工前",
+    latest: "最新结果",
     byAgent: "由 Agent 运行",
     changed: "此后有改动",
     flagHelp: {
@@ -84,7 +85,6 @@ export const proof: typeof english = {
     mixed: "你或他人在各行动之间所做的编辑与行动的改动重叠，因此也显示在这里。",
     place: {
       isolated: "此工作项在独立的工作树中进行。结束后，你可以把改动应用到你的文件夹。",
-      unapplied: "这些改动只存在于此工作项的工作树中。",
       apart: "这些改动在此行动的工作树中，尚未合并。",
       dropped: "这些改动未被采用，从未合并。",
       undone: "改动已撤销。",
