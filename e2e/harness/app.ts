@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Builder } from "selenium-webdriver";
-import type { ItemView, Status } from "../../ui/src/api/generated";
+import type { ItemView, Settings, Status } from "../../ui/src/api/generated";
 import { Desktop } from "./desktop";
 import { Model, MODELS } from "./model";
 import { Page } from "./page";
@@ -14,7 +14,10 @@ import type { Script } from "./script";
 import { eventually, PATIENCE } from "./wait";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const PROGRAMS = resolve(ROOT, process.env.E2E_PROGRAMS ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug"));
+export const PROGRAMS = resolve(
+  ROOT,
+  process.env.E2E_PROGRAMS ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug"),
+);
 const [WINDOW, COMMAND] = ["workcenter-desktop", "workcenter"].map((name) => join(PROGRAMS, name));
 
 async function freePort(): Promise<number> {
@@ -57,6 +60,11 @@ export class App {
     const model = `[providers.local.models.${MODELS[0]}]\ncontext_window = 1000000\nmax_output = 4000`;
     const models = `[models]\nprimary = "local/${MODELS[0]}"`;
     this.desktop.write(".config/workcenter/config.toml", [provider, model, models, more].join("\n\n"));
+  }
+
+  /** The text of config.toml. */
+  config(): string {
+    return readFileSync(join(this.desktop.home, ".config/workcenter/config.toml"), "utf8");
   }
 
   /** Also after `closeWindow`. Then `page` is a new one. */
@@ -106,6 +114,17 @@ export class App {
     await this.page.go(`#/item/${id}`);
     await this.page.conversation.shows();
     return id;
+  }
+
+  /** Waits until config.toml has this value, as the Agent reads it. */
+  holds(path: string, value: unknown): Promise<void> {
+    return eventually(async () => {
+      const { values } = await this.command<Settings>("settings");
+      const found = path
+        .split(".")
+        .reduce<unknown>((table, key) => (table as Settings["values"] | undefined)?.[key], values);
+      assert.deepEqual(found, value, `${path} in ${this.config()}`);
+    });
   }
 
   /** The item that the window shows, as the Agent has it. */

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { call, complete, type Line, type Part, type Script } from "./script";
 
 interface Role {
@@ -14,6 +15,11 @@ interface Chat {
   tools?: { function: { name: string } }[];
 }
 
+interface Pace {
+  letters: number;
+  millis: number;
+}
+
 export const MODELS = ["scripted-large", "scripted-small"];
 
 const approachOf = ({ objective }: Part): string => `${objective}, and change nothing else.`;
@@ -24,6 +30,8 @@ const encoded = (words: string): string => JSON.stringify(words.slice(0, 200)).s
 export class Model {
   /** The key that it demands, if any. */
   key: string | null = null;
+  /** How much text one event carries, and the pause after it. */
+  pace: Pace = { letters: 40, millis: 0 };
   /** The body of every request for an answer. */
   readonly heard: string[] = [];
   /** Every path that was asked for. */
@@ -43,7 +51,9 @@ export class Model {
   }
 
   /** An item is known by its goal, and an Action by its objective. */
-  play(goal: string, { title, message = "Here is the plan.", parts = [], coordinator = [complete()] }: Script): void {
+  play(goal: string, script: Script): void {
+    const { title, message = "Here is the plan.", parts = [], coordinator = [complete()], others = {} } = script;
+    for (const [mark, lines] of Object.entries(others)) this.executors.set(mark, { lines, said: 0 });
     const actions = parts.map((part) => {
       const { objective, type = "implement", workspace = "shared", sources, lines } = part;
       this.executors.set(approachOf(part), { lines, said: 0 });
@@ -80,7 +90,7 @@ export class Model {
     const role = this.roleOf(JSON.parse(body) as Chat);
     const line = role.lines[Math.min(role.said, role.lines.length - 1)];
     if (line.refusal) refuse(response, line.refusal, "The script refuses.");
-    else if (!(await stream(response, line, body.length))) return;
+    else if (!(await stream(response, line, body.length, this.pace))) return;
     role.said += 1;
   }
 }
@@ -95,13 +105,18 @@ async function stream(
   response: ServerResponse,
   { text = "", calls = [], until }: Line,
   asked: number,
+  { letters, millis }: Pace,
 ): Promise<boolean> {
   const send = (event: object): boolean => response.write(`data: ${JSON.stringify(event)}\n\n`);
   const delta = (delta: object, finish_reason: string | null = null): boolean =>
     send({ choices: [{ index: 0, delta, finish_reason }] });
   response.writeHead(200, { "content-type": "text/event-stream" });
   delta({ role: "assistant" });
-  for (const content of text.match(/.{1,40}/gsu) ?? []) delta({ content });
+  for (const content of text.match(new RegExp(`.{1,${letters}}`, "gsu")) ?? []) {
+    if (response.destroyed) return false;
+    delta({ content });
+    if (millis > 0) await sleep(millis);
+  }
   await until;
   if (response.destroyed) return false;
   for (const [index, [name, args]] of calls.entries()) {

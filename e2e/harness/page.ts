@@ -35,6 +35,11 @@ export class Page extends Locator {
     return this.role("region", name);
   }
 
+  async openSettings(tab: string | RegExp): Promise<void> {
+    await this.button("Settings").click();
+    await this.tab(tab).click();
+  }
+
   /** Presses the keys together, in whatever has the focus. */
   async press(...keys: string[]): Promise<void> {
     const actions = this.driver.actions();

@@ -1,4 +1,4 @@
-import { askHuman, assert, CHECK, eventually, finish, forever, MEND, scenario, solo } from "../harness";
+import { askHuman, assert, CHECK, eventually, finish, forever, Key, MEND, scenario, solo } from "../harness";
 
 scenario("cards move by themselves, say what goes on, and offer their way out", async (app, page) => {
   await page.lane("Needs attention").text("Nothing is waiting for you.").shows();
@@ -54,4 +54,40 @@ scenario("a long lane is paged, and only the cards in sight are in the page", as
   });
   await lane.link("Chore 45").isGone();
   await lane.button("Show more").isGone();
+});
+
+scenario("filters narrow the board and not the sidebar, and hold the search when narrow", async (app, page) => {
+  const shop = ["--dir", app.folder("shop")];
+  await app.add("Paint the shop", {}, "--draft", ...shop);
+  await app.add("Paint the hall", {}, "--draft");
+  await app.add("Stock the shop", solo([forever()]), ...shop);
+  await page.button("Filter").click();
+  await page.button(/Folder/).click();
+  await page.role("option", "shop").click();
+  await page.role("option").isGone();
+  await page.button(/Status/).click();
+  await page.role("option", "Draft").click();
+  await page.role("option").isGone();
+  await page.isAccessible();
+  await page.press(Key.ESCAPE);
+  await page.css(".card").says(/^Paint the shop/);
+  await page.lane("In progress").role("heading").says(/\s1$/);
+  await page.sidebar.link(/Stock the shop/).shows();
+  await page.button("Remove shop").click();
+  await page.css(".card").counts(2);
+  await page.button("Clear all").click();
+  await page.css(".card").counts(3);
+
+  await page.resize(420);
+  await page.role("searchbox").isGone();
+  await page.press(Key.CONTROL, "f");
+  await page.role("searchbox").isFocused();
+  await page.type("hall");
+  await page.press(Key.ENTER);
+  await page.dialog.isGone();
+  await page.css(".card").counts(1);
+  await page.fits();
+  await page.isAccessible();
+  await page.button("Remove hall").click();
+  await page.css(".card").counts(3);
 });

@@ -1,4 +1,4 @@
-import { assert, CHECK, Key, MEND, scenario, solo } from "../harness";
+import { askHuman, assert, CHECK, Key, MEND, scenario, solo } from "../harness";
 
 scenario("the palette finds items and runs commands", async (app, page) => {
   await app.add("Mend the greeting", solo(MEND), "--check", CHECK, "--draft");
@@ -51,4 +51,31 @@ scenario("an item is made and read with the keyboard alone", async (app, page) =
   await page.role("searchbox").isFocused();
   await page.press(Key.CONTROL, ",");
   await page.role("heading", "Settings").shows();
+});
+
+scenario("arrow keys walk the board, and the palette leads to a page of Settings", async (app, page) => {
+  await app.add("Older draft", {}, "--draft");
+  await app.add("Newer draft", {}, "--draft");
+  await app.reaches(await app.add("A question", { coordinator: [askHuman("Which?")] }), "waiting");
+  await page.sidebar.role("img", "1 needs attention").shows();
+  await page.css(".card").counts(3);
+  await page.press(Key.CONTROL, "f");
+  await page.role("searchbox").isFocused();
+  for (const [key, title] of [
+    [Key.ARROW_DOWN, "Newer draft"],
+    [Key.ARROW_DOWN, "Older draft"],
+    [Key.ARROW_RIGHT, "A question"],
+    [Key.ARROW_LEFT, "Newer draft"],
+  ]) {
+    await page.press(key);
+    await page.css(".card").link(title).isFocused();
+  }
+  await page.press(Key.ENTER);
+  await page.role("heading", "Newer draft").shows();
+
+  await page.press(Key.CONTROL, "k");
+  await page.dialog.role("combobox").fill("mcp");
+  await page.css("[role=option][data-focused]").says("Settings: MCP and web");
+  await page.press(Key.ENTER);
+  await page.button("Add server").shows();
 });

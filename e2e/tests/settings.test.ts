@@ -3,7 +3,7 @@ import { assert, finish, Key, scenario, solo } from "../harness";
 scenario("theme and language change at once, and outlast the page", async (_, page) => {
   const ground = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
   await page.button("Settings").click();
-  for (const tab of ["VPs", "Work", "Providers", "General"]) {
+  for (const tab of ["MCP and web", "VPs", "Work", "Providers and models", "General"]) {
     await page.tab(tab).click();
     await page.isAccessible();
   }
@@ -32,8 +32,7 @@ scenario("a refused key is replaced from its card, and all that it blocked is re
   await page.dialog.button("Close").click();
   await page.lane("Closed").css(".card").counts(2);
 
-  await page.button("Settings").click();
-  await page.tab("Providers").click();
+  await page.openSettings("Providers and models");
   await page.choose(page.button("Key of local"), "Remove key");
   await page.text("The key is removed.").shows();
   assert.equal(await app.desktop.holdsKeyOf("local"), false);
@@ -46,11 +45,58 @@ scenario("a broken config.toml is named, and mending it needs no restart", async
 
   app.configure("[budget]\nrequests = 777");
   app.desktop.write(".config/workcenter/vps/a.md", "---\nname: Auditor\ncapabilities: [review]\n---\nTrust nothing.");
-  await page.button("Settings").click();
-  await page.tab("Work").click();
-  await page.role("row", /^Requests 777/).shows();
+  await page.openSettings("Work");
+  await page.field("Requests, Default").says("777");
   await page.tab("VPs").click();
-  await page.button(/^Auditor Review/).click();
-  await page.text("Trust nothing.").shows();
+  await page.button("Edit Auditor").click();
+  await page.field("Persona").says("Trust nothing.");
   await page.role("alert").isGone();
+});
+
+scenario("models are chosen and priced, and a second provider comes and goes", async (app, page) => {
+  await page.openSettings("Providers and models");
+  assert.deepEqual(app.model.paths, []);
+  await page.choose(page.css(".setting:has([aria-label='Fast model'])").role("button"), "local/scripted-small");
+  await app.holds("models.fast", "local/scripted-small");
+
+  const fallback = page.role("combobox", "Fallback model");
+  await fallback.fill("spare/scripted-small");
+  await page.press(Key.ENTER);
+  await page.role("alert").says(/no provider called spare/);
+  await app.holds("models.fallback", undefined);
+
+  await page.button("Add provider").click();
+  await page.role("radio", "Other").click();
+  await page.field("Name").fill("spare");
+  await page.field("Address").fill(app.model.url);
+  await page.field("API key").fill("sk-spare-0123456789");
+  await page.role("combobox", "Model").fill("scripted-small");
+  await page.isAccessible();
+  await page.button("Save").click();
+  await fallback.says("spare/scripted-small");
+  await fallback.click();
+  await page.press(Key.ENTER);
+  await app.holds("models", {
+    primary: "local/scripted-large",
+    fast: "local/scripted-small",
+    fallback: "spare/scripted-small",
+  });
+  assert.ok(await app.desktop.holdsKeyOf("spare"));
+
+  await page.button("Edit local/scripted-large").click();
+  await page.field("Input tokens").fill("3");
+  await page.button("Save").click();
+  await page.role("alert").says(/both input and output/);
+  await page.isAccessible();
+  await page.field("Output tokens").fill("15.5");
+  await page.button("Save").click();
+  await page.text(/\$3\.00 in, \$15\.50 out/).shows();
+
+  await page.button("Remove spare").click();
+  await page.isAccessible();
+  await page.role("alertdialog").button("Remove").click();
+  await page.role("alertdialog").isGone();
+  await fallback.says("");
+  assert.doesNotMatch(app.config(), /spare/);
+  assert.equal(await app.desktop.holdsKeyOf("spare"), false);
 });

@@ -71,11 +71,9 @@ interface Props {
 export function ModelBox(props: Props): ReactNode {
   const { settings, label, isBare, hint, takesRoles, problemId, value, onChange, onCommit } = props;
   const t = useText();
-  const [opened, setOpened] = useState<"input" | "other" | null>(null);
-  const listed = useListed(settings, opened !== null);
-  const words = opened === "input" ? value.trim().toLowerCase() : "";
+  const [isWanted, setWanted] = useState(false);
+  const listed = useListed(settings, isWanted);
   const all = new Set([...(takesRoles ? ROLES : []), ...knownModels(settings), ...listed.models]);
-  const options = [...all].filter((id) => id.toLowerCase().includes(words)).map((id) => ({ id }));
   const pick = (id: string): void => {
     onChange(id);
     onCommit?.(id);
@@ -88,11 +86,12 @@ export function ModelBox(props: Props): ReactNode {
       isInvalid={problemId !== undefined}
       validationBehavior="aria"
       allowsCustomValue
-      items={options}
+      defaultItems={[...all].map((id) => ({ id }))}
       inputValue={value}
       onInputChange={onChange}
-      onOpenChange={(isOpen, trigger) => setOpened(isOpen ? (trigger === "input" ? "input" : "other") : null)}
-      allowsEmptyCollection={value === "" || listed.state !== undefined}
+      onChange={(id) => id !== null && pick(String(id))}
+      onOpenChange={(isOpen) => isOpen && setWanted(true)}
+      allowsEmptyCollection
       onBlur={() => onCommit?.(value)}
     >
       {!isBare && <Label className="label">{label}</Label>}
@@ -109,9 +108,9 @@ export function ModelBox(props: Props): ReactNode {
         </Button>
       </Group>
       <Popover className="popover models" offset={4} placement="bottom end">
-        <ListBox<{ id: string }>>
+        <ListBox<{ id: string }> renderEmptyState={() => <p className="help">{t.settings.notListed}</p>}>
           {({ id }) => (
-            <ListBoxItem className="option" textValue={id} onAction={() => pick(id)}>
+            <ListBoxItem className="option" textValue={id}>
               <span className="clip">{id}</span>
             </ListBoxItem>
           )}

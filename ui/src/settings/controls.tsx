@@ -46,6 +46,7 @@ function useTyping({ settings, path }: ControlProps, codec: Codec): Typing {
     commit: (text) => (text === saved ? saver.revert() : saver.save(() => read(codec, text, t))),
     takeBack: (event) => {
       if (event.key !== "Escape" || saver.typed === null || event.nativeEvent.isComposing) return;
+      if ((event.target as Element).getAttribute("aria-expanded") === "true") return;
       event.stopPropagation();
       saver.revert();
     },

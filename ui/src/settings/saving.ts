@@ -11,6 +11,8 @@ import type { Path } from "./values";
 export async function change(request: Request): Promise<Settings> {
   const settings = await ask("settings", request);
   keepSettings(settings);
+  // The pages hear of it in the next task. A draft that was dropped sooner would show the old value in between.
+  await new Promise((resolve) => setTimeout(resolve));
   return settings;
 }
 

@@ -13,6 +13,7 @@ export const settings = {
     blocked: (n: number) => `${count(n, "item")} stopped for a key or a setting.`,
     resumeAll: "Resume all",
     resumed: (n: number) => `${count(n, "item")} resumed.`,
+    notListed: "No listed model matches.",
     unlisted: (names: string) => `No list came from ${names}. Type the model's name.`,
     bad: {
       whole: "Enter a whole number above 0, or nothing for the default.",

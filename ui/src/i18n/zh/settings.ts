@@ -13,6 +13,7 @@ export const settings: typeof english = {
     blocked: (n) => `${n} 个工作项因密钥或设置问题而停止。`,
     resumeAll: "全部继续",
     resumed: (n) => `已继续 ${n} 个工作项。`,
+    notListed: "列表中没有匹配的模型。",
     unlisted: (names) => `未能从 ${names} 获取列表，请直接输入模型名称。`,
     bad: {
       whole: "请输入大于 0 的整数，或留空以使用默认值。",
