@@ -3,6 +3,7 @@ import type { Journal } from "../api/cache";
 import type { ActionView, Speaker, Step } from "../api/generated";
 import { useSteps, useWholeStep } from "../api/queries";
 import { useStream } from "../api/streams";
+import { Attachments } from "../components/Attachments";
 import { Button } from "../components/Button";
 import { Feed } from "../components/Feed";
 import { Note, Working } from "../components/feedback";
@@ -82,15 +83,27 @@ export function Transcript({ item, action }: { item: string; action: ActionView 
           <Markdown text={run.summary} />
         </div>
       )}
-      {action.unread.map(({ from, text }, place) => (
-        <Letter key={place} from={from} text={text} note={t.action.unread} />
+      {action.unread.map(({ from, text, attachments }, place) => (
+        <Letter key={place} from={from} text={text} note={t.action.unread}>
+          <Attachments item={item} attachments={attachments} />
+        </Letter>
       ))}
       {action.status === "ready" && <p className="help">{t.action.queued}</p>}
     </Steps>
   );
 }
 
-function Letter({ from, text, note }: { from: Speaker; text: string; note?: string }): ReactNode {
+function Letter({
+  from,
+  text,
+  note,
+  children,
+}: {
+  from: Speaker;
+  text: string;
+  note?: string;
+  children?: ReactNode;
+}): ReactNode {
   const t = useText();
   return (
     <div className={`message from-${from}`}>
@@ -98,7 +111,8 @@ function Letter({ from, text, note }: { from: Speaker; text: string; note?: stri
         <strong>{t.speaker[from]}</strong>
         {note}
       </div>
-      <LongText text={text} look="prose" />
+      {text && <LongText text={text} look="prose" />}
+      {children}
     </div>
   );
 }

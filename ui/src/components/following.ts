@@ -22,13 +22,21 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): Following
   useEffect(() => {
     const element = scroller.current;
     if (!element?.firstElementChild) return;
+    let frame = 0;
+    const toEnd = (): void => void (element.scrollTop = element.scrollHeight);
     const observer = new ResizeObserver(() => {
-      if (isFollowing) element.scrollTop = element.scrollHeight;
-      else if (element.scrollHeight <= element.clientHeight) setFollowing(true);
+      if (!isFollowing) return void (element.scrollHeight <= element.clientHeight && setFollowing(true));
+      toEnd();
+      // The list of rows answers the same change later, from the position that it knew.
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(toEnd);
     });
     observer.observe(element);
     observer.observe(element.firstElementChild);
-    return () => observer.disconnect();
+    return () => {
+      observer.disconnect();
+      cancelAnimationFrame(frame);
+    };
   }, [scroller, isFollowing]);
   const stay = (): void => setFollowing(false);
   return {

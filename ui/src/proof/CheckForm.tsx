@@ -16,15 +16,18 @@ interface Props {
 
 export function CheckForm({ item, criterion, present = "" }: Props): ReactNode {
   const t = useText();
-  const command = checkDrafts.use(item.id).command ?? present;
+  const { command: typed, takesFocus } = checkDrafts.use(item.id);
+  const command = typed ?? present;
   const { send, isDisabled, error } = useChange();
   const area = useRef<HTMLTextAreaElement>(null);
   const opener = useRef<Element | null>(null);
   useEffect(() => {
+    if (!takesFocus) return;
     opener.current = document.activeElement;
     area.current?.focus();
     area.current?.setSelectionRange(area.current.value.length, area.current.value.length);
-  }, []);
+    checkDrafts.edit(item.id, { takesFocus: false });
+  }, [item.id, takesFocus]);
   const close = (): void => {
     if (opener.current instanceof HTMLElement) opener.current.focus();
     checkDrafts.discard(item.id);

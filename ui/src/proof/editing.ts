@@ -6,14 +6,19 @@ import { isNarrowNow } from "../shell/layout";
 /** A criterion's number, a new criterion, or whichever has a check that could not start. */
 type Subject = number | "new" | "unstarted";
 
-/** `command` is `null` until it is touched. */
-export const checkDrafts = createDrafts<{ subject: Subject | null; command: string | null }>({
-  subject: null,
-  command: null,
-});
+interface CheckDraft {
+  subject: Subject | null;
+  /** `null` until it is touched. */
+  command: string | null;
+  /** Only when it was asked for. A form that comes back with its tab leaves the focus among the tabs. */
+  takesFocus: boolean;
+}
+
+export const checkDrafts = createDrafts<CheckDraft>({ subject: null, command: null, takesFocus: false });
 
 export function beginCheck(item: string, subject: Subject): void {
-  if (checkDrafts.read(item).subject !== subject) checkDrafts.edit(item, { subject, command: null });
+  const held = checkDrafts.read(item);
+  checkDrafts.edit(item, { subject, command: held.subject === subject ? held.command : null, takesFocus: true });
   goToItem(item, { tab: "goals", ...(isNarrowNow() && { pane: undefined }) });
 }
 
