@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { McpServer } from "../../ui/src/api/generated";
 import { assert, eventually, finish, gate, Key, scenario, solo } from "../harness";
 
 const PDF = "%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n";
@@ -28,7 +29,7 @@ scenario("the dialog sends all that was chosen, and remembers the folder and a c
   assert.deepEqual([title, status, workspace, memory], ["Release notes", "draft", folder, false]);
   assert.deepEqual(
     criteria.map(({ text }) => text),
-    ["Write the release notes", "A summary in NOTES.md"],
+    ["Write the release notes", "Delivered: A summary in NOTES.md"],
   );
   assert.deepEqual([attachments[0].name, budget.limits.requests, budget.overnight], ["notes 1.txt", 1500, true]);
 
@@ -114,3 +115,45 @@ scenario("attachments are read in the window, saved, and opened in the system's 
   await page.button("Open").click();
   await eventually(() => assert.equal(readFileSync(app.desktop.opened()[0], "utf8"), PDF));
 });
+
+scenario(
+  "a folder's checks and servers are offered, and the item gets a worktree and its access",
+  async (app, page) => {
+    const server = { command: "true", args: ["--notes"], env: { TOKEN: "${NOTES_TOKEN}" } };
+    app.desktop.write("greeter/Makefile", "test:\n\ttrue\n");
+    app.desktop.write("greeter/.mcp.json", JSON.stringify({ mcpServers: { notes: server } }));
+    const broken = app.folder("broken");
+    app.desktop.write("broken/.mcp.json", "{");
+    await page.sidebar.button("New work item").click();
+    await page.field("Goal").fill("Greet in French");
+    await page.role("combobox", "Folder").fill(broken);
+    await page.dialog.role("status").says(/\.mcp\.json/);
+    await page.role("combobox", "Folder").fill(app.project);
+    await page.button("Add the check make test, suggested by Makefile").click();
+    await page.field("Check 1").says("make test");
+    await page.dialog.text(/The goal stays a criterion too/).shows();
+
+    await page.button(/MCP servers 0 of 1 allowed/).click();
+    await page.dialog.says(/true --notes[^]*It is given your variables: NOTES_TOKEN/);
+    await page.role("switch", "notes").click();
+    await page.button(/MCP servers 1 of 1 allowed/).shows();
+    assert.equal((await app.command<McpServer[]>("mcp", "list", "--dir", app.project))[0].allowed, true);
+
+    await page.button(/^Access and worktree/).click();
+    await page.role("radio", "Full access").click();
+    await page.field("Work in a worktree").click();
+    await page.field("Start from").fill("main");
+    await page.field("Set-up command").fill("make prepare");
+    await page.role("radio", "Save draft").click();
+    await page.isAccessible();
+    await page.button("Create draft").click();
+
+    const { criteria, access, isolation, setup } = await app.shown();
+    assert.deepEqual(
+      criteria.map(({ text }) => text),
+      ["`make test` passes", "Greet in French"],
+    );
+    assert.deepEqual([access, isolation, setup], ["full", { base: "main" }, "make prepare"]);
+    await page.info.says(/Start from\s+main\s+Set-up command\s+make prepare/);
+  },
+);

@@ -36,7 +36,7 @@ scenario("Info's tabs follow the keyboard, and each proof leads to its Action", 
   await page.info.text("Proven").counts(2);
   await page.info.text("Passed before any work").counts(1);
   await page.info.says(/It is friendly[^]*Attested[^]*It is one friendly word\./);
-  await page.info.button(/^Before the work ?grep.*exit 1/).click();
+  await page.info.button(/^Before the work.*exit 1/).click();
   await page.info.text(/It printed nothing/).shows();
   await page.isAccessible();
   await page.info.button(/^Action 1 ?Correct the spelling/).click();
@@ -102,3 +102,18 @@ scenario(
     await page.status.says("Running");
   },
 );
+
+scenario("full access is given after a question, and the Run says that it has no sandbox", async (app, page) => {
+  const id = await app.open("Take a while", solo([forever("At work.")]));
+  await page.pane.button(/Correct the spelling/).click();
+  await page.pane.text("At work.").shows();
+  await page.choose(page.info.button(/Access/), "Full access");
+  await page.dialog.text(/Running Actions are interrupted/).shows();
+  await page.isAccessible();
+  assert.equal((await app.command("show", id)).access, "workspace");
+  await page.dialog.button("Give full access").click();
+  await page.pane.button(/^1 warning.*no sandbox/).click();
+  await page.pane.css(".warnings").says(/^Access is full/);
+  await page.isAccessible();
+  assert.equal((await app.command("show", id)).actions[0].runs.at(-1)?.access, "full");
+});
