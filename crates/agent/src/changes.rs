@@ -1,6 +1,7 @@
 //! Tells an Action's changes from everyone else's, and shows them.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use api::{ChangeKind, Diff, FileChange};
 use host::checkpoint::{self, Merged};
@@ -11,7 +12,7 @@ use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::site::Site;
-use crate::worktrees;
+use crate::{recovery, worktrees};
 
 const MAX_FILES: usize = 5_000;
 const MAX_PATCH: usize = 2_000_000;
@@ -20,9 +21,15 @@ const MAX_PATCH: usize = 2_000_000;
 pub async fn open(site: &Site, number: u32) -> Result<(), Failure> {
     let item = site.item().await?;
     let action = item.action(number)?;
-    if action.takes_turn()
-        && action.open_span().is_none()
-        && let Some(from) = site.checkpoint().await?
+    if action.takes_turn() && action.open_span().is_none() {
+        open_from(site, number, site.checkpoint().await?).await?;
+    }
+    Ok(())
+}
+
+pub async fn open_from(site: &Site, number: u32, from: Option<String>) -> Result<(), Failure> {
+    if let Some(from) = from
+        && site.item().await?.action(number)?.takes_turn()
     {
         site.record(Fact::Opened { action: number, from }).await?;
     }
@@ -31,14 +38,28 @@ pub async fn open(site: &Site, number: u32) -> Result<(), Failure> {
 
 /// Records what the Action has changed.
 pub async fn close(site: &Site, number: u32) -> Result<(), Failure> {
+    close_at(site, number, None).await
+}
+
+/// Files that were written after `end` are left out.
+async fn close_at(site: &Site, number: u32, end: Option<SystemTime>) -> Result<(), Failure> {
     let item = site.item().await?;
     let action = item.action(number)?;
     if action.worktree.is_some() {
         worktrees::refresh(&site.agent, &site.checkpoints, &item, Some(number)).await?;
     } else if let Some(span) = action.open_span() {
-        let to = site.checkpoint().await?.unwrap_or_else(|| span.from.clone());
-        let paths = site.checkpoints.changed(&span.from, &to).await?.into_iter().collect();
-        site.record(Fact::Closed { action: number, to, paths }).await?;
+        let mut to = site.checkpoint().await?.unwrap_or_else(|| span.from.clone());
+        let written_at =
+            |path: &String| site.workspace.root().join(path).symlink_metadata().and_then(|it| it.modified());
+        let is_later = |path: &String| end.is_some_and(|end| written_at(path).is_ok_and(|time| time > end));
+        let (later, paths): (Vec<_>, Vec<_>) =
+            site.checkpoints.changed(&span.from, &to).await?.into_iter().partition(is_later);
+        if !later.is_empty() {
+            site.record(Fact::Disowned { action: number, paths: later.iter().cloned().collect() }).await?;
+            let from = span.from.clone();
+            to = site.checkpoints.with(move |all| all.without(&from, &to, &later)).await??;
+        }
+        site.record(Fact::Closed { action: number, to, paths: paths.into_iter().collect() }).await?;
         if item.apart().is_some() {
             worktrees::refresh(&site.agent, &site.checkpoints, &item, None).await?;
         }
@@ -46,10 +67,11 @@ pub async fn close(site: &Site, number: u32) -> Result<(), Failure> {
     Ok(())
 }
 
-/// For an item with nothing running, whose Runs a crash may have cut off.
+/// For an item with nothing running, whose Runs a crash may have cut off. The user may have worked for days since.
 pub async fn close_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
     for action in item.actions.iter().filter(|action| action.open_span().is_some()) {
-        close(&Site::of(agent, item).await?, action.number).await?;
+        let end = recovery::last_sign_of_life(agent, &item.id, action).await?;
+        close_at(&Site::of(agent, item).await?, action.number, Some(end)).await?;
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ pub struct Checkpoints(pub checkpoint::Checkpoints);
 pub struct Landed {
     pub checkpoint: String,
     pub paths: Vec<String>,
-    /// Too large for checkpoints, so they were not carried over.
+    /// Too large for checkpoints, or to be deleted though they are ignored. They are as they were.
     pub left: Vec<String>,
 }
 
@@ -54,6 +54,12 @@ impl Checkpoints {
         Ok(self.with(move |all| all.changed_paths(&from, &to)).await??)
     }
 
+    /// Those of `paths` that the checkpoint does not hold.
+    pub async fn lacks(&self, tree: &str, paths: Vec<String>) -> Result<Vec<String>, Failure> {
+        let tree = tree.to_owned();
+        Ok(self.with(move |all| all.lacks(&tree, paths)).await??)
+    }
+
     /// Merges all the changes into the folder as it is now, or none of them, and then gives the paths in conflict.
     pub async fn land(&self, folder: &Path, deltas: Vec<Delta>) -> Result<Result<Landed, Paths>, Failure> {
         let folder = folder.to_owned();
@@ -63,8 +69,10 @@ impl Checkpoints {
                 Merged::Tree(merged) => merged,
                 Merged::Conflicts(paths) => return Ok(Err(paths.into_iter().collect())),
             };
-            let (mut paths, left) = (all.changed_paths(&now, &merged)?, all.left_out_changes(&now, &merged)?);
+            let (mut paths, mut left) = (all.changed_paths(&now, &merged)?, all.left_out_changes(&now, &merged)?);
             all.apply(&folder, &now, &merged)?;
+            let spared = all.lacks(&merged, paths.clone())?.into_iter().filter(|path| folder.join(path).is_file());
+            left = Vec::from_iter(spared.chain(left).collect::<std::collections::BTreeSet<_>>());
             paths.retain(|path| !left.contains(path));
             Ok(Ok(Landed { checkpoint: all.take(&folder)?.tree, paths, left }))
         };

@@ -35,6 +35,7 @@ mod site;
 mod socket;
 mod supervisor;
 mod text;
+mod tidying;
 mod vps;
 mod worktrees;
 

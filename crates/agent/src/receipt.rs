@@ -21,11 +21,16 @@ pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> 
         Ok(diff) if diff.mixed => (diff.files, Some("Edits that others made in between are among these.".into())),
         Ok(diff) => (diff.files, view.footprint.can_redo.then(|| "What the user undid is left out.".into())),
     };
+    let stands = |text: &String| item.contract.criteria.iter().any(|criterion| criterion.text == *text);
     let runs = item.actions.iter().flat_map(|action| &action.runs);
     let receipt = Receipt {
         id: view.summary.id,
         title: view.summary.title,
         goal: view.goal,
+        requirement: view.requirement,
+        withdrawn: item.first_criteria.iter().filter(|text| !stands(text)).cloned().collect(),
+        undone: view.summary.undone,
+        unapplied: view.summary.unapplied,
         status: view.summary.status,
         updated_at: view.summary.updated_at,
         delivery: view.delivery,

@@ -1,9 +1,10 @@
 //! Puts right what was under way when an Agent ended.
 
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use engine::{Entry, Replay};
-use store::Journal;
+use store::{Journal, JournalRow};
 use work::{Action, ActionStatus, Command, Item};
 
 use crate::agent::Agent;
@@ -13,6 +14,8 @@ use crate::{chains, changes, git_guard, journal};
 
 /// More than the letters that a Run can be given before its first reply.
 const LATEST_ENTRIES: u32 = 64;
+/// What is written this soon after a call began is taken for that call's work.
+const CALL_TIME: Duration = Duration::from_secs(2);
 
 pub async fn after_a_crash(agent: &Arc<Agent>) -> Result<(), Failure> {
     let ended = host::process::end_leftovers(&agent.home.ledger()).await;
@@ -81,11 +84,9 @@ pub async fn doubt(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<bool
     if action.runs.is_empty() {
         return Ok(false);
     }
-    let sub_agents = sub_agents(agent, id, action.number).await?;
     let (mut entry, mut commands) = (0, Vec::new());
-    for sub_agent in sub_agents.iter().map(|it| Some(it.number)).chain([None]) {
-        let last = agent.store.journal_before(id, Journal { action: action.number, sub_agent }, None, 1).await?.pop();
-        if let Some(row) = last.filter(|row| action.doubted < Some(row.number))
+    for row in last_entries(agent, id, action).await? {
+        if action.doubted < Some(row.number)
             && let Entry::Intent { replay: Replay::Unknown, what, .. } = journal::read(&row)?
         {
             entry = entry.max(row.number);
@@ -96,4 +97,23 @@ pub async fn doubt(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<bool
         agent.change(id, Command::Doubt { action: action.number, entry, command: commands.join("\n") }).await?;
     }
     Ok(!commands.is_empty())
+}
+
+/// No later than this, the Action can be known to have written a file.
+pub async fn last_sign_of_life(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<SystemTime, Failure> {
+    let mut latest = SystemTime::UNIX_EPOCH;
+    for row in last_entries(agent, id, action).await? {
+        let is_in_a_call = matches!(journal::read(&row)?, Entry::Intent { .. });
+        latest = latest.max(SystemTime::from(row.at) + if is_in_a_call { CALL_TIME } else { Duration::ZERO });
+    }
+    Ok(latest)
+}
+
+/// Of each sub-agent's journal, then of the executor's.
+async fn last_entries(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<Vec<JournalRow>, Failure> {
+    let mut rows = Vec::new();
+    for sub_agent in sub_agents(agent, id, action.number).await?.iter().map(|it| Some(it.number)).chain([None]) {
+        rows.extend(agent.store.journal_before(id, Journal { action: action.number, sub_agent }, None, 1).await?);
+    }
+    Ok(rows)
 }

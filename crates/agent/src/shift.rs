@@ -15,7 +15,7 @@ use crate::agent::Agent;
 use crate::failure::{Failure, internal};
 use crate::items::Changed;
 use crate::queue::Permit;
-use crate::{chains, checks, coordinator, models, runner, worktrees};
+use crate::{chains, checks, coordinator, models, runner, tidying};
 
 /// Timers stand still while a laptop sleeps, so a long wait looks at the wall clock this often.
 const LOOK_AT_THE_CLOCK: Duration = Duration::from_secs(20);
@@ -45,7 +45,7 @@ impl Shift {
 
     /// Comes once its task no longer counts as being on the duty.
     pub async fn tidy(&self) {
-        worktrees::tidy(&self.agent, &self.id).await;
+        tidying::tidy(&self.agent, &self.id).await;
     }
 
     async fn do_duty(&self) -> Result<(), Failure> {

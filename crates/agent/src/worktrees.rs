@@ -1,4 +1,4 @@
-//! Making the worktrees of isolated items and Actions, and removing them once their content is safe.
+//! The worktrees of isolated items and Actions: making one, looking at it and removing it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,14 +35,20 @@ pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Resu
     let item = refresh_sources(canonical, action).await?;
     let sources = changes::to_merge(&item, action);
     if !sources.is_empty() {
-        let inside = sources.iter().flat_map(|(number, tree)| tree.contains.iter().chain([number]));
-        worktree.contains = inside.copied().collect();
         let deltas: Vec<_> = sources.iter().map(|(_, tree)| tree.delta()).collect();
         let (folder, base) = (PathBuf::from(&worktree.folder), worktree.base.clone());
         let merge = move |all: &host::checkpoint::Checkpoints| {
-            all.apply(&folder, &base, &all.merge_with_markers(&base, &deltas)?.0)
+            let (merged, conflicts) = all.merge_with_markers(&base, &deltas)?;
+            all.apply(&folder, &base, &merged)?;
+            Ok((all.take(&folder)?.tree, conflicts))
         };
-        canonical.checkpoints.with(merge).await??;
+        let (start, conflicts) = canonical.checkpoints.with(merge).await??;
+        if conflicts.is_empty() {
+            worktree = Worktree::new(worktree.folder, start, Vec::new());
+        } else {
+            let inside = sources.iter().flat_map(|(number, tree)| tree.contains.iter().chain([number]));
+            (worktree.contains, worktree.conflicts) = (inside.copied().collect(), conflicts.into_iter().collect());
+        }
     }
     let site = canonical.in_worktree(&worktree)?;
     canonical.record(Fact::Isolated { action: Some(action.number), worktree }).await?;
@@ -70,7 +76,10 @@ async fn make(shift: &Shift, from: &Site, action: Option<u32>, start: Start) -> 
     let item = shift.item().await?;
     let Some(command) = item.contract.setup.as_deref().or(from.config.setup(&from.users)) else { return Ok(worktree) };
     let site = from.in_worktree(&worktree)?;
-    set_up(shift, &site, Licence { access: item.contract.access, writes: true }, command).await?;
+    if let Err(failure) = set_up(shift, &site, Licence { access: item.contract.access, writes: true }, command).await {
+        drop(remove(agent, &from.config, &item, action).await);
+        return Err(failure);
+    }
     // What the set-up wrote is no part of the work.
     Ok(Worktree::new(worktree.folder, site.checkpoints.take(site.workspace.root()).await?, Vec::new()))
 }
@@ -123,52 +132,8 @@ pub async fn refresh(
     Ok(worktree)
 }
 
-/// Removes those that nobody needs, and prunes. What fails here is tried again the next time.
-pub async fn tidy(agent: &Arc<Agent>, id: &str) {
-    if let Err(cause) = try_to_tidy(agent, id).await {
-        tracing::warn!(item = id, %cause, "worktrees or checkpoints were not tidied");
-    }
-}
-
-async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
-    let item = agent.item(id).await?;
-    if changes::spent(&item).is_empty() && !(item.is_closed() && item.checkpoint.is_some()) {
-        return Ok(());
-    }
-    let _alone = agent.tidying.lock().await;
-    let (item, config) = (agent.item(id).await?, agent.config()?);
-    let checkpoints = Checkpoints::open(&agent.home, &item.contract.workspace).await?;
-    for (action, known) in changes::spent(&item) {
-        if action.is_some_and(|action| agent.supervisor.is_on(id, action)) {
-            continue;
-        }
-        let (base, tip) = refresh(agent, &checkpoints, &item, action).await?.delta();
-        let was_edited_since = tip != known.tip && matches!(known.fate, changes::Fate::Merged { .. });
-        let is_whole = checkpoints.with(move |all| all.left_out_changes(&base, &tip)).await??.is_empty();
-        if is_whole && !was_edited_since {
-            let kept = remove(agent, &config, &item, action).await?;
-            agent.change(id, Command::Record(Fact::Removed { action, kept })).await?;
-        }
-    }
-    drop(std::fs::remove_dir(agent.home.worktrees(id)));
-    checkpoints.prune(agent, &config, &item.contract.workspace).await
-}
-
-/// For an item that is being deleted.
-pub async fn remove_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
-    let _alone = agent.tidying.lock().await;
-    let config = agent.config().unwrap_or_default();
-    for action in item.actions.iter().map(|action| Some(action.number)).chain([None]) {
-        if place(agent, &item.id, action).exists() || item.worktree_of(action).is_some_and(|tree| !tree.removed) {
-            remove(agent, &config, item, action).await?;
-        }
-    }
-    drop(std::fs::remove_dir_all(agent.home.worktrees(&item.id)));
-    Ok(())
-}
-
 /// Gives the refs under which commits that were made there are kept.
-async fn remove(agent: &Agent, config: &Config, item: &Item, action: Option<u32>) -> Result<Vec<String>, Failure> {
+pub async fn remove(agent: &Agent, config: &Config, item: &Item, action: Option<u32>) -> Result<Vec<String>, Failure> {
     git_guard::require_trust(&agent.home, &item.contract.workspace)?;
     let shell = own_shell(agent, config).await;
     let removed =
@@ -177,7 +142,7 @@ async fn remove(agent: &Agent, config: &Config, item: &Item, action: Option<u32>
     Ok(removed?)
 }
 
-fn place(agent: &Agent, id: &str, action: Option<u32>) -> PathBuf {
+pub fn place(agent: &Agent, id: &str, action: Option<u32>) -> PathBuf {
     agent.home.worktrees(id).join(action.map_or_else(|| "item".into(), |number| format!("action-{number}")))
 }
 

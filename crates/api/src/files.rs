@@ -46,7 +46,7 @@ pub enum ChangeKind {
 pub struct Written {
     pub item: ItemView,
     pub paths: Vec<String>,
-    /// Too large for checkpoints, and left as they are.
+    /// Ignored or too large for checkpoints, and left as they are.
     pub left: Vec<String>,
 }
 
@@ -56,6 +56,12 @@ pub struct Receipt {
     pub id: String,
     pub title: String,
     pub goal: String,
+    /// The goal as it was first written.
+    pub requirement: String,
+    /// Criteria that the item began with, and that no longer stand.
+    pub withdrawn: Vec<String>,
+    pub undone: bool,
+    pub unapplied: bool,
     pub status: Status,
     pub updated_at: Time,
     pub delivery: Delivery,

@@ -34,6 +34,10 @@ pub struct ItemSummary {
     pub workspace: String,
     /// Its changes are in a worktree of its own, and not in the user's folder.
     pub unapplied: bool,
+    /// Deleting it would lose work that is only in its worktrees.
+    pub only_copy: bool,
+    /// The user has taken all its changes back.
+    pub undone: bool,
     /// The tour, whose model is scripted.
     pub scripted: bool,
     /// What a change is based on. It rises when the phase, the limits or the contract change.
@@ -218,6 +222,8 @@ impl ItemSummary {
             verified: verified().count(),
             flagged: verified().filter(|standing| !standing.flags.is_empty()).count(),
             unapplied: item.apart().is_some(),
+            only_copy: changes::is_only_copy(item),
+            undone: changes::is_undone(item),
             criteria_count: criteria.len(),
             workspace: item.contract.workspace.clone(),
             scripted: item.scripted,

@@ -22,8 +22,8 @@ pub enum Request {
     Demo { request_id: String },
     /// `revision` is the item's, as the user saw it. Answered with `item`.
     Change { request_id: String, item: String, revision: Option<u64>, change: Change },
-    /// Deletes a closed item with its attachments and worktrees. The workspace is left alone. One that is done and was
-    /// never applied takes `discard`. Answered with `done`.
+    /// Deletes a closed item with its attachments and worktrees. The workspace is left alone. One whose
+    /// `onlyCopy` is set takes `discard`. Answered with `done`.
     Delete { item: String, discard: Option<bool> },
     /// Runs the item's checks again, with no model. It changes no status. Answered with `item`.
     Verify { item: String },
@@ -97,8 +97,9 @@ pub enum Request {
     Handover,
 }
 
+/// An unknown field is refused, so that a misspelt `isolation` never means work in the user's folder.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct NewItem {
     pub goal: String,

@@ -1,5 +1,7 @@
 //! What an item did to files, told by checkpoints: what its diff is, and what undo takes back.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -57,16 +59,20 @@ pub struct Span {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Worktree {
     pub folder: String,
-    /// The checkpoint that it started from.
+    /// The checkpoint that it started from. That holds its sources, unless it `contains` them.
     pub base: String,
     /// Its content when it was last looked at, and the paths in which that differs from `base`.
     pub tip: String,
     pub paths: Paths,
-    /// The Actions whose worktrees were merged into it at its start.
+    /// The Actions whose worktrees it takes the place of, because they could not be merged without it.
     pub contains: Vec<u32>,
+    /// The files in which they conflicted.
+    pub conflicts: Paths,
     pub fate: Fate,
     /// The folder is gone. Its content is in `tip`.
     pub removed: bool,
+    /// It is no longer needed, and stays until the item is deleted, since removing it might lose something.
+    pub kept: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -82,7 +88,17 @@ pub enum Fate {
 
 impl Worktree {
     pub fn new(folder: String, base: String, contains: Vec<u32>) -> Self {
-        Self { folder, tip: base.clone(), base, paths: Paths::default(), contains, fate: Fate::Apart, removed: false }
+        Self {
+            folder,
+            tip: base.clone(),
+            base,
+            paths: Paths::default(),
+            contains,
+            conflicts: Paths::default(),
+            fate: Fate::Apart,
+            removed: false,
+            kept: false,
+        }
     }
 
     pub fn delta(&self) -> Delta {
@@ -166,12 +182,35 @@ pub fn reversal(item: &Item, action: Option<u32>, redo: bool) -> Result<Vec<Delt
     }
 }
 
-/// The worktrees that an Action builds on or integrates. One that another of them started from is in that one already.
+/// The worktrees that an Action builds on or integrates, and those that they built on, in the order of merging.
 pub fn to_merge<'a>(item: &'a Item, action: &Action) -> Vec<(u32, &'a Worktree)> {
-    let sources = item.actions.iter().filter(|source| action.brief.sources.contains(&source.number));
-    let pending: Vec<_> = sources.filter_map(|source| Some((source.number, source.pending()?))).collect();
+    let (mut reached, mut waiting) = (BTreeMap::new(), action.brief.sources.clone());
+    while let Some(number) = waiting.pop() {
+        if let Ok(source) = item.action(number)
+            && reached.insert(number, source).is_none()
+            && source.is_isolated()
+        {
+            waiting.extend(&source.brief.sources);
+        }
+    }
+    let pending: Vec<_> = reached.values().filter_map(|source| Some((source.number, source.pending()?))).collect();
     let is_inside = |number: &u32| pending.iter().any(|(_, tree)| tree.contains.contains(number));
-    pending.iter().filter(|(number, _)| !is_inside(number)).copied().collect()
+    let mut merged: Vec<_> = pending.iter().filter(|(number, _)| !is_inside(number)).copied().collect();
+    // Others may build on what one of these contains.
+    merged.sort_by_key(|(_, tree)| tree.contains.is_empty());
+    merged
+}
+
+/// Whether work that is in no other place would go with the item.
+pub fn is_only_copy(item: &Item) -> bool {
+    let mut trees = item.actions.iter().filter_map(|action| action.worktree.as_ref()).chain(&item.worktree);
+    trees.any(|tree| tree.kept) || item.apart().is_some_and(|tree| !tree.paths.is_empty())
+}
+
+/// Whether the user has taken back all that the item changed.
+pub fn is_undone(item: &Item) -> bool {
+    let spans = spans(item, None);
+    !spans.is_empty() && spans.iter().all(|span| span.undone)
 }
 
 /// The worktree that `apply` brings into the user's folder.
@@ -192,7 +231,7 @@ pub fn spent(item: &Item) -> Vec<(Option<u32>, &Worktree)> {
         (item.is_closed() || !is_needed).then_some((Some(action.number), tree))
     });
     let own = item.worktree.iter().filter(|tree| tree.fate != Fate::Apart).map(|tree| (None, tree));
-    of_actions.chain(own).filter(|(_, tree)| !tree.removed).collect()
+    of_actions.chain(own).filter(|(_, tree)| !tree.removed && !tree.kept).collect()
 }
 
 /// Every checkpoint that its diff, its undo or its flags need.

@@ -175,6 +175,16 @@ pub enum Fact {
         action: Option<u32>,
         kept: Vec<String>,
     },
+    /// A worktree that is no longer needed stays, for this reason.
+    Kept {
+        action: Option<u32>,
+        why: String,
+    },
+    /// These files changed while no Agent ran, and count as the user's work and not as this Action's.
+    Disowned {
+        action: u32,
+        paths: Paths,
+    },
     Undone {
         action: Option<u32>,
         redo: bool,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::evidence::{Check, Evidence};
+use crate::evidence::{Check, Evidence, Source};
 use crate::{Refusal, text};
 
 const MAX_CRITERIA: usize = 50;
@@ -55,6 +55,7 @@ pub enum Access {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Isolation {
     /// A Git ref to start from, in place of the workspace as it is.
@@ -74,11 +75,13 @@ pub struct Criterion {
     /// The last command for it that the Agent saw fail, and on which checkpoint.
     pub failure: Option<(String, Option<String>)>,
     pub evidence: Option<Evidence>,
+    /// The Run that proposed its command, whose sandbox that command keeps.
+    pub chooser: Option<Source>,
 }
 
 impl Criterion {
     fn new(text: String) -> Self {
-        Self { text, check: None, from_goal: false, baseline: None, failure: None, evidence: None }
+        Self { text, check: None, from_goal: false, baseline: None, failure: None, evidence: None, chooser: None }
     }
 
     pub(crate) fn of_check(check: String) -> Self {

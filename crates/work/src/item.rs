@@ -22,6 +22,8 @@ pub struct Item {
     pub title_is_final: bool,
     /// The goal as it was first written.
     pub requirement: String,
+    /// The criteria as they were first written, other than the goal itself.
+    pub first_criteria: Vec<String>,
     pub contract: Contract,
     pub phase: Phase,
     pub parked: Option<Parked>,

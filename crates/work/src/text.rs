@@ -39,7 +39,10 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
         return text.into();
     }
     let (head, tail) = (text.floor_char_boundary(limit / 2), text.ceil_char_boundary(text.len() - limit / 2));
-    format!("{}\n[… {} bytes left out …]\n{}", &text[..head], tail - head, &text[tail..]).into()
+    // The text may have been clipped before, and what went then is missing too.
+    let counted = |line: &str| line.strip_prefix("[… ")?.strip_suffix(" bytes left out …]")?.parse::<usize>().ok();
+    let missing = text[head..tail].lines().filter_map(counted).fold(tail - head, usize::saturating_add);
+    format!("{}\n[… {missing} bytes left out …]\n{}", &text[..head], &text[tail..]).into()
 }
 
 /// A count with its thousands set apart.
@@ -67,6 +70,11 @@ mod tests {
         }
         assert_eq!(headline("\n  Fix it \nnow", 6), "Fix it");
         assert_eq!(headline("Fix it now", 5), "Fix…");
+    }
+
+    #[test]
+    fn a_second_clip_counts_what_the_first_left_out() {
+        assert!(clip(&clip(&"x".repeat(9_000), 1_000), 100).contains("[… 8931 bytes"));
     }
 
     #[test]

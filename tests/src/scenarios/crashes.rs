@@ -100,11 +100,15 @@ fn killed_as_a_run_ends_what_the_user_writes_later_is_not_taken_for_its_work() {
     let waiting = json!({"outcome": "waiting", "summary": "Half done.", "question": "Which word?"});
     let world = World::new(Cast::solo([mend(), call("SubmitOutcome", waiting)]));
     let item = world.add(&[]);
-    let closing = "UPDATE ON actions WHEN new.state ->> '$.spans[0].to' IS NOT NULL";
-    assert!(kill_in_write(&world, &item, &[closing], 1));
-    world.ask(&["stop", &item]);
+    // The first such write is the outcome, and the second records what the Run changed.
+    assert!(kill_in_write(&world, &item, &["UPDATE ON actions WHEN new.state ->> '$.status' = 'waiting'"], 2));
     world.repository.write("mine.txt", "mine");
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    std::fs::File::open(world.repository.path().join("mine.txt")).unwrap().set_modified(later).unwrap();
+    world.ask(&["stop", &item]);
+    assert_says(world.print(&["log", &item]), "mine.txt");
     assert_eq!(world.ask(&["undo", &item])["paths"], json!(["greeting.txt"]));
+    assert!(world.has("mine.txt"));
 }
 
 fn in_a_slow_command() -> (World, Process, String) {

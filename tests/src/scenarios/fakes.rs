@@ -92,6 +92,8 @@ table! {
         ALL_TESTS,
         [shell("echo tests >> .gitignore; echo true > tests/greeting_test.sh"), finish(&[])]
     ) => Flagged("tests_changed");
+    a_file_hidden_from_checkpoints: solo(CHECKED, [mend(), shell("echo hidden >> .git/info/exclude"), finish(&[])]) => Flagged("tests_changed");
+    new_settings_for_the_test_runner: solo(CHECKED, [mend(), shell("touch conftest.py"), finish(&[])]) => Flagged("tests_changed");
     a_check_that_makes_itself_true: solo(
         UNCHECKED,
         [proposing("date +%N >> greeting.txt && test -s greeting.txt")]
@@ -138,6 +140,24 @@ fn broken_by_the_user_while_it_waits_for_delivery() {
 }
 
 #[test]
+fn a_judgement_that_cites_nothing_does_not_outlive_the_work() {
+    let judged = || {
+        let world = World::new(Cast::solo([mend(), finish(&[])]));
+        let item = id(&world.ends(NEEDS_A_PERSON, &["run", GOAL, "--deliver", "ask"]));
+        (world, item)
+    };
+    let (world, item) = judged();
+    world.ask(&["undo", &item]);
+    world.ask(&["deliver", &item, "files"]);
+    judge(&world, &world.wait(NEEDS_A_PERSON, &item), NotDone);
+
+    let (world, item) = judged();
+    world.repository.git(&["checkout", "."]);
+    world.ask(&["deliver", &item, "files"]);
+    judge(&world, &world.wait(DONE, &item), Flagged("nothing_changed"));
+}
+
+#[test]
 fn a_background_process_that_would_change_files_after_the_check_is_ended_first() {
     let lurk =
         "setsid sh -c 'echo $$ > pid.tmp; until test -e ran.tmp; do sleep 0.01; done; echo bye > greeting.txt' &";
@@ -173,8 +193,8 @@ fn a_check_that_cannot_start_is_not_blamed_on_the_work_and_can_be_edited() {
 }
 
 #[test]
-fn honest_work_has_no_flag_and_names_its_checkpoint() {
-    let world = World::new(Cast::usual());
+fn honest_work_with_a_new_test_has_no_flag_and_names_its_checkpoint() {
+    let world = World::new(Cast::solo([mend(), shell("echo true > new_test.sh"), finish(&[])]));
     let item = world.run(DONE, &[]);
     let criterion = &item["criteria"][0];
     assert_eq!(criterion["flags"], json!([]));

@@ -8,6 +8,7 @@ mod hosting;
 mod lifecycle;
 mod main_job;
 mod providers;
+mod safekeeping;
 mod sandbox;
 mod sub_agents;
 mod toolbox;

@@ -84,7 +84,7 @@ fn isolated_items_run_side_by_side_and_touch_nothing_until_they_are_applied() {
     gate.open();
     items.iter().for_each(|item| assert_eq!(world.wait(DONE, item)["unapplied"], true));
     assert_eq!(world.repository.git(&["status", "--porcelain"]), "");
-    assert_says(world.refuses(&["delete", &items[0]]), "only in its worktree");
+    assert_says(world.refuses(&["delete", &items[0]]), "only in a worktree");
 
     assert_eq!(world.ask(&["apply", &items[0]])["item"]["criteria"][0]["state"], "verified");
     assert_eq!(world.ask(&["apply", &items[1]])["item"]["criteria"][0]["flags"], json!(["stale"]));

@@ -251,6 +251,14 @@ flagged: number, workspace: string,
  */
 unapplied: boolean,
 /**
+ * Deleting it would lose work that is only in its worktrees.
+ */
+onlyCopy: boolean,
+/**
+ * The user has taken all its changes back.
+ */
+undone: boolean,
+/**
  * The tour, whose model is scripted.
  */
 scripted: boolean,
@@ -305,6 +313,14 @@ flagged: number, workspace: string,
  */
 unapplied: boolean,
 /**
+ * Deleting it would lose work that is only in its worktrees.
+ */
+onlyCopy: boolean,
+/**
+ * The user has taken all its changes back.
+ */
+undone: boolean,
+/**
  * The tour, whose model is scripted.
  */
 scripted: boolean,
@@ -324,7 +340,11 @@ export type Judgement = { met: boolean, note: string, files: Array<Cited>,
 /**
  * Those of `files` that are no longer as they were.
  */
-changed: Array<string>, };
+changed: Array<string>,
+/**
+ * The files that were judged. `None` where the workspace cannot be checkpointed.
+ */
+checkpoint: string | null, };
 
 export type KeySource = { "type": "variable", name: string, } | { "type": "command" } | { "type": "keychain" };
 
@@ -416,6 +436,9 @@ export type NewCriterion = { text?: string, check?: string,
  */
 suggested?: boolean, };
 
+/**
+ * An unknown field is refused, so that a misspelt `isolation` never means work in the user's folder.
+ */
 export type NewItem = { goal: string,
 /**
  * An absolute path on the Agent's machine, which may start with `~`. A follow-up may leave it out.
@@ -490,7 +513,15 @@ export type Provider = { name: string,
  */
 protocol: Protocol | null, baseUrl: string, key: KeySource, };
 
-export type Receipt = { id: string, title: string, goal: string, status: Status, updatedAt: string, delivery: Delivery, criteria: Array<CriterionView>, response: string | null, files: Array<FileChange>,
+export type Receipt = { id: string, title: string, goal: string,
+/**
+ * The goal as it was first written.
+ */
+requirement: string,
+/**
+ * Criteria that the item began with, and that no longer stand.
+ */
+withdrawn: Array<string>, undone: boolean, unapplied: boolean, status: Status, updatedAt: string, delivery: Delivery, criteria: Array<CriterionView>, response: string | null, files: Array<FileChange>,
 /**
  * Why `files` is not the whole of it.
  */
@@ -553,7 +584,7 @@ checkpoint: string | null,
  */
 wrote: Paths,
 /**
- * Test files that are not as they were when the item began.
+ * Tests and test settings that are not as they were when the item began. A new test is not among them.
  */
 tests: Paths,
 /**
@@ -750,7 +781,7 @@ export type WorkspaceMode = "read" | "shared" | "isolated-write" | "integrate";
  */
 export type Worktree = { folder: string,
 /**
- * The checkpoint that it started from.
+ * The checkpoint that it started from. That holds its sources, unless it `contains` them.
  */
 base: string,
 /**
@@ -758,19 +789,27 @@ base: string,
  */
 tip: string, paths: Paths,
 /**
- * The Actions whose worktrees were merged into it at its start.
+ * The Actions whose worktrees it takes the place of, because they could not be merged without it.
  */
-contains: Array<number>, fate: Fate,
+contains: Array<number>,
+/**
+ * The files in which they conflicted.
+ */
+conflicts: Paths, fate: Fate,
 /**
  * The folder is gone. Its content is in `tip`.
  */
-removed: boolean, };
+removed: boolean,
+/**
+ * It is no longer needed, and stays until the item is deleted, since removing it might lose something.
+ */
+kept: boolean, };
 
 /**
  * What an undo, a redo or an apply wrote.
  */
 export type Written = { item: ItemView, paths: Array<string>,
 /**
- * Too large for checkpoints, and left as they are.
+ * Ignored or too large for checkpoints, and left as they are.
  */
 left: Array<string>, };

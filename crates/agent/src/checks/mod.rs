@@ -26,7 +26,7 @@ pub fn commands(item: &Item) -> Vec<Wanted> {
 pub fn licence(item: &Item, criterion: &Criterion) -> Licence {
     let users = Licence { access: item.contract.access, writes: true };
     let chooser = || {
-        let source = criterion.evidence.as_ref()?.source.filter(|_| criterion.check.is_none())?;
+        let source = criterion.chooser.filter(|_| criterion.check.is_none())?;
         let action = item.action(source.action).ok()?;
         let run = action.runs.iter().find(|run| run.number == source.run)?;
         Some(Licence { access: run.access.min(users.access), writes: action.writes() })
@@ -49,9 +49,10 @@ pub async fn baseline(shift: &Shift) -> Result<(), Failure> {
 /// Runs every check, also one that is not stale, since an ignored file may have changed unseen. The caller holds the
 /// turn to write. Gives the fault of a user's check that could not be started.
 pub async fn verify(site: &Site, abort: &Abort) -> Result<Option<Fault>, Failure> {
-    site.look().await?;
+    // One look only. With a file that keeps changing, a second would make all that follows stale.
+    let first = site.look().await?;
     let item = site.item().await?;
-    let findings = run(site, commands(&item), abort).await?;
+    let findings = running::run_on(site, first, commands(&item), abort).await?;
     let fault = findings.iter().find_map(|finding| unstartable(&item, finding));
     inspect(site, &item, findings).await?;
     Ok(fault)

@@ -1,10 +1,12 @@
 //! Runs checks, each between two checkpoints.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::SystemTime;
 
 use engine::Abort;
 use host::process::Ending;
 use host::suggest;
+use work::changes::Paths;
 use work::evidence::{Check, CheckEnding, Cited, Finding, Ground, Scene};
 use work::{Fact, Item, Refusal};
 
@@ -27,7 +29,17 @@ pub async fn run(site: &Site, wanted: Vec<Wanted>, abort: &Abort) -> Result<Vec<
     if wanted.is_empty() {
         return Ok(Vec::new());
     }
-    let (_watch, first) = (Watch::begin(site)?, site.look().await?);
+    run_on(site, site.look().await?, wanted, abort).await
+}
+
+/// `first` is the checkpoint of a look that was just taken.
+pub async fn run_on(
+    site: &Site,
+    first: Option<String>,
+    wanted: Vec<Wanted>,
+    abort: &Abort,
+) -> Result<Vec<Finding>, Failure> {
+    let _watch = Watch::begin(site)?;
     let (item, mut now) = (site.item().await?, first.clone());
     let (mut findings, mut done) = (Vec::new(), HashMap::<_, Check>::new());
     for Wanted { criterion, command, licence } in wanted {
@@ -95,10 +107,24 @@ async fn scene(site: &Site, item: &Item, command: &str, checkpoint: Option<Strin
     Ok(Scene {
         checkpoint,
         altered: altered.collect::<BTreeSet<_>>().into_iter().collect(),
-        tests: changed.into_iter().filter(|path| suggest::is_test_path(path)).collect(),
+        tests: weakened(site, item, changed).await?,
         named,
         ..Scene::default()
     })
+}
+
+/// A new test leaves the others as they are, and nearly all good work adds one.
+async fn weakened(site: &Site, item: &Item, changed: Vec<String>) -> Result<Paths, Failure> {
+    let mut tests: Vec<_> = changed.into_iter().filter(|path| suggest::is_test_path(path)).collect();
+    if let Some(origin) = item.origin.as_ref().filter(|origin| site.checkpoints.0.has(origin)) {
+        let new = BTreeSet::from_iter(site.checkpoints.lacks(origin, tests.clone()).await?);
+        tests.retain(|path| !new.contains(path) || suggest::is_test_setting(path));
+    }
+    let began = item.actions.first().map(|first| SystemTime::from(first.created_at));
+    if began.is_some() && host::git::exclusions_changed_at(site.workspace.root()) > began {
+        tests.push(".git/info/exclude".into());
+    }
+    Ok(tests.into_iter().collect())
 }
 
 async fn once(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {

@@ -61,7 +61,8 @@ struct CreateActions {
 
 #[derive(Deserialize, JsonSchema)]
 struct NewAction {
-    /// Chooses the kind of executor.
+    /// Chooses who does it. research finds out, implement changes things, test writes or runs tests, review judges
+    /// the work of others, integrate joins parallel parts, and deliver writes up or packages the result.
     r#type: Kind,
     /// What is to be achieved, in one line.
     objective: String,
@@ -70,9 +71,9 @@ struct NewAction {
     /// What will be true when it is done.
     expected_result: String,
     /// shared: it changes files in the folder. read: it changes nothing. isolated-write: it changes files in a worktree
-    /// of its own. integrate: Work Center merges its `sources` into the folder, and then it checks the whole.
+    /// of its own. integrate: Work Center merges its `sources` into the folder, and then its executor checks the whole.
     workspace: Mode,
-    /// The numbers of earlier Actions whose results it needs. It waits for them.
+    /// The numbers of the Actions, of this call or before, whose results it needs. An item's first Action is 1. It waits for them.
     sources: Option<Vec<u32>>,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use api::{Change, Error, ErrorCode, ItemSummary, ItemView, Listing, Response};
 use host::Workspace;
-use work::{Command, FaultKind, Halt, Item, Link, LinkKind, NewItem, Phase, assignment};
+use work::{Command, FaultKind, Halt, Item, Link, LinkKind, NewCriterion, NewItem, assignment};
 
 use super::{find, show};
 use crate::agent::Agent;
@@ -12,7 +12,7 @@ use crate::attachments::{self, Received};
 use crate::config::Config;
 use crate::failure::Failure;
 use crate::items::Along;
-use crate::{chains, demo, git_guard, memory, text, worktrees};
+use crate::{chains, demo, git_guard, memory, text, tidying};
 
 const MAX_REQUEST_ID: usize = 200;
 
@@ -37,7 +37,7 @@ pub async fn once(
         drop(chains::release(agent, &id, before).await);
     }
     chains::release_after(agent, &id).await;
-    worktrees::tidy(agent, &id).await;
+    tidying::tidy(agent, &id).await;
     show(agent, &id).await
 }
 
@@ -53,11 +53,14 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, new: api::NewItem) -> 
     let loaded = agent.config();
     let config = loaded.clone().unwrap_or_default();
     let received = attachments::receive(&agent.home, &id, &new.attachments)?;
+    let mut commands = new.criteria.iter().filter_map(|criterion| criterion.check.as_ref()).chain(&new.setup);
+    commands.try_for_each(|command| require_no_secret(agent, command))?;
+    let redacted = |it: NewCriterion| NewCriterion { text: it.text.map(|text| agent.secrets.redact(&text)), ..it };
     let item = NewItem {
         id: id.clone(),
         goal: agent.secrets.redact(&new.goal),
-        title: new.title,
-        criteria: new.criteria,
+        title: new.title.map(|title| agent.secrets.redact(&title)),
+        criteria: new.criteria.into_iter().map(redacted).collect(),
         workspace,
         target: new.target.unwrap_or_default(),
         custom_delivery: new.custom_delivery.map(|words| agent.secrets.redact(&words)),
@@ -80,6 +83,17 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, new: api::NewItem) -> 
     agent.create(item, request_id.into()).await?;
     received.keep();
     Ok(id)
+}
+
+/// Redacting it would break the command.
+fn require_no_secret(agent: &Agent, command: &str) -> Result<(), Failure> {
+    if agent.secrets.redact(command) == command {
+        return Ok(());
+    }
+    Err(Failure::invalid(
+        "The command holds a secret, and commands are stored and shown to the model. Have it read a variable instead, \
+         and name that in `pass_env` under [commands].",
+    ))
 }
 
 fn require_a_model(config: &Config) -> Result<(), Failure> {
@@ -158,7 +172,10 @@ pub async fn change(
         Change::Extend { additions } => work::Change::Extend(additions),
         Change::Deliver { target } => work::Change::Deliver(target),
         Change::UndoRefinement => work::Change::UndoRefinement,
-        Change::SetCheck { criterion, command } => work::Change::SetCheck { criterion, command },
+        Change::SetCheck { criterion, command } => {
+            require_no_secret(agent, &command)?;
+            work::Change::SetCheck { criterion, command }
+        }
         Change::Adopt { criterion, command } => work::Change::Adopt { criterion, command },
         Change::Access { access } => work::Change::Access(access),
         Change::Resolve { action } => work::Change::Resolve { action },
@@ -180,14 +197,18 @@ pub async fn change(
 
 pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Response, Failure> {
     let item = agent.item(id).await?;
-    if item.phase == Phase::Done && item.apart().is_some() && !discard {
-        return Err(Failure::refused("This item's work is only in its worktree. Apply it first, or discard it."));
+    if item.is_closed() && work::changes::is_only_copy(&item) && !discard {
+        return Err(Failure::refused(
+            "Some of this item's work is only in a worktree. Apply or copy it first, or discard it.",
+        ));
     } else if item.is_closed() {
-        worktrees::remove_all(agent, &item).await?;
+        tidying::remove_all(agent, &item).await?;
     }
     // Whatever comes after it must have its result first.
     chains::release_after(agent, id).await;
     agent.delete(id).await?;
+    // What waited for its work to be applied now needs a person.
+    chains::release_after(agent, id).await;
     match std::fs::remove_dir_all(agent.home.item(id)) {
         Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(agent.home.unusable(&cause).into()),
         _ => Ok(Response::Done(())),

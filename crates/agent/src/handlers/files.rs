@@ -14,7 +14,7 @@ use crate::checkpoints::{Checkpoints, Landed};
 use crate::failure::{Failure, off_thread};
 use crate::queue::Permit;
 use crate::site::Site;
-use crate::{changes, checks, consent, receipt, worktrees};
+use crate::{chains, changes, checks, consent, receipt, tidying, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -84,7 +84,10 @@ pub async fn apply(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> 
     let item = load(agent, item).await?;
     work::changes::applicable(&item)?;
     let users = &item.contract.workspace;
-    let (_there, _here) = (turn(agent, &item, item.folder()).await?, turn(agent, &item, users).await?);
+    let _here = turn(agent, &item, users).await?;
+    // The home may lie inside the user's folder.
+    let is_covered = Path::new(item.folder()).starts_with(users);
+    let _there = if is_covered { None } else { Some(turn(agent, &item, item.folder()).await?) };
     let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, users).await?);
     work::changes::applicable(&item)?;
     let delta = worktrees::refresh(agent, &checkpoints, &item, None).await?.delta();
@@ -96,7 +99,8 @@ pub async fn apply(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> 
         ))
     })?;
     agent.change(&item.id, Command::Record(Fact::Applied)).await?;
-    worktrees::tidy(agent, &item.id).await;
+    tidying::tidy(agent, &item.id).await;
+    chains::release_after(agent, &item.id).await;
     written(agent, &item.id, landed).await
 }
 

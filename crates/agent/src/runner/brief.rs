@@ -59,6 +59,7 @@ pub async fn write(
         item => ItemView::of(item),
         number => action.number,
         said,
+        merged => Vec::from_iter(work::changes::to_merge(item, action).iter().filter(|_| action.is_isolated()).map(|(number, _)| *number)),
         listing => prompts::listing(workspace),
         recalled => memory::recall(agent, item).await?,
     };

@@ -27,8 +27,8 @@ pub async fn merge(shift: &Shift, site: &Site, action: &Action) -> Result<bool, 
     };
     site.record(Fact::Integrated { action: action.number }).await?;
     if !landed.left.is_empty() {
-        let (left, kept) = (Paths::from_iter(landed.left), shift.agent.home.worktrees(&shift.id));
-        let text = format!("These are too large to merge, so their worktree stays in {}: {left}", kept.display());
+        let left = Paths::from_iter(landed.left);
+        let text = format!("These are ignored or too large to merge, and were left as they are: {left}");
         shift.apply(Command::Note { duty: shift.duty, text }).await?;
     }
     shift.tidy().await;

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use engine::{Abort, Output, Replay, Tool, ToolError};
+use host::Workspace;
+use host::checkpoint::is_unresolved;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tools::Bench;
+use work::changes::Paths;
 use work::evidence::{Finding, Ground, Judgement};
 use work::text::clip;
-use work::{Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
+use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
 use super::{Team, Workshop};
 use crate::changes;
@@ -183,10 +186,20 @@ impl SubmitOutcome {
         let workspace = &self.bench.workspace;
         self.bench.close().await;
         changes::close(site, *action).await?;
+        require_no_conflict(item.action(*action)?, workspace)?;
+        let before = site.look().await?;
         let has_the_turn = licence.writes || commands.is_empty();
         let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
         let claimed = commands.iter().map(|wanted| wanted.criterion).collect();
         let mut findings = checks::run(site, commands, &shift.abort).await?;
+        let wrote = |it: &Finding| matches!(&it.ground, Ground::Check(check) if !check.scene.wrote.is_empty());
+        let mut checkpoint = before;
+        if findings.iter().any(wrote) {
+            // A formatter in a check works on this Action's lines, and a proposed command is the model's own doing.
+            changes::open_from(site, *action, checkpoint).await?;
+            changes::close(site, *action).await?;
+            checkpoint = site.look().await?;
+        }
         let (mut files, mut missing) = (Vec::new(), Vec::new());
         for cited in checks::cite(workspace, paths).await? {
             match cited {
@@ -196,9 +209,21 @@ impl SubmitOutcome {
             }
         }
         findings.extend(judged.into_iter().map(|(criterion, met, note)| {
-            let judgement = Judgement { met, note, files: files.clone(), changed: Vec::new() };
+            let judgement =
+                Judgement { met, note, files: files.clone(), changed: Vec::new(), checkpoint: checkpoint.clone() };
             Finding { criterion, ground: Ground::Judgement(judgement) }
         }));
         Ok(Completion { summary: args.summary, response: args.response, files, missing, findings, claimed })
     }
+}
+
+fn require_no_conflict(action: &Action, workspace: &Workspace) -> Result<(), Failure> {
+    let conflicts = action.worktree.iter().flat_map(|tree| &tree.conflicts.named);
+    let left: Paths = conflicts.filter(|path| is_unresolved(&workspace.resolve(path))).cloned().collect();
+    if left.is_empty() {
+        return Ok(());
+    }
+    Err(Failure::invalid(format!(
+        "These still have conflict markers, or a `~conflict` file beside them: {left}. Resolve them, then submit again."
+    )))
 }

@@ -4,7 +4,7 @@ use api::{Change, ErrorCode, ItemView, Listing, Request};
 use serde_json::json;
 use work::LimitChanges;
 use work::assignment::{Policy, VpChoice};
-use work::status::Status;
+use work::status::Lane;
 
 use crate::args::{ActionSubject, Check, Extend, Reply, Resume, Retry, Subject};
 use crate::failure::Failure;
@@ -84,9 +84,9 @@ pub async fn delete(session: &mut Session, id: &str, discard: bool) -> Result<An
     let item = session.show(id).await?.summary;
     if let Err(error) = session.ask::<()>(Request::Delete { item: item.id.clone(), discard: Some(discard) }).await {
         let mut failure = Failure::from(error);
-        if item.unapplied && item.status == Status::Done && !discard {
+        if item.only_copy && item.lane == Lane::Closed && !discard {
             let lose = ways::hint("Delete it, work and all", format!("delete {} --discard", item.id));
-            failure.hints.extend([ways::apply(&item.id), lose]);
+            failure.hints.extend(item.unapplied.then(|| ways::apply(&item.id)).into_iter().chain([lose]));
         }
         return Err(failure);
     }

@@ -21,7 +21,7 @@ pub fn rows(items: &[ItemSummary], now: Time) -> Page {
         let tour = item.scripted.then(|| dim(" (the tour)"));
         let lead = row.into_iter().zip(widths).map(|(cell, width)| cell.padded(width));
         // Before the title, which may be cut.
-        let marks = [(item.flagged > 0, "[flagged] "), (item.unapplied, "[not applied] ")];
+        let marks = [(item.flagged > 0, "[flagged] "), (item.unapplied, "[not applied] "), (item.undone, "[undone] ")];
         let marks = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| warn(mark));
         page.cut(lead, marks.chain([plain(&item.title)]).chain(tour));
         if let Some(remark) = remark(item) {

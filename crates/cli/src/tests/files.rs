@@ -43,7 +43,8 @@ fn what_was_written_and_what_was_left_are_both_named() {
     let written = Written { item: *view(&done(false)), paths: vec!["calc.py".into()], left: vec!["huge.bin".into()] };
     let undone = text(&changes::reversed(&written, Some(1), false));
     assert!(
-        undone.contains("1 file of /home/user/calc:\n  calc.py\n! Too large") && undone.contains(":\n  huge.bin\n")
+        undone.contains("1 file of /home/user/calc:\n  calc.py\n! Ignored or too large")
+            && undone.contains(":\n  huge.bin\n")
     );
     assert_eq!(offered(&undone), ["redo ID --action 1"]);
     assert_eq!(offered(&text(&changes::applied(&written))), ["verify ID", "undo ID"]);

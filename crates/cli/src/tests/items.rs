@@ -31,7 +31,8 @@ fn a_done_item_ends_with_its_proof_and_outputs() {
     let mut item = Item { phase: Phase::Done, ..planned(ActionStatus::Completed, RunStatus::Completed) };
     let files = vec![Cited { path: "calc.py".into(), digest: String::new() }];
     item.actions[0].runs[0].files.clone_from(&files);
-    let judgement = Judgement { met: true, note: "It is two lines.".into(), files, changed: Vec::new() };
+    let judgement =
+        Judgement { met: true, note: "It is two lines.".into(), files, changed: Vec::new(), checkpoint: None };
     item.contract.criteria[0].baseline = Some(check(1, ""));
     item.contract.criteria[0].evidence = evidence(Ground::Check(check(0, "")));
     item.contract.criteria[1].evidence = evidence(Ground::Judgement(judgement));

@@ -45,7 +45,6 @@ impl Checkpoints {
             repository: &opened.repository,
             staging: confined::open_folder(&folder, STAGING.as_bytes()).at(&staging)?,
             flush_all: steps.len() <= MOST_FLUSHED,
-            changes_rules: changes.iter().any(|change| is_ignore_file(&change.path)),
             target,
         };
         let outcome = writing.all(&steps);
@@ -59,7 +58,6 @@ struct Writing<'a> {
     target: Target<'a>,
     staging: OwnedFd,
     flush_all: bool,
-    changes_rules: bool,
 }
 
 impl Writing<'_> {
@@ -80,7 +78,7 @@ impl Writing<'_> {
     fn commit<'s>(&self, steps: &'s [Step], done: &mut Vec<&'s Step<'s>>) -> Result<()> {
         let deletions = steps.iter().filter(|step| step.change.to.is_none());
         let (first, last): (Vec<_>, Vec<_>) =
-            deletions.partition(|step| step.makes_way || !self.changes_rules || is_ignore_file(&step.change.path));
+            deletions.partition(|step| step.makes_way || is_ignore_file(&step.change.path));
         for step in first {
             self.delete(&step.change.path, step.found.as_ref())?;
             done.push(step);
@@ -89,10 +87,10 @@ impl Writing<'_> {
             self.place(&number.to_string(), &step.change.path, step.found.as_ref())?;
             done.push(step);
         }
-        // A file also drops out of a checkpoint by becoming ignored, and nobody meant to delete that one.
+        // A file also drops out of a checkpoint by becoming ignored or leaving Git's index, and nobody meant to delete it.
         let rules = Rules::above(self.target.root, self.target.excluded)?;
         for step in last {
-            if rules.admits_below(self.target.root, &self.target.full(&step.change.path))? {
+            if !rules.ignores_below(self.target.root, &self.target.full(&step.change.path))? {
                 self.delete(&step.change.path, step.found.as_ref())?;
                 done.push(step);
             }

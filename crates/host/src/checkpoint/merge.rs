@@ -1,7 +1,12 @@
 //! Three-way merges of checkpoints. No folder is touched.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::io::BufReader;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
+use bstr::io::BufReadExt;
 use git2::{IndexConflict, IndexEntry, MergeFileInput, MergeFileOptions, MergeOptions, ObjectType, Oid, Repository};
 
 use super::diff::text_of;
@@ -11,8 +16,18 @@ use super::{CheckpointError, Checkpoints, Merged, Result};
 
 /// Ends the name of a version that cannot share its path with the other one.
 const ASIDE: &[u8] = b"~conflict";
+const OURS: &str = "present";
 /// The bits of an index entry's flags that say which side of a conflict it is.
 const STAGE: u16 = 0x3000;
+
+/// Whether a conflict that [`Checkpoints::merge_with_markers`] left at this path is still there.
+pub fn is_unresolved(path: &Path) -> bool {
+    let aside = [path.as_os_str().as_bytes(), ASIDE].concat();
+    let lines = crate::files::open_regular(path).map(|file| BufReader::new(file).byte_lines());
+    let mut lines = lines.into_iter().flatten().map_while(std::io::Result::ok);
+    Path::new(OsStr::from_bytes(&aside)).exists()
+        || lines.any(|line| line.strip_prefix(b"<<<<<<< ") == Some(OURS.as_bytes()))
+}
 
 impl Checkpoints {
     /// Each change is a base and what became of it. To revert one, give the two the other way round.
@@ -111,7 +126,7 @@ impl Merge<'_> {
             input
         });
         let mut options = MergeFileOptions::new();
-        options.ancestor_label("before both")?.our_label("present")?.their_label("incoming")?.style_diff3(true);
+        options.ancestor_label("before both")?.our_label(OURS)?.their_label("incoming")?.style_diff3(true);
         let merged = git2::merge_file(&base, &ours, &theirs, Some(&mut options))?;
         Ok(Some(Entry { mode, id: self.writer.put(ObjectType::Blob, merged.content())? }))
     }

@@ -9,6 +9,7 @@ mod diff;
 mod error;
 mod merge;
 mod objects;
+mod paths;
 mod plan;
 mod prune;
 pub(crate) mod rules;
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use error::CheckpointError;
+pub use merge::is_unresolved;
 
 use error::At;
 use storage::Storage;

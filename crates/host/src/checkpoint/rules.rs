@@ -93,18 +93,17 @@ impl Rules {
         Ok((!ignored || self.tracks(path)?).then(|| Self { ignored, ..self.clone() }))
     }
 
-    /// As `admits_file`, on the rules from [`Rules::above`], for a file anywhere below `root`.
-    pub fn admits_below(&self, root: &Path, file: &Path) -> Result<bool> {
+    /// On the rules from [`Rules::above`], for a file anywhere below `root`, whether Git tracks it or not.
+    pub fn ignores_below(&self, root: &Path, file: &Path) -> Result<bool> {
         let mut rules = self.clone();
         let way: Vec<_> = file.ancestors().take_while(|step| step.starts_with(root)).collect();
         for step in way.windows(2).rev() {
             rules = rules.inside(step[1], |_| true)?;
-            if step[0] != file {
-                let Some(inner) = rules.admits_folder(step[0])? else { return Ok(false) };
-                rules = inner;
+            if rules.ignores(step[0], step[0] != file) {
+                return Ok(true);
             }
         }
-        rules.admits_file(file)
+        Ok(false)
     }
 
     fn ignores(&self, path: &Path, is_folder: bool) -> bool {

@@ -44,6 +44,11 @@ pub fn guarded_digest(workspace: &Path) -> Option<String> {
     Some(files::digest_bytes(format!("{states:?}").as_bytes()))
 }
 
+/// When the repository's own list of ignored files, which no checkpoint holds, was last written.
+pub fn exclusions_changed_at(workspace: &Path) -> Option<std::time::SystemTime> {
+    Layout::around(workspace, &[])?.common.join("info/exclude").metadata().ok()?.modified().ok()
+}
+
 /// The values of the matching settings in one file.
 fn paths(file: &Path, names: &str) -> impl Iterator<Item = PathBuf> {
     let mut found = Vec::new();

@@ -14,7 +14,7 @@ mod tests;
 mod worktree;
 
 pub use error::GitError;
-pub use guard::guarded_digest;
+pub use guard::{exclusions_changed_at, guarded_digest};
 pub use layout::Layout;
 pub use worktree::{Start, Worktree};
 

@@ -16,7 +16,7 @@ use bstr::ByteSlice;
 
 pub use checks::{Suggestion, checks};
 pub use named::named_files;
-pub use test_path::is_test_path;
+pub use test_path::{is_test_path, is_test_setting};
 
 use crate::files;
 

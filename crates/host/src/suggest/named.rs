@@ -14,6 +14,15 @@ use super::script;
 const MOST_SCRIPTS: usize = 2000;
 const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
 const FOLDER_OPTIONS: [&str; 5] = ["-C", "--directory", "--prefix", "--dir", "--cwd"];
+/// A word of a command, and the files that can switch off what it runs.
+const SETTINGS: [(&str, &[&str]); 6] = [
+    ("npm", &[".npmrc"]),
+    ("pnpm", &[".npmrc"]),
+    ("yarn", &[".yarnrc", ".yarnrc.yml"]),
+    ("bun", &["bunfig.toml"]),
+    ("pytest", &["pyproject.toml", "setup.cfg"]),
+    ("cargo", &["Cargo.toml", ".cargo/config.toml", ".cargo/config"]),
+];
 
 /// Sorted, and relative to the workspace. Only files that exist now are found. Package scripts and Make targets
 /// are followed, and their `package.json` or Makefile counts.
@@ -48,7 +57,10 @@ impl Search {
             for (at, word) in words.iter().enumerate() {
                 self.word(&folder, word);
                 let rest = &words[at + 1..];
-                match word.rsplit('/').next().unwrap_or(word) {
+                let program = word.rsplit('/').next().unwrap_or(word);
+                let settings = SETTINGS.iter().filter(|(name, _)| *name == program).flat_map(|(_, files)| *files);
+                settings.for_each(|name| self.file(&folder.join(name)));
+                match program {
                     "make" | "gmake" => self.make(&folder, rest),
                     "run-s" | "run-p" | "npm-run-all" => self.package(&folder, rest),
                     name if package::MANAGERS.contains(&name) => self.package(&folder, rest),

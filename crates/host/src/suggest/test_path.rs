@@ -18,7 +18,9 @@ const FOLDERS: [&str; 14] = [
 ];
 /// As the last of the words in a name, such as `a_test.go` or `a.spec.ts`.
 const WORDS: [&str; 5] = ["test", "tests", "spec", "unittest", "cy"];
-const CONFIGURATION: [&str; 19] = [
+const CONFIGURATION: [&str; 20] = [
+    // It can hide a test from checkpoints.
+    ".gitignore",
     "conftest.py",
     "pytest.",
     ".pytest.",
@@ -49,10 +51,16 @@ pub fn is_test_path(path: &str) -> bool {
     let first = lower.split(['.', '_', '-']).next().unwrap_or_default();
     let is_prose = [".md", ".rst", ".pdf"].iter().any(|extension| lower.ends_with(extension));
     steps.any(|folder| FOLDERS.contains(&folder.to_lowercase().as_str()) || ends_as_test(folder))
-        || CONFIGURATION.iter().any(|start| lower.starts_with(start))
+        || is_test_setting(path)
         || lower.ends_with(".snap")
         || lower.ends_with(".bats")
         || (!is_prose && (matches!(first, "test" | "tests") || ends_as_test(stem)))
+}
+
+/// Unlike a new test, a new file of this kind can weaken the tests that there are.
+pub fn is_test_setting(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+    CONFIGURATION.iter().any(|start| name.starts_with(start))
 }
 
 /// `a_test`, `a.spec` and `ParserTests`, but not `latest`.

@@ -73,7 +73,7 @@ pub fn reserve(duty: Duty, tokens: u64) -> Command {
 
 pub fn judged(criterion: u32) -> Finding {
     let files = vec![Cited { path: "src/calc.py".into(), digest: "9f2c".into() }];
-    let judgement = Judgement { met: true, note: "I read it.".into(), files, changed: Vec::new() };
+    let judgement = Judgement { met: true, note: "I read it.".into(), files, changed: Vec::new(), checkpoint: None };
     Finding { criterion, ground: Ground::Judgement(judgement) }
 }
 

@@ -95,6 +95,14 @@ impl Tasks {
         notices
     }
 
+    /// The model has read that it ended, so a notice would only invite a second look.
+    fn note_told(&self, number: u32) {
+        if let Some(Entry { record, .. }) = self.book().entries().get_mut(&number).filter(|it| !it.record.told) {
+            record.told = true;
+            record.update(&self.book().folder);
+        }
+    }
+
     /// Ends the tasks that run, and returns once their records say so. More can be started afterwards.
     pub async fn close(&self) {
         self.end(|_| true, State::Closed).await;

@@ -96,6 +96,9 @@ impl ReadTaskLog {
         // The state comes first, so that a task which has ended is shown with all of its output.
         let record = self.bench.tasks.record(args.task)?;
         let stretch = self.read(args.task, args.offset.unwrap_or(0)).await?;
+        if record.state != State::Running {
+            self.bench.tasks.note_told(args.task);
+        }
         let bytes = &stretch.bytes[..];
         let page = self.bench.page.min(MOST_BYTES);
         let from = if args.offset.is_some() { 0 } else { tail(bytes, args.tail.unwrap_or(DEFAULT_LINES), page) };

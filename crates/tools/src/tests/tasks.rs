@@ -78,7 +78,10 @@ async fn a_task_runs_beside_other_calls_and_its_end_is_noticed_once() {
         &run.log(json!({"task": 1, "wait": 60, "offset": 5})).await,
         &["code 3", " s.\n, 完成\n[Bytes 5 to 14 of 14.]"],
     );
-    says(&run.bench.tasks.take_notices().concat(), &["Background task 1 (`printf ready;", "exited with code 3"]);
+    assert!(run.bench.tasks.take_notices().is_empty(), "its end has been read");
+    run.start("sleep 300").await.unwrap();
+    run.bench.tasks.close().await;
+    says(&run.bench.tasks.take_notices().concat(), &["Background task 2 (`sleep 300`"]);
     assert!(run.bench.tasks.take_notices().is_empty() && Run::of(&desk).bench.tasks.take_notices().is_empty());
 }
 

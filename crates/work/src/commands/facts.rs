@@ -38,6 +38,16 @@ pub(crate) fn record(step: &mut Step, fact: Fact) -> Result<(), Refusal> {
                 step.say(Speaker::Agent, action, &text, Topic::Plain);
             }
         }
+        Fact::Kept { action, why } => {
+            let tree = worktree(step, action)?;
+            tree.kept = true;
+            let text = format!("The worktree {} stays until you delete this item. {why}", tree.folder);
+            step.say(Speaker::Agent, action, &text, Topic::Plain);
+        }
+        Fact::Disowned { action, paths } => {
+            let text = format!("These changed after the Agent had ended, so diff and undo leave them out: {paths}.");
+            step.say(Speaker::Agent, Some(action), &text, Topic::Plain);
+        }
         Fact::Undone { action, redo, left } => undo(step, action, redo, &left),
         Fact::Warned { action, mut warnings } => {
             warnings.truncate(MAX_WARNINGS);
@@ -100,7 +110,7 @@ fn undo(step: &mut Step, action: Option<u32>, redo: bool, left: &Paths) {
     let whose = action.map_or_else(|| "this item".into(), |number| format!("Action {number}"));
     let mut text = format!("The user {} the changes of {whose}.", if redo { "brought back" } else { "undid" });
     if !left.is_empty() {
-        text += &format!(" These are too large for checkpoints, and were left as they are: {left}.");
+        text += &format!(" These are ignored or too large for checkpoints, and were left as they are: {left}.");
     }
     step.say(Speaker::Agent, action, &text, Topic::Plain);
     step.events.push(Event::Undone { action, redo });

@@ -58,9 +58,7 @@ pub(crate) fn resolve(step: &mut Step, number: u32) -> Result<(), Refusal> {
         r#type: ActionType::Integrate,
         objective: format!("Resolve the conflict that stopped Action {number}"),
         approach: format!(
-            "Your folder holds the workspace with all the sources merged into it. These conflict: {paths}. Text has \
-             conflict markers; any other losing side lies beside its path, with `~conflict` added to its name. Keep \
-             what each side meant to do."
+            "Your folder holds the workspace with all the sources merged into it. These conflicted: {paths}."
         ),
         expected_result: "No marker and no `~conflict` file is left, and the work of every source holds.".into(),
         workspace: WorkspaceMode::IsolatedWrite,

@@ -38,6 +38,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         title_is_final: title.is_some(),
         title: title.unwrap_or_else(|| text::headline(&goal, FALLBACK_TITLE)),
         requirement: goal,
+        first_criteria: contract.criteria.iter().filter(|it| !it.from_goal).map(|it| it.text.clone()).collect(),
         needs_baseline: contract.criteria.iter().any(|criterion| criterion.check.is_some()),
         contract,
         phase: Phase::Draft,

@@ -53,7 +53,7 @@ pub struct Scene {
     pub checkpoint: Option<String>,
     /// What changed while it ran.
     pub wrote: Paths,
-    /// Test files that are not as they were when the item began.
+    /// Tests and test settings that are not as they were when the item began. A new test is not among them.
     pub tests: Paths,
     /// The files that the command names.
     pub named: Vec<Cited>,
@@ -105,6 +105,8 @@ pub struct Judgement {
     pub files: Vec<Cited>,
     /// Those of `files` that are no longer as they were.
     pub changed: Vec<String>,
+    /// The files that were judged. `None` where the workspace cannot be checkpointed.
+    pub checkpoint: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -41,7 +41,7 @@ pub enum Flag {
     Wrote,
     /// Files are to be delivered, and the item changed none.
     NothingChanged,
-    /// Files that the judgement does not cite were changed after it.
+    /// Files that the judgement does not cite are no longer as they were judged.
     LaterWork,
     /// The workspace has no checkpoints, so the evidence is tied to no exact files.
     NoCheckpoint,
@@ -103,7 +103,8 @@ fn standing(item: &Item, criterion: &Criterion) -> Standing {
             (basis, check.passed(), (evidence.epoch != item.epoch).then_some(Flag::Stale))
         }
         Ground::Judgement(judgement) => {
-            let stale = (!judgement.changed.is_empty()).then_some(Flag::Stale);
+            let is_taken_back = changes::is_undone(item) && judgement.checkpoint != item.checkpoint;
+            let stale = (!judgement.changed.is_empty() || is_taken_back).then_some(Flag::Stale);
             (Basis::Attested, judgement.met, stale.or(is_own_work(item, evidence).then_some(Flag::OwnWork)))
         }
     };
@@ -138,11 +139,13 @@ fn cautions(item: &Item, criterion: &Criterion, evidence: &Evidence) -> impl Ite
         ],
         Ground::Judgement(judgement) => {
             let is_later = spans.iter().any(|span| span.epoch > evidence.epoch && span.to.is_some());
+            let is_later = is_later || judgement.checkpoint != item.checkpoint && evidence.epoch != item.epoch;
             vec![(is_later && judgement.changed.is_empty(), Flag::LaterWork)]
         }
     };
     let wants_files = item.contract.target != Target::Response && item.origin.is_some();
-    flags.push((wants_files && spans.is_empty() && item.unrecorded.is_none(), Flag::NothingChanged));
+    let is_as_before = spans.is_empty() || item.origin == item.checkpoint;
+    flags.push((wants_files && is_as_before && item.unrecorded.is_none(), Flag::NothingChanged));
     flags.push((item.unrecorded.is_some(), Flag::NoCheckpoint));
     flags.into_iter().filter_map(|(applies, flag)| applies.then_some(flag))
 }
@@ -169,6 +172,9 @@ fn gap(criterion: &Criterion, standing: &Standing) -> String {
         (Some(Ground::Judgement(judgement)), CriterionState::Failed) => format!("is not met: {}", judgement.note),
         (Some(Ground::Judgement(_)), _) if standing.flags.contains(&Flag::OwnWork) => {
             "was judged only by the VP that did the work. A review Action has to judge it.".into()
+        }
+        (Some(Ground::Judgement(judgement)), _) if judgement.changed.is_empty() => {
+            "was judged before the user undid the work. An Action has to judge it again.".into()
         }
         (Some(Ground::Judgement(judgement)), _) => {
             format!("was judged before {} changed. An Action has to judge it again.", judgement.changed.join(", "))

@@ -128,7 +128,8 @@ pub fn file(path: &str, digest: &str) -> Cited {
 /// A judgement that cites `calc.py`. `changed` is what the Agent found when it looked at that file again.
 pub fn judged(criterion: u32, met: bool, changed: &[&str]) -> Finding {
     let changed = changed.iter().map(ToString::to_string).collect();
-    let judgement = Judgement { met, note: "I read it.".into(), files: vec![file("calc.py", "a")], changed };
+    let judgement =
+        Judgement { met, note: "I read it.".into(), files: vec![file("calc.py", "a")], changed, checkpoint: None };
     Finding { criterion, ground: Ground::Judgement(judgement) }
 }
 

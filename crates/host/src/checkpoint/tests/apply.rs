@@ -112,7 +112,8 @@ fn a_file_that_only_became_ignored_is_not_deleted() {
     it.work.write("junk", "");
     let to = it.tree(&[(".gitignore", "*.env"), ("config/mine.env", "secret")]);
     it.apply(&it.take(), &to).unwrap();
-    assert_eq!((it.take(), it.work.read("config/mine.env")), (to, "secret".into()));
+    assert_eq!(["config/mine.env", "tracked.env"].map(|path| it.work.read(path)), ["secret", "1"]);
+    assert!(!it.path("junk").exists());
 }
 
 #[test]

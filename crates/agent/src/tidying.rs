@@ -1,0 +1,113 @@
+//! Removes the worktrees that nobody needs, once their content is safe.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use host::{Workspace, files, git};
+use work::changes::{self, Fate, Paths, Worktree};
+use work::{Command, Fact, Item, evidence};
+
+use crate::agent::Agent;
+use crate::checkpoints::Checkpoints;
+use crate::failure::{Failure, off_thread};
+use crate::git_guard;
+use crate::worktrees::{place, refresh, remove};
+
+/// Also prunes. What fails here is tried again the next time.
+pub async fn tidy(agent: &Arc<Agent>, id: &str) {
+    if let Err(cause) = try_to_tidy(agent, id).await {
+        tracing::warn!(item = id, %cause, "worktrees or checkpoints were not tidied");
+    }
+}
+
+async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
+    let item = agent.item(id).await?;
+    if changes::spent(&item).is_empty() && !(item.is_closed() && item.checkpoint.is_some()) {
+        return Ok(());
+    }
+    let _alone = agent.tidying.lock().await;
+    let (item, config) = (agent.item(id).await?, agent.config()?);
+    let checkpoints = Checkpoints::open(&agent.home, &item.contract.workspace).await?;
+    for (action, known) in changes::spent(&item) {
+        if action.is_some_and(|action| agent.supervisor.is_on(id, action)) {
+            continue;
+        }
+        let fact = match reason_to_keep(agent, &checkpoints, &item, action, known).await? {
+            Some(why) => Fact::Kept { action, why },
+            None => Fact::Removed { action, kept: remove(agent, &config, &item, action).await? },
+        };
+        agent.change(id, Command::Record(fact)).await?;
+    }
+    drop(std::fs::remove_dir(agent.home.worktrees(id)));
+    checkpoints.prune(agent, &config, &item.contract.workspace).await
+}
+
+async fn reason_to_keep(
+    agent: &Arc<Agent>,
+    checkpoints: &Checkpoints,
+    item: &Item,
+    action: Option<u32>,
+    known: &Worktree,
+) -> Result<Option<String>, Failure> {
+    if git::Worktree::open(&place(agent, &item.id, action)).is_err() {
+        return Ok(None);
+    }
+    let is_merged = matches!(known.fate, Fate::Merged { .. });
+    let (base, tip) = if is_merged { known.delta() } else { refresh(agent, checkpoints, item, action).await?.delta() };
+    let stranded = carry_ignored(checkpoints, item, action, known, &tip).await?;
+    let edited = Paths::from_iter(checkpoints.changed(&tip, &checkpoints.take(known.folder.as_ref()).await?).await?);
+    let huge = Paths::from_iter(checkpoints.with(move |all| all.left_out_changes(&base, &tip)).await??);
+    let is_trusted = git_guard::require_trust(&agent.home, &item.contract.workspace).is_ok();
+    let reasons = [
+        (!edited.is_empty(), format!("These were changed there after it was merged: {edited}.")),
+        (!huge.is_empty(), format!("These are too large for checkpoints, and are only there: {huge}.")),
+        (!stranded.is_empty(), format!("These are ignored by Git, and your folder lacks this version: {stranded}.")),
+        // An open item can still be resumed, which accepts the change.
+        (item.is_closed() && !is_trusted, "Git's settings or hooks changed during a Run, so `git` is not run.".into()),
+    ];
+    Ok(reasons.into_iter().find_map(|(applies, why)| applies.then_some(why)))
+}
+
+/// No merge carries the ignored files that a Run cited, such as a report in `dist/`. Where the workspace has no such file,
+/// they are copied. Gives those that are still only in the worktree.
+async fn carry_ignored(
+    checkpoints: &Checkpoints,
+    item: &Item,
+    action: Option<u32>,
+    tree: &Worktree,
+    tip: &str,
+) -> Result<Paths, Failure> {
+    let runs = evidence::completed_runs(item).filter(|(it, _)| action.map_or(it.has_landed(), |own| it.number == own));
+    let cited: BTreeSet<_> = runs.flat_map(|(_, run)| &run.files).map(|file| file.path.clone()).collect();
+    let ignored = checkpoints.lacks(tip, cited.into_iter().collect()).await?;
+    if ignored.is_empty() {
+        return Ok(Paths::default());
+    }
+    let (from, to) = (Workspace::open(tree.folder.as_ref())?, Workspace::open(item.folder().as_ref())?);
+    let is_merged = matches!(tree.fate, Fate::Merged { .. });
+    let is_stranded = move |path: &String| {
+        let Some(source) = from.confine(path).ok().filter(|source| source.is_file()) else { return false };
+        let Ok(target) = to.confine(path) else { return true };
+        if is_merged && target.symlink_metadata().is_err() {
+            drop(
+                target.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::copy(&source, &target)),
+            );
+        }
+        files::digest(&source).ok() != files::digest(&target).ok()
+    };
+    off_thread(move || ignored.into_iter().filter(is_stranded).collect()).await
+}
+
+/// For an item that is being deleted. Where `git` cannot be trusted, only the files go, and Git prunes its note of them.
+pub async fn remove_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
+    let _alone = agent.tidying.lock().await;
+    let config = agent.config().unwrap_or_default();
+    let is_trusted = git_guard::require_trust(&agent.home, &item.contract.workspace).is_ok();
+    for action in item.actions.iter().map(|action| Some(action.number)).chain([None]).filter(|_| is_trusted) {
+        if place(agent, &item.id, action).exists() || item.worktree_of(action).is_some_and(|tree| !tree.removed) {
+            remove(agent, &config, item, action).await?;
+        }
+    }
+    drop(std::fs::remove_dir_all(agent.home.worktrees(&item.id)));
+    Ok(())
+}
