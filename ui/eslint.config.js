@@ -10,7 +10,7 @@ export default defineConfig(
   hooks.configs.flat.recommended,
   {
     files: ["src/**"],
-    ignores: ["src/tests/**", "src/i18n/en.ts", "src/i18n/zh.ts"],
+    ignores: ["src/tests/**", "src/i18n/{en,zh}/**"],
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
 );

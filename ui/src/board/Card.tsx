@@ -39,6 +39,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
       </div>
       {words && <p className="card-need">{words.headline}</p>}
       {awaitsApply(item) && <p className="card-need">{t.changes.unapplied}</p>}
+      {item.undone && <p className="soft">{t.changes.place.undone}</p>}
       {line && (
         <p className="clamp soft" dir="auto">
           {isSaid ? <Excerpt text={line} /> : line}

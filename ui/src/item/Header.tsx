@@ -53,7 +53,7 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   const [asked, setAsked] = useState<"cancel" | "delete" | null>(null);
-  const discards = asked === "delete" && item.unapplied;
+  const discards = asked === "delete" && item.onlyCopy;
   const deletion = useMutation({
     mutationFn: (discard: boolean) => ask("done", { type: "delete", item: item.id, discard }),
     onSuccess: () => {
@@ -106,7 +106,7 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
           onYes={confirm}
           onClose={() => setAsked(null)}
         >
-          {discards && <Note tone="warning">{t.item.discardHelp}</Note>}
+          {discards && <Note tone="warning">{item.unapplied ? t.item.discardHelp : t.item.discardKeptHelp}</Note>}
           <p>{asked === "cancel" && item.unapplied ? t.item.cancelApartHelp : t.item[`${asked}Help`]}</p>
         </Confirm>
       )}

@@ -8,7 +8,7 @@ import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
 import { goToItem } from "../shell/route";
-import { awaitsApply } from "./delivery";
+import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
 import { Ways } from "./Ways";
 
@@ -57,14 +57,12 @@ export function Notices({ item }: { item: ItemView }): ReactNode {
 /** A done item stays done, though its proof may have lapsed since. */
 function DoneNote({ item }: { item: ItemView }): ReactNode {
   const t = useText();
-  const { verified, criteriaCount, flagged, footprint } = item;
-  const remarks = [
-    flagged > 0 && t.item.flagged(flagged),
-    footprint.canRedo && t.changes.place[footprint.canUndo ? "partlyUndone" : "undone"],
-  ];
+  const { verified, criteriaCount, flagged } = item;
+  const undone = undoneOf(item);
+  const remarks = [flagged > 0 && t.item.flagged(flagged), undone && t.changes.place[undone]];
   return (
     <Note
-      tone={verified < criteriaCount ? "warning" : item.unapplied ? "info" : "good"}
+      tone={verified < criteriaCount ? "warning" : awaitsApply(item) || undone ? "info" : "good"}
       aside={
         <Button look="link" onPress={() => goToItem(item.id, { tab: "goals" })}>
           {t.item.seeProof}

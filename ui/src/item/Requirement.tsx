@@ -64,22 +64,21 @@ export function Requirement({ item }: Props): ReactNode {
 }
 
 /** Of an item or of an Action. */
-export function WorktreeFact({ worktree: { folder, fate, removed } }: { worktree: Worktree }): ReactNode {
+export function WorktreeFact({ worktree: { folder, fate, removed, kept } }: { worktree: Worktree }): ReactNode {
   const t = useText();
   const merged = fate.type === "merged" && (fate.by === null ? t.item.applied : t.item.mergedBy(fate.by));
   return (
     <Fact name={t.item.worktree}>
-      {merged ||
-        (removed ? (
-          t.item.worktreeRemoved
-        ) : (
-          <span className="copyable">
-            <bdi className="clip" title={folder}>
-              {folder}
-            </bdi>
-            <IconButton label={t.item.copyPath} icon={Copy} onPress={() => copy(folder)} />
-          </span>
-        ))}
+      {merged || (removed && t.item.worktreeRemoved)}
+      {(kept || (!merged && !removed)) && (
+        <span className="copyable">
+          <bdi className="clip" title={folder}>
+            {folder}
+          </bdi>
+          <IconButton label={t.item.copyPath} icon={Copy} onPress={() => copy(folder)} />
+        </span>
+      )}
+      {kept && <p className="help">{t.item.worktreeKept}</p>}
     </Fact>
   );
 }

@@ -1,20 +1,19 @@
 import type { ItemSummary, ItemView } from "../api/generated";
 import type { Text } from "../i18n";
 
-/** Its work is over, and lies in its worktree. */
-export function awaitsApply({ unapplied, lane }: ItemSummary): boolean {
-  return unapplied && lane === "closed";
+/** Its work is over, and lies in its worktree. One that changed nothing there has nothing to apply. */
+export function awaitsApply({ unapplied, onlyCopy, lane }: ItemSummary): boolean {
+  return unapplied && onlyCopy && lane === "closed";
 }
 
-export function targetOf(t: Text, { delivery: { target, custom } }: ItemView): string {
-  return custom === null ? t.target[target] : `${t.target[target]} · ${custom}`;
+export function undoneOf({ undone, footprint }: ItemView): "undone" | "partlyUndone" | null {
+  return undone ? "undone" : footprint.canRedo ? "partlyUndone" : null;
 }
 
 /** Files count as delivered only while they are in the user's folder. */
 export function deliveryOf(t: Text, item: ItemView): string {
-  const { state, target } = item.delivery;
-  const { canUndo, canRedo } = item.footprint;
-  const doubt = item.unapplied ? "unapplied" : canRedo ? (canUndo ? "partlyUndone" : "undone") : null;
+  const { state, target, custom } = item.delivery;
+  const doubt = awaitsApply(item) ? "unapplied" : undoneOf(item);
   const shown = state === "delivered" && target !== "response" ? (doubt ?? state) : state;
-  return `${targetOf(t, item)} · ${t.item.deliveryState[shown]}`;
+  return [t.target[target], custom, t.item.deliveryState[shown]].filter(Boolean).join(" · ");
 }

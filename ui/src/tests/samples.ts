@@ -33,6 +33,8 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     delivery: { target: "workspace_files", state: "pending", custom: null },
     flagged: 0,
     unapplied: false,
+    onlyCopy: false,
+    undone: false,
     access: "workspace",
     isolation: null,
     worktree: null,

@@ -123,6 +123,8 @@ export const items = {
     cancelApartHelp:
       "Cancelling is final. Running work ends, and its changes stay in its worktree, from where you can apply them. To pause, use Stop.",
     worktree: "Worktree",
+    discardKeptHelp: "A worktree of this item holds files that are nowhere else. They are lost with it.",
+    worktreeKept: "It is kept until the item is deleted, since it holds something that is nowhere else.",
     worktreeToCome: "Is made when the item starts",
     worktreeRemoved: "Removed. Changes still shows its content",
     applied: "Applied to your folder",

@@ -14,7 +14,7 @@ export const proof = {
       own_work: "Judged by its own maker",
       never_failed: "Never seen to fail",
       tests_changed: "Tests were changed",
-      check_changed: "A file that it names was changed",
+      check_changed: "A file that it relies on was changed",
       wrote: "Files changed while it ran",
       nothing_changed: "No file was changed",
       later_work: "Other files changed since",
@@ -102,7 +102,7 @@ export const proof = {
       redo: (n: number) => `Redone in ${count(n, "file")}.`,
       apply: (n: number) => `Applied to ${count(n, "file")} in your folder.`,
     },
-    left: "These are too large for checkpoints, and were left as they are:",
+    left: "These are ignored or too large for checkpoints, and were left as they are:",
     cutOff: "The connection ended before the Agent answered. Once it is back, look at the item before you try again.",
   },
 };

@@ -116,6 +116,8 @@ export const items: typeof english = {
     cancelApartHelp:
       "取消后无法恢复。正在进行的工作会结束，改动会留在工作树中，之后仍可应用。如只想暂停，请使用“停止”。",
     worktree: "工作树",
+    discardKeptHelp: "此工作项的某个工作树中有别处没有的文件，删除后将一并丢失。",
+    worktreeKept: "其中有别处没有的内容，因此会保留到工作项被删除为止。",
     worktreeToCome: "工作项开始时创建",
     worktreeRemoved: "已移除，其内容仍可在“改动”中查看",
     applied: "已应用到你的文件夹",

@@ -14,7 +14,7 @@ export const proof: typeof english = {
       own_work: "由实现者自行判断",
       never_failed: "从未见其失败",
       tests_changed: "测试文件有改动",
-      check_changed: "它引用的文件有改动",
+      check_changed: "它依赖的文件有改动",
       wrote: "运行期间文件有变",
       nothing_changed: "没有改动任何文件",
       later_work: "此后其他文件有改动",
@@ -101,7 +101,7 @@ export const proof: typeof english = {
       redo: (n) => `已重做 ${n} 个文件的改动。`,
       apply: (n) => `已应用到你文件夹中的 ${n} 个文件。`,
     },
-    left: "以下文件过大，检查点中没有它们，因此保持原样：",
+    left: "以下文件被忽略或过大，检查点中没有它们，因此保持原样：",
     cutOff: "Agent 尚未答复，连接就已断开。恢复连接后，请先查看工作项再重试。",
   },
 };
