@@ -54,6 +54,14 @@ scenario("a long lane is paged, and only the cards in sight are in the page", as
   });
   await lane.link("Chore 45").isGone();
   await lane.button("Show more").isGone();
+
+  await lane.link("Chore 2").click();
+  await page.role("heading", "Chore 2").shows();
+  await app.command("cancel", (await app.shown()).id);
+  await page.press(Key.CONTROL, "0");
+  await lane.role("heading").says(/44$/);
+  await page.inSight(lane.link("Chore 1"));
+  await lane.link("Chore 2").isGone();
 });
 
 scenario("filters narrow the board and not the sidebar, and hold the search when narrow", async (app, page) => {

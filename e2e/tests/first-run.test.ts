@@ -45,7 +45,7 @@ scenario(
     await page.status.says("Done");
     await page.button("See the proof").click();
     await page.info.text("Proven").shows();
-    await page.info.button(/^grep -qx hello greeting.txt ?exit 0/).shows();
+    await page.info.button(/^Latest result.*exit 0/).shows();
     assert.equal(readFileSync(join(app.project, "greeting.txt"), "utf8"), "hello\n");
     assert.ok(app.model.heard.every((body) => JSON.parse(body).model === "scripted-small" && !body.includes(KEY)));
 

@@ -13,6 +13,16 @@ type Key = `${string}/${number}`;
 const SILENT: Stream = { text: "", reasoning: "", retrying: null };
 const useStreams = create<Record<Key, Stream>>(() => ({}));
 
+/** A reply is parsed again whenever it is shown, which at every token would leave no time for frames. */
+const SHOWN_EVERY_MILLIS = 100;
+/** The streams that have grown since they were last shown. */
+const ahead = new Map<Key, Stream>();
+
+function showAll(): void {
+  useStreams.setState(Object.fromEntries(ahead));
+  ahead.clear();
+}
+
 /** The Coordinator has the number 0, which no Action has. */
 const keyOf = (item: string, action: number | null): Key => `${item}/${action ?? 0}`;
 
@@ -21,16 +31,19 @@ export function useStream(item: string, action: number | null): Stream | undefin
 }
 
 export function restartStream(item: string, action: number | null, retrying: string | null): void {
+  ahead.delete(keyOf(item, action));
   useStreams.setState({ [keyOf(item, action)]: { ...SILENT, retrying } });
 }
 
 export function extendStream(item: string, action: number | null, part: "text" | "reasoning", more: string): void {
   const key = keyOf(item, action);
-  const stream = useStreams.getState()[key] ?? SILENT;
-  useStreams.setState({ [key]: { ...stream, [part]: stream[part] + more } });
+  const stream = ahead.get(key) ?? useStreams.getState()[key] ?? SILENT;
+  if (ahead.size === 0) setTimeout(showAll, SHOWN_EVERY_MILLIS);
+  ahead.set(key, { ...stream, [part]: stream[part] + more });
 }
 
 function drop(isOver: (key: string) => boolean): void {
+  for (const key of ahead.keys()) if (isOver(key)) ahead.delete(key);
   const all = Object.entries(useStreams.getState());
   const kept = all.filter(([key]) => !isOver(key));
   if (kept.length < all.length) useStreams.setState(Object.fromEntries(kept), true);

@@ -1,5 +1,5 @@
 import { RefreshCw, Settings } from "lucide-react";
-import type { ReactNode } from "react";
+import { useLayoutEffect, useRef, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { refreshEverything } from "../api/cache";
 import type { Lane } from "../api/generated";
@@ -19,6 +19,8 @@ import { ActiveFilters, FilterButton, SearchBox } from "./Filters";
 import { useBoard, useLane, type Sieve } from "./view";
 
 const LANES: Lane[] = ["in_progress", "needs_attention", "closed"];
+/** In pixels. */
+const CARD_HEIGHT = 100;
 
 export function Board(): ReactNode {
   const t = useText();
@@ -118,10 +120,21 @@ function Cards({ lane, sieve }: LaneProps): ReactNode {
   const t = useText();
   const query = useLane(lane, sieve);
   const isNarrowed = Object.values(sieve).some(Boolean);
+  const scroller = useRef<HTMLDivElement>(null);
+  // A lane that is hidden behind an item forgets how far it was scrolled. Effects end and begin again with that.
+  const place = useRef(0);
+  useLayoutEffect(() => {
+    if (scroller.current && place.current > 0) scroller.current.scrollTop = place.current;
+  }, []);
   return (
-    <div className="cards" onKeyDownCapture={moveAmongCards}>
+    <div
+      className="cards"
+      ref={scroller}
+      onScroll={({ currentTarget: { clientHeight, scrollTop } }) => clientHeight > 0 && (place.current = scrollTop)}
+      onKeyDownCapture={moveAmongCards}
+    >
       <Unanswered query={query} />
-      <Rows isList>
+      <Rows isList usualHeight={CARD_HEIGHT}>
         {(query.data?.items ?? []).map((item) => (
           <Card key={item.id} item={item} />
         ))}

@@ -44,7 +44,9 @@ const COMPONENTS: Components = {
   ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Title])),
 };
 const PLUGINS = [gfm];
-const HIGHLIGHTING = [highlight];
+let highlighter: ReturnType<typeof highlight> | undefined;
+/** The plugin compiles its grammars anew each time that it is attached, which is at every render. */
+const HIGHLIGHTING = [() => (highlighter ??= highlight())];
 
 /** HTML in the text is shown as it was written. */
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
@@ -63,10 +65,10 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
 });
 
 /** The start of a text, without its markup, for a line or two. */
-export function Excerpt({ text }: { text: string }): ReactNode {
+export const Excerpt = memo(function Excerpt({ text }: { text: string }): ReactNode {
   return (
     <ReactMarkdown allowedElements={["code"]} unwrapDisallowed>
       {text.slice(0, 400)}
     </ReactMarkdown>
   );
-}
+});

@@ -8,6 +8,8 @@ interface Props {
   /** The ancestor that scrolls. Left out, it is the parent. */
   scrollRef?: RefObject<HTMLElement | null>;
   isList?: boolean;
+  /** In pixels, where the rows are much alike. Fewer of them are then drawn and measured. */
+  usualHeight?: number;
   /** Rows that are put in front leave the reader's place as it is. */
   growsUpward?: boolean;
   /** Each with a key. */
@@ -15,7 +17,7 @@ interface Props {
 }
 
 /** Any number of rows, of which only those near the reader are in the page. */
-export function Rows({ scrollRef, isList, growsUpward, children }: Props): ReactNode {
+export function Rows({ scrollRef, isList, growsUpward, usualHeight, children }: Props): ReactNode {
   const [first, count] = [children[0]?.key, children.length];
   const [last, setLast] = useState({ first, count, shift: false });
   if (last.first !== first || last.count !== count)
@@ -23,7 +25,8 @@ export function Rows({ scrollRef, isList, growsUpward, children }: Props): React
   return (
     <Virtualizer
       scrollRef={scrollRef}
-      bufferSize={BEYOND_SIGHT}
+      itemSize={usualHeight}
+      bufferSize={usualHeight ? 2 * usualHeight : BEYOND_SIGHT}
       shift={last.shift}
       as={isList ? "ul" : "div"}
       item={isList ? "li" : "div"}

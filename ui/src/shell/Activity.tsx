@@ -40,7 +40,7 @@ export function Activity(): ReactNode {
           </>
         }
       >
-        <Rows isList scrollRef={scrollRef}>
+        <Rows isList usualHeight={76} scrollRef={scrollRef}>
           {items.map((item) => (
             <Branch
               key={item.id}

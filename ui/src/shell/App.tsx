@@ -1,5 +1,5 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { useLayoutEffect, type ReactNode } from "react";
+import { Activity, useLayoutEffect, type ReactNode } from "react";
 import { I18nProvider } from "react-aria-components";
 import { cache } from "../api/cache";
 import type { Settings } from "../api/generated";
@@ -21,6 +21,9 @@ import { useOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
 import { useRoute } from "./route";
 import { Drawer, Sidebar } from "./Sidebar";
+
+/** One element, so that a change of route does not draw the board again. */
+const BOARD = <Board />;
 
 export function App(): ReactNode {
   const { locale } = useText();
@@ -67,7 +70,9 @@ function Frame(): ReactNode {
       {!hasDrawer && <Sidebar />}
       <main>
         <LostConnection />
-        {route.page === "item" ? <ItemPage key={route.id} route={route} /> : <Board />}
+        {route.page === "item" && <ItemPage key={route.id} route={route} />}
+        {/* Kept behind an item, so that the way back is quick and leads to the same place in each lane. */}
+        <Activity mode={route.page === "item" ? "hidden" : "visible"}>{BOARD}</Activity>
       </main>
     </div>
   );
