@@ -84,6 +84,11 @@ export class App {
     return this.page;
   }
 
+  /** The process in which the page's scripts, layout and painting run. */
+  async pageProcess(): Promise<number> {
+    return Number(await this.desktop.run("pgrep", "-n", "-g", String(this.webDriver?.pid), "WebKitWebProc"));
+  }
+
   /** Kills the window, and with it the Agent that it hosts. */
   async closeWindow(): Promise<void> {
     await this.webDriver?.end("SIGKILL");

@@ -37,6 +37,11 @@ export class Program {
     this.child.stdin.on("error", (error) => (this.errors += String(error))).end(input);
   }
 
+  /** Also that of its group. */
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
   firstLine(): Promise<string> {
     return eventually(() => {
       if (!this.output.includes("\n")) throw new Error(`${this.name} did not start. ${this.errors}`);

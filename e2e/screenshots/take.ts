@@ -7,11 +7,19 @@ import { stage } from "./stage";
 
 const ALL = join(ROOT, "e2e/pictures");
 const DOCS = join(ROOT, "docs/images");
-const IN_DOCS = { item: "item-light-1440", board: "board-dark-1440", create: "create-light-1024" };
+const IN_DOCS = {
+  item: "item-light-1440",
+  board: "board-dark-1440",
+  create: "create-light-1024",
+  changes: "changes-dark-1440",
+  settings: "settings-work-light-1024",
+};
+
+const SETTINGS = { general: "General", providers: /^Providers/, work: "Work", vps: "VPs", tools: /^(MCP|Tools)/ };
 
 async function photograph(page: Page, name: string, arrange: (width: number) => Promise<void>): Promise<void> {
   for (const width of [1440, 1024, 420]) {
-    await page.resize(width, width === 1440 ? 860 : 760);
+    await page.resize(width, width === 420 ? 760 : 860);
     await page.reload();
     await arrange(width);
     // Off whatever was clicked.
@@ -39,20 +47,28 @@ await withApp({ isFirstRun: true }, (_, page) => photograph(page, "first-run", (
 await withApp({}, async (app, page) => {
   const { proven, running, asking } = await stage(app);
   await photograph(page, "board", () => page.link("Add CSV export to reports").shows());
+  app.desktop.write("code/billing/package.json", JSON.stringify({ scripts: { test: "node --test", lint: "eslint" } }));
   await photograph(page, "create", async () => {
     await page.press(Key.CONTROL, "n");
     await page.field("Goal").fill("Make the failing test pass");
     await page.role("combobox", "Folder").fill("~/code/billing");
     await page.field("Check 1").fill("npm test");
   });
-  await photograph(page, "settings", async () => {
-    await page.button("Settings").click();
-    await page.tab("Providers").click();
+  await photograph(page, "filters", async () => {
+    await page.button(/^(Search and f|F)ilter$/).click();
+    await page.button(/Status/).shows();
   });
+  for (const [name, tab] of Object.entries(SETTINGS))
+    await photograph(page, `settings-${name}`, () => page.openSettings(tab));
   await photograph(page, "item", async (width) => {
     await page.go(`#/item/${proven}?tab=goals${width > 420 ? "&actions=1" : ""}`);
-    await page.info.button(/^node test/).click();
+    await page.info.button(/^Latest/).click();
     await page.conversation.text(/Totals are right/).shows();
+  });
+  await photograph(page, "changes", async () => {
+    await page.go(`#/item/${proven}?tab=changes&actions=closed`);
+    await page.info.text(/invoice\.mjs/).shows();
+    await page.info.text(/reduce/).shows();
   });
   await photograph(page, "usage", async () => {
     await page.go(`#/item/${proven}?tab=usage`);
