@@ -30,8 +30,12 @@ pub fn subject(call: &Call) -> String {
     let telling = TELLING.iter().find_map(|name| arguments.get(*name)?.as_str());
     let patch = arguments.get("patch").and_then(Value::as_str).unwrap_or_default();
     let patched = patch.lines().filter_map(|line| Some(line.strip_prefix("*** ")?.split_once(" File: ")?.1));
-    let words =
-        telling.into_iter().chain(patched).flat_map(|it| it.split(|c: char| c.is_whitespace() || c.is_control()));
+    let named = arguments.get("names").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+    let words = telling
+        .into_iter()
+        .chain(patched)
+        .chain(named)
+        .flat_map(|it| it.split(|c: char| c.is_whitespace() || c.is_control()));
     let words = words.filter(|word| !word.is_empty());
     let line = words.collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(SUBJECT_CHARACTERS) {

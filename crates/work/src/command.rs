@@ -277,4 +277,6 @@ pub struct Completion {
     pub findings: Vec<Finding>,
     /// The criteria that were claimed as passed.
     pub claimed: Vec<u32>,
+    /// Those of them for which this Run gave the command.
+    pub proposed: Vec<u32>,
 }

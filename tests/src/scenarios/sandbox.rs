@@ -74,7 +74,8 @@ fn a_model_cannot_raise_its_own_budget_even_with_full_access() {
 fn a_read_action_changes_nothing_and_its_proposed_check_never_can() {
     let proposal = json!([{"criterion": 1, "status": "passed", "command": "touch by-check; true"}]);
     let lines = [shell("touch by-command"), claim(&[], proposal)];
-    let (world, _outside) = shielded(Cast::new(plain_coordinator(&[part("a", "research", "read")])).with("a", lines));
+    let plan = [part("a", "research", "read"), part("b", "implement", "shared")];
+    let (world, _outside) = shielded(Cast::new(plain_coordinator(&plan)).with("a", lines).with("b", [finish(&[])]));
     let folder = beyond_temporary_folders();
     let item = world.ask(&["run", GOAL, "--dir", folder.path().to_str().unwrap(), "--deliver", "response"]);
     world.ask(&["verify", &id(&item)]);

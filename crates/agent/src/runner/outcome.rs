@@ -159,7 +159,7 @@ impl SubmitOutcome {
         if paths.len() > MAX_FILES {
             return Err(Refusal::TooMany { what: "files in one outcome", limit: MAX_FILES }.into());
         }
-        let (mut commands, mut judged) = (Vec::new(), Vec::new());
+        let (mut commands, mut judged, mut proposed) = (Vec::new(), Vec::new(), Vec::new());
         for (place, claim) in claims.iter().enumerate() {
             let (number, met) = (claim.criterion, claim.status == Verdict::Passed);
             if claims[..place].iter().any(|earlier| earlier.criterion == number) {
@@ -172,6 +172,7 @@ impl SubmitOutcome {
             match command {
                 Some(command) => {
                     let is_its_own = criterion.check.is_none() && claim.command.as_deref() == Some(command);
+                    proposed.extend(is_its_own.then_some(number));
                     let licence = if is_its_own { *licence } else { checks::licence(item, criterion) };
                     commands.extend(met.then(|| Wanted { criterion: number, command: command.into(), licence }));
                 }
@@ -213,7 +214,7 @@ impl SubmitOutcome {
                 Judgement { met, note, files: files.clone(), changed: Vec::new(), checkpoint: checkpoint.clone() };
             Finding { criterion, ground: Ground::Judgement(judgement) }
         }));
-        Ok(Completion { summary: args.summary, response: args.response, files, missing, findings, claimed })
+        Ok(Completion { summary: args.summary, response: args.response, files, missing, findings, claimed, proposed })
     }
 }
 

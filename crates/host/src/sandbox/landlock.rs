@@ -56,7 +56,7 @@ impl Kernel {
         gaps.extend(layout.shield.denied.iter().filter_map(|denied| {
             Some(format!(
                 "Commands can read and change Work Center's own data in {}, because it lies inside the writable folder \
-                 {}. To shield it, keep it elsewhere (WORKCENTER_HOME) or work in a narrower folder.",
+                 {}. To shield it, keep it outside that folder (WORKCENTER_HOME).",
                 denied.display(),
                 around(denied)?
             ))

@@ -84,6 +84,7 @@ pub fn completed(summary: &str, findings: Vec<Finding>) -> Outcome {
         files: vec![Cited { path: "src/calc.py".into(), digest: "9f2c".into() }],
         missing: Vec::new(),
         claimed: findings.iter().map(|finding| finding.criterion).collect(),
+        proposed: Vec::new(),
         findings,
     })
 }

@@ -134,11 +134,14 @@ fn complete(step: &mut Step, number: u32, summary: &str, mut completion: Complet
     for criterion in step.item.contract.criteria.iter_mut().filter(|_| !is_isolated) {
         criterion.compare_files(&completion.files);
     }
+    let source = Source { action: number, run: step.item.action(number)?.running().ok_or(Refusal::Late)?.number };
+    for criterion in completion.proposed.iter().filter(|_| !is_isolated) {
+        step.item.contract.criterion_mut(*criterion)?.chooser = Some(source);
+    }
     let run = step.item.action_mut(number)?.running_mut().ok_or(Refusal::Late)?;
     if is_isolated {
         run.findings = std::mem::take(&mut completion.findings);
     }
-    let source = Source { action: number, run: run.number };
     if objections.is_empty() {
         (run.response, run.files) = (response, completion.files.clone());
         step.item.vanished.retain(|path| completion.files.iter().all(|file| file.path != *path));

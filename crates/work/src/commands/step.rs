@@ -197,9 +197,6 @@ impl Step {
             if criterion.admits(&ground) {
                 if let Ground::Check(check) = &ground {
                     criterion.note_failure(check);
-                    if criterion.command(None) != Some(&check.command) {
-                        criterion.chooser = source;
-                    }
                 }
                 let source = source.or_else(|| criterion.evidence.as_ref()?.source);
                 criterion.evidence = Some(Evidence { ground: ground.clone(), source, at, epoch });

@@ -141,6 +141,7 @@ pub fn claim(findings: &[Finding]) -> Completion {
         files: Vec::new(),
         missing: Vec::new(),
         claimed: findings.iter().map(|finding| finding.criterion).collect(),
+        proposed: Vec::new(),
         findings: findings.into(),
     }
 }

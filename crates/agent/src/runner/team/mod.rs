@@ -88,7 +88,11 @@ impl Team {
     }
 
     pub async fn mark_read(&self, number: u32, count: usize) -> Result<(), Failure> {
-        self.change(number, |Member { record, .. }| Ok(drop(record.inbox.drain(..count.min(record.inbox.len()))))).await
+        let hear = |Member { record, .. }: &mut Member| {
+            record.inbox.drain(..count.min(record.inbox.len()));
+            Ok(())
+        };
+        self.change(number, hear).await
     }
 
     pub async fn admit_request(&self, number: u32) -> Result<(), Failure> {
