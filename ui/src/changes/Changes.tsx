@@ -31,6 +31,7 @@ function whereabouts(t: Text, { item, action }: Props): string | false {
 export function Changes({ item, action }: Props): ReactNode {
   const t = useText();
   const query = useDiff(item.id, action?.number);
+  const [refusal, setRefusal] = useState<string | null>(null);
   const { footprint } = action ?? item;
   const diff = query.error ? undefined : query.data;
   const isBarred = item.busy && (footprint.canUndo || footprint.canRedo);
@@ -45,10 +46,11 @@ export function Changes({ item, action }: Props): ReactNode {
         )}
         {diff?.count === 0 && <p className="soft">{item.busy ? t.changes.noneYet : t.changes.none}</p>}
         <div className="buttons">
-          <UndoButtons item={item} action={action?.number} footprint={footprint} />
+          <UndoButtons item={item} action={action?.number} footprint={footprint} onRefusal={setRefusal} />
         </div>
       </div>
       {remarks.length > 0 && <p className="help">{remarks.join(" ")}</p>}
+      {refusal && <Note tone="bad">{refusal}</Note>}
       <Unanswered query={query} />
       {diff?.mixed && <Note tone="warning">{t.changes.mixed}</Note>}
       {diff && diff.count > 0 && <Files item={item.id} action={action?.number} diff={diff} />}

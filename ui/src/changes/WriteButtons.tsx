@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { useWriting, type Writing } from "../api/chores";
 import type { Footprint, ItemSummary, Written } from "../api/generated";
 import { Button } from "../components/Button";
-import { announce, dismissToast, refused, warn } from "../components/feedback";
+import { announce, dismissToast, explainChore, warn } from "../components/feedback";
 import { currentText, useText } from "../i18n";
 
 const MOST_NAMED = 10;
@@ -16,7 +16,12 @@ function tell({ paths, left }: Written, request: Writing): void {
   warn([`${done} ${t.changes.left}`, ...left.slice(0, MOST_NAMED), ...more].join("\n"));
 }
 
-interface Props {
+interface Refusable {
+  /** Is told why nothing was written, and `null` when the user tries again. */
+  onRefusal: (words: string | null) => void;
+}
+
+interface Props extends Refusable {
   request: Writing;
   icon: LucideIcon;
   leads?: boolean;
@@ -24,7 +29,8 @@ interface Props {
   children: string;
 }
 
-function WriteButton({ request, icon, leads, isBarred, children }: Props): ReactNode {
+function WriteButton({ request, icon, leads, isBarred, onRefusal, children }: Props): ReactNode {
+  const t = useText();
   const [isOwn, setOwn] = useState(false);
   const { run, isPending, isDisabled } = useWriting(request.item, {
     onDone: (written, sent) => {
@@ -33,11 +39,12 @@ function WriteButton({ request, icon, leads, isBarred, children }: Props): React
     },
     onError: (failure) => {
       setOwn(false);
-      refused(failure);
+      onRefusal(explainChore(t, failure));
     },
   });
   const press = (): void => {
     dismissToast();
+    onRefusal(null);
     setOwn(true);
     run(request);
   };
@@ -54,10 +61,10 @@ function WriteButton({ request, icon, leads, isBarred, children }: Props): React
   );
 }
 
-export function ApplyButton({ item, leads }: { item: string; leads?: boolean }): ReactNode {
+export function ApplyButton({ item, leads, onRefusal }: Refusable & { item: string; leads?: boolean }): ReactNode {
   const t = useText();
   return (
-    <WriteButton request={{ type: "apply", item }} icon={FolderInput} leads={leads}>
+    <WriteButton request={{ type: "apply", item }} icon={FolderInput} leads={leads} onRefusal={onRefusal}>
       {t.changes.apply}
     </WriteButton>
   );
@@ -68,7 +75,8 @@ export function UndoButtons({
   item,
   action,
   footprint: { canUndo, canRedo },
-}: {
+  onRefusal,
+}: Refusable & {
   item: ItemSummary;
   action?: number;
   footprint: Footprint;
@@ -82,6 +90,7 @@ export function UndoButtons({
       request={{ type: "undo", item: item.id, action, redo }}
       icon={redo ? Redo2 : Undo2}
       isBarred={item.busy}
+      onRefusal={onRefusal}
     >
       {redo ? t.changes.redo : t.changes.undo}
     </WriteButton>

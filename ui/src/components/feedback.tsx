@@ -26,6 +26,11 @@ export function explain(t: Text, thrown: unknown): string {
   return code === "stale" ? t.failure.stale : code === "disconnected" ? t.failure.unknown : message;
 }
 
+/** For a request that carries no id: after a lost connection, it may or may not have been carried out. */
+export function explainChore(t: Text, { code, message }: Failure): string {
+  return code === "disconnected" ? t.changes.cutOff : message;
+}
+
 /** What stands in for an answer that has not come. */
 export function Unanswered({
   query,
@@ -74,11 +79,6 @@ export function announce(text: string): void {
 /** Stays until it is dismissed. */
 export function complain(thrown: unknown): void {
   useToast.setState({ toast: { tone: "bad", text: explain(currentText(), thrown) } });
-}
-
-/** For a request that carries no id: after a lost connection, it may or may not have been carried out. */
-export function refused(failure: Failure): void {
-  complain(failure.code === "disconnected" ? currentText().changes.cutOff : failure);
 }
 
 /** Stays until it is dismissed. */

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useChange } from "../api/change";
 import type { ItemView, Need } from "../api/generated";
 import { ApplyButton } from "../changes/WriteButtons";
@@ -35,22 +35,31 @@ export function Notices({ item }: { item: ItemView }): ReactNode {
         </Note>
       )}
       {item.status === "done" && <DoneNote item={item} />}
-      {awaitsApply(item) && (
-        <Note
-          tone="warning"
-          aside={
-            <div className="buttons">
-              <Button look="quiet" onPress={() => goToItem(item.id, { tab: "changes" })}>
-                {t.changes.see}
-              </Button>
-              <ApplyButton item={item.id} leads={item.status === "done"} />
-            </div>
-          }
-        >
-          <strong>{t.changes.unapplied}</strong>
-        </Note>
-      )}
+      {awaitsApply(item) && <UnappliedNote item={item} />}
     </div>
+  );
+}
+
+function UnappliedNote({ item }: { item: ItemView }): ReactNode {
+  const t = useText();
+  const [refusal, setRefusal] = useState<string | null>(null);
+  return (
+    <>
+      <Note
+        tone="warning"
+        aside={
+          <div className="buttons">
+            <Button look="quiet" onPress={() => goToItem(item.id, { tab: "changes" })}>
+              {t.changes.see}
+            </Button>
+            <ApplyButton item={item.id} leads={item.status === "done"} onRefusal={setRefusal} />
+          </div>
+        }
+      >
+        <strong>{t.changes.unapplied}</strong>
+      </Note>
+      {refusal && <Note tone="bad">{refusal}</Note>}
+    </>
   );
 }
 

@@ -4,7 +4,7 @@ import { useVerify } from "../api/chores";
 import type { ItemView } from "../api/generated";
 import { Button } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
-import { announce, dismissToast, refused, warn } from "../components/feedback";
+import { announce, complain, dismissToast, explainChore, warn } from "../components/feedback";
 import { CommandMenu } from "../components/pickers";
 import { useText } from "../i18n";
 import { deliveryOf } from "../item/delivery";
@@ -62,7 +62,7 @@ function RunAgain({ item }: { item: ItemView }): ReactNode {
   const { run, isPending, isDisabled } = useVerify(item.id, {
     onDone: ({ verified, criteriaCount }) =>
       (verified === criteriaCount ? announce : warn)(t.proof.ran(verified, criteriaCount)),
-    onError: refused,
+    onError: (failure) => complain(explainChore(t, failure)),
   });
   const hasRun = item.criteria.some(({ evidence, baseline }) => evidence ?? baseline);
   const press = (): void => {
