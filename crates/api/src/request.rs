@@ -31,9 +31,9 @@ pub enum Request {
     /// Answered with `diff`.
     Diff { item: String, action: Option<u32>, path: Option<String>, patch: Option<bool> },
     /// Takes back the changes of the item or of one Action or, with `redo`, brings them back. Answered with `written`.
-    Undo { item: String, action: Option<u32>, redo: Option<bool> },
+    Undo { request_id: Option<String>, item: String, action: Option<u32>, redo: Option<bool> },
     /// Merges an isolated item's worktree into the user's folder. Answered with `written`.
-    Apply { item: String },
+    Apply { request_id: Option<String>, item: String },
     /// Answered with `receipt`.
     Report { item: String },
     /// Answered with `subAgents`.

@@ -32,7 +32,8 @@ fn undo_keeps_later_edits_and_can_be_undone() {
     assert_eq!(world.repository.read("poem.txt"), POEM.replace("eight", "EIGHT"));
     assert_eq!(world.repository.read("greeting.txt"), "hello\n");
 
-    let undone = world.ask(&["undo", &item])["item"].clone();
+    let undone = world.ask(&["undo", &item, "--request-id", "once"])["item"].clone();
+    assert_eq!(world.ask(&["undo", &item, "--request-id", "once"])["paths"], json!([]));
     assert_eq!((&undone["status"], &undone["criteria"][0]["state"]), (&json!("done"), &json!("unverified")));
     assert_eq!(world.repository.read("greeting.txt"), "helo\n");
     assert_says(world.refuses(&["undo", &item]), "no changes");

@@ -22,10 +22,7 @@ pub async fn once(
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    if request_id.is_empty() || request_id.len() > MAX_REQUEST_ID {
-        return Err(Failure::invalid(format!("A request id has 1 to {MAX_REQUEST_ID} bytes. Give a new, unique one.")));
-    }
-    let id = match agent.store.applied(request_id).await? {
+    let id = match applied(agent, request_id).await? {
         Some(id) => id,
         None => match change.await {
             Ok(id) => id,
@@ -39,6 +36,14 @@ pub async fn once(
     chains::release_after(agent, &id).await;
     tidying::tidy(agent, &id).await;
     show(agent, &id).await
+}
+
+/// The item that this request has changed already.
+pub async fn applied(agent: &Agent, request_id: &str) -> Result<Option<String>, Failure> {
+    if request_id.is_empty() || request_id.len() > MAX_REQUEST_ID {
+        return Err(Failure::invalid(format!("A request id has 1 to {MAX_REQUEST_ID} bytes. Give a new, unique one.")));
+    }
+    Ok(agent.store.applied(request_id).await?)
 }
 
 fn new_id() -> String {

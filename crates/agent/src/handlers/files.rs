@@ -12,6 +12,7 @@ use super::{find, show};
 use crate::agent::Agent;
 use crate::checkpoints::{Checkpoints, Landed};
 use crate::failure::{Failure, off_thread};
+use crate::items::Along;
 use crate::queue::Permit;
 use crate::site::Site;
 use crate::{chains, changes, checks, consent, receipt, tidying, worktrees};
@@ -60,7 +61,28 @@ pub async fn report(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure>
     Ok(Response::Receipt(Box::new(receipt::write(agent, &*load(agent, item).await?).await?)))
 }
 
-pub async fn undo(agent: &Arc<Agent>, item: &str, action: Option<u32>, redo: bool) -> Result<Response, Failure> {
+/// Writes files, unless that request was applied before. A Quit waits until they are all written.
+pub async fn once<Writing: Future<Output = Result<Response, Failure>>>(
+    agent: &Arc<Agent>,
+    request_id: Option<String>,
+    write: impl FnOnce(Along) -> Writing,
+) -> Result<Response, Failure> {
+    if let Some(request_id) = &request_id
+        && let Some(id) = super::changes::applied(agent, request_id).await?
+    {
+        let item = ItemView::of(&*agent.item(&id).await?);
+        return Ok(Response::Written(Box::new(Written { item, paths: Vec::new(), left: Vec::new() })));
+    }
+    agent.supervisor.track(write(Along { request_id, ..Along::default() })).await
+}
+
+pub async fn undo(
+    agent: &Arc<Agent>,
+    item: &str,
+    action: Option<u32>,
+    redo: bool,
+    along: Along,
+) -> Result<Response, Failure> {
     let item = load(agent, item).await?;
     if !item.duties().is_empty() {
         return Err(Refusal::AtWork.into());
@@ -76,11 +98,12 @@ pub async fn undo(agent: &Arc<Agent>, item: &str, action: Option<u32>, redo: boo
              first, undo one Action at a time, or do it by hand from the diff."
         ))
     })?;
-    site.record(Fact::Undone { action, redo, left: landed.left.iter().cloned().collect() }).await?;
+    let undone = Fact::Undone { action, redo, left: landed.left.iter().cloned().collect() };
+    agent.change_along(&item.id, Command::Record(undone), along).await?;
     written(agent, &item.id, landed).await
 }
 
-pub async fn apply(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
+pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Response, Failure> {
     let item = load(agent, item).await?;
     work::changes::applicable(&item)?;
     let users = &item.contract.workspace;
@@ -98,7 +121,7 @@ pub async fn apply(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> 
             item.folder()
         ))
     })?;
-    agent.change(&item.id, Command::Record(Fact::Applied)).await?;
+    agent.change_along(&item.id, Command::Record(Fact::Applied), along).await?;
     tidying::tidy(agent, &item.id).await;
     chains::release_after(agent, &item.id).await;
     written(agent, &item.id, landed).await

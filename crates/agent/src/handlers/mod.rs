@@ -40,11 +40,12 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Diff { item, action, path, patch } => {
             files::diff(agent, &item, action, path, patch != Some(false)).await
         }
-        // Tracked, so that a Quit waits until all the files are written.
-        Request::Undo { item, action, redo } => {
-            agent.supervisor.track(files::undo(agent, &item, action, redo == Some(true))).await
+        Request::Undo { request_id, item, action, redo } => {
+            files::once(agent, request_id, |along| files::undo(agent, &item, action, redo == Some(true), along)).await
         }
-        Request::Apply { item } => agent.supervisor.track(files::apply(agent, &item)).await,
+        Request::Apply { request_id, item } => {
+            files::once(agent, request_id, |along| files::apply(agent, &item, along)).await
+        }
         Request::Report { item } => files::report(agent, &item).await,
         Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),
         Request::Consent { path, digest, allow } => files::consent(agent, &path, &digest, allow).await,

@@ -25,6 +25,9 @@ pub struct Reversal {
     /// Only what this Action changed
     #[arg(long, value_name = "N")]
     pub action: Option<u32>,
+    /// Make the change once, however often the command is repeated with this KEY
+    #[arg(long, value_name = "KEY")]
+    pub request_id: Option<String>,
 }
 
 #[derive(Debug, Args)]

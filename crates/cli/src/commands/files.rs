@@ -10,7 +10,7 @@ use crate::input::STANDARD_STREAM;
 use crate::output::{self, Existing};
 use crate::page::{Page, plain};
 use crate::render::{changes, diff};
-use crate::session::Session;
+use crate::session::{Session, request_id};
 use crate::terminal::{Answer, json_text};
 
 pub async fn diff(session: &mut Session, wanted: args::Diff) -> Result<Answer, Failure> {
@@ -35,13 +35,18 @@ pub fn inside(path: &Path, folders: &[&str]) -> Option<String> {
     Some(path.to_string_lossy().into_owned()).filter(|path| !path.is_empty())
 }
 
-pub async fn reverse(session: &mut Session, Reversal { id, action }: Reversal, redo: bool) -> Result<Answer, Failure> {
-    let written: Box<Written> = session.ask(Request::Undo { item: id, action, redo: Some(redo) }).await?;
+pub async fn reverse(
+    session: &mut Session,
+    Reversal { id, action, request_id: given }: Reversal,
+    redo: bool,
+) -> Result<Answer, Failure> {
+    let written: Box<Written> =
+        session.ask(Request::Undo { request_id: Some(request_id(given)), item: id, action, redo: Some(redo) }).await?;
     Ok(Answer::new(changes::reversed(&written, action, redo), &written))
 }
 
 pub async fn apply(session: &mut Session, id: String) -> Result<Answer, Failure> {
-    let written: Box<Written> = session.ask(Request::Apply { item: id }).await?;
+    let written: Box<Written> = session.ask(Request::Apply { request_id: Some(request_id(None)), item: id }).await?;
     Ok(Answer::new(changes::applied(&written), &written))
 }
 
