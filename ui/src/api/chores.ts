@@ -3,6 +3,7 @@ import { cache, keepItem, keys } from "./cache";
 import { useCanChange } from "./change";
 import { ask, type Failure } from "./client";
 import type { ItemView, Request, Written } from "./generated";
+import { once } from "./once";
 
 export type Writing = Extract<Request, { type: "undo" | "apply" }>;
 
@@ -30,7 +31,7 @@ function useChore<Input, Answer>(
 /** Undo, redo and apply, which write in a folder. */
 export function useWriting(item: string, handlers: Handlers<Writing, Written>): Chore<Writing> {
   const write = async (request: Writing): Promise<Written> => {
-    const written = await ask("written", request);
+    const written = await once(`${item}/write`, request, (requestId) => ask("written", { ...request, requestId }));
     keepItem(written.item);
     await cache.invalidateQueries({ queryKey: keys.diffs(item) });
     return written;

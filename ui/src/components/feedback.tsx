@@ -26,7 +26,7 @@ export function explain(t: Text, thrown: unknown): string {
   return code === "stale" ? t.failure.stale : code === "disconnected" ? t.failure.unknown : message;
 }
 
-/** For a request that carries no id: after a lost connection, it may or may not have been carried out. */
+/** After a lost connection a chore may have been carried out, and the item then shows it. */
 export function explainChore(t: Text, { code, message }: Failure): string {
   return code === "disconnected" ? t.changes.cutOff : message;
 }
