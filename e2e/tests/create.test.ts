@@ -29,7 +29,7 @@ scenario("the dialog sends all that was chosen, and remembers the folder and a c
   assert.deepEqual([title, status, workspace, memory], ["Release notes", "draft", folder, false]);
   assert.deepEqual(
     criteria.map(({ text }) => text),
-    ["Write the release notes", "Delivered: A summary in NOTES.md"],
+    ["Write the release notes", "To deliver: A summary in NOTES.md"],
   );
   assert.deepEqual([attachments[0].name, budget.limits.requests, budget.overnight], ["notes 1.txt", 1500, true]);
 

@@ -150,7 +150,7 @@ pub(crate) fn criteria(goal: &str, given: &[NewCriterion], delivery: Option<&str
     if given.is_empty() || given.iter().any(|new| new.suggested == Some(true)) {
         criteria.push(Criterion::of_goal(goal));
     }
-    criteria.extend(delivery.map(|words| Criterion::new(format!("Delivered: {words}"))));
+    criteria.extend(delivery.map(|words| Criterion::new(format!("To deliver: {words}"))));
     Ok(criteria)
 }
 

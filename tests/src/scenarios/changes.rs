@@ -38,7 +38,7 @@ fn undo_keeps_later_edits_and_can_be_undone() {
     assert_eq!(world.repository.read("greeting.txt"), "helo\n");
     assert_says(world.refuses(&["undo", &item]), "no changes");
 
-    world.ask(&["redo", &item]);
+    assert_eq!(world.ask(&["redo", &item])["item"]["verified"], 0, "the poem has the user's edit");
     assert_eq!(world.repository.read("poem.txt"), POEM.replace("one", "ONE").replace("eight", "EIGHT"));
     assert_eq!(world.ask(&["verify", &item])["criteria"][0]["state"], "verified");
     assert_eq!(world.repository.git(&["diff", "--cached", "--name-only"]), "");

@@ -105,6 +105,7 @@ fn what_a_formatter_in_the_check_writes_is_undone_with_the_work() {
     assert_eq!(world.ask(&["undo", &id(&item)])["item"]["undone"], true);
     assert_eq!(world.repository.read("greeting.txt"), "helo\n");
     assert_says(world.print(&["report", &id(&item)]), "Its changes were undone.");
+    assert_eq!(world.ask(&["redo", &id(&item)])["item"]["verified"], 1);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Check, CheckEnding, Evidence, Ground, Source};
-use crate::{Action, ActionType, Criterion, Item, Run, RunStatus, Target, changes, text};
+use crate::{Action, ActionType, Criterion, Item, Phase, Run, RunStatus, Target, changes, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -100,7 +100,10 @@ fn standing(item: &Item, criterion: &Criterion) -> Standing {
     let (basis, holds, doubt) = match &evidence.ground {
         Ground::Check(check) => {
             let basis = if criterion.check.is_some() { Basis::Proven } else { Basis::Checked };
-            (basis, check.passed(), (evidence.epoch != item.epoch).then_some(Flag::Stale))
+            // No Run comes after a done item's checks, so the same files mean the same proof, as after a redo.
+            let is_back =
+                item.phase == Phase::Done && item.checkpoint.is_some() && check.scene.checkpoint == item.checkpoint;
+            (basis, check.passed(), (evidence.epoch != item.epoch && !is_back).then_some(Flag::Stale))
         }
         Ground::Judgement(judgement) => {
             let is_taken_back = changes::is_undone(item) && judgement.checkpoint != item.checkpoint;

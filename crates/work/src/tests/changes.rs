@@ -61,7 +61,7 @@ fn a_suggested_check_and_custom_delivery_text_leave_the_goal_a_criterion() {
         new.criteria = vec![NewCriterion { suggested: Some(true), ..by_command(CHECK) }];
         new.custom_delivery = Some("A release on the registry".into());
     });
-    assert_eq!(job.criteria(), ["`make test` passes", GOAL, "Delivered: A release on the registry"]);
+    assert_eq!(job.criteria(), ["`make test` passes", GOAL, "To deliver: A release on the registry"]);
     assert_eq!((job.item.contract.target, job.item.contract.access), (Target::WorkspaceFiles, Access::Workspace));
 }
 
