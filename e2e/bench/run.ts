@@ -32,6 +32,8 @@ interface Visit {
 }
 
 const app = new App();
+// The renderer is chosen as it would be for the person who runs this.
+for (const [name, value] of Object.entries(process.env)) if (name.startsWith("WEBKIT_")) app.desktop.env[name] = value;
 const home = join(app.desktop.home, ".local/share/workcenter");
 const connect = (): Promise<Link> => link(join(home, "run/agent.sock"));
 

@@ -80,7 +80,7 @@ export const settings: typeof english = {
       cacheWeight: { label: "缓存读取的权重", help: "从服务商缓存读取的每个 Token 按多少计，取 0 到 1。" },
       assignment: { label: "分配", help: "每类行动由谁执行。选一个 VP 即固定，选多个即为候选池。" },
       auto: "自动",
-      inherit: "沿用 VP 的",
+      inherit: "沿用 VP 的模型",
       missing: (name) => `${name}（不存在）`,
       separate: { label: "独立评审", help: "参与实现或测试的 VP 不能评审，也不能作证。" },
       commands: "命令",
