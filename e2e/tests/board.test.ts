@@ -47,6 +47,10 @@ scenario("a long lane is paged, and only the cards in sight are in the page", as
   await lane.link("Chore 45").shows();
   const toEnd = () => page.evaluate(`document.querySelector(".cards").scrollTop = 1e6`);
   await toEnd();
+  // Cards that are still being measured would move the button between press and release.
+  await lane.link("Chore 16").shows();
+  await toEnd();
+  await page.inSight(lane.link("Chore 16"));
   await lane.button("Show more").click();
   await eventually(async () => {
     await toEnd();
