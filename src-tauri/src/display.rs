@@ -6,12 +6,13 @@ use std::path::Path;
 
 const NO_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
 const NVIDIA_DRIVER: &str = "/sys/module/nvidia";
+const GPUS: &str = "/dev/dri";
 const NO_DISPLAY: &str = "Work Center cannot open its window, because no display could be reached. Start it from a \
                           desktop session, or use the `workcenter` command, which needs none.";
 
 /// To be called first in `main`, while there is one thread.
 pub fn prepare() -> Result<(), &'static str> {
-    if needs_plain_renderer(Path::new(NVIDIA_DRIVER).exists(), |name| env::var_os(name)) {
+    if needs_plain_renderer(|path| Path::new(path).exists(), |name| env::var_os(name)) {
         #[expect(unsafe_code, reason = "no other thread exists yet that could read the environment")]
         unsafe {
             env::set_var(NO_DMABUF, "1");
@@ -21,9 +22,10 @@ pub fn prepare() -> Result<(), &'static str> {
     gtk::init().map_err(|_| NO_DISPLAY)
 }
 
-/// WebKitGTK's DMA-BUF renderer leaves the window blank on NVIDIA's own driver. What the user set stands.
-fn needs_plain_renderer(has_nvidia_driver: bool, variable: impl Fn(&str) -> Option<OsString>) -> bool {
-    has_nvidia_driver && variable(NO_DMABUF).is_none()
+/// WebKitGTK's DMA-BUF renderer leaves the window blank on NVIDIA's own driver, and is slow with no GPU. What the user
+/// set stands.
+fn needs_plain_renderer(exists: impl Fn(&str) -> bool, variable: impl Fn(&str) -> Option<OsString>) -> bool {
+    (exists(NVIDIA_DRIVER) || !exists(GPUS)) && variable(NO_DMABUF).is_none()
 }
 
 #[cfg(test)]
@@ -31,14 +33,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_nvidia_gets_the_plain_renderer() {
-        assert!(needs_plain_renderer(true, |_| None));
-        assert!(!needs_plain_renderer(false, |_| None));
+    fn nvidia_and_no_gpu_get_the_plain_renderer() {
+        assert!(needs_plain_renderer(|_| true, |_| None));
+        assert!(needs_plain_renderer(|_| false, |_| None));
+        assert!(!needs_plain_renderer(|path| path == "/dev/dri", |_| None));
     }
 
     #[test]
     fn the_users_own_choice_of_renderer_stands() {
         let chosen = |name: &str| (name == "WEBKIT_DISABLE_DMABUF_RENDERER").then(|| "0".into());
-        assert!(!needs_plain_renderer(true, chosen));
+        assert!(!needs_plain_renderer(|_| true, chosen));
     }
 }

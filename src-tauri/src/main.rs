@@ -45,7 +45,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         .manage(bridge.clone())
         .manage(Shelf::emptied(home.root().join("opened")))
         .invoke_handler(tauri::generate_handler![bridge::call, bridge::listen, files::save, files::open_pdf])
-        .build(tauri::generate_context!())?;
+        .build(context())?;
     window::open(&app, &home, bridge.clone())?;
 
     let handle = app.handle().clone();
@@ -58,4 +58,13 @@ fn run() -> Result<(), Box<dyn Error>> {
     app.run_return(|_, _| {});
     closing.cancel();
     Ok(block_on(linked)?)
+}
+
+/// Not for the tests' build. It runs beside the program's, and the two would write the same cache of pages at once,
+/// which can leave the window blank.
+fn context() -> tauri::Context {
+    #[cfg(not(test))]
+    return tauri::generate_context!();
+    #[cfg(test)]
+    unreachable!("no unit test opens the window")
 }
