@@ -15,7 +15,7 @@ const BUS = (socket: string): string => `<busconfig>
 
 /** A user's desktop in a temporary folder: a home, a display, a window manager, a session bus and a keyring. */
 export class Desktop {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "e2e-")));
+  readonly root = realpathSync(mkdtempSync(join(process.env.E2E_ROOT ?? tmpdir(), "e2e-")));
   readonly home = join(this.root, "home");
   /** Nothing else is inherited, so the app sees no key, proxy or bus of the person who runs the tests. */
   readonly env: NodeJS.ProcessEnv = {

@@ -45,7 +45,7 @@ scenario("the divider follows mouse and keyboard, and the pane's state is in the
   await page.press(Key.HOME);
   await isWiderBy(0);
 
-  await page.button("Close Actions").click();
+  await page.button("Hide Actions").click();
   await page.reload();
   await page.button("Show Actions").has("aria-pressed", "false");
   assert.match(await page.evaluate("location.hash"), /actions=closed/);
@@ -57,7 +57,7 @@ scenario("the divider follows mouse and keyboard, and the pane's state is in the
   await divider.isGone();
   await page.fits();
   await page.isAccessible();
-  await page.button("Close Actions").click();
+  await page.button("Hide Actions").click();
   await page.field("Message").says("Kept");
 });
 
@@ -123,6 +123,7 @@ scenario("a failed Action is retried with another model, and a waiting one is cl
   await page.conversation.text("It failed. What now?").shows();
   await page.pane.button(/Ask about it/).click();
   await page.pane.button("Close Action").click();
+  await page.button("Close for good").click();
   await page.pane.css(".item-status").says("Closed");
 
   await page.button("All Actions").click();

@@ -71,7 +71,9 @@ scenario("arrow keys walk the board, and the palette leads to a page of Settings
     await page.css(".card").link(title).isFocused();
   }
   await page.press(Key.ENTER);
-  await page.role("heading", "Newer draft").shows();
+  await page.role("heading", "Newer draft").isFocused();
+  await page.press(Key.CONTROL, "0");
+  await page.css(".card").link("Newer draft").isFocused();
 
   await page.press(Key.CONTROL, "k");
   await page.dialog.role("combobox").fill("mcp");

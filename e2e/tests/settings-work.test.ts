@@ -87,3 +87,10 @@ scenario("a VP is added, assigned, renamed and removed, and a Run gets it with i
   await page.button("Save").click();
   await page.button("Remove Reviewer").shows();
 });
+
+scenario("a refused setting is reported when Settings is closed", async (_, page) => {
+  await page.openSettings("Work");
+  await page.field("Daily token cap").fill("plenty");
+  await page.dialog.button("Close").click();
+  await page.text(/^A setting was not saved/).shows();
+});

@@ -47,7 +47,7 @@ export function ActionDetail({ item, action }: Props): ReactNode {
           </TabList>
         </div>
         <TabPanel id="steps" className="action-view">
-          <Transcript item={item.id} action={action} />
+          <Transcript item={item.id} action={action} isQueued={action.status === "ready" && item.busy} />
         </TabPanel>
         <TabPanel id="changes" className="action-view scrolls">
           <Changes item={item} action={action} />

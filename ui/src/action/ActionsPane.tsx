@@ -1,7 +1,8 @@
 import { ArrowLeft, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import type { ItemView } from "../api/generated";
 import { IconButton } from "../components/Button";
+import { catchFocus } from "../components/focus";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { goToItem } from "../shell/route";
@@ -18,13 +19,15 @@ interface Props {
 export function ActionsPane({ item, number, width }: Props): ReactNode {
   const t = useText();
   const action = item.actions.find((one) => one.number === number);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => catchFocus(heading.current), [number]);
   return (
     <section className="pane" aria-label={t.action.pane} style={{ width }}>
       <div className="bar">
         {number !== null && (
           <IconButton label={t.action.all} icon={ArrowLeft} onPress={() => goToItem(item.id, { pane: "open" })} />
         )}
-        <h2>
+        <h2 ref={heading} tabIndex={-1}>
           {number === null ? (
             <>
               {t.action.pane} <span className="count">{item.actions.length}</span>

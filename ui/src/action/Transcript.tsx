@@ -63,7 +63,15 @@ export function Steps({ journal, label, isLive, waiting, children }: StepsProps)
 }
 
 /** An Action's one conversation, across all its Runs. */
-export function Transcript({ item, action }: { item: string; action: ActionView }): ReactNode {
+export function Transcript({
+  item,
+  action,
+  isQueued,
+}: {
+  item: string;
+  action: ActionView;
+  isQueued: boolean;
+}): ReactNode {
   const t = useText();
   const journal = useMemo(() => ({ item, action: action.number }), [item, action.number]);
   const run = action.runs.at(-1);
@@ -88,7 +96,7 @@ export function Transcript({ item, action }: { item: string; action: ActionView 
           <Attachments item={item} attachments={attachments} />
         </Letter>
       ))}
-      {action.status === "ready" && <p className="help">{t.action.queued}</p>}
+      {isQueued && <p className="help">{t.action.queued}</p>}
     </Steps>
   );
 }

@@ -4,6 +4,8 @@ import { createJSONStorage, persist } from "zustand/middleware";
 export interface Drafts<Draft> {
   use: (key: string) => Draft;
   read: (key: string) => Draft;
+  /** Those that have been edited. */
+  all: () => Record<string, Draft>;
   edit: (key: string, edits: Partial<Draft>) => void;
   discard: (key: string) => void;
 }
@@ -27,6 +29,7 @@ export function createDrafts<Draft extends object>(blank: Draft, name?: string):
       return useAll((all) => all[key] ?? blank);
     },
     read,
+    all: useAll.getState,
     edit: (key, edits) => useAll.setState({ [key]: { ...read(key), ...edits } }),
     discard: (key) =>
       useAll.setState((all) => Object.fromEntries(Object.entries(all).filter(([one]) => one !== key)), true),

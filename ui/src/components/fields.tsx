@@ -2,6 +2,7 @@ import {
   useId,
   useLayoutEffect,
   useRef,
+  useState,
   type ComponentProps,
   type KeyboardEvent,
   type ReactNode,
@@ -45,11 +46,17 @@ export function GrowingText({
 }: Omit<ComponentProps<"textarea">, "ref"> & { ref?: RefObject<HTMLTextAreaElement | null> }): ReactNode {
   const own = useRef<HTMLTextAreaElement>(null);
   const area = ref ?? own;
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(entry?.target.getBoundingClientRect().width ?? 0));
+    if (area.current) observer.observe(area.current);
+    return () => observer.disconnect();
+  }, [area]);
   useLayoutEffect(() => {
     const element = area.current;
     element?.style.removeProperty("height");
     if (element?.scrollHeight) element.style.setProperty("height", `${element.scrollHeight}px`);
-  }, [area, props.value]);
+  }, [area, props.value, width]);
   return <textarea {...props} ref={area} dir="auto" />;
 }
 

@@ -9,6 +9,7 @@ import { useFolder, useItem, useListing, useSettings } from "../api/queries";
 import { useAttaching, withUploads } from "../components/attaching";
 import { AttachButton, Uploads } from "../components/Attachments";
 import { Button } from "../components/Button";
+import { Confirm } from "../components/Confirm";
 import { explain, Note } from "../components/feedback";
 import { Field, GrowingText, isEnter, Segments, Switch } from "../components/fields";
 import { Fold } from "../components/Fold";
@@ -17,6 +18,7 @@ import { Picker } from "../components/pickers";
 import { useSettled } from "../components/settled";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
+import { messageDrafts } from "../item/drafts";
 import { closeOverlay, openOverlay, type Overlay } from "../shell/overlay";
 import { goToItem } from "../shell/route";
 import { CriteriaFields } from "./CriteriaFields";
@@ -29,13 +31,15 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
   const t = useText();
   const key = follows?.id ?? NEW;
   const draft = itemDrafts.use(key);
-  const edit = (edits: Partial<ItemDraft>): void => itemDrafts.edit(key, edits);
   const { data: settings } = useSettings();
   // Items that were made elsewhere add to the earlier folders and deliveries with no notice of settings.
   useEffect(() => void refresh(keys.settings), []);
   const isLive = useConnection(({ state }) => state === "live");
-  const attaching = useAttaching((more) => edit({ attachments: withUploads(itemDrafts.read(key).attachments, more) }));
+  const attaching = useAttaching((more) =>
+    itemDrafts.edit(key, { attachments: withUploads(itemDrafts.read(key).attachments, more) }),
+  );
   const [problem, setProblem] = useState<string | null>(null);
+  const [isDiscarding, setDiscarding] = useState(false);
   const folders = settings?.recentFolders ?? [];
   const workspace = draft.workspace ?? follows?.workspace ?? folders[0] ?? "";
   const typed = useSettled(workspace.trim());
@@ -48,10 +52,21 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
       keepItem(item);
       void refresh(keys.settings);
       closeOverlay();
+      if (follows && draft.goal.includes(messageDrafts.read(key).text)) messageDrafts.discard(key);
       itemDrafts.discard(key);
       goToItem(item.id);
     },
   });
+  const edit = (edits: Partial<ItemDraft>): void => {
+    itemDrafts.edit(key, edits);
+    setProblem(null);
+    // That an answer was lost stays true, whatever is edited.
+    if (creation.error && creation.error.code !== "disconnected") creation.reset();
+  };
+  const discard = (): void => {
+    closeOverlay();
+    itemDrafts.discard(key);
+  };
   const submit = (): void => {
     if (creation.isPending || !isLive) return;
     const item = itemOf(t, draft, workspace, follows?.id);
@@ -145,14 +160,8 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
             {message}
           </Note>
         )}
-        {draft.goal && (
-          <Button
-            look="quiet"
-            onPress={() => {
-              closeOverlay();
-              itemDrafts.discard(key);
-            }}
-          >
+        {key in itemDrafts.all() && (
+          <Button look="quiet" onPress={() => setDiscarding(true)}>
             {t.create.discard}
           </Button>
         )}
@@ -160,6 +169,17 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
           {t.create.submit[draft.timing]}
         </Button>
       </div>
+      {isDiscarding && (
+        <Confirm
+          title={t.create.discard}
+          yes={t.create.discard}
+          no={t.item.keep}
+          onYes={discard}
+          onClose={() => setDiscarding(false)}
+        >
+          <p>{t.create.discardHelp}</p>
+        </Confirm>
+      )}
     </Sheet>
   );
 }

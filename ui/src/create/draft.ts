@@ -64,11 +64,11 @@ function criteriaOf(rows: Row[]): NewCriterion[] {
     .map(({ kind, text, isSuggested }) => (kind === "check" ? { check: text, suggested: isSuggested } : { text }));
 }
 
-/** Opens the dialog with what was written to a closed item. */
+/** Opens the dialog with what was written to a closed item. The composer keeps it until the follow-up is created. */
 export function beginFollowUp(item: ItemSummary, text: string, attachments: Upload[]): void {
   const draft = itemDrafts.read(item.id);
   itemDrafts.edit(item.id, {
-    goal: [draft.goal, text].filter(Boolean).join("\n\n"),
+    goal: text.includes(draft.goal) ? text : draft.goal.includes(text) ? draft.goal : `${draft.goal}\n\n${text}`,
     attachments: withUploads(draft.attachments, attachments),
   });
   openOverlay({ type: "create", follows: item });

@@ -37,10 +37,7 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
   const canSend = !isDisabled && !hasEnded && (text.trim() !== "" || attachments.length > 0);
 
   const submit = async (): Promise<void> => {
-    if (isClosed) {
-      beginFollowUp(item, text, attachments);
-      return messageDrafts.discard(item.id);
-    }
+    if (isClosed) return beginFollowUp(item, text, attachments);
     if (!canSend) return;
     if (
       !(await send(item, { type: "reply", text, attachments, action: target?.number, generation: target?.generation }))
@@ -72,6 +69,7 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
     <div className="composer column">
       {error && <Note tone="bad">{explain(t, error)}</Note>}
       {hasEnded && <Note tone="warning">{t.talk.ended(action)}</Note>}
+      {item.status === "draft" && (text !== "" || item.messages > 0) && <p className="help">{t.talk.toDraft}</p>}
       <div className="writing">
         <GrowingText
           ref={area}

@@ -10,13 +10,14 @@ import {
   Square,
   Trash2,
 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { useChange } from "../api/change";
 import { ask } from "../api/client";
 import type { ItemView } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
 import { Confirm } from "../components/Confirm";
 import { complain, copy, Note } from "../components/feedback";
+import { catchFocus } from "../components/focus";
 import { CommandMenu, type Command } from "../components/pickers";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
@@ -39,7 +40,7 @@ export function Breadcrumb({ title }: { title: string }): ReactNode {
             <span className="faint" aria-hidden>
               /
             </span>
-            <h1 className="clip" dir="auto" title={title.slice(0, 400)}>
+            <h1 tabIndex={-1} className="clip" dir="auto" title={title.slice(0, 400)}>
               {title}
             </h1>
           </>
@@ -53,6 +54,8 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   const [asked, setAsked] = useState<"cancel" | "delete" | null>(null);
+  const bar = useRef<HTMLElement>(null);
+  useEffect(() => catchFocus(bar.current?.querySelector("h1") ?? null), [hasPane]);
   const discards = asked === "delete" && item.onlyCopy;
   const deletion = useMutation({
     mutationFn: (discard: boolean) => ask("done", { type: "delete", item: item.id, discard }),
@@ -80,7 +83,7 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
     else void send(item, { type: "cancel" });
   };
   return (
-    <header className="bar item-bar">
+    <header className="bar item-bar" ref={bar}>
       <Breadcrumb title={item.title} />
       <span className="item-status" role="status">
         <StatusIcon status={item.status} isNamed />

@@ -43,7 +43,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
               <Unanswered query={query} />
             </div>
           )}
-          <Notices item={item} />
+          <Notices item={item} route={route} />
           <Info item={item} tab={route.tab ?? "requirement"} />
           <Conversation item={item} />
           <Composer item={item} isShown={!isCovered} />

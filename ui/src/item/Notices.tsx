@@ -7,19 +7,24 @@ import { complain, Note } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
-import { goToItem } from "../shell/route";
+import { goToItem, type ItemRoute } from "../shell/route";
 import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
 import { Ways } from "./Ways";
 
+interface Props {
+  item: ItemView;
+  route: ItemRoute;
+}
+
 /** What must be seen whichever tab is open. */
-export function Notices({ item }: { item: ItemView }): ReactNode {
+export function Notices({ item, route }: Props): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   return (
     <div className="notices column">
       {item.scripted && <Note tone="info">{t.item.scripted}</Note>}
-      {item.need && <NeedNote item={item} need={item.need} />}
+      {item.need && <NeedNote item={item} route={route} need={item.need} />}
       {item.status === "scheduled" && <Note tone="info">{t.need.held}</Note>}
       {item.parked && (
         <Note
@@ -34,7 +39,7 @@ export function Notices({ item }: { item: ItemView }): ReactNode {
           <p className="need-detail">{item.parked.reason}</p>
         </Note>
       )}
-      {item.status === "done" && <DoneNote item={item} />}
+      {item.status === "done" && <DoneNote item={item} route={route} />}
       {awaitsApply(item) && <UnappliedNote item={item} />}
     </div>
   );
@@ -64,7 +69,7 @@ function UnappliedNote({ item }: { item: ItemView }): ReactNode {
 }
 
 /** A done item stays done, though its proof may have lapsed since. */
-function DoneNote({ item }: { item: ItemView }): ReactNode {
+function DoneNote({ item, route }: Props): ReactNode {
   const t = useText();
   const { verified, criteriaCount, flagged } = item;
   const undone = undoneOf(item);
@@ -73,9 +78,11 @@ function DoneNote({ item }: { item: ItemView }): ReactNode {
     <Note
       tone={verified < criteriaCount ? "warning" : awaitsApply(item) || undone ? "info" : "good"}
       aside={
-        <Button look="link" onPress={() => goToItem(item.id, { tab: "goals" })}>
-          {t.item.seeProof}
-        </Button>
+        route.tab !== "goals" && (
+          <Button look="link" onPress={() => goToItem(item.id, { tab: "goals" })}>
+            {t.item.seeProof}
+          </Button>
+        )
       }
     >
       <strong className="verdict">{t.item.done(verified, criteriaCount)}</strong>{" "}
@@ -84,7 +91,7 @@ function DoneNote({ item }: { item: ItemView }): ReactNode {
   );
 }
 
-function NeedNote({ item, need }: { item: ItemView; need: Need }): ReactNode {
+function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
   const t = useText();
   const { headline, detail } = wordsOf(t, need);
   const { type } = need.cause;
@@ -97,7 +104,7 @@ function NeedNote({ item, need }: { item: ItemView; need: Need }): ReactNode {
           {t.way.usage}
         </Button>
       )}
-      {action !== null && (
+      {action !== null && route.pane !== action && (
         <Button look="quiet" onPress={() => goToItem(item.id, { pane: action })}>
           {t.way.see(action)}
         </Button>

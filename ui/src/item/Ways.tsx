@@ -1,7 +1,8 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useChange } from "../api/change";
 import type { Change, ItemSummary, ItemView, Way } from "../api/generated";
 import { Button } from "../components/Button";
+import { Confirm } from "../components/Confirm";
 import { complain } from "../components/feedback";
 import { useText } from "../i18n";
 import { beginCheck } from "../proof/editing";
@@ -22,6 +23,7 @@ type Offer = { name: string; change: Change } | { name: string; open: () => void
 export function Ways({ item, ways, leads, children }: Props): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
+  const [closing, setClosing] = useState<Change | null>(null);
   const cause = item.need?.cause;
   const offersOf = (way: Way): Offer[] => {
     switch (way.type) {
@@ -64,6 +66,7 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
         ];
     }
   };
+  const make = (change: Change): void => (change.type === "close" ? setClosing(change) : void send(item, change));
   return (
     <div className="buttons">
       {ways.flatMap(offersOf).map((offer, place) => (
@@ -71,12 +74,23 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
           key={offer.name}
           look={leads && place === 0 ? "primary" : "plain"}
           isDisabled={"change" in offer && isDisabled}
-          onPress={() => ("change" in offer ? void send(item, offer.change) : offer.open())}
+          onPress={() => ("change" in offer ? make(offer.change) : offer.open())}
         >
           {offer.name}
         </Button>
       ))}
       {children}
+      {closing && (
+        <Confirm
+          title={t.way.close}
+          yes={t.way.closeForGood}
+          no={t.item.keep}
+          onYes={() => void send(item, closing)}
+          onClose={() => setClosing(null)}
+        >
+          <p>{t.way.closeHelp}</p>
+        </Confirm>
+      )}
     </div>
   );
 }

@@ -10,6 +10,7 @@ import { useLayout } from "../shell/layout";
 import { closeOverlay, SETTINGS_TABS, type SettingsTab } from "../shell/overlay";
 import { General } from "./General";
 import { Blocked, Providers } from "./Providers";
+import { warnOfUnsaved } from "./saving";
 import { Tools } from "./Tools";
 import { Vps } from "./Vps";
 import { Work } from "./Work";
@@ -30,8 +31,12 @@ export function SettingsDialog({ tab }: { tab: SettingsTab }): ReactNode {
   const { hasDrawer } = useLayout();
   // No notice says that config.toml was edited by hand, or that the number of blocked items has changed.
   useEffect(() => void refresh(keys.settings), []);
+  const close = (): void => {
+    closeOverlay();
+    warnOfUnsaved();
+  };
   return (
-    <Sheet title={t.common.settings} onClose={closeOverlay}>
+    <Sheet title={t.common.settings} onClose={close}>
       <Tabs className="settings" orientation={hasDrawer ? "horizontal" : "vertical"} defaultSelectedKey={tab}>
         <TabList className="tabs" aria-label={t.common.settings}>
           {SETTINGS_TABS.map((id) => {

@@ -3,8 +3,9 @@ import { keepSettings } from "../api/cache";
 import { ask, Failure } from "../api/client";
 import type { Request, Setting, Settings } from "../api/generated";
 import { createDrafts } from "../components/drafts";
-import { announce } from "../components/feedback";
+import { announce, complain } from "../components/feedback";
 import { currentText } from "../i18n";
+import { useOverlay } from "../shell/overlay";
 import type { Path } from "./values";
 
 /** Sends a request that is answered with the settings, and shows them. */
@@ -35,6 +36,12 @@ interface Unsaved {
 /** By path. What was refused is still there, with its cause, after a visit to another page. */
 export const unsaved = createDrafts<Unsaved>({ typed: null, problem: null });
 
+/** For when Settings is closed, and a refusal would go unseen. */
+export function warnOfUnsaved(): void {
+  const problem = Object.values(unsaved.all()).find((one) => one.problem)?.problem;
+  if (problem) complain(new Error(currentText().settings.notSaved(problem)));
+}
+
 export const keyOf = (path: Path): string => JSON.stringify(path);
 
 export interface Saver extends Unsaved {
@@ -57,7 +64,10 @@ export function useSaver(path: Path): Saver {
       if (unsaved.read(key).typed === typed) unsaved.discard(key);
       announce(currentText().settings.saved);
     },
-    onError: ({ message }) => unsaved.edit(key, { problem: message }),
+    onError: ({ message }) => {
+      unsaved.edit(key, { problem: message });
+      if (useOverlay.getState().overlay?.type !== "settings") warnOfUnsaved();
+    },
     scope: { id: "configure" },
   });
   return {

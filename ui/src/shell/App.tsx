@@ -1,5 +1,5 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { Activity, useLayoutEffect, type ReactNode } from "react";
+import { Activity, useEffect, useLayoutEffect, useRef, type ReactNode } from "react";
 import { I18nProvider } from "react-aria-components";
 import { cache } from "../api/cache";
 import type { Settings } from "../api/generated";
@@ -8,6 +8,7 @@ import { useListing, useSettings } from "../api/queries";
 import { Board } from "../board/Board";
 import { useDragging } from "../components/attaching";
 import { Note, Toast } from "../components/feedback";
+import { catchFocus } from "../components/focus";
 import { CreateDialog } from "../create/CreateDialog";
 import { useText } from "../i18n";
 import { ExtendDialog } from "../item/ExtendDialog";
@@ -19,7 +20,7 @@ import { CrashGuard } from "./CrashGuard";
 import { useLayout } from "./layout";
 import { useOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
-import { useRoute } from "./route";
+import { href, useRoute } from "./route";
 import { Drawer, Sidebar } from "./Sidebar";
 
 /** One element, so that a change of route does not draw the board again. */
@@ -64,6 +65,15 @@ function WithoutModel({ settings }: { settings: Settings }): ReactNode {
 function Frame(): ReactNode {
   const route = useRoute();
   const { hasDrawer } = useLayout();
+  const open = route.page === "item" ? route.id : null;
+  const lastOpen = useRef(open);
+  useEffect(() => {
+    const id = lastOpen.current;
+    lastOpen.current = open;
+    if (open || !id) return;
+    const card = `.cards a[href="${href({ page: "item", id })}"]`;
+    catchFocus(document.querySelector<HTMLElement>(card) ?? document.querySelector<HTMLElement>(".cards a"));
+  }, [open]);
   return (
     <div className="app">
       <Shortcuts />

@@ -99,7 +99,11 @@ test("a card leaves a filtered board when it no longer matches, and drafts never
   await user.click(screen.getByLabelText("Filter"));
   await user.click(screen.getByLabelText("Status"));
   await user.click(screen.getByRole("option", { name: "Running" }));
-  await user.keyboard("{Escape}");
+  // Escape reaches the filters only once their list has given the focus back.
+  await waitFor(async () => {
+    await user.keyboard("{Escape}");
+    expect(screen.queryByLabelText("Status")).toBeNull();
+  });
   await (await lane("In progress")).findByText("Mend the parser");
 
   state.items = [{ ...one, status: "ready", version: 11 }];

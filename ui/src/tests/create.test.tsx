@@ -1,4 +1,4 @@
-import { screen, waitFor } from "@testing-library/react";
+import { screen, waitFor, within } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { item } from "./samples";
 import { openItem, openWindow, refusal } from "./window";
@@ -80,7 +80,23 @@ test("writing to a closed item begins a follow-up in its folder", async () => {
   const done = item({ status: "done", lane: "closed", busy: false });
   const { user, sent } = await openItem(done, { answers: { create: () => ({ type: "item", value: item() }) } });
   await user.type(await screen.findByLabelText("Message"), "Now the docs{Enter}");
+  await user.click(await button("Close"));
+  expect(screen.getByLabelText<HTMLTextAreaElement>("Message").value).toBe("Now the docs");
+  await user.click(await button("Follow up"));
   await user.click(await button("Create and start"));
   expect(sent("create")[0].item).toMatchObject({ goal: "Now the docs", follows: done.id, workspace: done.workspace });
   expect(sent("change")).toEqual([]);
+});
+
+test("a draft is discarded only once that is confirmed", async () => {
+  const { user } = await openWindow({ items: [item()] });
+  await user.click(await button("New work item"));
+  await user.type(await screen.findByLabelText("Goal"), "Keep me");
+  await user.click(await button("Discard"));
+  await user.click(await button("Keep it"));
+  expect(screen.getByLabelText<HTMLTextAreaElement>("Goal").value).toBe("Keep me");
+  await user.click(await button("Discard"));
+  await user.click(within(await screen.findByRole("alertdialog")).getByRole("button", { name: "Discard" }));
+  await user.click(await button("New work item"));
+  expect((await screen.findByLabelText<HTMLTextAreaElement>("Goal")).value).toBe("");
 });

@@ -120,6 +120,7 @@ test("a failed Action is retried or closed under its generation", async () => {
   const { user, sent } = await openItem(item({ actions: [action({ status: "failed" })] }), {}, "?actions=1");
   await user.click(await button("Retry"));
   await user.click(await button("Close Action"));
+  await user.click(await button("Close for good"));
   expect(sent("change").map(({ change }) => change)).toEqual([
     { type: "retry", action: 1, generation: 7 },
     { type: "close", action: 1, generation: 7 },
@@ -136,7 +137,7 @@ test("the divider follows the keys, and closing the pane shows in the route", as
   expect(width()).toBe(usual + 48);
   await user.keyboard("{Home}");
   expect(width()).toBe(usual);
-  await user.click(await button("Close Actions"));
+  await user.click(await button("Hide Actions"));
   await waitFor(() => expect(screen.queryByRole("separator")).toBeNull());
   expect(location.hash).toMatch(/actions=closed$/);
 });

@@ -34,6 +34,7 @@ export const create = {
     badLimit: (name: string) => `${name} must be a whole number above 0.`,
     submit: { now: "Create and start", draft: "Create draft", after: "Create and queue" },
     discard: "Discard",
+    discardHelp: "All that you have entered here is lost. To keep it for later, just close the dialog.",
     custom: "Custom",
     customLabel: "Custom delivery",
     customHint: "A summary in NOTES.md",

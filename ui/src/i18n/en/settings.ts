@@ -6,6 +6,7 @@ export const settings = {
     shortTab: { general: "General", providers: "Providers", work: "Work", vps: "VPs", tools: "Tools" },
     example: (text: string) => `For example ${text}`,
     none: "None",
+    notSaved: (cause: string) => `A setting was not saved. ${cause}`,
     saved: "Saved",
     edit: "Edit",
     editOf: (name: string) => `Edit ${name}`,

@@ -36,6 +36,7 @@ export const create: typeof english = {
     badLimit: (name) => `${name}必须是大于 0 的整数。`,
     submit: { now: "创建并开始", draft: "创建草稿", after: "创建并排队" },
     discard: "丢弃",
+    discardHelp: "在这里填写的内容将全部丢失。想留到以后，直接关闭对话框即可。",
     custom: "自定义",
     customLabel: "自定义交付",
     customHint: "例如：在 NOTES.md 中写一份总结",

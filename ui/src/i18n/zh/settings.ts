@@ -6,6 +6,7 @@ export const settings: typeof english = {
     shortTab: { general: "通用", providers: "服务商", work: "工作", vps: "VP", tools: "工具" },
     example: (text) => `例如 ${text}`,
     none: "无",
+    notSaved: (cause) => `有一项设置未保存。${cause}`,
     saved: "已保存",
     edit: "编辑",
     editOf: (name) => `编辑 ${name}`,

@@ -1,0 +1,5 @@
+/** For a screen that appears: takes the focus if whatever had it is gone or hidden, so that Tab goes on from here. */
+export function catchFocus(element: HTMLElement | null): void {
+  const holder = document.activeElement;
+  if (holder === document.body || holder?.checkVisibility?.() === false) element?.focus({ preventScroll: true });
+}
