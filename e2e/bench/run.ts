@@ -9,7 +9,7 @@ import { eventually, type Page } from "../harness";
 import { App, PROGRAMS } from "../harness/app";
 import { fill, ITEMS, LONG, startStreams } from "./fill";
 import { link, type Link } from "./socket";
-import { answers, frameGaps, open, percentile, repaint } from "./timing";
+import { answers, frameGaps, open, percentile, repaint, type Opening } from "./timing";
 
 const ROUNDS = 11;
 const STREAMS = 12;
@@ -26,8 +26,7 @@ interface Screen {
   requests: Request[];
 }
 
-interface Visit {
-  millis: number;
+interface Visit extends Opening {
   busy: number;
 }
 
@@ -69,10 +68,10 @@ async function timeOpening(page: Page, name: string, from: Screen, to: Screen): 
   const visit = async ({ route, selectors }: Screen): Promise<Visit> => {
     const clock = await pageClock();
     const before = clock();
-    const millis = await open(page, route, selectors);
+    const opening = await open(page, route, selectors);
     const busy = clock() - before;
     await sleep(REST_MILLIS);
-    return { millis, busy };
+    return { ...opening, busy };
   };
   const [first, again]: Visit[][] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
@@ -85,14 +84,17 @@ async function timeOpening(page: Page, name: string, from: Screen, to: Screen): 
     again.push(await visit(to));
   }
   for (const [when, visits] of Object.entries({ "first time in a new page": first, again })) {
-    report(
-      `${name}, ${when}`,
-      visits.map(({ millis }) => millis),
-    );
-    report(
-      "  the page's thread at work",
-      visits.map(({ busy }) => busy),
-    );
+    const parts = {
+      millis: `${name}, ${when}`,
+      busy: "  the page's thread at work",
+      layout: "  layout",
+      paint: "  paint",
+    };
+    for (const [part, label] of Object.entries(parts))
+      report(
+        label,
+        visits.map((visit) => visit[part as keyof Visit]),
+      );
   }
   report(`${name}, the Agent's answers alone`, await repeat(() => answers(page, to.requests)));
 }

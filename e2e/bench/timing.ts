@@ -14,8 +14,17 @@ const OPEN = `${PAINTED}
   const shows = (selector) => [...document.querySelectorAll(selector)].some((it) => it.getClientRects().length > 0 && getComputedStyle(it).visibility === "visible");
   const began = performance.now();
   location.hash = route;
+  let layout = 0;
   const look = () =>
-    requestAnimationFrame(() => (selectors.every(shows) ? painted(() => done(performance.now() - began)) : look()));
+    requestAnimationFrame(() => {
+      const frame = performance.now();
+      document.body.getBoundingClientRect();
+      const isThere = selectors.every(shows);
+      const laidOut = performance.now();
+      layout += laidOut - frame;
+      if (isThere) painted(() => done({ millis: performance.now() - began, layout, paint: performance.now() - laidOut }));
+      else look();
+    });
   look();`;
 
 const REPAINT = `${PAINTED}
@@ -40,8 +49,16 @@ const ASK = `
   Promise.all(requests.map((request) => __TAURI_INTERNALS__.invoke("call", { request })))
     .then(() => done(performance.now() - began), (error) => done(JSON.stringify(error)));`;
 
+export interface Opening {
+  millis: number;
+  /** Style and layout that were still to do when a frame began. What a script forced counts as that script's. */
+  layout: number;
+  /** The rest of the last frame. */
+  paint: number;
+}
+
 /** From a change of route to the painted frame in which every selector has a visible match. */
-export const open = (page: Page, route: string, selectors: string[]): Promise<number> =>
+export const open = (page: Page, route: string, selectors: string[]): Promise<Opening> =>
   page.driver.executeAsyncScript(OPEN, route, selectors);
 
 /** One frame in which the whole window is painted again and nothing else happens. */

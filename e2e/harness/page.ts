@@ -20,6 +20,13 @@ const AT_REST = `
   Promise.allSettled([document.fonts.ready, ...ending.map((one) => one.finished)])
     .then(() => requestAnimationFrame(() => requestAnimationFrame(() => done())));`;
 
+/** Under the plain renderer, WebKit's screenshot waits for the next paint. One pixel that cannot be seen supplies it. */
+const KEEP_PAINTING = `
+  const dot = document.body.appendChild(document.createElement("div"));
+  Object.assign(dot.style, { position: "fixed", inset: "0 auto auto 0", width: "1px", height: "1px", zIndex: 9999 });
+  const timer = setInterval(() => (dot.style.background = dot.style.background ? "" : "#00000001"), 50);
+  window.stopPainting = () => (clearInterval(timer), dot.remove());`;
+
 /** The whole window. */
 export class Page extends Locator {
   declare readonly driver: WebDriver;
@@ -118,6 +125,8 @@ export class Page extends Locator {
   async photograph(path: string): Promise<void> {
     await this.driver.executeAsyncScript(AT_REST);
     mkdirSync(dirname(path), { recursive: true });
+    await this.driver.executeScript(KEEP_PAINTING);
     writeFileSync(path, await this.driver.takeScreenshot(), "base64");
+    await this.driver.executeScript("window.stopPainting()");
   }
 }

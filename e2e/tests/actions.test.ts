@@ -77,6 +77,8 @@ scenario("an Action streams, and a tool row opens its whole record", async (app,
   await page.pane.css(".record").says(/\n3000\n[^]*scripted-large\s+\S+ in, \S+ out\s+\d/);
   await page.button("Brief and Runs").click();
   await page.isAccessible();
+  // Open, it would keep the reply out of the page.
+  await page.pane.button(/^Bash seq 1 3000/).click();
   written.open();
   await page.pane.text("Run 1 · Completed").shows();
   await page.pane.text("The numbers are all there.").counts(1);

@@ -31,17 +31,17 @@ interface Props extends Refusable {
 
 function WriteButton({ request, icon, leads, isBarred, onRefusal, children }: Props): ReactNode {
   const t = useText();
-  const [isOwn, setOwn] = useState(false);
   const { run, isPending, isDisabled } = useWriting(request.item, {
-    onDone: (written, sent) => {
-      setOwn(false);
-      tell(written, sent);
-    },
-    onError: (failure) => {
-      setOwn(false);
-      onRefusal(explainChore(t, failure));
-    },
+    onDone: tell,
+    onError: (failure) => onRefusal(explainChore(t, failure)),
   });
+  // It stays this button's own for as long as it is pending. Disabled for even one frame, it would lose the focus.
+  const [isOwn, setOwn] = useState(false);
+  const [wasPending, setWasPending] = useState(isPending);
+  if (wasPending !== isPending) {
+    setWasPending(isPending);
+    if (!isPending) setOwn(false);
+  }
   const press = (): void => {
     dismissToast();
     onRefusal(null);
