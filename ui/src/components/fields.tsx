@@ -55,7 +55,8 @@ export function GrowingText({
   useLayoutEffect(() => {
     const element = area.current;
     element?.style.removeProperty("height");
-    if (element?.scrollHeight) element.style.setProperty("height", `${element.scrollHeight}px`);
+    // Measuring forces a layout, which an empty one does not need.
+    if (props.value && element?.scrollHeight) element.style.setProperty("height", `${element.scrollHeight}px`);
   }, [area, props.value, width]);
   return <textarea {...props} ref={area} dir="auto" />;
 }

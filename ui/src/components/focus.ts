@@ -1,5 +1,9 @@
 /** For a screen that appears: takes the focus if whatever had it is gone or hidden, so that Tab goes on from here. */
 export function catchFocus(element: HTMLElement | null): void {
-  const holder = document.activeElement;
-  if (holder === document.body || holder?.checkVisibility?.() === false) element?.focus({ preventScroll: true });
+  const take = (): void => {
+    const holder = document.activeElement;
+    if (holder === document.body || holder?.checkVisibility?.() === false) element?.focus({ preventScroll: true });
+  };
+  // After the paint, since both calls force a layout.
+  requestAnimationFrame(() => setTimeout(take));
 }
