@@ -25,7 +25,7 @@ pub async fn release(agent: &Arc<Agent>, held: &str, before: &str) -> Result<(),
     let (done, result) = match agent.store.load(before).await? {
         Some(item) if !item.is_closed() => return Ok(()),
         // The next item would find the folder without this one's work.
-        Some(item) if item.phase == Phase::Done && item.apart().is_some_and(|it| !it.paths.is_empty()) => return Ok(()),
+        Some(item) if item.phase == Phase::Done && item.has_work_apart() => return Ok(()),
         Some(item) => (item.phase == Phase::Done, memory::result(&item)?),
         None => (false, "That item was deleted, so its result is not known.".into()),
     };

@@ -52,10 +52,12 @@ async fn reason_to_keep(
     if git::Worktree::open(&place(agent, &item.id, action)).is_err() {
         return Ok(None);
     }
-    let is_merged = matches!(known.fate, Fate::Merged { .. });
-    let (base, tip) = if is_merged { known.delta() } else { refresh(agent, checkpoints, item, action).await?.delta() };
-    let stranded = carry_ignored(checkpoints, item, action, known, &tip).await?;
-    let edited = Paths::from_iter(checkpoints.changed(&tip, &checkpoints.take(known.folder.as_ref()).await?).await?);
+    let ((base, tip), edited) = if matches!(known.fate, Fate::Merged { .. }) {
+        (known.delta(), checkpoints.changed(&known.tip, &checkpoints.take(known.folder.as_ref()).await?).await?)
+    } else {
+        (refresh(agent, checkpoints, item, action).await?.delta(), Vec::new())
+    };
+    let (edited, stranded) = (Paths::from_iter(edited), carry_ignored(checkpoints, item, action, known, &tip).await?);
     let huge = Paths::from_iter(checkpoints.with(move |all| all.left_out_changes(&base, &tip)).await??);
     let is_trusted = git_guard::require_trust(&agent.home, &item.contract.workspace).is_ok();
     let reasons = [

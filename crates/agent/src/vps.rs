@@ -27,7 +27,10 @@ struct FrontMatter {
 }
 
 pub fn roster(folder: &Path) -> Result<Vec<Vp>, Fault> {
-    let mut roster: Vec<Vp> = own(folder)?.into_iter().map(|(_, vp)| vp).collect();
+    with_built_in(own(folder)?)
+}
+
+pub fn with_built_in(mut roster: Vec<Vp>) -> Result<Vec<Vp>, Fault> {
     for text in BUILT_IN {
         let vp = parse(text).map_err(crate::failure::internal)?;
         if !roster.iter().any(|known| is_named(known, &vp.name)) {
@@ -37,8 +40,12 @@ pub fn roster(folder: &Path) -> Result<Vec<Vp>, Fault> {
     Ok(roster)
 }
 
+pub fn own(folder: &Path) -> Result<Vec<Vp>, Fault> {
+    Ok(read(folder)?.into_iter().map(|(_, vp)| vp).collect())
+}
+
 /// A file that cannot be read is a fault, since going on without it would put another VP in its place.
-pub fn own(folder: &Path) -> Result<Vec<(PathBuf, Vp)>, Fault> {
+fn read(folder: &Path) -> Result<Vec<(PathBuf, Vp)>, Fault> {
     let mut own: Vec<(PathBuf, Vp)> = Vec::new();
     for path in files(folder) {
         let text = crate::text::read(&path).map_err(|cause| broken(&path, cause))?;
@@ -54,8 +61,9 @@ pub fn own(folder: &Path) -> Result<Vec<(PathBuf, Vp)>, Fault> {
 pub fn save(folder: &Path, vp: &Vp, replaces: Option<&str>) -> Result<(), Failure> {
     let text = written(vp);
     parse(&text).map_err(|cause| Failure::invalid(format!("The VP was not saved: {cause}.")))?;
-    let replaced = replaces.map(|name| file_of(folder, name)).transpose()?.flatten();
-    if file_of(folder, &vp.name)?.is_some_and(|namesake| Some(namesake) != replaced) {
+    let known = read(folder)?;
+    let replaced = replaces.and_then(|name| file_of(&known, name));
+    if file_of(&known, &vp.name).is_some_and(|namesake| Some(namesake) != replaced) {
         return Err(Failure::refused(format!("You have a VP named {} already. Choose another name.", vp.name)));
     }
     let path = replaced.unwrap_or_else(|| unused_path(folder, &vp.name));
@@ -64,15 +72,15 @@ pub fn save(folder: &Path, vp: &Vp, replaces: Option<&str>) -> Result<(), Failur
 }
 
 pub fn remove(folder: &Path, name: &str) -> Result<(), Failure> {
-    let path = file_of(folder, name)?.ok_or_else(|| {
+    let path = file_of(&read(folder)?, name).ok_or_else(|| {
         Failure::not_found(format!("None of your own VPs is named {name}. A built-in one can only be replaced."))
     })?;
     std::fs::remove_file(&path)
         .map_err(|cause| Failure::refused(format!("{} was not removed: {cause}.", path.display())))
 }
 
-fn file_of(folder: &Path, name: &str) -> Result<Option<PathBuf>, Fault> {
-    Ok(own(folder)?.into_iter().find(|(_, vp)| is_named(vp, name)).map(|(path, _)| path))
+fn file_of(known: &[(PathBuf, Vp)], name: &str) -> Option<PathBuf> {
+    known.iter().find(|(_, vp)| is_named(vp, name)).map(|(path, _)| path.clone())
 }
 
 fn is_named(vp: &Vp, name: &str) -> bool {

@@ -44,7 +44,7 @@ pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Resu
         };
         let (start, conflicts) = canonical.checkpoints.with(merge).await??;
         if conflicts.is_empty() {
-            worktree = Worktree::new(worktree.folder, start, Vec::new());
+            worktree = Worktree::new(worktree.folder, start);
         } else {
             let inside = sources.iter().flat_map(|(number, tree)| tree.contains.iter().chain([number]));
             (worktree.contains, worktree.conflicts) = (inside.copied().collect(), conflicts.into_iter().collect());
@@ -72,7 +72,7 @@ async fn make(shift: &Shift, from: &Site, action: Option<u32>, start: Start) -> 
         return Err(Refusal::Late.into());
     }
     let made = made?;
-    let worktree = Worktree::new(made.folder.to_string_lossy().into(), made.base, Vec::new());
+    let worktree = Worktree::new(made.folder.to_string_lossy().into(), made.base);
     let item = shift.item().await?;
     let Some(command) = item.contract.setup.as_deref().or(from.config.setup(&from.users)) else { return Ok(worktree) };
     let site = from.in_worktree(&worktree)?;
@@ -81,7 +81,7 @@ async fn make(shift: &Shift, from: &Site, action: Option<u32>, start: Start) -> 
         return Err(failure);
     }
     // What the set-up wrote is no part of the work.
-    Ok(Worktree::new(worktree.folder, site.checkpoints.take(site.workspace.root()).await?, Vec::new()))
+    Ok(Worktree::new(worktree.folder, site.checkpoints.take(site.workspace.root()).await?))
 }
 
 async fn set_up(shift: &Shift, site: &Site, licence: Licence, command: &str) -> Result<(), Failure> {

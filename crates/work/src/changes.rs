@@ -87,13 +87,13 @@ pub enum Fate {
 }
 
 impl Worktree {
-    pub fn new(folder: String, base: String, contains: Vec<u32>) -> Self {
+    pub fn new(folder: String, base: String) -> Self {
         Self {
             folder,
             tip: base.clone(),
             base,
             paths: Paths::default(),
-            contains,
+            contains: Vec::new(),
             conflicts: Paths::default(),
             fate: Fate::Apart,
             removed: false,
@@ -141,6 +141,15 @@ impl Item {
     /// The item's own worktree, until it is applied.
     pub fn apart(&self) -> Option<&Worktree> {
         self.worktree.as_ref().filter(|tree| tree.fate == Fate::Apart)
+    }
+
+    /// Whether its own worktree holds changes that the user's folder lacks.
+    pub fn has_work_apart(&self) -> bool {
+        self.apart().is_some_and(|tree| !tree.paths.is_empty())
+    }
+
+    fn worktrees(&self) -> impl Iterator<Item = &Worktree> {
+        self.actions.iter().filter_map(|action| action.worktree.as_ref()).chain(&self.worktree)
     }
 
     /// The item's own, or an Action's.
@@ -203,8 +212,7 @@ pub fn to_merge<'a>(item: &'a Item, action: &Action) -> Vec<(u32, &'a Worktree)>
 
 /// Whether work that is in no other place would go with the item.
 pub fn is_only_copy(item: &Item) -> bool {
-    let mut trees = item.actions.iter().filter_map(|action| action.worktree.as_ref()).chain(&item.worktree);
-    trees.any(|tree| tree.kept) || item.apart().is_some_and(|tree| !tree.paths.is_empty())
+    item.worktrees().any(|tree| tree.kept) || item.has_work_apart()
 }
 
 /// Whether the user has taken back all that the item changed.
@@ -237,7 +245,6 @@ pub fn spent(item: &Item) -> Vec<(Option<u32>, &Worktree)> {
 /// Every checkpoint that its diff, its undo or its flags need.
 pub fn checkpoints(item: &Item) -> Vec<String> {
     let of_spans = spans(item, None).into_iter().flat_map(|span| span.to.iter().chain([&span.from]));
-    let trees = item.actions.iter().filter_map(|action| action.worktree.as_ref()).chain(&item.worktree);
-    let of_trees = trees.flat_map(|tree| [&tree.base, &tree.tip]);
+    let of_trees = item.worktrees().flat_map(|tree| [&tree.base, &tree.tip]);
     of_spans.chain(of_trees).chain(&item.origin).chain(&item.checkpoint).cloned().collect()
 }

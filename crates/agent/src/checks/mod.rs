@@ -38,7 +38,7 @@ pub async fn baseline(shift: &Shift) -> Result<(), Failure> {
     let site = worktrees::canonical(shift).await?;
     let _turn = shift.claim(false, Some(&site.workspace)).await?;
     let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Baseline }).await?.item;
-    let findings = run(&site, commands(&item), &shift.abort).await?;
+    let findings = run(&site, site.look().await?, commands(&item), &shift.abort).await?;
     let checks = findings.into_iter().filter_map(|finding| match finding.ground {
         Ground::Check(check) => Some(check),
         Ground::Judgement(_) => None,
@@ -52,7 +52,7 @@ pub async fn verify(site: &Site, abort: &Abort) -> Result<Option<Fault>, Failure
     // One look only. With a file that keeps changing, a second would make all that follows stale.
     let first = site.look().await?;
     let item = site.item().await?;
-    let findings = running::run_on(site, first, commands(&item), abort).await?;
+    let findings = run(site, first, commands(&item), abort).await?;
     let fault = findings.iter().find_map(|finding| unstartable(&item, finding));
     inspect(site, &item, findings).await?;
     Ok(fault)

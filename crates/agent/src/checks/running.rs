@@ -24,21 +24,17 @@ pub struct Wanted {
     pub licence: Licence,
 }
 
-/// Runs each command once, however many criteria name it. The caller holds the folder's turn to write.
-pub async fn run(site: &Site, wanted: Vec<Wanted>, abort: &Abort) -> Result<Vec<Finding>, Failure> {
-    if wanted.is_empty() {
-        return Ok(Vec::new());
-    }
-    run_on(site, site.look().await?, wanted, abort).await
-}
-
-/// `first` is the checkpoint of a look that was just taken.
-pub async fn run_on(
+/// Runs each command once, however many criteria name it. The caller holds the folder's turn to write, and `first` is
+/// the checkpoint of the look that it has just taken.
+pub async fn run(
     site: &Site,
     first: Option<String>,
     wanted: Vec<Wanted>,
     abort: &Abort,
 ) -> Result<Vec<Finding>, Failure> {
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
     let _watch = Watch::begin(site)?;
     let (item, mut now) = (site.item().await?, first.clone());
     let (mut findings, mut done) = (Vec::new(), HashMap::<_, Check>::new());

@@ -12,7 +12,9 @@ use crate::{config, vps};
 const RECENT: u32 = 12;
 
 pub async fn show(agent: &Agent) -> Result<Response, Failure> {
-    let (config, roster) = (agent.config(), vps::roster(&agent.home.vps()));
+    let own = vps::own(&agent.home.vps());
+    let own_vps = own.iter().flatten().map(|vp| vp.name.clone()).collect();
+    let (config, roster) = (agent.config(), own.and_then(vps::with_built_in));
     let problem = config.as_ref().err().or(roster.as_ref().err()).map(|fault| fault.message.clone());
     let config = config.unwrap_or_default();
     let providers = config.providers.iter().map(|(name, provider)| Provider {
@@ -41,7 +43,7 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
         providers: providers.collect(),
         presets: presets.collect(),
         vps: roster.unwrap_or_default(),
-        own_vps: vps::own(&agent.home.vps()).into_iter().flatten().map(|(_, vp)| vp.name).collect(),
+        own_vps,
         defaults: Defaults {
             limits: limits(false)?,
             overnight_limits: limits(true)?,

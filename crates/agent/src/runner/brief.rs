@@ -55,11 +55,12 @@ pub async fn write(
     let shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 2)?;
     let mut said = agent.store.messages(&item.id, None, RECENT_MESSAGES).await?;
     said.retain(|message| message.action.is_none() && message.from != Speaker::Agent);
+    let merged = if action.is_isolated() { work::changes::to_merge(item, action) } else { Vec::new() };
     let values = context! {
         item => ItemView::of(item),
         number => action.number,
         said,
-        merged => Vec::from_iter(work::changes::to_merge(item, action).iter().filter(|_| action.is_isolated()).map(|(number, _)| *number)),
+        merged => Vec::from_iter(merged.iter().map(|(number, _)| number)),
         listing => prompts::listing(workspace),
         recalled => memory::recall(agent, item).await?,
     };

@@ -188,13 +188,12 @@ impl SubmitOutcome {
         self.bench.close().await;
         changes::close(site, *action).await?;
         require_no_conflict(item.action(*action)?, workspace)?;
-        let before = site.look().await?;
         let has_the_turn = licence.writes || commands.is_empty();
         let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
         let claimed = commands.iter().map(|wanted| wanted.criterion).collect();
-        let mut findings = checks::run(site, commands, &shift.abort).await?;
+        let mut checkpoint = site.look().await?;
+        let mut findings = checks::run(site, checkpoint.clone(), commands, &shift.abort).await?;
         let wrote = |it: &Finding| matches!(&it.ground, Ground::Check(check) if !check.scene.wrote.is_empty());
-        let mut checkpoint = before;
         if findings.iter().any(wrote) {
             // A formatter in a check works on this Action's lines, and a proposed command is the model's own doing.
             changes::open_from(site, *action, checkpoint).await?;

@@ -27,7 +27,7 @@ pub async fn serve(session: &mut Session, json: bool) -> Result<u8, Failure> {
 }
 
 /// The Agent that is running on the home, if any.
-pub async fn present(home: &Home) -> Option<AgentStatus> {
+async fn present(home: &Home) -> Option<AgentStatus> {
     let status: AgentStatus = Link::attach(home).await?.client.ask(Request::Status).await.ok()?;
     (status.host != HostKind::None).then_some(status)
 }

@@ -20,7 +20,7 @@ fn done(undone: bool) -> Item {
 #[test]
 fn changes_come_with_the_command_that_fits_where_they_are() {
     let mut unapplied = done(false);
-    unapplied.worktree = Some(Worktree::new("/home/user/tree".into(), "a".into(), Vec::new()));
+    unapplied.worktree = Some(Worktree::new("/home/user/tree".into(), "a".into()));
     assert!(text(&list::rows(&[view(&unapplied).summary], noon())).contains("[not applied] Make"));
     let mut apart = planned(ActionStatus::Completed, RunStatus::Completed);
     apart.actions[0].worktree = unapplied.worktree.clone().map(|tree| Worktree { paths: paths(&["calc.py"]), ..tree });

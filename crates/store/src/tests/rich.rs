@@ -51,8 +51,7 @@ async fn apart(db: &Db) -> Item {
     let mut item = db.add(new).await;
     let it = &mut item;
     let paths = || Paths::from_iter(["src/parser.py".to_owned()]);
-    let isolated =
-        |action| Fact::Isolated { action, worktree: Worktree::new("/worktree".into(), "b1".into(), Vec::new()) };
+    let isolated = |action| Fact::Isolated { action, worktree: Worktree::new("/worktree".into(), "b1".into()) };
     db.step(it, |_| Command::Record(isolated(None))).await;
     db.step(it, |item| decide(item, plan(1, WorkspaceMode::Shared))).await;
     db.step(it, |item| begin(item.duties()[0])).await;

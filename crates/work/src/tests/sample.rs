@@ -168,7 +168,8 @@ pub fn paths(named: &[&str]) -> changes::Paths {
 
 /// A worktree in which `calc.py` has been changed.
 pub fn isolated(action: u32, contains: &[u32]) -> Command {
-    let worktree = changes::Worktree::new(format!("/home/worktrees/{action}"), "base".into(), contains.into());
+    let worktree = changes::Worktree::new(format!("/home/worktrees/{action}"), "base".into());
+    let worktree = changes::Worktree { contains: contains.into(), ..worktree };
     let worktree = changes::Worktree { tip: format!("tip {action}"), paths: paths(&["calc.py"]), ..worktree };
     Command::Record(Fact::Isolated { action: Some(action), worktree })
 }
