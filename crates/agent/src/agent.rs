@@ -9,13 +9,16 @@ use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 use work::{Fault, Item};
 
+use crate::alerts::Alerts;
+use crate::clock::Clock;
 use crate::config::Config;
 use crate::failure::Failure;
 use crate::items::Items;
 use crate::keys::Keys;
 use crate::queue::Queue;
+use crate::scheduler::Scheduler;
 use crate::supervisor::Supervisor;
-use crate::{Home, recovery, server, socket};
+use crate::{Home, alerts, recovery, scheduler, server, socket};
 
 /// A connection that falls further behind than this is shown a gap.
 const UNSENT_NEWS: usize = 4_096;
@@ -29,6 +32,9 @@ pub struct Agent {
     pub items: Items,
     pub supervisor: Supervisor,
     pub queue: Queue,
+    pub clock: Clock,
+    pub scheduler: Scheduler,
+    pub alerts: Alerts,
     pub mcp: tools::mcp::Pool,
     /// Held while worktrees are removed.
     pub tidying: tokio::sync::Mutex<()>,
@@ -57,6 +63,9 @@ impl Agent {
             items: Items::default(),
             supervisor: Supervisor::default(),
             queue: Queue::default(),
+            clock: Clock::default(),
+            scheduler: Scheduler::default(),
+            alerts: Alerts::default(),
             daily_total: tokio::sync::Mutex::default(),
             saving: tokio::sync::Mutex::default(),
             news: broadcast::Sender::new(UNSENT_NEWS),
@@ -74,6 +83,10 @@ impl Agent {
             host::files::write_atomically(&agent.home.at_work(), &[]).map_err(unusable)?;
             let listener = socket::listen(&agent.home).map_err(unusable)?;
             agent.take_up_work().await?;
+            agent.supervisor.spawn(alerts::run(agent.clone()));
+            if kind != HostKind::Temporary {
+                agent.supervisor.spawn(scheduler::run(agent.clone()));
+            }
             tokio::spawn(server::accept(agent.clone(), listener));
             tracing::info!(?kind, pid = std::process::id(), "the Agent started");
         }

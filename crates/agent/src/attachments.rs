@@ -26,6 +26,16 @@ impl Received {
     pub fn keep(mut self) {
         self.written.clear();
     }
+
+    fn write(&mut self, home: &Home, item: &str, id: &str, bytes: &[u8]) -> Result<(), Failure> {
+        let path = folder(home, item).join(id);
+        if !path.exists() {
+            self.written.push(path.clone());
+            let written = files::create_private_dir(&folder(home, item)).and(files::write_atomically(&path, bytes));
+            written.map_err(|cause| home.unusable(&cause))?;
+        }
+        Ok(())
+    }
 }
 
 impl Drop for Received {
@@ -49,13 +59,19 @@ pub fn receive(home: &Home, item: &str, uploads: &[Upload]) -> Result<Received, 
     let mut received = Received::default();
     for upload in uploads {
         let (attachment, bytes) = inspect(upload)?;
-        let path = folder(home, item).join(&attachment.id);
-        if !path.exists() {
-            received.written.push(path.clone());
-            let written = files::create_private_dir(&folder(home, item)).and(files::write_atomically(&path, &bytes));
-            written.map_err(|cause| home.unusable(&cause))?;
-        }
+        received.write(home, item, &attachment.id, &bytes)?;
         received.attachments.push(attachment);
+    }
+    Ok(received)
+}
+
+/// Gives an item its own copies of its schedule's. One that is gone is reported when the item comes to read it.
+pub fn copy(home: &Home, schedule: &str, item: &str, attachments: &[Attachment]) -> Result<Received, Failure> {
+    let mut received = Received::default();
+    for Attachment { id, .. } in attachments {
+        if let Ok(bytes) = bytes(home, schedule, id) {
+            received.write(home, item, id, &bytes)?;
+        }
     }
     Ok(received)
 }

@@ -83,7 +83,7 @@ impl From<Failure> for Error {
         let code = match &failure {
             Failure::Request(error) => return error.clone(),
             Failure::Refused(refusal) => code_of(refusal),
-            Failure::Store(store::Error::NoSuchItem(_)) => ErrorCode::NotFound,
+            Failure::Store(store::Error::NoSuchItem(_) | store::Error::NoSuchSchedule(_)) => ErrorCode::NotFound,
             Failure::Store(store::Error::SearchTooLong(_)) => ErrorCode::Invalid,
             Failure::Store(store::Error::Closed) => ErrorCode::Disconnected,
             Failure::Store(_) => ErrorCode::Storage,
@@ -101,14 +101,16 @@ impl From<Failure> for Error {
 
 fn code_of(refusal: &Refusal) -> ErrorCode {
     match refusal {
-        Refusal::Late | Refusal::Stale => ErrorCode::Stale,
-        Refusal::Closed(_) => ErrorCode::Closed,
+        Refusal::Late | Refusal::Stale | Refusal::StaleSchedule => ErrorCode::Stale,
+        Refusal::Closed(_) | Refusal::ScheduleClosed(_) => ErrorCode::Closed,
         Refusal::NoSuchAction { .. } | Refusal::NoSuchCriterion { .. } => ErrorCode::NotFound,
         Refusal::Empty { .. }
         | Refusal::TooLong { .. }
         | Refusal::TooMany { .. }
         | Refusal::BadLimit { .. }
         | Refusal::BadWeight
+        | Refusal::Mistake(_)
+        | Refusal::TwoStarts
         | Refusal::NothingToExtend
         | Refusal::AttachmentTooLarge { .. }
         | Refusal::NoRoomForAttachment { .. } => ErrorCode::Invalid,

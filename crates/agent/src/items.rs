@@ -1,13 +1,14 @@
-//! The one path by which an item changes: the rules, then the commit, then the effects and the news.
+//! The one path by which an item or a schedule changes: the rules, then the commit, then the effects and the news.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use api::{ItemSummary, News};
-use chrono::{Local, Utc};
-use store::{Commit, NewEntry};
+use api::{ItemSummary, News, ScheduleSummary};
+use chrono::Local;
+use store::{Commit, NewEntry, ScheduleCommit};
 use tokio::sync::Mutex;
-use work::{Command, Event, Item, Message, NewItem, Transition};
+use work::schedule::{Advance, Schedule};
+use work::{Alert, Command, Event, Item, Message, NewItem, Refusal, Time, Transition};
 
 use crate::agent::Agent;
 use crate::failure::{Failure, internal};
@@ -78,7 +79,7 @@ impl Agent {
         let agent = self.clone();
         to_the_end(async move {
             let mut cache = agent.items.0.lock().await;
-            let transition = work::create(new, Utc::now())?;
+            let transition = work::create(new, agent.clock.now())?;
             agent.commit(None, &transition, &Along { request_id: Some(request_id), ..Along::default() }).await?;
             agent.publish(&mut cache, Live::saved(transition.item), &transition.effects);
             Ok(())
@@ -100,11 +101,11 @@ impl Agent {
         let before = self.live(&cache, id).await?;
         // These tell what has happened already. On a full disk they hold in memory, so that work stops and says why.
         let is_fact = matches!(command, Command::Fault { .. } | Command::Settle { .. } | Command::Recover { .. });
-        let mut transition = work::apply(&before.item, command, Utc::now())?;
+        let mut transition = work::apply(&before.item, command, self.clock.now())?;
         transition.events.splice(..0, before.events);
         transition.messages.splice(..0, before.messages);
         let committed = self.commit(Some(&before.stored), &transition, along).await;
-        let Transition { item, events, messages, effects, reservation } = transition;
+        let Transition { item, events, messages, effects, reservation, alert } = transition;
         let (live, numbers) = match committed {
             Ok(numbers) => (Live::saved(item), numbers),
             Err(cause) if is_fact => {
@@ -115,13 +116,66 @@ impl Agent {
         };
         let item = live.item.clone();
         self.publish(&mut cache, live, &effects);
+        alert.into_iter().for_each(|alert| self.announce(alert));
         Ok(Changed { item, reservation, numbers })
     }
 
     async fn commit(&self, before: Option<&Item>, next: &Transition, along: &Along) -> Result<Vec<u64>, store::Error> {
-        let (after, events, messages) = (&next.item, &next.events[..], &next.messages[..]);
-        let (request_id, journal, day) = (along.request_id.as_deref(), &along.journal[..], Local::now().date_naive());
-        self.store.commit(Commit { before, after, events, messages, request_id, journal, day }).await
+        let (request_id, journal) = (along.request_id.as_deref(), &along.journal[..]);
+        self.store.commit(Commit { request_id, journal, ..Commit::of(before, next, Local::now().date_naive()) }).await
+    }
+
+    pub async fn create_schedule(self: &Arc<Self>, new: Advance, request_id: String) -> Result<(), Failure> {
+        let agent = self.clone();
+        to_the_end(async move {
+            let mut cache = agent.items.0.lock().await;
+            agent.advance(&mut cache, None, new, Some(&request_id)).await.map(drop)
+        })
+        .await
+    }
+
+    /// `change` is given the schedule and the time. If it gives `None`, all stays as it is.
+    pub async fn change_schedule(
+        self: &Arc<Self>,
+        id: &str,
+        request_id: Option<String>,
+        change: impl FnOnce(&Schedule, Time) -> Result<Option<Advance>, Refusal> + Send + 'static,
+    ) -> Result<Schedule, Failure> {
+        let (agent, id) = (self.clone(), id.to_owned());
+        to_the_end(async move {
+            let mut cache = agent.items.0.lock().await;
+            let before = agent.store.schedule(&id).await?;
+            match change(&before, agent.clock.now())? {
+                Some(next) => agent.advance(&mut cache, Some(&before), next, request_id.as_deref()).await,
+                None => Ok(before),
+            }
+        })
+        .await
+    }
+
+    async fn advance(
+        self: &Arc<Self>,
+        cache: &mut Cache,
+        before: Option<&Schedule>,
+        next: Advance,
+        request_id: Option<&str>,
+    ) -> Result<Schedule, Failure> {
+        let alert = Alert::of_schedule(&next.schedule).filter(|_| before.is_some_and(|it| it.attention().is_none()));
+        self.store.commit_schedule(ScheduleCommit { before, next: &next, alert: alert.as_ref(), request_id }).await?;
+        let Advance { schedule, item, .. } = next;
+        if let Some(created) = item {
+            self.publish(cache, Live::saved(created.item), &created.effects);
+        }
+        self.tell(News::Schedule { schedule: Box::new(ScheduleSummary::of(&schedule, schedule.updated_at)) });
+        alert.into_iter().for_each(|alert| self.announce(alert));
+        self.scheduler.changed.notify_one();
+        Ok(schedule)
+    }
+
+    /// Every change that bears an earlier time has been committed.
+    pub async fn now_between_changes(&self) -> Time {
+        let _no_change = self.items.0.lock().await;
+        self.clock.now()
     }
 
     fn publish(self: &Arc<Self>, cache: &mut Cache, live: Live, effects: &[work::Effect]) {
@@ -152,6 +206,10 @@ impl Agent {
         self.tell(News::Deleted { item: id.into() });
         Ok(())
     }
+}
+
+pub fn new_id() -> String {
+    uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect()
 }
 
 /// A caller that is dropped between the commit and its effects would leave the two apart.

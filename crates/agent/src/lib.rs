@@ -3,11 +3,13 @@
 //! A program reaches it through a [`Link`], which attaches to the one that is running or hosts one.
 
 mod agent;
+mod alerts;
 mod attachments;
 mod chains;
 mod changes;
 mod checkpoints;
 mod checks;
+mod clock;
 mod config;
 mod consent;
 mod coordinator;
@@ -29,6 +31,7 @@ mod queue;
 mod receipt;
 mod recovery;
 mod runner;
+mod scheduler;
 mod server;
 mod shift;
 mod site;

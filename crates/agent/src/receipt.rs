@@ -28,6 +28,7 @@ pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> 
         title: view.summary.title,
         goal: view.goal,
         requirement: view.requirement,
+        assumptions: view.assumptions,
         withdrawn: item.first_criteria.iter().filter(|text| !stands(text)).cloned().collect(),
         undone: view.summary.undone,
         unapplied: view.summary.unapplied,

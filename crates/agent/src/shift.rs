@@ -4,7 +4,6 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::Utc;
 use engine::Abort;
 use futures_util::FutureExt;
 use host::Workspace;
@@ -15,10 +14,7 @@ use crate::agent::Agent;
 use crate::failure::{Failure, internal};
 use crate::items::Changed;
 use crate::queue::Permit;
-use crate::{chains, checks, coordinator, models, runner, tidying};
-
-/// Timers stand still while a laptop sleeps, so a long wait looks at the wall clock this often.
-const LOOK_AT_THE_CLOCK: Duration = Duration::from_secs(20);
+use crate::{chains, checks, coordinator, models, runner, scheduler, tidying};
 
 #[derive(Clone)]
 pub struct Shift {
@@ -41,6 +37,11 @@ impl Shift {
             drop(self.meet(fault, None).await);
         }
         chains::release_after(&self.agent, &self.id).await;
+        if let Some(occasion) = self.item().await.ok().filter(|it| it.needed_person).and_then(|it| it.occasion.clone())
+        {
+            // What fails here is tried again at the schedule's next turn.
+            drop(scheduler::guard(&self.agent, &occasion.schedule).await);
+        }
     }
 
     /// Comes once its task no longer counts as being on the duty.
@@ -54,15 +55,14 @@ impl Shift {
             Duty::Baseline { .. } => checks::baseline(self).await,
             Duty::Coordinate { .. } => coordinator::coordinate(self).await,
             Duty::Execute { action, .. } => runner::execute(self, action).await,
-            Duty::Unpark { at } => self.unpark(at).await,
+            Duty::Unpark { at } => self.at(at, Command::Unpark { duty: self.duty }).await,
+            Duty::Await { at } => self.at(at, Command::Arrive { duty: self.duty }).await,
         }
     }
 
-    async fn unpark(&self, at: Time) -> Result<(), Failure> {
-        while let Ok(left) = (at - Utc::now()).to_std() {
-            self.unless_aborted(tokio::time::sleep(left.min(LOOK_AT_THE_CLOCK))).await?;
-        }
-        self.apply(Command::Unpark { duty: self.duty }).await.map(drop)
+    async fn at(&self, time: Time, command: Command) -> Result<(), Failure> {
+        self.unless_aborted(self.agent.clock.until(time)).await?;
+        self.apply(command).await.map(drop)
     }
 
     pub async fn item(&self) -> Result<Arc<Item>, Failure> {

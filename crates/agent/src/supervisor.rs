@@ -46,6 +46,11 @@ impl Supervisor {
         self.tracker.track_future(work).await
     }
 
+    /// As [`Supervisor::track`], in a task of its own.
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.tracker.spawn(work);
+    }
+
     pub async fn drain(&self) {
         self.tracker.close();
         self.tracker.wait().await;
@@ -159,6 +164,6 @@ fn post(duty: Duty) -> Option<u32> {
     match duty {
         Duty::Execute { action, .. } => Some(action),
         Duty::Baseline { .. } | Duty::Coordinate { .. } => Some(0),
-        Duty::Unpark { .. } => None,
+        Duty::Unpark { .. } | Duty::Await { .. } => None,
     }
 }

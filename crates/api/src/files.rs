@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use work::Time;
 use work::status::Status;
+use work::{Assumption, Time};
 
 use crate::{BudgetView, CriterionView, Delivery, ItemView};
 
@@ -58,6 +58,9 @@ pub struct Receipt {
     pub goal: String,
     /// The goal as it was first written.
     pub requirement: String,
+    /// What models chose where they could have asked.
+    #[serde(default)]
+    pub assumptions: Vec<Assumption>,
     /// Criteria that the item began with, and that no longer stand.
     pub withdrawn: Vec<String>,
     pub undone: bool,

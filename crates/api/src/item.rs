@@ -5,10 +5,11 @@ use ts_rs::TS;
 use work::assignment::Policy;
 use work::changes::{self, Paths, Worktree};
 use work::evidence::{self, Basis, Check, CriterionState, Evidence, Flag, Standing};
+use work::schedule::{Occasion, Start};
 use work::status::{self, Lane, Need, Status, StopReason};
 use work::{
-    Access, Action, ActionStatus, Attachment, Brief, Isolation, Item, Letter, Limits, Link, Occupation, Parked, Run,
-    Spend, Target, Time, Wait,
+    Access, Action, ActionStatus, Assumption, Attachment, Brief, Isolation, Item, Letter, Limits, Link, Occupation,
+    Parked, Run, Spend, Target, Time, Wait,
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -40,6 +41,13 @@ pub struct ItemSummary {
     pub undone: bool,
     /// The tour, whose model is scripted.
     pub scripted: bool,
+    /// Its one time to start. It waits for that only while its status is `scheduled`.
+    pub start: Option<Start>,
+    /// The schedule that created it.
+    pub occasion: Option<Occasion>,
+    /// It finished or came to need a person, and the user has not looked since.
+    #[serde(default)]
+    pub unread: bool,
     /// What a change is based on. It rises when the phase, the limits or the contract change.
     pub revision: u64,
     /// Rises with every change of any kind. Of two views, the one with the higher version is the newer.
@@ -87,6 +95,11 @@ pub struct ItemView {
     pub footprint: Footprint,
     pub link: Option<Link>,
     pub memory: bool,
+    #[serde(default)]
+    pub unattended: bool,
+    /// What models chose where they could have asked.
+    #[serde(default)]
+    pub assumptions: Vec<Assumption>,
     /// How many messages the conversation holds.
     pub messages: u64,
 }
@@ -215,7 +228,7 @@ impl ItemSummary {
             lane: status::lane(status),
             attention: need.as_ref().map(|need| need.text.clone()),
             need,
-            busy: !item.duties().is_empty() || status == Status::Scheduled,
+            busy: !item.duties().is_empty() || item.held_for().is_some(),
             parked: item.parked.clone(),
             occupation: item.coordinator.occupation,
             underway: item.unfinished().map(underway).collect(),
@@ -227,6 +240,9 @@ impl ItemSummary {
             criteria_count: criteria.len(),
             workspace: item.contract.workspace.clone(),
             scripted: item.scripted,
+            start: item.start,
+            occasion: item.occasion.clone(),
+            unread: item.unread.is_some(),
             revision: item.control,
             version: item.revision,
             created_at: item.created_at,
@@ -272,6 +288,8 @@ impl ItemView {
             footprint: Footprint::of(item, None),
             link: item.link.clone(),
             memory: contract.memory,
+            unattended: contract.unattended,
+            assumptions: item.assumptions.clone(),
             messages: item.messages,
         }
     }
@@ -303,7 +321,7 @@ impl ActionView {
 }
 
 impl BudgetView {
-    fn of(item: &Item) -> Self {
+    pub fn of(item: &Item) -> Self {
         let (budget, terms) = (&item.budget, item.budget.terms);
         Self {
             requests: Meter { used: budget.requests(), limit: terms.limits.requests },

@@ -3,12 +3,14 @@
 //! These names are a public contract: add to them, and change none. `ui/src/api/generated.ts` is made from them.
 
 mod client;
+mod digest;
 mod error;
 mod files;
 mod item;
 mod notice;
 mod request;
 mod response;
+mod schedule;
 mod settings;
 mod step;
 #[cfg(test)]
@@ -16,6 +18,7 @@ mod typescript;
 pub mod wire;
 
 pub use client::{Client, Notices};
+pub use digest::{ChangeSize, Digest, Finished, Overview, Skipped, Swept, Upcoming};
 pub use error::{Error, ErrorCode};
 pub use files::{ChangeKind, Diff, FileChange, Folder, McpServer, Receipt, Suggestion, Written};
 pub use item::{
@@ -25,6 +28,7 @@ pub use item::{
 pub use notice::{News, Notice};
 pub use request::{Change, NewItem, Request, Upload};
 pub use response::{AgentStatus, EventRow, HostKind, Listing, Response};
+pub use schedule::{OccurrenceView, Preview, ScheduleChange, ScheduleSummary, ScheduleView, Zones};
 pub use settings::{
     Connection, Defaults, KeySource, ModelChoice, Preset, Protocol, Provider, Secret, Setting, Settings, TestReport,
 };

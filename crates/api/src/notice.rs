@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use work::Alert;
 
-use crate::{Counters, ItemSummary, Step, SubAgent};
+use crate::{Counters, ItemSummary, ScheduleSummary, Step, SubAgent};
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Notice {
@@ -61,6 +62,19 @@ pub enum News {
         sub_agent: Box<SubAgent>,
     },
     Settings,
+    /// The schedule was created or changed, or its history grew.
+    Schedule {
+        schedule: Box<ScheduleSummary>,
+    },
+    ScheduleDeleted {
+        schedule: String,
+    },
+    /// Something that a person should be told at once.
+    Alert {
+        alert: Box<Alert>,
+    },
+    /// The overview or the digest changed in a way that no other news tells.
+    Overview,
 }
 
 impl News {
@@ -75,7 +89,8 @@ impl News {
             | Self::Counted { item, .. }
             | Self::SubAgent { item, .. }
             | Self::Retrying { item, .. } => Some(item),
-            Self::Settings => None,
+            Self::Alert { alert } => alert.item.as_deref(),
+            Self::Settings | Self::Schedule { .. } | Self::ScheduleDeleted { .. } | Self::Overview => None,
         }
     }
 }

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::assignment::{Policy, Vp};
+use work::schedule::NewPlan;
 use work::status::{Lane, Status};
-use work::{Access, Isolation, LimitChanges, NewCriterion, Target};
+use work::{Access, Isolation, LimitChanges, NewCriterion, Target, Time};
 
-use crate::{Connection, ModelChoice, Secret, Setting};
+use crate::{Connection, ModelChoice, ScheduleChange, Secret, Setting};
 
 /// Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
 /// again changes nothing, and is answered with the item as it now is.
@@ -61,6 +62,42 @@ pub enum Request {
     Events { item: String, before: Option<u64>, limit: Option<u32> },
     /// Answered with `upload`.
     Attachment { item: String, id: String },
+
+    /// Answered with `zones`.
+    Zones,
+    /// The next `limit` times of a plan (5 by default). With `fromStart` they begin with its first day, past or not.
+    /// With `schedule`, the items that this one has created count towards the plan's `count`. Answered with `preview`.
+    Preview { plan: NewPlan, limit: Option<i64>, from_start: Option<bool>, schedule: Option<String> },
+    /// When an item with this `at` and `zone` would start. Answered with `preview`.
+    PreviewOnce { at: String, zone: Option<String> },
+    /// Each occurrence creates an item from `item`, unless the command `onlyIf` fails. Answered with `schedule`.
+    CreateSchedule { request_id: String, plan: NewPlan, item: Box<NewItem>, only_if: Option<String> },
+    /// `revision` is the schedule's, as the user saw it. Answered with `schedule`.
+    ChangeSchedule { request_id: String, schedule: String, revision: Option<u64>, change: ScheduleChange },
+    /// Deletes a finished or cancelled schedule with its history. Its items stay. Answered with `done`.
+    DeleteSchedule { schedule: String },
+    /// Answered with `schedule`.
+    Schedule { schedule: String },
+    /// Newest first: all that are open, and the last 100 others. Answered with `schedules`.
+    Schedules,
+    /// A schedule's history below the number `before`, newest first. Answered with `occurrences`.
+    Occurrences { schedule: String, before: Option<u64>, limit: Option<u32> },
+
+    /// Answered with `overview`.
+    Overview,
+    /// `since` is a span such as `12h`, a date, or a date and time. By default it is when the user last caught up.
+    /// Answered with `digest`.
+    Digest { since: Option<String> },
+    /// Takes an item's unread mark away. Answered with `done`.
+    MarkRead { item: String },
+    /// Marks all up to `until` (by default now) as read, and the next digest begins there. Answered with `done`.
+    CatchUp { until: Option<Time> },
+    /// Stops every item that is at work or waits for its time, and pauses every schedule. Answered with `swept`.
+    PauseAll,
+    /// Resumes what `pauseAll` paused, and nobody has changed since. Answered with `swept`.
+    ResumeAll,
+    /// Sends an alert of the kind `test`, and fails if the alert command does. Answered with `done`.
+    TestAlert,
 
     /// Answered with `folder`.
     Folder { path: String },
@@ -126,6 +163,12 @@ pub struct NewItem {
     pub after: Option<String>,
     /// The closed item that this one goes on from.
     pub follows: Option<String>,
+    /// Holds the item until then: in RFC 3339, or as `YYYY-MM-DD HH:MM` in `zone`.
+    pub at: Option<String>,
+    /// By default that of the Agent's machine.
+    pub zone: Option<String>,
+    /// Models take the most reversible assumption, list it in the receipt, and ask only when none is safe.
+    pub unattended: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -139,11 +182,18 @@ pub struct Upload {
 #[serde(tag = "type", rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub enum Change {
+    /// A draft, or an item that waits for its time.
     Start,
+    /// An item that waits for its time is paused by it.
     Stop,
     /// Goes on after a stop or a mended fault, or ends a parked item's wait.
     Resume,
     Cancel,
+    /// Gives a time to a draft, or a new one to an item that waits for its time, which is then no longer paused.
+    Reschedule {
+        at: String,
+        zone: Option<String>,
+    },
     /// To the Coordinator, unless an Action is named.
     Reply {
         text: String,

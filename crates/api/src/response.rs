@@ -5,8 +5,8 @@ use ts_rs::TS;
 use work::{Event, Message, Time};
 
 use crate::{
-    Diff, Error, ErrorCode, Folder, ItemSummary, ItemView, ModelChoice, Receipt, Settings, Step, SubAgent, TestReport,
-    Upload, Written,
+    Diff, Digest, Error, ErrorCode, Folder, ItemSummary, ItemView, ModelChoice, OccurrenceView, Overview, Preview,
+    Receipt, ScheduleSummary, ScheduleView, Settings, Step, SubAgent, Swept, TestReport, Upload, Written, Zones,
 };
 
 macro_rules! responses {
@@ -47,6 +47,14 @@ responses! {
     Receipt(Box<Receipt>),
     Folder(Folder),
     SubAgents(Vec<SubAgent>),
+    Preview(Preview),
+    Zones(Zones),
+    Schedule(Box<ScheduleView>),
+    Schedules(Vec<ScheduleSummary>),
+    Occurrences(Vec<OccurrenceView>),
+    Overview(Box<Overview>),
+    Digest(Box<Digest>),
+    Swept(Swept),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -2,6 +2,7 @@
 //! It knows nothing of models or WorkItems.
 
 pub mod checkpoint;
+pub mod clock;
 pub mod files;
 pub mod git;
 pub mod keychain;

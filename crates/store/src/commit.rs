@@ -5,9 +5,9 @@ use sqlx::types::Json;
 use sqlx::{SqliteConnection, query, query_scalar};
 use work::status::{lane, status};
 use work::text::word;
-use work::{Action, Event, Halt, Item, Message};
+use work::{Action, Alert, Event, Halt, Item, Message, Phase, Transition};
 
-use crate::{Error, NewEntry, Store, history, index, signed};
+use crate::{Error, NewEntry, Store, away, history, index, signed};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Commit<'a> {
@@ -18,49 +18,25 @@ pub struct Commit<'a> {
     /// Stamped with `after.updated_at`.
     pub events: &'a [Event],
     pub messages: &'a [Message],
+    pub alert: Option<&'a Alert>,
     pub request_id: Option<&'a str>,
     pub journal: &'a [NewEntry],
     /// The day whose total takes the change in the item's tokens.
     pub day: NaiveDate,
 }
 
+impl<'a> Commit<'a> {
+    pub fn of(before: Option<&'a Item>, next: &'a Transition, day: NaiveDate) -> Self {
+        let Transition { item: after, events, messages, alert, .. } = next;
+        Self { before, after, events, messages, alert: alert.as_ref(), request_id: None, journal: &[], day }
+    }
+}
+
 impl Store {
     /// Stores all of it or none. Returns the numbers that the journal's entries were given.
     pub async fn commit(&self, commit: Commit<'_>) -> Result<Vec<u64>, Error> {
-        let Commit { before, after, .. } = commit;
         let mut transaction = self.writer.begin_with("BEGIN IMMEDIATE").await?;
-        let db = &mut *transaction;
-        // Asked first, since a request that comes twice is also based on a state that has gone.
-        if let Some(id) = commit.request_id
-            && query("SELECT 1 FROM requests WHERE id = ?").bind(id).fetch_optional(&mut *db).await?.is_some()
-        {
-            return Err(Error::Repeated(id.into()));
-        }
-        let key = match before {
-            None => insert(db, after).await?,
-            Some(before) => update(db, before, after).await?,
-        };
-        if let Some(id) = commit.request_id {
-            query("INSERT INTO requests VALUES (?, ?)").bind(id).bind(key).execute(&mut *db).await?;
-        }
-        write_criteria(db, key, before, after).await?;
-        for (place, action) in after.actions.iter().enumerate() {
-            write_action(db, key, before.and_then(|before| before.actions.get(place)), action).await?;
-        }
-        index::item(db, key, before, after).await?;
-        for message in commit.messages {
-            history::add_message(db, key, message).await?;
-            index::message(db, key, message).await?;
-        }
-        for event in commit.events {
-            history::add_event(db, key, after.updated_at, event).await?;
-        }
-        let mut numbers = Vec::new();
-        for entry in commit.journal {
-            numbers.push(history::add_entry(db, &after.id, entry).await?);
-        }
-        let spent = signed(after.budget.tokens()) - before.map_or(0, |before| signed(before.budget.tokens()));
-        spend(db, commit.day, spent).await?;
+        let numbers = write(&mut transaction, commit).await?;
         transaction.commit().await?;
         Ok(numbers)
     }
@@ -88,6 +64,43 @@ impl Store {
     }
 }
 
+pub(crate) async fn write(db: &mut SqliteConnection, commit: Commit<'_>) -> Result<Vec<u64>, Error> {
+    let Commit { before, after, .. } = commit;
+    // Asked first, since a request that comes twice is also based on a state that has gone.
+    if let Some(id) = commit.request_id
+        && query("SELECT 1 FROM requests WHERE id = ?").bind(id).fetch_optional(&mut *db).await?.is_some()
+    {
+        return Err(Error::Repeated(id.into()));
+    }
+    let key = match before {
+        None => insert(db, after).await?,
+        Some(before) => update(db, before, after).await?,
+    };
+    if let Some(id) = commit.request_id {
+        query("INSERT INTO requests VALUES (?, ?)").bind(id).bind(key).execute(&mut *db).await?;
+    }
+    write_criteria(db, key, before, after).await?;
+    for (place, action) in after.actions.iter().enumerate() {
+        write_action(db, key, before.and_then(|before| before.actions.get(place)), action).await?;
+    }
+    index::item(db, key, before, after).await?;
+    for message in commit.messages {
+        history::add_message(db, key, message).await?;
+        index::message(db, key, message).await?;
+    }
+    for event in commit.events {
+        history::add_event(db, key, after.updated_at, event).await?;
+    }
+    let mut numbers = Vec::new();
+    for entry in commit.journal {
+        numbers.push(history::add_entry(db, &after.id, entry).await?);
+    }
+    let spent = signed(after.budget.tokens()) - before.map_or(0, |before| signed(before.budget.tokens()));
+    spend(db, commit.day, spent).await?;
+    away::queue(db, commit.alert).await?;
+    Ok(numbers)
+}
+
 /// The derived columns that change in an item's life.
 #[derive(PartialEq)]
 struct Columns<'a> {
@@ -95,6 +108,7 @@ struct Columns<'a> {
     lane: String,
     busy: bool,
     blocked: bool,
+    unread: bool,
     held_for: Option<&'a str>,
 }
 
@@ -107,13 +121,14 @@ impl<'a> Columns<'a> {
             lane: word(&lane(status)),
             busy: item.is_busy(),
             blocked,
+            unread: item.unread.is_some(),
             held_for: item.held_for(),
         }
     }
 }
 
 async fn insert(db: &mut SqliteConnection, item: &Item) -> Result<i64, Error> {
-    let Columns { status, lane, busy, blocked, held_for } = Columns::of(item);
+    let Columns { status, lane, busy, blocked, held_for, .. } = Columns::of(item);
     let insert = query_scalar(
         "INSERT INTO items (id, revision, workspace, scripted, status, lane, busy, blocked, held_for, state)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING key",
@@ -132,9 +147,14 @@ async fn update(db: &mut SqliteConnection, before: &Item, after: &Item) -> Resul
     // Setting a column rewrites its index, even to the same value.
     let columns = Columns::of(after);
     if columns != Columns::of(before) {
-        let Columns { status, lane, busy, blocked, held_for } = columns;
-        let update = query("UPDATE items SET status = ?, lane = ?, busy = ?, blocked = ?, held_for = ? WHERE key = ?");
-        update.bind(status).bind(lane).bind(busy).bind(blocked).bind(held_for).bind(key).execute(db).await?;
+        let Columns { status, lane, busy, blocked, unread, held_for } = columns;
+        let update = query(
+            "UPDATE items SET status = ?, lane = ?, busy = ?, blocked = ?, unread = ?, held_for = ?,
+                              done_at = coalesce(done_at, ?) WHERE key = ?",
+        );
+        let done_at = (after.phase == Phase::Done).then(|| after.updated_at.timestamp_micros());
+        let update = update.bind(status).bind(lane).bind(busy).bind(blocked).bind(unread).bind(held_for);
+        update.bind(done_at).bind(key).execute(db).await?;
     }
     Ok(key)
 }

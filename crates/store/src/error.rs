@@ -25,7 +25,9 @@ pub enum Error {
     Closed,
     #[error("There is no item {0}. It may have been deleted.")]
     NoSuchItem(String),
-    #[error("Item {0} is not stored as this change expected, so the change was not made. Look at it again.")]
+    #[error("There is no schedule {0}. It may have been deleted.")]
+    NoSuchSchedule(String),
+    #[error("{0} is not stored as this change expected, so the change was not made. Look at it again.")]
     Conflict(String),
     #[error("Request {0} was applied before, and was not applied again.")]
     Repeated(String),

@@ -1,5 +1,6 @@
-//! WorkItems, their conversations and their journals, in one SQLite file. `docs/storage.md` describes the format.
+//! WorkItems with their journals, and schedules, in one SQLite file. `docs/storage.md` describes the format.
 
+mod away;
 mod commit;
 mod error;
 mod history;
@@ -7,15 +8,18 @@ mod index;
 mod items;
 mod listing;
 mod open;
+mod schedules;
 mod sub_agents;
 #[cfg(test)]
 mod tests;
 mod words;
 
+pub use away::{Paused, Period, QueuedAlert};
 pub use commit::Commit;
 pub use error::Error;
 pub use history::{Journal, JournalRow, NewEntry};
 pub use listing::Filter;
+pub use schedules::ScheduleCommit;
 
 /// Clones share the connections.
 #[derive(Debug, Clone)]

@@ -1,7 +1,11 @@
 //! The one way in which an item changes.
 
-use crate::commands::{Step, conversation, coordination, facts, fault, integration, lifecycle, proof, run, spending};
-use crate::{Change, Command, Effect, Event, Item, Message, NewItem, Phase, Refusal, Time, fence, status};
+use crate::commands::{
+    Step, conversation, coordination, facts, fault, integration, lifecycle, proof, run, spending, timing,
+};
+use crate::{
+    Alert, AlertKind, Change, Command, Effect, Event, Item, Message, NewItem, Phase, Refusal, Time, fence, status,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Transition {
@@ -11,6 +15,7 @@ pub struct Transition {
     pub effects: Vec<Effect>,
     /// The id under which [`Command::Reserve`] was granted.
     pub reservation: Option<u64>,
+    pub alert: Option<Alert>,
 }
 
 pub fn create(new: NewItem, now: Time) -> Result<Transition, Refusal> {
@@ -20,6 +25,7 @@ pub fn create(new: NewItem, now: Time) -> Result<Transition, Refusal> {
 pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Refusal> {
     let mut step = Step::after(item.clone(), now);
     let next = &mut step;
+    let is_by_user = matches!(command, Command::User { .. });
     match command {
         Command::User { change, revision } => by_user(next, change, revision),
         Command::Attend { duty, occupation } => coordination::attend(next, duty, occupation),
@@ -40,11 +46,25 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
         Command::Settle { reservation, charge } => spending::settle(next, reservation, charge),
         Command::Fault { duty, fault, retry_after } => fault::meet(next, duty, fault, retry_after),
         Command::Unpark { duty } => fault::unpark(next, duty),
+        Command::Arrive { duty } => timing::arrive(next, duty),
+        Command::Read => {
+            // Looking at an item does not make it newer.
+            (next.item.unread, next.item.updated_at) = (None, item.updated_at);
+            Ok(())
+        }
         Command::Note { duty, text } => conversation::note(next, duty, &text),
         Command::Recover { fruitless } => fault::recover(next, &fruitless),
         Command::Release { done, result } => lifecycle::release(next, done, result),
     }?;
-    Ok(step.finish(Some(item)))
+    let mut next = step.finish(Some(item));
+    if is_by_user {
+        next.item.unread = None;
+    } else if let Some(alert) = Alert::of_change(item, &next.item) {
+        next.item.unread = Some(now);
+        next.item.needed_person |= alert.kind == AlertKind::NeedsPerson;
+        next.alert = Some(alert);
+    }
+    Ok(next)
 }
 
 fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(), Refusal> {
@@ -59,6 +79,7 @@ fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(),
         Change::Stop => lifecycle::stop(step),
         Change::Resume => lifecycle::resume(step),
         Change::Cancel => lifecycle::cancel(step),
+        Change::Reschedule(start) => timing::reschedule(step, start),
         Change::Reply { text, action, generation, attachments } => {
             conversation::reply(step, &text, action, generation, attachments)
         }

@@ -82,6 +82,10 @@ pub struct Terms {
     pub overnight: bool,
 }
 
+impl Terms {
+    pub const STANDARD: Self = Self { limits: Limits::STANDARD, cache_read_weight: 0.1, overnight: false };
+}
+
 /// Tokens as the provider reported them, in four parts that never overlap.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

@@ -5,33 +5,8 @@ use std::time::Duration;
 use crate::assignment::{Assignment, Policy};
 use crate::changes::{Paths, Worktree};
 use crate::evidence::{Check, Cited, Finding};
-use crate::{
-    Access, Attachment, Brief, Charge, Day, Duty, Fault, Isolation, LimitChanges, Link, NewCriterion, Occupation, Seen,
-    Target, Terms,
-};
-
-#[derive(Debug, Clone)]
-pub struct NewItem {
-    pub id: String,
-    pub goal: String,
-    pub title: Option<String>,
-    pub criteria: Vec<NewCriterion>,
-    /// Canonical.
-    pub workspace: String,
-    pub target: Target,
-    /// The user's own words for what is to be delivered.
-    pub custom_delivery: Option<String>,
-    pub access: Access,
-    pub isolation: Option<Isolation>,
-    pub setup: Option<String>,
-    pub attachments: Vec<Attachment>,
-    pub terms: Terms,
-    pub memory: bool,
-    pub separate_review: bool,
-    pub link: Option<Link>,
-    pub draft: bool,
-    pub scripted: bool,
-}
+use crate::schedule::Start;
+use crate::{Access, Attachment, Brief, Charge, Day, Duty, Fault, LimitChanges, Occupation, Seen, Target};
 
 #[derive(Debug, Clone)]
 pub enum Command {
@@ -116,6 +91,12 @@ pub enum Command {
     Unpark {
         duty: Duty,
     },
+    /// The item's time to start has come.
+    Arrive {
+        duty: Duty,
+    },
+    /// The user has seen what it last told them.
+    Read,
     /// Tells the user something that changes nothing.
     Note {
         duty: Duty,
@@ -203,6 +184,8 @@ pub enum Change {
     Stop,
     Resume,
     Cancel,
+    /// Gives a time to an item that has not started.
+    Reschedule(Start),
     Reply {
         text: String,
         action: Option<u32>,
@@ -243,7 +226,7 @@ pub enum Change {
 
 #[derive(Debug, Clone)]
 pub enum Decision {
-    CreateActions { message: String, title: Option<String>, actions: Vec<(Brief, Policy)> },
+    CreateActions { message: String, title: Option<String>, actions: Vec<(Brief, Policy)>, assumptions: Vec<String> },
     GuideActions { message: String, guidance: Vec<Guidance> },
     RefineContract { message: String, goal: Option<String>, criteria: Option<Vec<String>> },
     AskHuman { message: String },
@@ -279,4 +262,5 @@ pub struct Completion {
     pub claimed: Vec<u32>,
     /// Those of them for which this Run gave the command.
     pub proposed: Vec<u32>,
+    pub assumptions: Vec<String>,
 }

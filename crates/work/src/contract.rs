@@ -32,6 +32,9 @@ pub struct Contract {
     pub memory: bool,
     /// Whoever implemented or tested may neither review nor attest.
     pub separate_review: bool,
+    /// Models take the most reversible assumption, and ask only when none is safe.
+    #[serde(default)]
+    pub unattended: bool,
     /// What the last refinement replaced, while it can be undone.
     pub replaced: Option<Wording>,
 }

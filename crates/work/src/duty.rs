@@ -10,6 +10,7 @@ pub enum Duty {
     Coordinate { turn: u64 },
     Execute { action: u32, generation: u64 },
     Unpark { at: Time },
+    Await { at: Time },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +36,7 @@ impl Item {
         let execute = |action: &Action| Duty::Execute { action: action.number, generation: action.generation };
         duties.extend(self.actions.iter().filter(is_due).map(execute));
         duties.extend(self.parked.as_ref().map(|parked| Duty::Unpark { at: parked.until }));
+        duties.extend(self.timed().filter(|start| !start.paused).map(|start| Duty::Await { at: start.at }));
         duties
     }
 

@@ -21,6 +21,9 @@ pub enum Event {
         until: Time,
         reason: String,
     },
+    Scheduled {
+        at: Time,
+    },
     Extended {
         limits: Limits,
     },

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::changes::Worktree;
+use crate::schedule::{Occasion, Start};
 use crate::{Action, Budget, Contract, Limit, Refusal, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,6 +54,24 @@ pub struct Item {
     pub link: Option<Link>,
     /// The tour. Only such an item is given the scripted model.
     pub scripted: bool,
+    /// The one time for which it was scheduled. It stays after the item has started by itself.
+    pub start: Option<Start>,
+    pub occasion: Option<Occasion>,
+    /// When it finished or came to need a person, until the user has seen that.
+    pub unread: Option<Time>,
+    /// It has needed a person at some time, other than by their own doing.
+    #[serde(default)]
+    pub needed_person: bool,
+    #[serde(default)]
+    pub assumptions: Vec<Assumption>,
+}
+
+/// A choice that a model made where it could have asked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Assumption {
+    /// The Coordinator's, if no Action is named.
+    pub action: Option<u32>,
+    pub text: String,
 }
 
 impl Item {
@@ -81,6 +100,18 @@ impl Item {
         }
     }
 
+    /// Whether it began with nobody there: at its time, or after another item.
+    pub fn began_by_itself(&self) -> bool {
+        self.start.is_some()
+            || self.occasion.as_ref().is_some_and(|occasion| !occasion.rehearsal)
+            || self.link.as_ref().is_some_and(|link| link.kind == LinkKind::After)
+    }
+
+    /// The time that it waits for, paused or not.
+    pub fn timed(&self) -> Option<Start> {
+        self.start.filter(|_| self.phase == Phase::Timed)
+    }
+
     /// The item that this one is held for.
     pub fn held_for(&self) -> Option<&str> {
         self.link.as_ref().filter(|_| self.phase == Phase::Held).map(|link| link.item.as_str())
@@ -93,6 +124,8 @@ pub enum Phase {
     Draft,
     /// Until the item that it comes after is done.
     Held,
+    /// Until its time to start.
+    Timed,
     Open,
     Halted(Halt),
     Done,

@@ -5,6 +5,7 @@
 
 mod action;
 pub mod admission;
+mod alert;
 mod apply;
 pub mod assignment;
 mod budget;
@@ -19,22 +20,28 @@ mod fence;
 mod item;
 mod message;
 mod refusal;
+pub mod schedule;
 pub mod status;
+mod template;
 #[cfg(test)]
 mod tests;
 pub mod text;
 
 pub use action::{Action, ActionStatus, ActionType, Brief, Letter, Run, RunStatus, Wait, WorkspaceMode};
+pub use alert::{Alert, AlertKind};
 pub use apply::{Transition, apply, create};
 pub use budget::{Budget, Charge, Day, Limit, LimitChanges, Limits, MAX_LIMIT, Spend, Terms, Usage};
-pub use command::{Change, Command, Completion, Decision, Fact, Guidance, NewItem, Outcome};
+pub use command::{Change, Command, Completion, Decision, Fact, Guidance, Outcome};
 pub use commands::run::MAX_REFUSALS;
 pub use contract::{Access, Attachment, Contract, Criterion, Isolation, NewCriterion, Target, Wording};
 pub use duty::{Duty, Effect};
 pub use event::Event;
 pub use fence::Seen;
-pub use item::{Coordinator, Fault, FaultKind, Halt, Item, Link, LinkKind, Occupation, Parked, Phase, Wake};
+pub use item::{
+    Assumption, Coordinator, Fault, FaultKind, Halt, Item, Link, LinkKind, Occupation, Parked, Phase, Wake,
+};
 pub use message::{Message, Speaker, Topic};
 pub use refusal::Refusal;
+pub use template::{NewItem, Template};
 
 pub type Time = chrono::DateTime<chrono::Utc>;

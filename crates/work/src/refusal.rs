@@ -1,5 +1,6 @@
 //! Why a command changed nothing.
 
+use crate::schedule::{Mistake, ScheduleState};
 use crate::status::Status;
 use crate::text::{grouped, word};
 use crate::{ActionStatus, MAX_LIMIT};
@@ -77,4 +78,16 @@ pub enum Refusal {
     StillOpen,
     #[error("A message has arrived that the executor has not read.")]
     Unheard,
+    #[error(transparent)]
+    Mistake(#[from] Mistake),
+    #[error("An item is a draft, comes after another or starts at a time. Choose one of these.")]
+    TwoStarts,
+    #[error("This item's time passed while it was paused. Give it a new time, or start it now.")]
+    Overdue,
+    #[error("This schedule's latest item, {item}, is not finished. Wait for it, or cancel it.")]
+    Overlap { item: String },
+    #[error("This schedule is {}, and takes no more changes. Make a new one.", word(.0))]
+    ScheduleClosed(ScheduleState),
+    #[error("The schedule has changed since it was last read. Look at it again, then repeat the change.")]
+    StaleSchedule,
 }

@@ -42,6 +42,8 @@ pub struct Need {
 pub enum Cause {
     Draft,
     Stopped,
+    /// Its one time to start is paused.
+    Paused,
     /// `lifted` once the limits leave room again. The item still waits to be resumed.
     Budget {
         reason: StopReason,
@@ -68,6 +70,13 @@ pub enum Cause {
     Idle,
 }
 
+impl Cause {
+    /// Whether a person who knows of one learns nothing from the other.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self == other || matches!((self, other), (Self::Budget { .. }, Self::Budget { .. }))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum StopReason {
@@ -82,6 +91,7 @@ pub enum StopReason {
 pub enum Way {
     Start,
     Resume,
+    Reschedule,
     Extend,
     Settings,
     Reply { action: Option<u32> },
@@ -96,7 +106,7 @@ pub enum Way {
 pub fn status(item: &Item) -> Status {
     match item.phase {
         Phase::Draft => Status::Draft,
-        Phase::Held => Status::Scheduled,
+        Phase::Held | Phase::Timed => Status::Scheduled,
         Phase::Halted(_) => Status::NeedsAttention,
         Phase::Done => Status::Done,
         Phase::Cancelled => Status::Cancelled,
@@ -137,6 +147,10 @@ fn reason(limit: Limit) -> StopReason {
 pub fn need(item: &Item) -> Option<Need> {
     match &item.phase {
         Phase::Held | Phase::Done | Phase::Cancelled => None,
+        Phase::Timed => item.start.filter(|start| start.paused).map(|_| {
+            let ways = [Way::Resume, Way::Reschedule, Way::Start];
+            Need::new(Cause::Paused, "This item is paused, and will not start at its time.", &ways)
+        }),
         Phase::Draft => Some(Need::new(Cause::Draft, "This draft has not been started.", &[Way::Start])),
         Phase::Halted(Halt::Stopped) => Some(Need::new(Cause::Stopped, "You stopped this item.", &[Way::Resume])),
         Phase::Halted(Halt::Budget(limit)) => Some(of_budget(item, *limit)),

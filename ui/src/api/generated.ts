@@ -33,6 +33,26 @@ sources: Array<number>, };
 
 export type AgentStatus = { version: string, protocol: number, pid: number, home: string, host: HostKind, };
 
+export type Alert = {
+/**
+ * The same each time that this alert is handed on.
+ */
+id: string, kind: AlertKind, at: string, item: string | null,
+/**
+ * The schedule that paused itself, or that created the item.
+ */
+schedule: string | null, title: string,
+/**
+ * The Coordinator's account of what was done, or what a person is needed for.
+ */
+text: string, workspace: string, verified: number, criteriaCount: number,
+/**
+ * Verified criteria that have a flag beside them.
+ */
+flagged: number, };
+
+export type AlertKind = "done" | "needs_person" | "schedule_paused" | "test";
+
 export type ApiError = { code: ErrorCode,
 /**
  * The cause and the way out.
@@ -47,6 +67,15 @@ item: ItemView | null, };
  * Frozen into a Run.
  */
 export type Assignment = { vp: string, model: string, fallback: string | null, effort: Effort | null, };
+
+/**
+ * A choice that a model made where it could have asked.
+ */
+export type Assumption = {
+/**
+ * The Coordinator's, if no Action is named.
+ */
+action: number | null, text: string, };
 
 export type Attachment = {
 /**
@@ -74,14 +103,16 @@ reserved: number, coordinator: Spend, actions: Spend, cacheReadWeight: number, o
  */
 cost: number | null, };
 
-export type Cause = { "type": "draft" } | { "type": "stopped" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "conflict", action: number, paths: Paths, } | { "type": "delivery" } | { "type": "idle" };
+export type Cause = { "type": "draft" } | { "type": "stopped" } | { "type": "paused" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "conflict", action: number, paths: Paths, } | { "type": "delivery" } | { "type": "idle" };
 
 /**
  * `generation` is the Action's, as the user saw it.
  */
-export type Change = { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "undoRefinement" } | { "type": "setCheck", criterion?: number, command: string, } | { "type": "adopt", criterion: number, command?: string, } | { "type": "access", access: Access, } | { "type": "resolve", action: number, } | { "type": "dropSource", source: number, };
+export type Change = { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reschedule", at: string, zone?: string, } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "undoRefinement" } | { "type": "setCheck", criterion?: number, command: string, } | { "type": "adopt", criterion: number, command?: string, } | { "type": "access", access: Access, } | { "type": "resolve", action: number, } | { "type": "dropSource", source: number, };
 
 export type ChangeKind = "added" | "changed" | "deleted";
+
+export type ChangeSize = { files: number, added: number, removed: number, };
 
 /**
  * What a request turned out to cost.
@@ -167,13 +198,40 @@ truncated: boolean,
  */
 mixed: boolean, };
 
+/**
+ * Each list is newest first, and holds at most 100.
+ */
+export type Digest = {
+/**
+ * Null if the user has never caught up, and asked for no time.
+ */
+since: string | null,
+/**
+ * Give this to `catchUp`, so that what has happened meanwhile stays new.
+ */
+until: string, finished: Array<Finished>, finishedCount: number,
+/**
+ * All that needs a person now, since whenever.
+ */
+blocked: Array<ItemSummary>, blockedCount: number,
+/**
+ * The schedules that paused themselves.
+ */
+stalled: Array<ScheduleSummary>,
+/**
+ * Those of a paused schedule are left out, and are in its history.
+ */
+skipped: Array<Skipped>, skippedCount: number, };
+
 export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
 
 export type ErrorCode = "invalid" | "workspace" | "not_found" | "stale" | "closed" | "refused" | "settings" | "keychain" | "provider" | "storage" | "disconnected" | "internal";
 
-export type Event = { "type": "created" } | { "type": "status", status: Status, } | { "type": "halted", reason: string, } | { "type": "parked", until: string, reason: string, } | { "type": "extended", limits: Limits, } | { "type": "target", target: Target, } | { "type": "access", access: Access, } | { "type": "check_set", criterion: number, command: string, } | { "type": "isolated", action: number | null, } | { "type": "integrated", action: number, sources: Array<number>, } | { "type": "dropped", action: number, } | { "type": "undone", action: number | null, redo: boolean, } | { "type": "applied" } | { "type": "reworded", revision: number, } | { "type": "decided", decision: string, } | { "type": "coordinator_failed", reason: string, } | { "type": "action", action: number, status: ActionStatus, } | { "type": "run", action: number, run: number, status: RunStatus, } | { "type": "claim_refused", action: number, run: number, } | { "type": "baseline", criterion: number, passed: boolean, } | { "type": "evidence", criterion: number, ground: Ground, } | { "type": "charged", action: number | null, reserved: number, charge: Charge, };
+export type Event = { "type": "created" } | { "type": "status", status: Status, } | { "type": "halted", reason: string, } | { "type": "parked", until: string, reason: string, } | { "type": "scheduled", at: string, } | { "type": "extended", limits: Limits, } | { "type": "target", target: Target, } | { "type": "access", access: Access, } | { "type": "check_set", criterion: number, command: string, } | { "type": "isolated", action: number | null, } | { "type": "integrated", action: number, sources: Array<number>, } | { "type": "dropped", action: number, } | { "type": "undone", action: number | null, redo: boolean, } | { "type": "applied" } | { "type": "reworded", revision: number, } | { "type": "decided", decision: string, } | { "type": "coordinator_failed", reason: string, } | { "type": "action", action: number, status: ActionStatus, } | { "type": "run", action: number, run: number, status: RunStatus, } | { "type": "claim_refused", action: number, run: number, } | { "type": "baseline", criterion: number, passed: boolean, } | { "type": "evidence", criterion: number, ground: Ground, } | { "type": "charged", action: number | null, reserved: number, charge: Charge, };
 
 export type EventRow = { number: number, at: string, event: Event, };
+
+export type Every = "day" | "weekdays" | "week" | "month";
 
 export type Evidence = { ground: Ground,
 /**
@@ -195,6 +253,24 @@ binary: boolean, };
  * What was seen of one criterion.
  */
 export type Finding = { criterion: number, ground: Ground, };
+
+export type Finished = { item: ItemSummary, at: string,
+/**
+ * The Coordinator's closing words.
+ */
+account: string,
+/**
+ * The basis of each verified criterion.
+ */
+proof: Array<Basis>,
+/**
+ * Each flag that stands beside a criterion, once.
+ */
+flags: Array<Flag>, assumptions: Array<Assumption>,
+/**
+ * Null where its checkpoints are gone, or there were none.
+ */
+change: ChangeSize | null, usage: BudgetView, };
 
 /**
  * What a reader of the proof should know.
@@ -263,6 +339,18 @@ undone: boolean,
  */
 scripted: boolean,
 /**
+ * Its one time to start. It waits for that only while its status is `scheduled`.
+ */
+start: Start | null,
+/**
+ * The schedule that created it.
+ */
+occasion: Occasion | null,
+/**
+ * It finished or came to need a person, and the user has not looked since.
+ */
+unread: boolean,
+/**
  * What a change is based on. It rises when the phase, the limits or the contract change.
  */
 revision: number,
@@ -287,7 +375,11 @@ folder: string,
 /**
  * The tree hash of that folder when it was last looked at.
  */
-checkpoint: string | null, footprint: Footprint, link: Link | null, memory: boolean,
+checkpoint: string | null, footprint: Footprint, link: Link | null, memory: boolean, unattended: boolean,
+/**
+ * What models chose where they could have asked.
+ */
+assumptions: Array<Assumption>,
 /**
  * How many messages the conversation holds.
  */
@@ -324,6 +416,18 @@ undone: boolean,
  * The tour, whose model is scripted.
  */
 scripted: boolean,
+/**
+ * Its one time to start. It waits for that only while its status is `scheduled`.
+ */
+start: Start | null,
+/**
+ * The schedule that created it.
+ */
+occasion: Occasion | null,
+/**
+ * It finished or came to need a person, and the user has not looked since.
+ */
+unread: boolean,
 /**
  * What a change is based on. It rises when the phase, the limits or the contract change.
  */
@@ -463,9 +567,50 @@ after?: string,
 /**
  * The closed item that this one goes on from.
  */
-follows?: string, };
+follows?: string,
+/**
+ * Holds the item until then: in RFC 3339, or as `YYYY-MM-DD HH:MM` in `zone`.
+ */
+at?: string,
+/**
+ * By default that of the Agent's machine.
+ */
+zone?: string,
+/**
+ * Models take the most reversible assumption, list it in the receipt, and ask only when none is safe.
+ */
+unattended?: boolean, };
 
-export type News = { "type": "item", item: ItemSummary, messages: number, } | { "type": "deleted", item: string, } | { "type": "step", item: string, action: number, step: Step, } | { "type": "asking", item: string, action: number | null, } | { "type": "delta", item: string, action: number | null, text: string, reasoning: boolean, } | { "type": "retrying", item: string, action: number | null, reason: string, millis: number, } | { "type": "counted", item: string, action: number, counters: Counters, } | { "type": "subAgent", item: string, action: number, subAgent: SubAgent, } | { "type": "settings" };
+/**
+ * A plan as a person types it.
+ */
+export type NewPlan = { every: Every,
+/**
+ * Days of the week such as `mon` or `Monday`, or one day of the month.
+ */
+on?: Array<string>,
+/**
+ * On the 24-hour clock.
+ */
+at: string,
+/**
+ * By default that of the Agent's machine.
+ */
+zone?: string,
+/**
+ * The first day, as YYYY-MM-DD. By default today.
+ */
+from?: string,
+/**
+ * The last day.
+ */
+until?: string,
+/**
+ * How many items it creates before it ends.
+ */
+count?: number, };
+
+export type News = { "type": "item", item: ItemSummary, messages: number, } | { "type": "deleted", item: string, } | { "type": "step", item: string, action: number, step: Step, } | { "type": "asking", item: string, action: number | null, } | { "type": "delta", item: string, action: number | null, text: string, reasoning: boolean, } | { "type": "retrying", item: string, action: number | null, reason: string, millis: number, } | { "type": "counted", item: string, action: number, counters: Counters, } | { "type": "subAgent", item: string, action: number, subAgent: SubAgent, } | { "type": "settings" } | { "type": "schedule", schedule: ScheduleSummary, } | { "type": "scheduleDeleted", schedule: string, } | { "type": "alert", alert: Alert, } | { "type": "overview" };
 
 export type Notice = {
 /**
@@ -474,9 +619,38 @@ export type Notice = {
 seq: number, news: News, };
 
 /**
+ * The occurrence that an item was created for.
+ */
+export type Occasion = { schedule: string, due: string,
+/**
+ * The user asked for it with Run now.
+ */
+rehearsal: boolean, };
+
+/**
  * What is being done for the item outside any Action.
  */
 export type Occupation = "baseline" | "deciding" | "checking";
+
+export type OccurrenceResult = { "type": "started", item: string, } | { "type": "skipped", skip: Skip, };
+
+export type OccurrenceView = {
+/**
+ * Why it was skipped, in words.
+ */
+reason: string | null,
+/**
+ * The item that it created, unless that has been deleted.
+ */
+item: ItemSummary | null,
+/**
+ * From 1, within the schedule.
+ */
+number: number, due: string,
+/**
+ * When it was run or skipped.
+ */
+at: string, rehearsal: boolean, result: OccurrenceResult, };
 
 /**
  * A file that a completed Run wrote.
@@ -488,6 +662,39 @@ export type Output = {
 path: string, action: number, };
 
 /**
+ * What the tray shows.
+ */
+export type Overview = {
+/**
+ * How many items are running, or ready to.
+ */
+working: number,
+/**
+ * The newest ten of the items that need a person.
+ */
+waiting: Array<ItemSummary>, waitingCount: number,
+/**
+ * Those that paused themselves.
+ */
+stalled: Array<ScheduleSummary>, next: Upcoming | null,
+/**
+ * How many items are unread.
+ */
+unread: number,
+/**
+ * Something that `pauseAll` paused is still paused.
+ */
+allPaused: boolean,
+/**
+ * Whether the user wants alerts as notifications on the desktop.
+ */
+notifications: boolean,
+/**
+ * Why the alert command failed, until it next succeeds.
+ */
+hookProblem: string | null, };
+
+/**
  * A wait that ends by itself.
  */
 export type Parked = { until: string, reason: string, };
@@ -497,6 +704,20 @@ export type Parked = { until: string, reason: string, };
  */
 export type Paths = { named: Array<string>, count: number, };
 
+export type Plan = { every: Every,
+/**
+ * Of a weekly plan, from Monday on.
+ */
+weekdays: Array<"Mon" | "Tue" | "Wed" | "Thu" | "Fri" | "Sat" | "Sun">,
+/**
+ * Of a monthly plan. A shorter month has it on its last day.
+ */
+monthDay: number | null,
+/**
+ * As HH:MM:SS.
+ */
+at: string, zone: string, from: string, until: string | null, count: number | null, };
+
 export type Policy = { vp?: VpChoice,
 /**
  * `inherit` (the VP's, else the primary one), `primary`, `fast` or `provider/model`.
@@ -504,6 +725,16 @@ export type Policy = { vp?: VpChoice,
 model?: string, effort?: Effort, };
 
 export type Preset = { name: string, label: string, protocol: Protocol, baseUrl: string, needsKey: boolean, defaultModel: string | null, };
+
+export type Preview = { zone: string,
+/**
+ * With the zone's offset at each.
+ */
+due: Array<string>,
+/**
+ * The local times among them that do not exist, and are skipped.
+ */
+gaps: Array<string>, };
 
 export type Protocol = "anthropic" | "openai-responses" | "openai-chat";
 
@@ -518,6 +749,10 @@ export type Receipt = { id: string, title: string, goal: string,
  * The goal as it was first written.
  */
 requirement: string,
+/**
+ * What models chose where they could have asked.
+ */
+assumptions: Array<Assumption>,
 /**
  * Criteria that the item began with, and that no longer stand.
  */
@@ -539,9 +774,9 @@ markdown: string, };
  * Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
  * again changes nothing, and is answered with the item as it now is.
  */
-export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
+export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "zones" } | { "type": "preview", plan: NewPlan, limit?: number, fromStart?: boolean, schedule?: string, } | { "type": "previewOnce", at: string, zone?: string, } | { "type": "createSchedule", requestId: string, plan: NewPlan, item: NewItem, onlyIf?: string, } | { "type": "changeSchedule", requestId: string, schedule: string, revision?: number, change: ScheduleChange, } | { "type": "deleteSchedule", schedule: string, } | { "type": "schedule", schedule: string, } | { "type": "schedules" } | { "type": "occurrences", schedule: string, before?: number, limit?: number, } | { "type": "overview" } | { "type": "digest", since?: string, } | { "type": "markRead", item: string, } | { "type": "catchUp", until?: string, } | { "type": "pauseAll" } | { "type": "resumeAll" } | { "type": "testAlert" } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
 
-export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> };
+export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "preview", "value": Preview } | { "type": "zones", "value": Zones } | { "type": "schedule", "value": ScheduleView } | { "type": "schedules", "value": Array<ScheduleSummary> } | { "type": "occurrences", "value": Array<OccurrenceView> } | { "type": "overview", "value": Overview } | { "type": "digest", "value": Digest } | { "type": "swept", "value": Swept };
 
 export type Run = {
 /**
@@ -596,6 +831,78 @@ named: Array<Cited>,
  */
 altered: Paths, };
 
+export type ScheduleChange = { "type": "pause" } | { "type": "resume" } | { "type": "cancel" } | { "type": "runNow" } | { "type": "edit", plan?: NewPlan, item?: NewItem, keepAttachments?: Array<string>, onlyIf?: string, };
+
+export type ScheduleState = "active" | "paused" | "needs_attention" | "finished" | "cancelled";
+
+export type ScheduleSummary = { id: string, title: string, status: ScheduleState,
+/**
+ * What a person is needed for, in words.
+ */
+attention: string | null, plan: Plan,
+/**
+ * With the offset of the plan's zone. It lies in the past while no Agent is there to run it.
+ */
+next: string | null,
+/**
+ * How many items its occurrences have created. Rehearsals are not counted.
+ */
+created: number,
+/**
+ * The id of its latest item.
+ */
+latest: string | null, workspace: string,
+/**
+ * What a change is based on. It rises when the status, the plan or the work changes.
+ */
+revision: number,
+/**
+ * Rises with every change of any kind.
+ */
+version: number, createdAt: string, updatedAt: string, };
+
+export type ScheduleView = {
+/**
+ * What each item is made from, in the form that `edit` takes. Its attachments are beside it.
+ */
+item: NewItem, attachments: Array<Attachment>, onlyIf: string | null,
+/**
+ * The next few times, which a paused schedule will skip.
+ */
+upcoming: Preview,
+/**
+ * The newest line of its history.
+ */
+last: OccurrenceView | null,
+/**
+ * How many lines its history has.
+ */
+occurrences: number, id: string, title: string, status: ScheduleState,
+/**
+ * What a person is needed for, in words.
+ */
+attention: string | null, plan: Plan,
+/**
+ * With the offset of the plan's zone. It lies in the past while no Agent is there to run it.
+ */
+next: string | null,
+/**
+ * How many items its occurrences have created. Rehearsals are not counted.
+ */
+created: number,
+/**
+ * The id of its latest item.
+ */
+latest: string | null, workspace: string,
+/**
+ * What a change is based on. It rises when the status, the plan or the work changes.
+ */
+revision: number,
+/**
+ * Rises with every change of any kind.
+ */
+version: number, createdAt: string, updatedAt: string, };
+
 /**
  * A key on its way to the Agent. `Debug` hides it.
  */
@@ -648,6 +955,10 @@ values: Record<string, unknown>,
  */
 blocked: number, };
 
+export type Skip = { "type": "missed" } | { "type": "overlap", item: string, } | { "type": "gap", local: string, } | { "type": "paused" } | { "type": "condition", check: Check, };
+
+export type Skipped = { schedule: string, title: string, occurrence: OccurrenceView, };
+
 export type Source = { action: number, run: number, };
 
 export type Speaker = "user" | "coordinator" | "executor" | "agent";
@@ -661,6 +972,15 @@ unknown: number,
  * In dollars, of the requests whose model has prices.
  */
 cost: number | null, };
+
+/**
+ * The one time at which an item starts by itself.
+ */
+export type Start = { at: string,
+/**
+ * The zone in which it was chosen.
+ */
+zone: string, paused: boolean, };
 
 export type Status = "draft" | "scheduled" | "ready" | "running" | "waiting" | "needs_attention" | "done" | "cancelled";
 
@@ -719,6 +1039,15 @@ export type Suggestion = { command: string,
  */
 source: string, };
 
+/**
+ * What `pauseAll` or `resumeAll` changed.
+ */
+export type Swept = { items: Array<ItemSummary>, schedules: Array<ScheduleSummary>,
+/**
+ * What could not be resumed, such as an item whose time has passed.
+ */
+left: Array<ItemSummary>, };
+
 export type Target = "response" | "workspace_files" | "ask";
 
 export type TestReport = { millis: number,
@@ -748,6 +1077,11 @@ export type Topic = { "type": "plain" } | { "type": "plan", actions: Array<numbe
  */
 export type Underway = { number: number, objective: string, status: ActionStatus, vp: string | null, createdAt: string, };
 
+/**
+ * The next thing to start by itself: an item or a schedule.
+ */
+export type Upcoming = { at: string, title: string, item: string | null, schedule: string | null, };
+
 export type Upload = { name: string, base64: string, };
 
 /**
@@ -763,7 +1097,7 @@ model: string | null, effort: Effort | null, persona: string, };
 
 export type VpChoice = string | Array<string>;
 
-export type Way = { "type": "start" } | { "type": "resume" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" } | { "type": "edit_check" } | { "type": "resolve", action: number, } | { "type": "drop_source", source: number, };
+export type Way = { "type": "start" } | { "type": "resume" } | { "type": "reschedule" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" } | { "type": "edit_check" } | { "type": "resolve", action: number, } | { "type": "drop_source", source: number, };
 
 /**
  * The part of a contract that a refinement may change.
@@ -813,3 +1147,9 @@ export type Written = { item: ItemView, paths: Array<string>,
  * Ignored or too large for checkpoints, and left as they are.
  */
 left: Array<string>, };
+
+export type Zones = {
+/**
+ * That of the Agent's machine, if it is known.
+ */
+own: string | null, all: Array<string>, };

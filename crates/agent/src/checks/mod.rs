@@ -5,7 +5,7 @@ mod running;
 
 pub use cited::{cite, inspect};
 use engine::Abort;
-pub use running::{Wanted, run};
+pub use running::{Wanted, once, run};
 use work::evidence::{CheckEnding, Finding, Ground};
 use work::{Command, Criterion, Fault, FaultKind, Item, Occupation};
 

@@ -123,7 +123,7 @@ async fn weakened(site: &Site, item: &Item, changed: Vec<String>) -> Result<Path
     Ok(tests.into_iter().collect())
 }
 
-async fn once(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {
+pub async fn once(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {
     let shell = site.shell(licence).await;
     let finished = shell.run(command, site.workspace.root(), site.config.work.check_timeout(), abort).await;
     shell.close().await;

@@ -29,6 +29,7 @@ pub struct Config {
     pub work: Work,
     pub commands: Commands,
     pub checkpoints: Checkpoints,
+    pub notifications: Notifications,
     /// By path.
     workspaces: BTreeMap<String, Workspace>,
     pub web: tools::web::Web,
@@ -81,6 +82,7 @@ pub struct Work {
     max_concurrent_actions: Option<Count<12>>,
     check_timeout: Seconds,
     memory: Option<bool>,
+    keep_awake: Option<bool>,
     pub separate_review: bool,
     pub access: Access,
 }
@@ -90,6 +92,15 @@ pub struct Work {
 pub struct Commands {
     pub pass_env: Vec<String>,
     pub writable: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Notifications {
+    desktop: Option<bool>,
+    command: Option<String>,
+    /// The secrets that `command` is given.
+    pub pass_env: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -196,7 +207,8 @@ impl Config {
         let [requests, tokens, run_requests, attempts, failures] = configured.map(|limit| limit.map(u64::from));
         let limits =
             preset.with(&LimitChanges { requests, tokens, run_requests, attempts, failures })?.with(changes)?;
-        Ok(Terms { limits, cache_read_weight: usual.cache_read_weight.map_or(0.1, |weight| weight.0), overnight })
+        let cache_read_weight = usual.cache_read_weight.map_or(Terms::STANDARD.cache_read_weight, |weight| weight.0);
+        Ok(Terms { limits, cache_read_weight, overnight })
     }
 
     pub fn daily_tokens(&self) -> Option<u64> {
@@ -256,6 +268,20 @@ impl Work {
 
     pub fn memory(&self) -> bool {
         self.memory.unwrap_or(true)
+    }
+
+    pub fn keep_awake(&self) -> bool {
+        self.keep_awake.unwrap_or(true)
+    }
+}
+
+impl Notifications {
+    pub fn desktop(&self) -> bool {
+        self.desktop.unwrap_or(true)
+    }
+
+    pub fn command(&self) -> Option<&str> {
+        self.command.as_deref().filter(|command| !command.trim().is_empty())
     }
 }
 

@@ -57,6 +57,8 @@ struct CreateActions {
     /// With the first plan: a name for the item, of at most eight words.
     title: Option<String>,
     actions: Vec<NewAction>,
+    /// Each open question that you settled yourself, in a sentence. Most plans have none.
+    assumptions: Option<Vec<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -104,7 +106,8 @@ impl Arguments for CreateActions {
 
     fn decision(self) -> Decision {
         let actions = self.actions.into_iter().map(|action| (action.brief(), Policy::default())).collect();
-        Decision::CreateActions { message: self.message, title: self.title, actions }
+        let assumptions = self.assumptions.unwrap_or_default();
+        Decision::CreateActions { message: self.message, title: self.title, actions, assumptions }
     }
 }
 

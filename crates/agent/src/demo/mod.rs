@@ -3,7 +3,7 @@
 mod script;
 
 use work::assignment::Assignment;
-use work::{Item, Limits, NewCriterion, NewItem, Target, Terms};
+use work::{Item, NewCriterion, NewItem, Template, Terms};
 
 use crate::Home;
 use crate::failure::Failure;
@@ -19,29 +19,19 @@ pub fn item(home: &Home, id: &str) -> Result<NewItem, Failure> {
     host::files::create_private_dir(&folder)
         .and_then(|()| SAMPLE.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text)))
         .map_err(|cause| home.unusable(&cause))?;
-    Ok(NewItem {
-        id: id.into(),
-        goal: "Make the failing leap year test pass.".into(),
+    let workspace = host::Workspace::open(&folder)?;
+    let template = Template {
         title: Some("Tour: fix the leap year rule".into()),
         criteria: vec![NewCriterion {
             text: Some("The tests pass".into()),
             check: Some("sh test.sh".into()),
             suggested: None,
         }],
-        workspace: host::Workspace::open(&folder)?.root().to_string_lossy().into(),
-        target: Target::WorkspaceFiles,
-        custom_delivery: None,
-        access: work::Access::Workspace,
-        isolation: None,
-        setup: None,
-        attachments: Vec::new(),
-        terms: Terms { limits: Limits::STANDARD, cache_read_weight: 1.0, overnight: false },
+        terms: Terms { cache_read_weight: 1.0, ..Terms::STANDARD },
         memory: false,
-        separate_review: false,
-        link: None,
-        draft: false,
-        scripted: true,
-    })
+        ..Template::new("Make the failing leap year test pass.", &workspace.root().to_string_lossy())
+    };
+    Ok(NewItem { scripted: true, ..NewItem::of(id.into(), template) })
 }
 
 pub fn assignment() -> Assignment {

@@ -139,7 +139,7 @@ async fn written(
 }
 
 pub async fn folder(agent: &Agent, path: &str) -> Result<Folder, Failure> {
-    let path = super::changes::workspace(path)?;
+    let path = super::creating::workspace(path)?;
     let allowed = consent::given(&agent.home, &path);
     off_thread(move || {
         let suggestions = host::suggest::checks(path.as_ref()).into_iter();

@@ -1,9 +1,12 @@
 //! The one dispatcher, for the window and the command line alike.
 
+mod away;
 mod changes;
+mod creating;
 mod files;
 mod providers;
 mod reading;
+mod schedules;
 mod settings;
 
 use std::sync::Arc;
@@ -25,9 +28,9 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             host: agent.kind,
         })),
         Request::Create { request_id, item } => {
-            changes::once(agent, &request_id, changes::create(agent, &request_id, *item)).await
+            changes::once(agent, &request_id, creating::create(agent, &request_id, *item)).await
         }
-        Request::Demo { request_id } => changes::once(agent, &request_id, changes::demo(agent, &request_id)).await,
+        Request::Demo { request_id } => changes::once(agent, &request_id, creating::demo(agent, &request_id)).await,
         Request::Change { request_id, item, revision, change } => {
             changes::once(agent, &request_id, changes::change(agent, &request_id, &item, revision, change)).await
         }
@@ -65,6 +68,33 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::SubAgents { item, action } => reading::sub_agents(agent, &item, action).await,
         Request::Attachment { item, id } => reading::attachment(agent, &item, &id).await,
 
+        Request::Zones => Ok(schedules::zones()),
+        Request::Preview { plan, limit, from_start, schedule } => {
+            schedules::preview(agent, &plan, limit, from_start == Some(true), schedule).await
+        }
+        Request::PreviewOnce { at, zone } => schedules::preview_once(agent, &at, zone.as_deref()),
+        Request::CreateSchedule { request_id, plan, item, only_if } => {
+            schedules::once(agent, &request_id, schedules::create(agent, &request_id, &plan, *item, only_if)).await
+        }
+        Request::ChangeSchedule { request_id, schedule, revision, change } => {
+            let change = schedules::change(agent, &request_id, &schedule, revision, change);
+            schedules::once(agent, &request_id, change).await
+        }
+        Request::DeleteSchedule { schedule } => schedules::delete(agent, &schedule).await,
+        Request::Schedule { schedule } => schedules::show(agent, &schedules::find(agent, &schedule).await?).await,
+        Request::Schedules => schedules::list(agent).await,
+        Request::Occurrences { schedule, before, limit } => {
+            schedules::occurrences(agent, &schedule, before, limit).await
+        }
+
+        Request::Overview => away::overview(agent).await,
+        Request::Digest { since } => away::digest(agent, since.as_deref()).await,
+        Request::MarkRead { item } => away::mark_read(agent, &find(agent, &item).await?, None).await,
+        Request::CatchUp { until } => away::catch_up(agent, until).await,
+        Request::PauseAll => away::pause_all(agent).await,
+        Request::ResumeAll => away::resume_all(agent).await,
+        Request::TestAlert => away::test_alert(agent).await,
+
         Request::Settings => settings::show(agent).await,
         Request::Configure { settings } => settings::configure(agent, &settings).await,
         Request::SaveVp { vp, replaces } => settings::save_vp(agent, &vp, replaces.as_deref()).await,
@@ -88,19 +118,20 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
 
 /// The whole id, from its start.
 pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
-    let start = start.trim();
-    if start.is_empty() {
-        return Err(Failure::invalid("The item's id is empty. `workcenter list` shows the ids."));
-    }
-    let mut ids = agent.store.matching(start).await?;
+    only_match("item", start, agent.store.matching(start.trim()).await?)
+}
+
+/// The one of `ids`, which all begin with `start`. `what` is "item" or "schedule".
+fn only_match(what: &str, start: &str, mut ids: Vec<String>) -> Result<String, Failure> {
     let start = work::text::headline(start, 60);
-    if ids.len() > 1 {
-        return Err(Failure::invalid(format!(
-            "The id {start} is ambiguous: it fits {}. Give more of it.",
-            ids.join(", ")
-        )));
+    let way = format!("`workcenter {}list` shows the ids.", if what == "item" { "" } else { "schedule " });
+    if start.is_empty() {
+        return Err(Failure::invalid(format!("The {what}'s id is empty. {way}")));
+    } else if ids.len() > 1 {
+        let ids = ids.join(", ");
+        return Err(Failure::invalid(format!("The id {start} is ambiguous: it fits {ids}. Give more of it.")));
     }
-    ids.pop().ok_or_else(|| Failure::not_found(format!("There is no item {start}. `workcenter list` shows the ids.")))
+    ids.pop().ok_or_else(|| Failure::not_found(format!("There is no {what} {start}. {way}")))
 }
 
 pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {

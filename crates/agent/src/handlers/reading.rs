@@ -9,7 +9,7 @@ use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::{attachments, journal, runner};
 
-fn page(limit: Option<u32>) -> u32 {
+pub fn page(limit: Option<u32>) -> u32 {
     limit.unwrap_or(50).min(500)
 }
 
@@ -26,7 +26,7 @@ pub async fn list(
         None => None,
     };
     // The items of a folder that is gone can still be listed.
-    let workspace = workspace.map(|path| super::changes::workspace(&path).unwrap_or(path));
+    let workspace = workspace.map(|path| super::creating::workspace(&path).unwrap_or(path));
     let filter = Filter {
         lane,
         statuses,

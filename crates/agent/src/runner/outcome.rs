@@ -44,11 +44,21 @@ pub struct Args {
     files: Option<Vec<String>>,
     /// One for each criterion that you can judge.
     checks: Option<Vec<Claim>>,
+    /// Each choice you made that the user might have made otherwise, in a sentence. Most work has none.
+    assumptions: Option<Vec<String>>,
 }
 
 impl Args {
     pub fn waiting(question: String) -> Self {
-        Self { outcome: Kind::Waiting, summary: question, response: None, question: None, files: None, checks: None }
+        Self {
+            outcome: Kind::Waiting,
+            summary: question,
+            response: None,
+            question: None,
+            files: None,
+            checks: None,
+            assumptions: None,
+        }
     }
 }
 
@@ -213,7 +223,8 @@ impl SubmitOutcome {
                 Judgement { met, note, files: files.clone(), changed: Vec::new(), checkpoint: checkpoint.clone() };
             Finding { criterion, ground: Ground::Judgement(judgement) }
         }));
-        Ok(Completion { summary: args.summary, response: args.response, files, missing, findings, claimed, proposed })
+        let (summary, response, assumptions) = (args.summary, args.response, args.assumptions.unwrap_or_default());
+        Ok(Completion { summary, response, files, missing, findings, claimed, proposed, assumptions })
     }
 }
 

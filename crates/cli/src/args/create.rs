@@ -8,6 +8,27 @@ use super::count;
 
 #[derive(Debug, Args)]
 pub struct New {
+    /// Keep the item as a draft until it is started
+    #[arg(long, display_order = 50)]
+    pub draft: bool,
+    /// Start it then: in RFC 3339, or as a local date and time such as "2027-03-01 09:00"
+    #[arg(long, value_name = "INSTANT", conflicts_with_all = ["draft", "after"], display_order = 51)]
+    pub at: Option<String>,
+    /// The time zone of --at [default: this machine's]
+    #[arg(long, requires = "at", display_order = 52)]
+    pub zone: Option<String>,
+    /// Hold the item until that one is done, and hand it that one's result
+    #[arg(long, value_name = "ID", conflicts_with = "follows", display_order = 53)]
+    pub after: Option<String>,
+    /// Go on from that closed item, with its result
+    #[arg(long, value_name = "ID", display_order = 54)]
+    pub follows: Option<String>,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Debug, Args)]
+pub struct Work {
     /// What is to be achieved; `-` reads it from standard input
     pub goal: String,
     /// The workspace [default: the present folder, or that of the item which this one follows]
@@ -34,15 +55,9 @@ pub struct New {
     /// The title [default: the Coordinator's]
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
-    /// Keep the item as a draft until it is started
+    /// Have models take the most reversible assumption and list it, and ask only when none is safe
     #[arg(long)]
-    pub draft: bool,
-    /// Hold the item until that one is done, and hand it that one's result
-    #[arg(long, value_name = "ID", conflicts_with = "follows")]
-    pub after: Option<String>,
-    /// Go on from that closed item, with its result
-    #[arg(long, value_name = "ID")]
-    pub follows: Option<String>,
+    pub unattended: bool,
     /// Recall no earlier work in this workspace
     #[arg(long)]
     pub no_memory: bool,

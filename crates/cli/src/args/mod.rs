@@ -4,14 +4,15 @@ mod change;
 mod create;
 mod files;
 mod read;
+pub mod schedule;
 mod settings;
 
 use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use work::text::grouped;
 
-pub use change::{ActionSubject, Check, Extend, Reply, Resume, Retry, Subject};
-pub use create::{Access, New, Target};
+pub use change::{ActionSubject, Check, Extend, Guard, Reply, Resume, Retry, Subject};
+pub use create::{Access, New, Target, Work};
 pub use files::{Diff, Folder, Mcp, Report, Reversal};
 pub use read::{Attachment, List, Log};
 pub use settings::{Config, Endpoint, Key, Provider, Vp};
@@ -80,7 +81,7 @@ pub enum Command {
     Report(Report),
     /// Write to the Coordinator or to an Action
     Reply(Reply),
-    /// Start a draft
+    /// Start a draft, or an item that waits for its time
     Start(Subject),
     /// Halt an item, so that it can be resumed
     Stop(Subject),
@@ -88,6 +89,28 @@ pub enum Command {
     Resume(Resume),
     /// End an item for good
     Cancel(Subject),
+    /// Give a time to a draft, or a new one to an item that waits for its time
+    Reschedule {
+        #[command(flatten)]
+        subject: Subject,
+        /// In RFC 3339, or a local date and time such as "2027-03-01 09:00"
+        #[arg(long, value_name = "INSTANT")]
+        at: String,
+        /// The time zone of --at [default: this machine's]
+        #[arg(long)]
+        zone: Option<String>,
+    },
+    /// Have work done every day, week or month
+    #[command(subcommand)]
+    Schedule(schedule::Schedule),
+    /// Print what finished, what is blocked and what was skipped while you were away
+    Digest(schedule::Digest),
+    /// Stop every item that is at work or waits for its time, and pause every schedule
+    PauseAll,
+    /// Resume what `pause-all` paused
+    ResumeAll,
+    /// Send a test to the desktop and to the alert command
+    TestAlert,
     /// Add to an item's budget, without resuming it
     Extend(Extend),
     /// Choose how an item's work is delivered
@@ -162,6 +185,11 @@ pub enum Command {
     Serve,
     /// Say whether an Agent is running; exit 1 if none is
     Status,
+    /// Print the script that completes these commands in a shell
+    Completions {
+        /// The shell that is to load it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]

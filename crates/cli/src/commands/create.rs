@@ -5,7 +5,7 @@ use std::path::Path;
 use api::{ErrorCode, Folder, ItemView, NewItem, Request, Settings, Suggestion};
 use work::{Isolation, LimitChanges, NewCriterion};
 
-use crate::args::New;
+use crate::args::{New, Work};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{self, ways};
@@ -19,8 +19,8 @@ pub async fn add(session: &mut Session, new: New) -> Result<Answer, Failure> {
 }
 
 pub async fn create(session: &mut Session, new: New) -> Result<Box<ItemView>, Failure> {
-    let has_no_check = new.check.is_empty() && !new.suggested;
-    let suggested = if new.suggested { suggestions(session, &new).await? } else { Vec::new() };
+    let has_no_check = new.work.check.is_empty() && !new.work.suggested;
+    let suggested = suggestions(session, &new.work, new.follows.as_deref()).await?;
     let item = store(session, new, suggested).await?;
     // The item exists by now, so a folder that cannot be read is left for its work to report.
     if has_no_check && let Ok(folder) = session.ask(Request::Folder { path: item.summary.workspace.clone() }).await {
@@ -29,8 +29,10 @@ pub async fn create(session: &mut Session, new: New) -> Result<Box<ItemView>, Fa
     Ok(item)
 }
 
-async fn suggestions(session: &mut Session, new: &New) -> Result<Vec<Suggestion>, Failure> {
-    let path = match (&new.dir, &new.follows) {
+/// None, unless they are asked for.
+pub async fn suggestions(session: &mut Session, new: &Work, follows: Option<&str>) -> Result<Vec<Suggestion>, Failure> {
+    let path = match (&new.dir, follows) {
+        _ if !new.suggested => return Ok(Vec::new()),
         (None, Some(earlier)) => session.show(earlier).await?.summary.workspace,
         (dir, _) => input::folder(dir.as_deref().unwrap_or(Path::new(".")))?,
     };
@@ -47,10 +49,10 @@ async fn suggestions(session: &mut Session, new: &New) -> Result<Vec<Suggestion>
 
 async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) -> Result<Box<ItemView>, Failure> {
     // An argument is still in the shell's history after a refusal. Standard input is gone.
-    let would_be_lost = new.goal == input::STANDARD_STREAM && !new.draft;
-    let id = request_id(new.request_id.take());
+    let would_be_lost = new.work.goal == input::STANDARD_STREAM && !new.draft;
+    let id = request_id(new.work.request_id.take());
     let item = new_item(new, suggested)?;
-    let draft = would_be_lost.then(|| NewItem { draft: Some(true), ..item.clone() });
+    let draft = would_be_lost.then(|| NewItem { draft: Some(true), at: None, ..item.clone() });
     let request = |item| Request::Create { request_id: id.clone(), item: Box::new(item) };
 
     let mut refusal = match session.ask(request(item)).await {
@@ -69,8 +71,14 @@ async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) 
     Err(refusal)
 }
 
-pub fn new_item(new: New, mut suggested: Vec<Suggestion>) -> Result<NewItem, Failure> {
-    let here = new.follows.is_none().then_some(Path::new("."));
+pub fn new_item(new: New, suggested: Vec<Suggestion>) -> Result<NewItem, Failure> {
+    let New { draft, at, zone, after, follows, work } = new;
+    let item = new_work(work, suggested, follows.is_none().then_some(Path::new(".")))?;
+    Ok(NewItem { draft: draft.then_some(true), at, zone, after, follows, ..item })
+}
+
+/// `here` is the folder, unless the options name one.
+pub fn new_work(new: Work, mut suggested: Vec<Suggestion>, here: Option<&Path>) -> Result<NewItem, Failure> {
     suggested.retain(|suggestion| !new.check.contains(&suggestion.command));
     let of_check = |check, suggested| NewCriterion { text: None, check: Some(check), suggested };
     let checks = new.check.into_iter().map(|check| of_check(check, None));
@@ -98,8 +106,7 @@ pub fn new_item(new: New, mut suggested: Vec<Suggestion>) -> Result<NewItem, Fai
         }),
         overnight: budget.overnight.then_some(true),
         memory: new.no_memory.then_some(false),
-        draft: new.draft.then_some(true),
-        after: new.after,
-        follows: new.follows,
+        unattended: new.unattended.then_some(true),
+        ..NewItem::default()
     })
 }

@@ -1,32 +1,40 @@
 //! One function for each command.
 
 pub mod attachment;
+mod away;
 pub mod change;
 pub mod create;
 pub mod files;
 pub mod folder;
 pub mod follow;
 mod read;
+mod schedule;
 mod serve;
 pub mod settings;
 mod verify;
 
 use agent::Home;
 use api::{Change, HostKind, Request};
+use clap::CommandFactory;
 
+use crate::args::schedule::Schedule;
 use crate::args::{Cli, Command};
 use crate::failure::Failure;
+use crate::page::Page;
 use crate::session::{Session, request_id};
+use crate::terminal::Answer;
 
 /// Returns the exit code.
 pub async fn carry_out(Cli { command, json }: Cli) -> Result<u8, Failure> {
     let home = Home::locate()?;
     let kind = match command {
         Command::Run { .. } | Command::Wait { .. } | Command::Demo(_) | Command::Verify { .. } => HostKind::Temporary,
+        // It runs the condition.
+        Command::Schedule(Schedule::RunNow(_)) => HostKind::Temporary,
         Command::Serve => HostKind::Serve,
         _ => HostKind::None,
     };
-    if !matches!(command, Command::Status) {
+    if !matches!(command, Command::Status | Command::Completions { .. }) {
         agent::log::start(&home);
     }
     let mut session = Session::new(home, kind);
@@ -48,6 +56,12 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
         Command::Wait { id, watch } => return follow::follow(session, &id, &watch, json).await,
         Command::Verify { id } => return verify::verify(session, id, json).await,
         Command::Serve => return serve::serve(session, json).await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "workcenter", &mut script);
+            let script = String::from_utf8_lossy(&script).into_owned();
+            Ok(Answer::new(Page::default(), &script).piping(script))
+        }
         Command::Attachment(wanted) if attachment::is_for_stdout(&wanted) => {
             return attachment::print(session, &wanted, json).await;
         }
@@ -66,6 +80,14 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
         Command::Start(subject) => change::make(session, subject, Change::Start).await,
         Command::Stop(subject) => change::make(session, subject, Change::Stop).await,
         Command::Cancel(subject) => change::make(session, subject, Change::Cancel).await,
+        Command::Reschedule { subject, at, zone } => {
+            change::make(session, subject, Change::Reschedule { at, zone }).await
+        }
+        Command::Schedule(command) => schedule::carry_out(session, command).await,
+        Command::Digest(wanted) => away::digest(session, wanted).await,
+        Command::PauseAll => away::sweep(session, true).await,
+        Command::ResumeAll => away::sweep(session, false).await,
+        Command::TestAlert => away::test_alert(session).await,
         Command::UndoRefinement(subject) => change::make(session, subject, Change::UndoRefinement).await,
         Command::Deliver { subject, target } => {
             change::make(session, subject, Change::Deliver { target: target.into() }).await

@@ -1,15 +1,21 @@
 //! What is said after a change to an item.
 
 use api::{Change, ItemView};
-use work::status::Lane;
+use work::status::{Lane, Status};
 
-use super::item::{access, target};
+use super::item::{access, target, timing};
 use super::{ways, words};
 use crate::page::{Page, dim, plain};
 
 pub fn of(change: &Change, item: &ItemView) -> Page {
     let done = match change {
         Change::Start => "Started.".into(),
+        Change::Stop | Change::Resume | Change::Reschedule { .. }
+            if item.summary.start.is_some() && item.summary.status == Status::Scheduled =>
+        {
+            timing(&item.summary).unwrap_or_default()
+        }
+        Change::Reschedule { .. } => "Its time has come.".into(),
         Change::Stop => "Stopped.".into(),
         Change::Resume => "Resumed.".into(),
         Change::Cancel => "Cancelled.".into(),

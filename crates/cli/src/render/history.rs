@@ -155,6 +155,7 @@ fn event(event: &Event) -> String {
         Event::Status { status } => format!("Status: {}", spoken(status)),
         Event::Halted { reason } => format!("Halted: {reason}"),
         Event::Parked { until, reason } => format!("Paused until {}: {reason}", moment(*until)),
+        Event::Scheduled { at } => format!("Scheduled for {}", moment(*at)),
         Event::Extended { limits } => format!("Limits: {}", words::limits(*limits)),
         Event::Target { target: chosen } => format!("Delivery: {}", target(*chosen)),
         Event::Access { access: chosen } => format!("Access is {}", access(*chosen)),

@@ -1,14 +1,16 @@
 //! An item: whole, and as the result of a wait or of `verify`.
 
 use api::{ActionView, BudgetView, ItemSummary, ItemView, Meter};
+use work::status::Status;
 use work::text::grouped;
 use work::{Access, ActionStatus, LinkKind, Parked, Run, Target};
 
 use super::words::{self, counted, dotted, duration, moment, size, spoken};
-use super::{changes, proof, ways};
+use super::{changes, proof, schedule, ways};
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
 
 pub const SCRIPTED: &str = "This is the tour. Its model is scripted; the store, the tools and the checks are real.";
+pub const UNATTENDED: &str = "models assume rather than ask, where that is safe";
 
 pub fn whole(item: &ItemView) -> Page {
     let mut page = heading(item);
@@ -76,7 +78,20 @@ fn heading(item: &ItemView) -> Page {
     if let Some(parked) = &summary.parked {
         page.wrap([], [warn(pause(parked))]);
     }
+    if let Some(time) = timing(summary) {
+        page.wrap([], [plain(time)]);
+    }
     page
+}
+
+/// Of an item that waits for its one time.
+pub fn timing(item: &ItemSummary) -> Option<String> {
+    let start = item.start.filter(|_| item.status == Status::Scheduled)?;
+    Some(format!(
+        "{} {}",
+        if start.paused { "Paused. It was to start on" } else { "Starts on" },
+        schedule::start(&start)
+    ))
 }
 
 pub fn pause(parked: &Parked) -> String {
@@ -86,6 +101,10 @@ pub fn pause(parked: &Parked) -> String {
 fn outcome(page: &mut Page, item: &ItemView) {
     page.gap();
     page.append(proof::criteria(item));
+    if !item.assumptions.is_empty() {
+        page.heading("Assumptions");
+    }
+    item.assumptions.iter().for_each(|assumption| page.wrap([warn("  ! ")], [plain(&assumption.text)]));
     if !item.outputs.is_empty() {
         page.gap();
         page.keep([], [bold("Outputs"), dim(format!("  in {}", item.folder))]);
@@ -132,6 +151,13 @@ fn details(item: &ItemView) -> Page {
     }
     if let Some(link) = &item.link {
         page.keep(label(if link.kind == LinkKind::After { "After" } else { "Follows" }), [plain(&link.item)]);
+    }
+    if let Some(occasion) = &item.summary.occasion {
+        let when = if occasion.rehearsal { "Run now".into() } else { format!("due {}", moment(occasion.due)) };
+        page.keep(label("Schedule"), [plain(&occasion.schedule), dim(format!(" · {when}"))]);
+    }
+    if item.unattended {
+        page.wrap(label("Unattended"), [plain(UNATTENDED)]);
     }
     if !item.memory {
         page.keep(label("Memory"), [plain("off")]);

@@ -35,7 +35,7 @@ fn remark(item: &ItemSummary) -> Option<Span> {
     match (&item.attention, &item.parked) {
         (Some(attention), _) if item.lane == Lane::NeedsAttention => Some(warn(headline(attention, 200))),
         (_, Some(parked)) => Some(dim(format!("Paused until {}", moment(parked.until)))),
-        _ => None,
+        _ => super::item::timing(item).map(dim),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Views in, pages out. Nothing here asks the Agent or writes to a stream.
 
+pub mod away;
 pub mod changes;
 pub mod confirmation;
 pub mod diff;
@@ -9,6 +10,7 @@ pub mod item;
 pub mod list;
 pub mod progress;
 mod proof;
+pub mod schedule;
 pub mod settings;
 pub mod ways;
 pub mod words;

@@ -58,7 +58,8 @@ pub fn opening(item: &ItemView) -> Page {
 /// Why nothing is being done, though no person is needed.
 fn hold(item: &ItemView, summary: &ItemSummary) -> Option<String> {
     let link = item.link.as_ref().filter(|_| summary.status == Status::Scheduled);
-    link.map(|link| format!("Held until {} is done.", link.item)).or(summary.parked.as_ref().map(item::pause))
+    let held = link.map(|link| format!("Held until {} is done.", link.item));
+    item::timing(summary).or(held).or(summary.parked.as_ref().map(item::pause))
 }
 
 fn running(summary: &ItemSummary) -> impl Iterator<Item = u32> {

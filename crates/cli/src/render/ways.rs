@@ -105,6 +105,7 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         (Way::Resume, Cause::Fault { kind: FaultKind::Git }) => vec![resume("Accept them, and go on")],
         (Way::Resume, Cause::Fault { kind }) if *kind != FaultKind::Chain => vec![resume("Go on, once it is mended")],
         (Way::Resume, _) => vec![resume("Go on")],
+        (Way::Reschedule, _) => vec![hint("Give it a new time", format!("reschedule {id} --at \"YYYY-MM-DD HH:MM\""))],
         (Way::Extend, _) => {
             let reason = if let Cause::Budget { reason, .. } = need.cause { reason } else { StopReason::Requests };
             vec![extend("Add to the budget", reason), resume("Then go on")]
@@ -184,6 +185,24 @@ pub fn who_works(host: HostKind, item: Option<&ItemSummary>) -> Page {
     let mut page = Page::of([]);
     page.append(explained(text, &Vec::from_iter(wait.into_iter().chain([hint("Work on all items", "serve")]))));
     page
+}
+
+/// Says so when no Agent is there to start what is scheduled.
+pub fn who_keeps_time(host: HostKind) -> Page {
+    let mut page = Page::default();
+    if matches!(host, HostKind::None | HostKind::Temporary) {
+        let text = "Schedules run only while the desktop app or `serve` does, and neither is running.";
+        page = Page::of([]);
+        page.append(explained(text, &[hint("Run the Agent", "serve")]));
+    }
+    page
+}
+
+pub fn after_run_now(item: &ItemSummary, hosted: bool) -> Page {
+    if hosted {
+        return who_works(HostKind::None, Some(item));
+    }
+    hints(&[hint("Follow it", format!("wait {}", item.id))])
 }
 
 pub fn after_interruption(item: &ItemSummary, hosted: bool) -> Page {

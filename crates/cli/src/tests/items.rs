@@ -156,8 +156,8 @@ fn the_follow_up_carries_the_message_through_a_shell_unchanged() {
     let Command::Run { new, .. } = parse(&shown[shown.find("workcenter").unwrap()..]).unwrap().command else {
         panic!()
     };
-    assert_eq!((new.goal.as_str(), new.follows.as_deref()), (message, Some(ID)));
-    assert_eq!(new.attach, [std::path::Path::new("my notes.txt")]);
+    assert_eq!((new.work.goal.as_str(), new.follows.as_deref()), (message, Some(ID)));
+    assert_eq!(new.work.attach, [std::path::Path::new("my notes.txt")]);
 }
 
 #[test]

@@ -11,8 +11,7 @@ use clap::Parser;
 use work::assignment::{Assignment, Policy};
 use work::changes::Paths;
 use work::{
-    Action, ActionStatus, ActionType, Brief, Item, Limits, NewCriterion, NewItem, Run, RunStatus, Terms, Time, Usage,
-    WorkspaceMode,
+    Action, ActionStatus, ActionType, Brief, Item, NewCriterion, NewItem, Run, RunStatus, Time, Usage, WorkspaceMode,
 };
 
 use crate::args::Cli;
@@ -35,28 +34,14 @@ fn parse(line: &str) -> Result<Cli, clap::Error> {
 
 /// Just created, with one check and one criterion in words.
 fn item() -> Item {
-    let new = NewItem {
-        id: ID.into(),
-        goal: "Make add() add".into(),
-        title: None,
+    let template = work::Template {
         criteria: vec![
             NewCriterion { text: None, check: Some("make test".into()), suggested: None },
             NewCriterion { text: Some("It reads well".into()), check: None, suggested: None },
         ],
-        workspace: "/home/user/calc".into(),
-        target: work::Target::WorkspaceFiles,
-        custom_delivery: None,
-        access: work::Access::Workspace,
-        isolation: None,
-        setup: None,
-        attachments: Vec::new(),
-        terms: Terms { limits: Limits::STANDARD, cache_read_weight: 0.1, overnight: false },
-        memory: true,
-        separate_review: false,
-        link: None,
-        draft: false,
-        scripted: false,
+        ..work::Template::new("Make add() add", "/home/user/calc")
     };
+    let new = NewItem::of(ID.into(), template);
     work::create(new, noon()).unwrap().item
 }
 

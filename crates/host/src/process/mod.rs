@@ -4,6 +4,7 @@ mod capture;
 mod child;
 mod environment;
 mod family;
+mod hook;
 mod key_command;
 mod ledger;
 mod login;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use environment::Environment;
+pub use hook::run_hook;
 pub use key_command::read_secret;
 pub use ledger::{descends_from_a_run, end_leftovers};
 pub use server::{Complaints, Launch, Server};

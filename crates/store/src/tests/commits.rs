@@ -34,8 +34,16 @@ async fn a_commit_that_fails_at_any_table_leaves_nothing_behind() {
         after = next.item;
     }
     let (events, messages, journal) = (&events, &messages, &[entry(1, "{}")]);
-    let commit =
-        Commit { before: Some(&before), after: &after, events, messages, request_id: Some("r"), journal, day: today() };
+    let commit = Commit {
+        before: Some(&before),
+        after: &after,
+        events,
+        messages,
+        alert: None,
+        request_id: Some("r"),
+        journal,
+        day: today(),
+    };
 
     let rows = db.rows().await;
     for table in ["requests", "criteria", "actions", "runs", "messages", "events", "journal", "days"] {

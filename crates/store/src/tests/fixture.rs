@@ -22,25 +22,12 @@ pub fn today() -> NaiveDate {
 }
 
 pub fn new_item(id: &str, goal: &str) -> NewItem {
-    NewItem {
-        id: id.into(),
-        goal: goal.into(),
-        title: None,
-        criteria: Vec::new(),
-        workspace: WORKSPACE.into(),
-        target: Target::WorkspaceFiles,
-        custom_delivery: None,
-        access: work::Access::Workspace,
-        isolation: None,
-        setup: None,
-        attachments: Vec::new(),
-        terms: Terms { limits: Limits::STANDARD, cache_read_weight: 0.1, overnight: false },
-        memory: true,
-        separate_review: false,
-        link: None,
-        draft: false,
-        scripted: false,
-    }
+    NewItem::of(id.into(), Template::new(goal, WORKSPACE))
+}
+
+pub fn with(mut new: NewItem, change: impl FnOnce(&mut Template)) -> NewItem {
+    change(&mut new.template);
+    new
 }
 
 pub fn user(change: Change) -> Command {
@@ -59,7 +46,12 @@ pub fn plan(count: usize, workspace: WorkspaceMode) -> Decision {
     let [objective, approach, expected_result] = ["Mend it", "Look, then edit", "It holds"].map(String::from);
     let brief =
         Brief { r#type: ActionType::Implement, objective, approach, expected_result, workspace, sources: Vec::new() };
-    Decision::CreateActions { message: "A plan.".into(), title: None, actions: vec![(brief, Policy::default()); count] }
+    Decision::CreateActions {
+        message: "A plan.".into(),
+        title: None,
+        actions: vec![(brief, Policy::default()); count],
+        assumptions: Vec::new(),
+    }
 }
 
 pub fn begin(duty: Duty) -> Command {
@@ -85,6 +77,7 @@ pub fn completed(summary: &str, findings: Vec<Finding>) -> Outcome {
         missing: Vec::new(),
         claimed: findings.iter().map(|finding| finding.criterion).collect(),
         proposed: Vec::new(),
+        assumptions: vec!["Signs matter.".into()],
         findings,
     })
 }
@@ -94,8 +87,7 @@ pub fn entry(action: u32, json: &str) -> NewEntry {
 }
 
 pub fn commit_of<'a>(before: Option<&'a Item>, next: &'a Transition) -> Commit<'a> {
-    let Transition { item: after, events, messages, .. } = next;
-    Commit { before, after, events, messages, request_id: None, journal: &[], day: today() }
+    Commit::of(before, next, today())
 }
 
 /// Applies the command and commits it. The item moves on only if that succeeds.

@@ -83,7 +83,7 @@ async fn recent_folders_are_those_of_the_users_own_items_that_are_still_there() 
     for (id, folder, scripted) in
         [("a", "/one", false), ("b", "/two", false), ("c", "/one", false), ("d", "/tour", true)]
     {
-        db.add(NewItem { workspace: folder.into(), scripted, ..new_item(id, "Mend it") }).await;
+        db.add(NewItem { scripted, ..with(new_item(id, "Mend it"), |it| it.workspace = folder.into()) }).await;
     }
     assert_eq!(db.store.recent_folders(9).await.unwrap(), ["/one", "/two"]);
     db.store.delete("c").await.unwrap();

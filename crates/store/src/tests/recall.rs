@@ -1,4 +1,4 @@
-use work::{Change, NewItem};
+use work::Change;
 
 use super::fixture::*;
 
@@ -11,7 +11,7 @@ async fn only_done_items_of_the_very_same_workspace_are_recalled() {
     let db = Db::new().await;
     let goal = "Mend the parser";
     for (id, workspace) in [("here", WORKSPACE), ("inside", "/projects/calc/ui"), ("beside", "/projects/calc2")] {
-        db.done(NewItem { workspace: workspace.into(), ..new_item(id, goal) }, "Mended.").await;
+        db.done(with(new_item(id, goal), |it| it.workspace = workspace.into()), "Mended.").await;
     }
     db.add(new_item("open", goal)).await;
     db.step(&mut db.add(new_item("cancelled", goal)).await, |_| user(Change::Cancel)).await;

@@ -41,14 +41,15 @@ pub async fn fill(db: &Db) -> Vec<Item> {
 
 /// An isolated item, in which an Action changed files and an integration has met a conflict.
 async fn apart(db: &Db) -> Item {
-    let new = NewItem {
+    let template = Template {
         custom_delivery: Some("A tagged release".into()),
         access: Access::Full,
         isolation: Some(Isolation { base: Some("trunk".into()) }),
         setup: Some("npm ci".into()),
-        ..new_item("apart", "Split the parser")
+        unattended: true,
+        ..Template::new("Split the parser", WORKSPACE)
     };
-    let mut item = db.add(new).await;
+    let mut item = db.add(NewItem::of("apart".into(), template)).await;
     let it = &mut item;
     let paths = || Paths::from_iter(["src/parser.py".to_owned()]);
     let isolated = |action| Fact::Isolated { action, worktree: Worktree::new("/worktree".into(), "b1".into()) };
@@ -73,7 +74,10 @@ async fn apart(db: &Db) -> Item {
     db.step(it, |item| Command::Submit { duty: item.duties()[0], outcome: completed("Apart.", vec![ran(0)]) }).await;
     let brief = Brief { workspace: WorkspaceMode::Integrate, sources: vec![2], ..it.actions[1].brief.clone() };
     let actions = vec![(brief, Policy::default())];
-    db.step(it, |item| decide(item, Decision::CreateActions { message: "Join.".into(), title: None, actions })).await;
+    db.step(it, |item| {
+        decide(item, Decision::CreateActions { message: "Join.".into(), title: None, actions, assumptions: Vec::new() })
+    })
+    .await;
     db.step(it, |item| Command::Unmerged { duty: item.duties()[0], paths: paths() }).await;
     db.store.put_sub_agent("apart", (3, 1), r#"{"task":"Look"}"#).await.unwrap();
     let journal = Journal { action: 3, sub_agent: Some(1) };
@@ -90,7 +94,8 @@ async fn rich(db: &Db) -> Item {
     let notes = Attachment { id: "5e1a".into(), name: "笔记.txt".into(), media_type: "text/plain".into(), bytes: 12 };
     let link = Some(Link { item: "done".into(), kind: LinkKind::FollowUp, result: Some("A wombat sign".into()) });
     let new = new_item("rich", "修复加法函数 🙂\nIt's \"add\"");
-    let mut item = db.add(NewItem { criteria, attachments: vec![notes.clone()], link, ..new }).await;
+    let new = with(new, |it| (it.criteria, it.attachments) = (criteria, vec![notes.clone()]));
+    let mut item = db.add(NewItem { link, ..new }).await;
     let it = &mut item;
     db.step(it, |item| Command::Baseline { duty: item.duties()[0], checks: vec![check(1)] }).await;
     db.step(it, |_| say("Speed does not matter.")).await;

@@ -1,4 +1,4 @@
-use work::{Decision, NewCriterion, NewItem};
+use work::{Decision, NewCriterion};
 
 use super::fixture::*;
 use crate::{Error, Filter};
@@ -17,9 +17,10 @@ async fn assert_finds(goals: &[&str], searches: &[(&str, &str)]) {
 #[tokio::test]
 async fn search_covers_title_goal_criteria_conversation_and_outputs() {
     let db = Db::new().await;
-    db.done(NewItem { title: Some("Aardvark".into()), ..new_item("7f3a", "Feed the badger") }, "A wombat did it").await;
+    db.done(with(new_item("7f3a", "Feed the badger"), |it| it.title = Some("Aardvark".into())), "A wombat did it")
+        .await;
     let criteria = vec![NewCriterion { text: Some("The ferret is fed".into()), check: None, suggested: None }];
-    let mut other = db.add(NewItem { criteria, ..new_item("other", "Feed the rest") }).await;
+    let mut other = db.add(with(new_item("other", "Feed the rest"), |it| it.criteria = criteria)).await;
     db.step(&mut other, |_| say("Mind the quokka.")).await;
     for search in ["7f3", "aardvark", "badger", "wombat", "subtraction", "src/calc.py", "badger wombat"] {
         assert_eq!(db.find(search).await, "7f3a", "{search}");

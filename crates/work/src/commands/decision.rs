@@ -26,7 +26,10 @@ pub(super) fn named(item: &Item, decision: &Decision) -> Vec<u32> {
 pub(super) fn carry_out(step: &mut Step, decision: Decision, asked_by_user: bool) -> Result<(), Refusal> {
     let mut then_guide = Vec::new();
     let (name, message, topic) = match decision {
-        Decision::CreateActions { message, title, actions } => ("CreateActions", message, plan(step, title, actions)?),
+        Decision::CreateActions { message, title, actions, assumptions } => {
+            step.assume(None, &assumptions)?;
+            ("CreateActions", message, plan(step, title, actions)?)
+        }
         Decision::GuideActions { guidance, .. } if guidance.is_empty() => {
             return Err(Refusal::Empty { what: "list of guidance" });
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Step, spending};
 use crate::{
-    ActionStatus, Charge, Duty, Event, Fault, FaultKind, Halt, LinkKind, Parked, Phase, Refusal, RunStatus, Time, fence,
+    ActionStatus, Charge, Duty, Event, Fault, FaultKind, Halt, Parked, Phase, Refusal, RunStatus, Time, fence,
 };
 
 /// A provider that has not answered after this many waits in a row needs a person.
@@ -18,10 +18,13 @@ const LONGEST_WAIT: Duration = Duration::from_hours(7 * 24);
 pub(crate) fn meet(step: &mut Step, duty: Duty, fault: Fault, retry_after: Option<Duration>) -> Result<(), Refusal> {
     fence::duty(&step.item, duty)?;
     // An endpoint that has never answered is likely mistyped or not running, and the user is likely still there.
-    // Neither holds for an item that began by itself when another was done.
-    let is_chained = step.item.link.as_ref().is_some_and(|link| link.kind == LinkKind::After);
-    let (answered, parks) = (step.item.budget.answered || is_chained, step.item.parks);
+    // Neither holds for an item that began by itself, perhaps on a machine whose network is still waking up.
+    let (answered, parks) = (step.item.budget.answered || step.item.began_by_itself(), step.item.parks);
     let passes_by_itself = match fault.kind {
+        // A schedule's item that waited for good would have every later occurrence skipped, without a word.
+        FaultKind::Network if step.item.occasion.is_some() && !step.item.budget.answered => {
+            answered && parks < MAX_PARKS
+        }
         FaultKind::Network => answered,
         FaultKind::Outage => (answered || retry_after.is_some()) && parks < MAX_PARKS,
         FaultKind::RateLimit => parks < MAX_PARKS,

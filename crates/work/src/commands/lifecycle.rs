@@ -1,16 +1,16 @@
 //! Creating, starting, stopping and ending an item.
 
-use super::Step;
+use super::{Step, timing};
 use crate::{
     Access, ActionStatus, Budget, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
     RunStatus, Target, Time, Wake, contract, status, text,
 };
 
-const FALLBACK_TITLE: usize = 60;
-
 pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
+    let NewItem { id, template: new, link, draft, start, occasion, scripted } = new;
     let goal = text::required("goal", &new.goal, text::LONG)?;
-    let title = text::optional("title", new.title.as_deref().unwrap_or_default(), text::SHORT)?;
+    let title_is_final = text::optional("title", new.title.as_deref().unwrap_or_default(), text::SHORT)?.is_some();
+    let title = new.shown_title();
     let short = |what, text: Option<String>| text::optional(what, &text.unwrap_or_default(), text::SHORT);
     let custom_delivery = short("delivery text", new.custom_delivery)?;
     let mut contract = Contract {
@@ -26,17 +26,18 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         attachments: Vec::new(),
         memory: new.memory,
         separate_review: new.separate_review,
+        unattended: new.unattended,
         replaced: None,
     };
     contract.attach(&new.attachments)?;
     let item = Item {
-        id: new.id,
+        id,
         revision: 0,
         control: 1,
         created_at: now,
         updated_at: now,
-        title_is_final: title.is_some(),
-        title: title.unwrap_or_else(|| text::headline(&goal, FALLBACK_TITLE)),
+        title_is_final,
+        title,
         requirement: goal,
         first_criteria: contract.criteria.iter().filter(|it| !it.from_goal).map(|it| it.text.clone()).collect(),
         needs_baseline: contract.criteria.iter().any(|criterion| criterion.check.is_some()),
@@ -54,14 +55,22 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         unrecorded: None,
         worktree: None,
         vanished: Vec::new(),
-        link: new.link,
-        scripted: new.scripted,
+        link,
+        scripted,
+        start: None,
+        occasion,
+        unread: None,
+        needed_person: false,
+        assumptions: Vec::new(),
     };
     let mut step = Step::after(item, now);
     step.events.push(Event::Created);
     step.wake(Wake::Started);
-    if !new.draft {
-        open(&mut step);
+    match start {
+        Some(_) if draft => return Err(Refusal::TwoStarts),
+        Some(start) => timing::reschedule(&mut step, start)?,
+        None if draft => {}
+        None => open(&mut step),
     }
     Ok(step)
 }
@@ -71,14 +80,15 @@ fn open(step: &mut Step) {
     step.item.phase = if is_held { Phase::Held } else { Phase::Open };
 }
 
-fn not_now(step: &Step, verb: &'static str) -> Result<(), Refusal> {
+pub(super) fn not_now(step: &Step, verb: &'static str) -> Result<(), Refusal> {
     Err(Refusal::NotNow { verb, status: status::status(&step.item) })
 }
 
 pub(crate) fn start(step: &mut Step) -> Result<(), Refusal> {
-    if step.item.phase != Phase::Draft {
+    if !matches!(step.item.phase, Phase::Draft | Phase::Timed) {
         return not_now(step, "started");
     }
+    step.item.start = None;
     open(step);
     Ok(())
 }
@@ -86,6 +96,7 @@ pub(crate) fn start(step: &mut Step) -> Result<(), Refusal> {
 pub(crate) fn stop(step: &mut Step) -> Result<(), Refusal> {
     match step.item.phase {
         Phase::Draft => return not_now(step, "stopped"),
+        Phase::Timed => return timing::pause(step, true),
         // The reason stays, since only extending and resuming clear a budget stop.
         Phase::Halted(Halt::Budget(_) | Halt::Stopped) => {}
         _ => step.halt(Halt::Stopped),
@@ -101,6 +112,7 @@ pub(crate) fn resume(step: &mut Step) -> Result<(), Refusal> {
             }
         }
         Phase::Halted(_) => {}
+        Phase::Timed => return timing::pause(step, false),
         Phase::Open if step.item.parked.is_some() => step.unpark(),
         _ => return not_now(step, "resumed"),
     }

@@ -11,5 +11,6 @@ pub(crate) mod proof;
 pub(crate) mod run;
 pub(crate) mod spending;
 mod step;
+pub(crate) mod timing;
 
 pub(crate) use step::Step;

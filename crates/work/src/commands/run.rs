@@ -129,6 +129,7 @@ impl Completion {
 
 fn complete(step: &mut Step, number: u32, summary: &str, mut completion: Completion) -> Result<(), Refusal> {
     let response = text::optional("response", completion.response.as_deref().unwrap_or_default(), text::LONG)?;
+    step.assume(Some(number), &completion.assumptions)?;
     let objections = completion.objections(&step.item.contract);
     let is_isolated = step.item.action(number)?.is_isolated();
     for criterion in step.item.contract.criteria.iter_mut().filter(|_| !is_isolated) {

@@ -3,11 +3,12 @@
 use super::integration;
 use crate::evidence::{Evidence, Finding, Ground, Source};
 use crate::{
-    Action, ActionStatus, Duty, Event, Halt, Item, Letter, Message, Phase, Refusal, RunStatus, Speaker, Time, Topic,
-    Transition, Wake, Wording, duty, status,
+    Action, ActionStatus, Assumption, Duty, Event, Halt, Item, Letter, Message, Phase, Refusal, RunStatus, Speaker,
+    Time, Topic, Transition, Wake, Wording, duty, status, text,
 };
 
 const MAX_UNHEARD: usize = 50;
+const MAX_ASSUMPTIONS: usize = 200;
 
 pub(crate) struct Step {
     pub item: Item,
@@ -25,7 +26,7 @@ impl Step {
     }
 
     pub fn finish(mut self, before: Option<&Item>) -> Transition {
-        let control = |item: &Item| (item.phase.clone(), item.budget.terms.limits, item.contract.revision);
+        let control = |item: &Item| (item.phase.clone(), item.start, item.budget.terms.limits, item.contract.revision);
         if before.is_some_and(|before| control(before) != control(&self.item)) {
             self.item.control += 1;
         }
@@ -35,13 +36,26 @@ impl Step {
         }
         let effects = duty::effects(&before.map(Item::duties).unwrap_or_default(), &self.item.duties());
         let Self { item, events, messages, reservation, .. } = self;
-        Transition { item, events, messages, effects, reservation }
+        Transition { item, events, messages, effects, reservation, alert: None }
     }
 
     pub fn say(&mut self, from: Speaker, action: Option<u32>, text: &str, topic: Topic) -> &mut Message {
         self.item.messages += 1;
         let (number, at) = (self.item.messages, self.now);
         self.messages.push_mut(Message { number, at, from, action, text: text.into(), topic, attachments: Vec::new() })
+    }
+
+    pub fn assume(&mut self, action: Option<u32>, texts: &[String]) -> Result<(), Refusal> {
+        let all = &mut self.item.assumptions;
+        for given in texts {
+            let text = text::optional("assumption", given, 2_000)?;
+            let new = text.filter(|text| all.iter().all(|known| known.text != *text));
+            all.extend(new.map(|text| Assumption { action, text }));
+            if all.len() > MAX_ASSUMPTIONS {
+                return Err(Refusal::TooMany { what: "assumptions in one item", limit: MAX_ASSUMPTIONS });
+            }
+        }
+        Ok(())
     }
 
     pub fn wake(&mut self, wake: Wake) {
@@ -112,7 +126,7 @@ impl Step {
                 self.end_run(action, RunStatus::Interrupted, why)?;
                 self.move_action(action, ActionStatus::Ready)?;
             }
-            Duty::Unpark { .. } => {}
+            Duty::Unpark { .. } | Duty::Await { .. } => {}
         }
         Ok(())
     }

@@ -64,7 +64,7 @@ fn a_missing_vp_is_a_fault_and_nobody_stands_in() {
 #[test]
 fn a_review_goes_to_someone_else_and_must_where_it_is_separate() {
     let built = |separate| {
-        let mut job = Job::with(|new| new.separate_review = separate).planned(&[WRITE, REVIEW]);
+        let mut job = Job::with(|new| new.template.separate_review = separate).planned(&[WRITE, REVIEW]);
         job.run(1, completed(&[]));
         job
     };

@@ -101,7 +101,8 @@ fn what_is_paid_for_outlives_a_budget_stop_but_asks_for_no_more() {
 
 fn at_the_limit_of_a_run(overnight: bool, progressing: bool, requests: u64) -> Job {
     let limits = Limits { run_requests: 1, requests, ..Limits::STANDARD };
-    let (mut job, duty) = Job::with(|new| new.terms = Terms { limits, overnight, ..new.terms }).running();
+    let (mut job, duty) =
+        Job::with(|new| new.template.terms = Terms { limits, overnight, ..new.template.terms }).running();
     job.request(duty, 100, used(10));
     assert_eq!(job.ask(Command::Reserve { duty, tokens: 100, progressing, day: None }), None);
     job

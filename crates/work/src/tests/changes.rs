@@ -58,8 +58,8 @@ fn adopting_keeps_the_evidence_and_its_flag_and_editing_drops_it() {
 #[test]
 fn a_suggested_check_and_custom_delivery_text_leave_the_goal_a_criterion() {
     let job = Job::with(|new| {
-        new.criteria = vec![NewCriterion { suggested: Some(true), ..by_command(CHECK) }];
-        new.custom_delivery = Some("A release on the registry".into());
+        new.template.criteria = vec![NewCriterion { suggested: Some(true), ..by_command(CHECK) }];
+        new.template.custom_delivery = Some("A release on the registry".into());
     });
     assert_eq!(job.criteria(), ["`make test` passes", GOAL, "To deliver: A release on the registry"]);
     assert_eq!((job.item.contract.target, job.item.contract.access), (Target::WorkspaceFiles, Access::Workspace));
@@ -67,7 +67,7 @@ fn a_suggested_check_and_custom_delivery_text_leave_the_goal_a_criterion() {
 
 #[test]
 fn a_change_of_access_ends_the_run_that_had_the_old_one() {
-    let (mut job, _) = Job::with(|new| new.access = Access::Full).running();
+    let (mut job, _) = Job::with(|new| new.template.access = Access::Full).running();
     job.user(Change::Access(Access::Workspace));
     job.begin(1);
     let runs: Vec<_> = job.action(1).runs.iter().map(|run| (run.status, run.access)).collect();

@@ -59,7 +59,7 @@ fn a_message_that_cannot_be_delivered_is_refused_by_name() {
 
 #[test]
 fn a_file_may_be_sent_without_words_and_counts_once() {
-    let mut job = Job::with(|new| new.attachments = vec![attachment("a.txt", 1)]).planned(&[WRITE]);
+    let mut job = Job::with(|new| new.template.attachments = vec![attachment("a.txt", 1)]).planned(&[WRITE]);
     let attachments = vec![attachment("a.txt", 1), attachment("b.txt", 1)];
     job.user(Change::Reply {
         text: String::new(),

@@ -26,7 +26,7 @@ fn the_basis_says_who_decided() {
 
 #[test]
 fn the_users_checks_run_before_the_coordinator_and_one_that_passed_is_flagged() {
-    let mut job = Job::with(|new| new.criteria = vec![by_command(CHECK)]);
+    let mut job = Job::with(|new| new.template.criteria = vec![by_command(CHECK)]);
     assert_eq!(job.try_decide(plan(&[WRITE])), Err(Refusal::Late));
     job.must(Command::Baseline { duty: job.item.duties()[0], checks: vec![check(CHECK, 0)] });
     assert_eq!(job.standing(1), (Unverified, None, vec![Flag::PassedBefore]));
@@ -148,7 +148,7 @@ fn a_judgement_holds_only_while_its_files_are_as_they_were() {
 #[test]
 fn where_review_is_separate_whoever_did_the_work_cannot_attest_it() {
     for kind in [WRITE, (ActionType::Research, WorkspaceMode::Shared)] {
-        let mut job = Job::with(|new| new.separate_review = true).planned(&[kind]);
+        let mut job = Job::with(|new| new.template.separate_review = true).planned(&[kind]);
         job.run(1, completed(&[judged(1, true, &[])]));
         assert_eq!(job.standing(1), (Unverified, Some(Attested), vec![Flag::OwnWork]));
         job.decide(plan(&[REVIEW]));
@@ -172,7 +172,7 @@ fn passing_checks_do_not_complete_an_item_whose_work_is_not_over() {
 #[test]
 fn the_response_is_the_latest_that_a_completed_run_gave() {
     let saying = |text: &str| Outcome::Completed(Completion { response: Some(text.into()), ..claim(&[]) });
-    let mut job = found(Job::with(|new| new.target = Target::Response), &[judged(1, true, &[])]);
+    let mut job = found(Job::with(|new| new.template.target = Target::Response), &[judged(1, true, &[])]);
     assert!(job.gaps().contains("no completed Action gave one"));
     job.decide(plan(&[READ, READ, READ]));
     [(3, "Earlier"), (2, "Later"), (4, " ")].into_iter().for_each(|(action, text)| job.run(action, saying(text)));

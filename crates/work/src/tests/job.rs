@@ -28,13 +28,13 @@ impl Job {
     }
 
     pub fn limited(set: impl FnOnce(&mut Limits)) -> Self {
-        Self::with(|new| set(&mut new.terms.limits))
+        Self::with(|new| set(&mut new.template.terms.limits))
     }
 
     /// With the user's check as its first criterion, which failed before any work.
     pub fn checked(in_words_too: &[&str]) -> Self {
         let others = in_words_too.iter().map(|text| in_words(text));
-        let mut job = Self::with(|new| new.criteria = [by_command(CHECK)].into_iter().chain(others).collect());
+        let mut job = Self::with(|new| new.template.criteria = [by_command(CHECK)].into_iter().chain(others).collect());
         job.must(Command::Baseline { duty: job.item.duties()[0], checks: vec![check(CHECK, 1)] });
         job
     }

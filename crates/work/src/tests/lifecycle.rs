@@ -31,19 +31,25 @@ fn with_no_criteria_the_goal_is_the_criterion() {
 
 #[test]
 fn what_cannot_be_an_item_is_refused_by_name() {
-    assert_eq!(refusal(|new| new.goal = " \n".into()), Refusal::Empty { what: "goal" });
-    assert_eq!(refusal(|new| new.goal = "好".repeat(100_001)), Refusal::TooLong { what: "goal", limit: 100_000 });
-    assert_eq!(refusal(|new| new.criteria = vec![by_command(" ")]), Refusal::Empty { what: "check" });
-    assert_eq!(refusal(|new| new.criteria = vec![in_words("")]), Refusal::Empty { what: "criterion" });
-    assert_eq!(refusal(|new| new.criteria = vec![in_words("a"); 51]), Refusal::TooMany { what: "criteria", limit: 50 });
+    assert_eq!(refusal(|new| new.template.goal = " \n".into()), Refusal::Empty { what: "goal" });
+    assert_eq!(
+        refusal(|new| new.template.goal = "好".repeat(100_001)),
+        Refusal::TooLong { what: "goal", limit: 100_000 }
+    );
+    assert_eq!(refusal(|new| new.template.criteria = vec![by_command(" ")]), Refusal::Empty { what: "check" });
+    assert_eq!(refusal(|new| new.template.criteria = vec![in_words("")]), Refusal::Empty { what: "criterion" });
+    assert_eq!(
+        refusal(|new| new.template.criteria = vec![in_words("a"); 51]),
+        Refusal::TooMany { what: "criteria", limit: 50 }
+    );
     for weight in [-0.1, 1.1, f64::NAN] {
-        assert_eq!(refusal(|new| new.terms.cache_read_weight = weight), Refusal::BadWeight);
+        assert_eq!(refusal(|new| new.template.terms.cache_read_weight = weight), Refusal::BadWeight);
     }
 }
 
 #[test]
 fn windows_line_ends_do_not_count_against_the_length_of_a_goal() {
-    let job = Job::with(|new| new.goal = "a\r\n".repeat(50_000));
+    let job = Job::with(|new| new.template.goal = "a\r\n".repeat(50_000));
     assert_eq!(job.item.contract.goal.len(), 99_999);
 }
 
@@ -51,21 +57,21 @@ fn windows_line_ends_do_not_count_against_the_length_of_a_goal() {
 fn attachments_are_limited_in_size_number_and_total() {
     let files = |count, bytes| (1..=count).map(|number| attachment(&format!("{number}.txt"), bytes)).collect();
     let most = Attachment::MAX_BYTES;
-    assert_eq!(Job::with(|new| new.attachments = files(10, most / 2)).item.contract.attachments.len(), 10);
+    assert_eq!(Job::with(|new| new.template.attachments = files(10, most / 2)).item.contract.attachments.len(), 10);
     let no_room = |name: &str| Refusal::NoRoomForAttachment { name: name.into() };
-    assert_eq!(refusal(|new| new.attachments = files(11, 1)), no_room("11.txt"));
-    assert_eq!(refusal(|new| new.attachments = files(6, most)), no_room("6.txt"));
+    assert_eq!(refusal(|new| new.template.attachments = files(11, 1)), no_room("11.txt"));
+    assert_eq!(refusal(|new| new.template.attachments = files(6, most)), no_room("6.txt"));
     let too_large = Refusal::AttachmentTooLarge { name: "1.txt".into() };
-    assert_eq!(refusal(|new| new.attachments = files(1, most + 1)), too_large);
+    assert_eq!(refusal(|new| new.template.attachments = files(1, most + 1)), too_large);
 }
 
 #[test]
 fn the_first_plan_names_an_item_that_the_user_did_not() {
     let titles = |given: Option<&str>, offered: [Option<&str>; 2]| {
-        let mut job = Job::with(|new| new.title = given.map(String::from));
+        let mut job = Job::with(|new| new.template.title = given.map(String::from));
         for (number, title) in (1..).zip(offered) {
             let (title, actions) = (title.map(String::from), vec![brief(READ, &[])]);
-            job.decide(Decision::CreateActions { message: "A plan.".into(), title, actions });
+            job.decide(Decision::CreateActions { message: "A plan.".into(), title, actions, assumptions: Vec::new() });
             job.run(number, completed(&[]));
         }
         job.item.title

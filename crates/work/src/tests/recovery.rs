@@ -33,7 +33,7 @@ fn a_turn_or_a_baseline_that_a_crash_cut_off_is_taken_again() {
     crash(&mut job, &[]);
     assert_eq!((job.status(), job.item.duties(), job.item.budget.failures), (Status::Ready, vec![job.turn()], 0));
 
-    let mut job = Job::with(|new| new.criteria = vec![by_command(CHECK)]);
+    let mut job = Job::with(|new| new.template.criteria = vec![by_command(CHECK)]);
     job.must(Command::Attend { duty: job.item.duties()[0], occupation: Occupation::Baseline });
     crash(&mut job, &[]);
     assert!(matches!(job.item.duties()[..], [Duty::Baseline { .. }]));

@@ -51,7 +51,7 @@ fn no_refinement_drops_or_rewrites_a_users_check() {
 
 #[test]
 fn an_item_is_never_left_without_a_criterion() {
-    let job = Job::with(|new| new.criteria = vec![in_words("It is tidy")]);
+    let job = Job::with(|new| new.template.criteria = vec![in_words("It is tidy")]);
     assert_eq!(refined(job, None, Some(&[])).criteria(), [GOAL]);
 }
 

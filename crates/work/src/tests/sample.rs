@@ -18,25 +18,11 @@ pub fn noon() -> Time {
 }
 
 pub fn new_item() -> NewItem {
-    NewItem {
-        id: "first".into(),
-        goal: GOAL.into(),
-        title: None,
-        criteria: Vec::new(),
-        workspace: "/projects/calc".into(),
-        target: Target::WorkspaceFiles,
-        custom_delivery: None,
-        access: Access::Workspace,
-        isolation: None,
-        setup: None,
-        attachments: Vec::new(),
-        terms: Terms { limits: Limits::STANDARD, cache_read_weight: 0.1, overnight: false },
-        memory: true,
-        separate_review: false,
-        link: None,
-        draft: false,
-        scripted: false,
-    }
+    NewItem::of("first".into(), Template::new(GOAL, "/projects/calc"))
+}
+
+pub fn tomorrow() -> schedule::Start {
+    schedule::Start { at: noon() + chrono::TimeDelta::days(1), zone: chrono_tz::UTC, paused: false }
 }
 
 pub fn by_command(command: &str) -> NewCriterion {
@@ -65,7 +51,7 @@ pub fn brief((r#type, workspace): (ActionType, WorkspaceMode), sources: &[u32]) 
 }
 
 pub fn create_actions(actions: Vec<(Brief, Policy)>) -> Decision {
-    Decision::CreateActions { message: "Here is the plan.".into(), title: None, actions }
+    Decision::CreateActions { message: "Here is the plan.".into(), title: None, actions, assumptions: Vec::new() }
 }
 
 pub fn plan(kinds: &[(ActionType, WorkspaceMode)]) -> Decision {
@@ -136,6 +122,7 @@ pub fn judged(criterion: u32, met: bool, changed: &[&str]) -> Finding {
 /// Claims every criterion that it has a finding for.
 pub fn claim(findings: &[Finding]) -> Completion {
     Completion {
+        assumptions: Vec::new(),
         summary: "Mended.".into(),
         response: None,
         files: Vec::new(),

@@ -23,14 +23,18 @@ pub fn item(rng: &mut Rng) -> NewItem {
         attempts: rng.u64(1..=3),
         failures: rng.u64(1..=3),
     };
-    NewItem {
+    let template = Template {
         criteria: [by_command(CHECK), in_words("It is tidy")].into_iter().filter(|_| rng.bool()).collect(),
         target: target(rng),
         terms: Terms { limits, cache_read_weight: 0.5, overnight: one_in(rng, 3) },
         separate_review: one_in(rng, 4),
-        link: after("earlier").filter(|_| one_in(rng, 8)),
-        draft: one_in(rng, 8),
-        ..new_item()
+        ..new_item().template
+    };
+    match rng.u8(..8) {
+        0 => NewItem { template, start: Some(tomorrow()), ..new_item() },
+        _ => {
+            NewItem { template, link: after("earlier").filter(|_| one_in(rng, 8)), draft: one_in(rng, 8), ..new_item() }
+        }
     }
 }
 
@@ -66,6 +70,7 @@ pub fn next(rng: &mut Rng, item: &Item) -> Command {
 /// What a user does to take it.
 pub fn way_out(way: Way) -> Change {
     match way {
+        Way::Reschedule => Change::Reschedule(tomorrow()),
         Way::Start => Change::Start,
         Way::Resume | Way::Settings => Change::Resume,
         Way::Extend => {
@@ -123,6 +128,7 @@ fn in_the_name_of(rng: &mut Rng, item: &Item, duty: Duty) -> Command {
         (_, 4) => Command::Note { duty, text: "For the record.".into() },
         (_, 5) => Command::CoordinatorFailed { duty, reason: "It only talked.".into() },
         (_, 6..8) => Command::RunFailed { duty, reason: "No outcome.".into() },
+        (Duty::Await { .. }, _) => Command::Arrive { duty },
         (Duty::Unpark { .. }, _) => Command::Unpark { duty },
         (Duty::Execute { .. }, _) if action.is_some_and(|action| action.running().is_none()) => {
             if let Some(preparation) = action.and_then(|action| prepare(rng, item, action, duty)) {
@@ -209,6 +215,7 @@ fn outcome(rng: &mut Rng, item: &Item) -> Outcome {
     });
     let findings: Vec<_> = findings.collect();
     Outcome::Completed(Completion {
+        assumptions: Vec::new(),
         response: rng.bool().then(|| "It adds now.".into()),
         files: vec![file("calc.py", if one_in(rng, 6) { "b" } else { "a" })],
         missing: Vec::from_iter(one_in(rng, 8).then(|| "report.md".into())),

@@ -65,6 +65,7 @@ impl Referee {
             | Reserve { duty, .. }
             | Fault { duty, .. }
             | Unpark { duty }
+            | Arrive { duty }
             | Note { duty, .. } => assert!(self.tasks.contains(duty), "a stale duty changed the item"),
             Decide { seen, decision } => {
                 assert!(self.tasks.contains(&Duty::Coordinate { turn: seen.turn }), "a turn that is over decided");
@@ -83,7 +84,7 @@ impl Referee {
             Inspect { contract, epoch, .. } => {
                 assert_eq!((*contract, *epoch), (before.contract.revision, before.epoch), "a stale look was recorded");
             }
-            Record(_) | Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } => {}
+            Record(_) | Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } | Read => {}
         }
         if let Begin { duty, .. } = command {
             assert!(self.begun.insert(*duty), "two Runs share one fence");

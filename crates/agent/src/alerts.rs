@@ -1,0 +1,123 @@
+//! Hands each alert to the user's command. An alert stays in the store until that has been done, or given up.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use api::News;
+use engine::Abort;
+use host::process::{Ending, Environment, run_hook};
+use store::QueuedAlert;
+use tokio::sync::Notify;
+use work::Alert;
+use work::text::clip;
+
+use crate::agent::{Agent, locked};
+use crate::config::Config;
+use crate::failure::{Failure, internal};
+
+const TIMEOUT: Duration = Duration::from_secs(30);
+/// Before the second try and the third, which is the last. A network may still be waking up.
+const WAITS: [Duration; 2] = [Duration::from_secs(20), Duration::from_mins(2)];
+/// How long a stopping Agent waits for the command. What is left is handed on at the next start.
+const GRACE: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub struct Alerts {
+    queued: Notify,
+    /// Why the command last failed, until it succeeds.
+    problem: Mutex<Option<String>>,
+}
+
+impl Agent {
+    /// For one that has been committed.
+    pub fn announce(&self, alert: Alert) {
+        self.tell(News::Alert { alert: Box::new(alert) });
+        self.alerts.queued.notify_one();
+    }
+
+    pub fn hook_problem(&self) -> Option<String> {
+        locked(&self.alerts.problem).clone()
+    }
+}
+
+/// Until the Agent has stopped.
+pub async fn run(agent: Arc<Agent>) {
+    let abort = Abort::new();
+    let rounds = async {
+        loop {
+            let is_last = agent.stopping.is_cancelled();
+            let wait = round(&agent, is_last, &abort).await.unwrap_or(None);
+            if is_last {
+                break;
+            }
+            tokio::select! {
+                () = agent.alerts.queued.notified() => {}
+                () = agent.stopping.cancelled() => {}
+                () = tokio::time::sleep(wait.unwrap_or_default()), if wait.is_some() => {}
+            }
+        }
+    };
+    let end_after_grace = async {
+        agent.stopping.cancelled().await;
+        tokio::time::sleep(GRACE).await;
+        abort.cancel();
+        std::future::pending().await
+    };
+    tokio::select! {
+        () = rounds => {}
+        () = end_after_grace => {}
+    }
+}
+
+/// Says how soon the next one is needed. The last tries nothing again.
+async fn round(agent: &Agent, is_last: bool, abort: &Abort) -> Result<Option<Duration>, Failure> {
+    let mut soonest = None;
+    for QueuedAlert { key, tries, alert } in agent.store.alerts().await? {
+        if abort.is_cancelled() || is_last && tries > 0 {
+            continue;
+        }
+        let failed = hand_on(agent, &agent.config()?, &alert, abort).await.is_err();
+        match WAITS.get(tries as usize).filter(|_| failed) {
+            Some(wait) => {
+                agent.store.count_try(key).await?;
+                soonest = Some(*wait.min(&soonest.unwrap_or(*wait)));
+            }
+            None => agent.store.forget_alert(key).await?,
+        }
+    }
+    Ok(soonest)
+}
+
+/// Does nothing if there is no command.
+pub async fn hand_on(agent: &Agent, config: &Config, alert: &Alert, abort: &Abort) -> Result<(), Failure> {
+    let problem = match config.notifications.command() {
+        Some(command) => {
+            let (withheld, passed) = (config.key_variables(), &config.notifications.pass_env);
+            let environment = Environment::for_commands(&agent.secrets, &withheld, passed).await;
+            let input = serde_json::to_string(alert).map_err(internal)? + "\n";
+            match run_hook(command, &environment, input.as_bytes(), TIMEOUT, abort).await {
+                Ok(finished) => complaint(finished.ending, &agent.secrets.redact(&finished.output)),
+                Err(cause) => Some(cause.to_string()),
+            }
+        }
+        None => None,
+    };
+    if std::mem::replace(&mut *locked(&agent.alerts.problem), problem.clone()) != problem {
+        agent.tell(News::Overview);
+    }
+    problem.map_or(Ok(()), |problem| {
+        tracing::warn!(alert = alert.id, "the alert command failed");
+        Err(Failure::refused(problem))
+    })
+}
+
+fn complaint(ending: Ending, output: &str) -> Option<String> {
+    let what = match ending {
+        Ending::Exited(0) => return None,
+        Ending::Exited(code) => format!("failed with exit code {code}"),
+        Ending::Signalled(signal) => format!("was ended by signal {signal}"),
+        Ending::TimedOut | Ending::Aborted => "did not finish in time".into(),
+    };
+    let words = format!("The alert command {what}. Mend `command` under [notifications].\n{}", clip(output, 1_000));
+    Some(words.trim_end().into())
+}

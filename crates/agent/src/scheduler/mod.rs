@@ -1,0 +1,132 @@
+//! Wakes when a schedule is due, and gives it its turn.
+
+mod condition;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use work::schedule::{Schedule, Turn};
+use work::{Refusal, Time};
+
+use crate::agent::{Agent, locked};
+use crate::attachments;
+use crate::failure::Failure;
+use crate::items::new_id;
+
+/// After the store has failed, as it does on a full disk.
+const PAUSE: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub struct Scheduler {
+    /// A schedule has changed, or its turn has ended.
+    pub changed: Notify,
+    /// The ids of those that are having their turn.
+    in_turn: Mutex<HashSet<String>>,
+}
+
+/// One schedule's, for as long as it is kept.
+struct Floor {
+    agent: Arc<Agent>,
+    id: String,
+}
+
+impl Floor {
+    fn take(agent: &Arc<Agent>, id: &str) -> Option<Self> {
+        let is_free = locked(&agent.scheduler.in_turn).insert(id.into());
+        is_free.then(|| Self { agent: agent.clone(), id: id.into() })
+    }
+}
+
+impl Drop for Floor {
+    fn drop(&mut self) {
+        locked(&self.agent.scheduler.in_turn).remove(&self.id);
+        self.agent.scheduler.changed.notify_one();
+    }
+}
+
+/// Until the Agent stops.
+pub async fn run(agent: Arc<Agent>) {
+    let rounds = async {
+        loop {
+            let next = start_turns(&agent).await.unwrap_or_else(|cause| {
+                tracing::error!(%cause, "the schedules could not be read");
+                Some(agent.clock.now() + PAUSE)
+            });
+            let changed = agent.scheduler.changed.notified();
+            match next {
+                Some(time) => tokio::select! {
+                    () = agent.clock.wait(time) => {}
+                    () = changed => {}
+                },
+                None => changed.await,
+            }
+        }
+    };
+    agent.stopping.run_until_cancelled(rounds).await;
+}
+
+/// Each in a task of its own, since a condition may take long. Returns when the next of the others is due.
+async fn start_turns(agent: &Arc<Agent>) -> Result<Option<Time>, Failure> {
+    let (schedules, now) = (agent.store.schedules(false).await?, agent.clock.now());
+    let wakes = || schedules.iter().filter_map(|schedule| Some((schedule, schedule.wakes(now)?)));
+    for floor in wakes().filter(|(_, time)| *time <= now).filter_map(|(it, _)| Floor::take(agent, &it.id)) {
+        agent.supervisor.spawn(async move {
+            match take_turn(&floor, false, None).await {
+                // It was changed meanwhile, and is looked at again.
+                Ok(()) | Err(Failure::Refused(Refusal::StaleSchedule | Refusal::ScheduleClosed(_))) => {}
+                Err(cause) => {
+                    tracing::warn!(schedule = floor.id, %cause, "a schedule's turn is tried again");
+                    floor.agent.stopping.run_until_cancelled(tokio::time::sleep(PAUSE)).await;
+                }
+            }
+        });
+    }
+    Ok(wakes().map(|(_, time)| time).filter(|time| *time > now).min())
+}
+
+/// Run now.
+pub async fn rehearse(agent: &Arc<Agent>, id: &str, request_id: &str) -> Result<(), Failure> {
+    let busy =
+        || Failure::refused("This schedule is starting an item, or running its condition. Try again after that.");
+    let floor = Floor::take(agent, id).ok_or_else(busy)?;
+    agent.supervisor.track(take_turn(&floor, true, Some(request_id.into()))).await
+}
+
+async fn take_turn(Floor { agent, id }: &Floor, rehearsal: bool, request_id: Option<String>) -> Result<(), Failure> {
+    guard(agent, id).await?;
+    let seen = agent.store.schedule(id).await?;
+    let overlaps = match &seen.latest {
+        Some(latest) => agent.store.load(latest).await?.is_some_and(|item| !item.is_closed()),
+        None => false,
+    };
+    let mut turn = Turn { now: agent.clock.now(), rehearsal, overlaps, condition: None, id: new_id() };
+    if let Some(command) = seen.condition_for(&turn) {
+        turn.condition = Some(condition::run(agent, &seen, command).await?);
+    }
+    let copies = attachments::copy(&agent.home, id, &turn.id, &seen.template.attachments)?;
+    let item = turn.id.clone();
+    let take = move |schedule: &Schedule, now| {
+        let is_as_seen = schedule.control == seen.control;
+        if is_as_seen { schedule.take_turn(Turn { now, ..turn }).map(Some) } else { Err(Refusal::StaleSchedule) }
+    };
+    if agent.change_schedule(id, request_id, take).await?.latest == Some(item) {
+        copies.keep();
+    }
+    Ok(())
+}
+
+/// Pauses the schedule if its items keep needing a person.
+pub async fn guard(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
+    let seen = agent.store.schedule(id).await?;
+    let mut recent = Vec::new();
+    for item in &seen.recent {
+        recent.extend(agent.store.load(item).await?);
+    }
+    let guard =
+        move |schedule: &Schedule, now| Ok(schedule.guard(&recent, now).filter(|_| schedule.recent == seen.recent));
+    agent.change_schedule(id, None, guard).await.map(drop)
+}

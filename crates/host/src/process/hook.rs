@@ -1,0 +1,31 @@
+//! Handing an event to the user's own command.
+
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use tokio_util::sync::CancellationToken;
+
+use super::child::{Child, Stderr};
+use super::{Environment, Finished, ProcessError};
+
+/// It has no sandbox, and is no Run's, so it may ask the Agent for more. `input` is its standard input.
+pub async fn run_hook(
+    command: &str,
+    environment: &Environment,
+    input: &[u8],
+    timeout: Duration,
+    abort: &CancellationToken,
+) -> Result<Finished, ProcessError> {
+    let (program, began) = (environment.find("bash").unwrap_or_else(|| "/bin/sh".into()), Instant::now());
+    let not_run = |cause| ProcessError::Run { program: program.clone(), cause };
+    // A file, so that a command which never reads it holds nothing up.
+    let mut file = tempfile::tempfile().map_err(not_run)?;
+    file.write_all(input).and_then(|()| file.rewind()).map_err(not_run)?;
+    let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or_else(|| PathBuf::from("/"));
+    let mut shell = environment.command(&program);
+    shell.args(["-c", command]).current_dir(folder).stdin(file);
+    let collected = Child::start(shell, Stderr::Merged, None).map_err(not_run)?.finish(timeout, abort).await;
+    let collected = collected.map_err(not_run)?;
+    Ok(Finished { ending: collected.ending, output: collected.capture.into_text(), duration: began.elapsed() })
+}
