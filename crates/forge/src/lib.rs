@@ -1,0 +1,11 @@
+//! One vocabulary for pull requests, and the three forges that speak it. It knows nothing of Git or WorkItems.
+
+mod address;
+mod error;
+mod forge;
+mod pull;
+
+pub use address::{Address, Kind};
+pub use error::{Error, ErrorKind};
+pub use forge::Forge;
+pub use pull::{Issue, Job, JobState, LineComment, NewPull, Project, Pull, Review, Rules, State, Verdict};
