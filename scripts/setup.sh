@@ -85,6 +85,19 @@ need_test_tools() {
   fi
 }
 
+# The tests of pull requests start a real Gitea. They look for it in the same three places.
+need_gitea() {
+  local prefix=$target/tools/gitea
+  if [[ ${WORKCENTER_TEST_GITEA:-} || -x $prefix/bin/gitea ]] || has gitea; then
+    return
+  fi
+  local by_hand="Put the gitea program (https://about.gitea.com) on the PATH, or name it in WORKCENTER_TEST_GITEA."
+  has micromamba || fail "Gitea is missing. $by_hand Or install micromamba, and this script will fetch it."
+  say "Installing Gitea from conda-forge into $prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge gitea </dev/null >&2 ||
+    fail "Gitea could not be installed. $by_hand"
+}
+
 # Takes a folder of this project that has a package-lock.json.
 need_modules() {
   local folder=$root/$1

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
-pub(crate) struct Incoming {
+pub struct Incoming {
     pub method: String,
     pub target: String,
     /// Names are in lower case.

@@ -1,14 +1,21 @@
-//! Test support: a scripted model server on loopback, and temporary Git repositories.
+//! Test support: a scripted model server and a real Gitea on loopback, and temporary Git repositories.
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a panic is how test support fails a test")]
 
 mod answer;
 mod events;
+#[cfg(unix)]
+mod gitea;
 mod http;
 mod repository;
 mod request;
 mod server;
+mod site;
 
 pub use answer::Answer;
+#[cfg(unix)]
+pub use gitea::{Gitea, Hosted};
+pub use http::Incoming;
 pub use repository::Repository;
 pub use request::Request;
 pub use server::ModelServer;
+pub use site::{Outgoing, Site};
