@@ -8,7 +8,7 @@ pub struct Error {
     pub kind: ErrorKind,
     /// The cause and the way out. It never holds the token.
     pub message: String,
-    /// How long the forge asks to be left alone.
+    /// How long to wait, where the same request may work later.
     pub retry_after: Option<Duration>,
 }
 
@@ -31,6 +31,25 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), retry_after: None }
+        Self {
+            kind,
+            message: message.into(),
+            retry_after: None,
+        }
+    }
+}
+
+/// For what an older forge does not have, or only some tokens may read.
+pub(crate) fn if_allowed<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Token) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+pub(crate) fn if_there<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(error) if error.kind == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
     }
 }

@@ -75,6 +75,37 @@ pub struct Job {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Log {
     Nowhere,
+    /// What a check run wrote about itself.
+    Text(String),
+    /// A job of the forge's own CI, by its id.
+    Job(u64),
+    /// A child pipeline on GitLab, by its id.
+    Pipeline(u64),
+    /// A job of Gitea Actions, of which a status tells only the end of its page's address.
+    Page {
+        commit: String,
+        end: String,
+    },
+}
+
+impl Job {
+    /// One with no page and no log.
+    pub(crate) fn bare(id: String, name: &str, state: JobState, summary: &str) -> Self {
+        Self {
+            id,
+            name: name.into(),
+            state,
+            url: None,
+            summary: summary.into(),
+            log: Log::Nowhere,
+        }
+    }
+}
+
+/// A pull request of the branch that was asked for.
+pub(crate) struct Found {
+    pub number: u64,
+    pub is_open: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
