@@ -42,22 +42,10 @@ pub struct Address {
 
 impl fmt::Debug for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            host,
-            port,
-            is_web,
-            path,
-            password,
-        } = self;
+        let Self { host, port, is_web, path, password } = self;
         let mut fields = formatter.debug_struct("Address");
-        fields
-            .field("host", host)
-            .field("port", port)
-            .field("is_web", is_web)
-            .field("path", path);
-        fields
-            .field("password", &password.as_ref().map(|_| "hidden"))
-            .finish()
+        fields.field("host", host).field("port", port).field("is_web", is_web).field("path", path);
+        fields.field("password", &password.as_ref().map(|_| "hidden")).finish()
     }
 }
 
@@ -75,12 +63,8 @@ impl Address {
             return None;
         }
         // Git also takes a port inside the brackets: [git@host:2222]:owner/name.
-        let inside = host
-            .strip_prefix('[')
-            .and_then(|host| host.strip_suffix(']'));
-        let host = inside
-            .filter(|inside| inside.matches(':').count() < 2)
-            .unwrap_or(host);
+        let inside = host.strip_prefix('[').and_then(|host| host.strip_suffix(']'));
+        let host = inside.filter(|inside| inside.matches(':').count() < 2).unwrap_or(host);
         Self::of_url(&Url::parse(&format!("ssh://{host}/{}", &path[1..])).ok()?)
     }
 
@@ -90,12 +74,8 @@ impl Address {
         let mut address = Self::of_url(&Url::parse(url).ok()?).filter(|address| address.is_web)?;
         let (rest, number) = address.path.rsplit_once('/')?;
         let number = number.parse().ok().filter(|number| *number > 0)?;
-        let project = ["/-/issues", "/-/work_items", "/issues"]
-            .iter()
-            .find_map(|end| rest.strip_suffix(end))?;
-        address.path = Some(project)
-            .filter(|project| project.contains('/'))?
-            .into();
+        let project = ["/-/issues", "/-/work_items", "/issues"].iter().find_map(|end| rest.strip_suffix(end))?;
+        address.path = Some(project).filter(|project| project.contains('/'))?.into();
         Some((address, number))
     }
 
@@ -109,11 +89,7 @@ impl Address {
             ("codeberg.org", _) | (_, "gitea" | "forgejo") => Kind::Gitea,
             _ => return None,
         };
-        let port = self
-            .port
-            .filter(|_| self.is_web)
-            .map(|port| format!(":{port}"))
-            .unwrap_or_default();
+        let port = self.port.filter(|_| self.is_web).map(|port| format!(":{port}")).unwrap_or_default();
         Some((kind, format!("https://{host}{port}")))
     }
 
@@ -124,10 +100,7 @@ impl Address {
             return None;
         }
         let prefix = format!("{}/", decoded(site.path())?.trim_matches('/'));
-        let below = self
-            .path
-            .split_at_checked(prefix.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(&prefix));
+        let below = self.path.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(&prefix));
         let path = match below {
             // SSH knows nothing of the sub-path that the pages are served under.
             _ if prefix == "/" || !self.is_web => &self.path,
@@ -144,15 +117,9 @@ impl Address {
         }
         let path = decoded(url.path())?;
         let path = path.trim_matches('/');
-        let path = path
-            .strip_suffix(".git")
-            .unwrap_or(path)
-            .trim_end_matches('/');
+        let path = path.strip_suffix(".git").unwrap_or(path).trim_end_matches('/');
         Some(Self {
-            host: url
-                .host_str()
-                .filter(|host| !host.is_empty())?
-                .to_lowercase(),
+            host: url.host_str().filter(|host| !host.is_empty())?.to_lowercase(),
             port: url.port(),
             is_web,
             path: Some(path).filter(|path| !path.is_empty())?.into(),
@@ -170,22 +137,15 @@ pub(crate) fn site(base_url: &str) -> Result<Url, Error> {
         Error::new(ErrorKind::Refused, message)
     };
     let typed = base_url.trim();
-    let whole = if typed.contains("://") {
-        typed.into()
-    } else {
-        format!("https://{typed}")
-    };
+    let whole = if typed.contains("://") { typed.into() } else { format!("https://{typed}") };
     let mut url = Url::parse(&whole).map_err(|_| refusal())?;
     let is_plain = url.username().is_empty() && url.password().is_none() && url.query().is_none();
     if !matches!(url.scheme(), "http" | "https") || !is_plain {
         return Err(refusal());
     }
     let path = url.path().trim_end_matches('/');
-    let path = ["/api/v1", "/api/v3", "/api/v4"]
-        .iter()
-        .find_map(|end| path.strip_suffix(end))
-        .unwrap_or(path)
-        .to_owned();
+    let path =
+        ["/api/v1", "/api/v3", "/api/v4"].iter().find_map(|end| path.strip_suffix(end)).unwrap_or(path).to_owned();
     let host = web_host(url.host_str().ok_or_else(refusal)?).to_owned();
     url.set_host(Some(&host)).map_err(|_| refusal())?;
     url.set_path(&path);
@@ -198,10 +158,7 @@ fn web_host(host: &str) -> &str {
     match host {
         "api.github.com" | "ssh.github.com" | "www.github.com" => "github.com",
         "altssh.gitlab.com" | "www.gitlab.com" => "gitlab.com",
-        _ => host
-            .strip_prefix("api.")
-            .filter(|rest| rest.ends_with(".ghe.com"))
-            .unwrap_or(host),
+        _ => host.strip_prefix("api.").filter(|rest| rest.ends_with(".ghe.com")).unwrap_or(host),
     }
 }
 

@@ -10,7 +10,6 @@ use crate::address::{Kind, site};
 use crate::error::{Error, ErrorKind};
 use crate::http::{Reply, Wire};
 
-const PAGE_SIZE: usize = 100;
 const MAX_PAGES: usize = 30;
 /// What each reviewer may do is a request of its own. Those past this many count as having no right to write.
 pub(crate) const MAX_REVIEWERS: usize = 100;
@@ -20,6 +19,7 @@ pub(crate) struct Api {
     pub wire: Wire,
     /// `owner/name`.
     pub project: String,
+    pub page_size: usize,
     site: Url,
     /// The project's address in the API.
     home: String,
@@ -27,26 +27,14 @@ pub(crate) struct Api {
 
 /// Makes any text one part of a path, or one value in a query.
 pub(crate) fn part(text: &str) -> PercentEncode<'_> {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-        .remove(b'-')
-        .remove(b'_')
-        .remove(b'.')
-        .remove(b'~');
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
     utf8_percent_encode(text, RESERVED)
 }
 
 impl Api {
-    pub fn new(
-        kind: Kind,
-        base_url: &str,
-        project: &str,
-        token: Option<&str>,
-    ) -> Result<Self, Error> {
+    pub fn new(kind: Kind, base_url: &str, project: &str, token: Option<&str>) -> Result<Self, Error> {
         let site = site(base_url)?;
-        let (host, pages) = (
-            site.host_str().unwrap_or_default(),
-            site.as_str().trim_end_matches('/'),
-        );
+        let (host, pages) = (site.host_str().unwrap_or_default(), site.as_str().trim_end_matches('/'));
         let root = match kind {
             Kind::Github if host == "github.com" || host.ends_with(".ghe.com") => {
                 format!("https://api.{host}")
@@ -58,23 +46,17 @@ impl Api {
         let names: Vec<&str> = project.split('/').collect();
         let home = match names[..] {
             _ if names.iter().any(|name| matches!(*name, "" | "." | "..")) => None,
-            [_, _, ..] if kind == Kind::Gitlab => {
-                Some(format!("{root}/projects/{}", part(project)))
-            }
+            [_, _, ..] if kind == Kind::Gitlab => Some(format!("{root}/projects/{}", part(project))),
             [owner, name] => Some(format!("{root}/repos/{}/{}", part(owner), part(name))),
             _ => None,
         };
         let home = home.ok_or_else(|| {
-            let message = format!("\"{project}\" is not a project on {kind}, like owner/name. Check the remote's address.");
+            let message =
+                format!("\"{project}\" is not a project on {kind}, like owner/name. Check the remote's address.");
             Error::new(ErrorKind::Refused, message)
         })?;
         let wire = Wire::new(kind, parse(&format!("{root}/"))?, token)?;
-        Ok(Self {
-            wire,
-            project: project.into(),
-            site,
-            home,
-        })
+        Ok(Self { wire, project: project.into(), page_size: 100, site, home })
     }
 
     /// Below the project or, if it starts with a slash, below the API's root.
@@ -88,10 +70,7 @@ impl Api {
 
     /// An address that the forge reports, made whole. Whoever sets a status chooses it, so only a web page passes.
     pub fn page(&self, address: Option<&str>) -> Option<String> {
-        let url = self
-            .site
-            .join(address.filter(|address| !address.is_empty())?)
-            .ok()?;
+        let url = self.site.join(address.filter(|address| !address.is_empty())?).ok()?;
         matches!(url.scheme(), "http" | "https").then(|| url.into())
     }
 
@@ -99,12 +78,7 @@ impl Api {
         self.decode(&self.wire.ask(Method::GET, self.url(path)?, None).await?)
     }
 
-    pub async fn change<T: DeserializeOwned>(
-        &self,
-        method: Method,
-        path: &str,
-        body: &Value,
-    ) -> Result<T, Error> {
+    pub async fn change<T: DeserializeOwned>(&self, method: Method, path: &str, body: &Value) -> Result<T, Error> {
         self.decode(&self.attempt(method, path, body).await?)
     }
 
@@ -118,27 +92,17 @@ impl Api {
     }
 
     /// For a list that comes as one field of an object.
-    pub async fn list_in<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        field: &str,
-    ) -> Result<Vec<T>, Error> {
+    pub async fn list_in<T: DeserializeOwned>(&self, path: &str, field: &str) -> Result<Vec<T>, Error> {
         self.pages(path, Some(field)).await
     }
 
-    async fn pages<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        field: Option<&str>,
-    ) -> Result<Vec<T>, Error> {
+    async fn pages<T: DeserializeOwned>(&self, path: &str, field: Option<&str>) -> Result<Vec<T>, Error> {
         let is_gitea = self.wire.kind == Kind::Gitea;
         let first = self.url(path)?;
         let numbered = |page: usize| {
             let mut url = first.clone();
             let size = if is_gitea { "limit" } else { "per_page" };
-            url.query_pairs_mut()
-                .append_pair(size, &PAGE_SIZE.to_string())
-                .append_pair("page", &page.to_string());
+            url.query_pairs_mut().append_pair(size, &self.page_size.to_string()).append_pair("page", &page.to_string());
             url
         };
         let (mut all, mut url) = (Vec::new(), numbered(1));
@@ -146,25 +110,20 @@ impl Api {
             let reply = self.wire.ask(Method::GET, url.clone(), None).await?;
             let mut value: Value = self.decode(&reply)?;
             if let Some(field) = field {
-                value = value
-                    .get_mut(field)
-                    .ok_or_else(|| self.unreadable(&format!("no {field}")))?
-                    .take();
+                value = value.get_mut(field).ok_or_else(|| self.unreadable(&format!("no {field}")))?.take();
             }
             // Gitea writes an empty list as null.
-            let entries: Option<Vec<T>> = serde_json::from_value(value)
-                .map_err(|error| self.unreadable(&error.to_string()))?;
+            let entries: Option<Vec<T>> =
+                serde_json::from_value(value).map_err(|error| self.unreadable(&error.to_string()))?;
             let count = entries.as_ref().map_or(0, Vec::len);
             all.extend(entries.into_iter().flatten());
             // Gitea links only some lists, and has a largest page of its own. Elsewhere a full page may have been
             // remembered from before it had a next one.
-            let total = reply
-                .header("x-total-count")
-                .and_then(|total| total.parse().ok());
+            let total = reply.header("x-total-count").and_then(|total| total.parse().ok());
             let may_go_on = if is_gitea {
                 count > 0 && total.is_none_or(|total: usize| all.len() < total)
             } else {
-                count == PAGE_SIZE
+                count == self.page_size
             };
             match next_query(&reply) {
                 Some(query) => url.set_query(Some(query)),
@@ -173,9 +132,8 @@ impl Api {
             }
         }
         let name = self.wire.name();
-        let message = format!(
-            "{name} has a list here of more than {MAX_PAGES} pages. Go on with this one on the forge."
-        );
+        let message =
+            format!("{name} has a list here of more than {MAX_PAGES} pages. Go on with this one on the forge.");
         Err(Error::new(ErrorKind::Unreadable, message))
     }
 
@@ -188,28 +146,20 @@ impl Api {
 
     pub fn unreadable(&self, cause: &str) -> Error {
         let (name, cause) = (self.wire.name(), self.quote(cause));
-        let message = format!(
-            "The answer of {name} cannot be read ({cause}). Check the forge's kind and base_url."
-        );
+        let message = format!("The answer of {name} cannot be read ({cause}). Check the forge's kind and base_url.");
         Error::new(ErrorKind::Unreadable, message)
     }
 }
 
 /// Only the query of the link is used, so that no link leads the token elsewhere.
 fn next_query(reply: &Reply) -> Option<&str> {
-    let mut links = reply
-        .header("link")?
-        .split('<')
-        .filter_map(|link| link.split_once('>'));
+    let mut links = reply.header("link")?.split('<').filter_map(|link| link.split_once('>'));
     let (address, _) = links.find(|(_, about)| about.contains("rel=\"next\""))?;
     Some(address.split_once('?')?.1)
 }
 
 fn parse(url: &str) -> Result<Url, Error> {
     Url::parse(url).map_err(|cause| {
-        Error::new(
-            ErrorKind::Refused,
-            format!("The forge's address is not valid: {cause}. Check its base_url."),
-        )
+        Error::new(ErrorKind::Refused, format!("The forge's address is not valid: {cause}. Check its base_url."))
     })
 }

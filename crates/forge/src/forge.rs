@@ -33,26 +33,14 @@ pub struct Forge {
 
 impl fmt::Debug for Forge {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{} on {}",
-            self.api.project,
-            self.api.wire.name()
-        )
+        write!(formatter, "{} on {}", self.api.project, self.api.wire.name())
     }
 }
 
 impl Forge {
     /// Makes no request.
-    pub fn new(
-        kind: Kind,
-        base_url: &str,
-        project: &str,
-        token: Option<&str>,
-    ) -> Result<Self, Error> {
-        Ok(Self {
-            api: Arc::new(Api::new(kind, base_url, project, token)?),
-        })
+    pub fn new(kind: Kind, base_url: &str, project: &str, token: Option<&str>) -> Result<Self, Error> {
+        Ok(Self { api: Arc::new(Api::new(kind, base_url, project, token)?) })
     }
 
     pub async fn project(&self) -> Result<Project, Error> {
@@ -71,20 +59,10 @@ impl Forge {
         if let Some(found) = self.find(new).await? {
             return Ok(found.number);
         }
-        let title = cut(
-            &new.title.split_whitespace().collect::<Vec<_>>().join(" "),
-            MAX_TITLE_CHARS,
-        );
+        let title = cut(&new.title.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TITLE_CHARS);
         let body = cut(new.body, MAX_BODY_CHARS);
-        let made = ask!(self.create(NewPull {
-            title: &title,
-            body: &body,
-            ..new
-        }));
-        if made
-            .as_ref()
-            .is_err_and(|error| !matches!(error.kind, ErrorKind::Refused | ErrorKind::Down))
-        {
+        let made = ask!(self.create(NewPull { title: &title, body: &body, ..new }));
+        if made.as_ref().is_err_and(|error| !matches!(error.kind, ErrorKind::Refused | ErrorKind::Down)) {
             return made;
         }
         // The answer may have been lost, or another process was first. Not every forge refuses the second of two.
@@ -131,9 +109,7 @@ impl Forge {
         let refusal = match &pull.rules {
             Rules::Unknown => return Err(self.api.not_mergeable_yet()),
             Rules::Behind => {
-                return Err(self
-                    .api
-                    .not_mergeable("It is behind its base, which must be merged in first"));
+                return Err(self.api.not_mergeable("It is behind its base, which must be merged in first"));
             }
             Rules::Unmet(reason) => return Err(self.api.not_mergeable(reason)),
             Rules::Met => match ask!(self.merge(&pull)) {
@@ -142,11 +118,7 @@ impl Forge {
             },
         };
         // The forges' words for a head that moved differ, and an answer can be lost after the merge was made.
-        self.look(number)
-            .await
-            .ok()
-            .and_then(|pull| self.settled(&pull, head))
-            .unwrap_or(Err(refusal))
+        self.look(number).await.ok().and_then(|pull| self.settled(&pull, head)).unwrap_or(Err(refusal))
     }
 
     pub async fn issue(&self, number: u64) -> Result<Issue, Error> {
@@ -157,10 +129,7 @@ impl Forge {
     async fn find(&self, new: NewPull<'_>) -> Result<Option<Found>, Error> {
         let mut all: Vec<Found> = ask!(self.find(new))?;
         all.sort_by_key(|found| found.number);
-        let place = all
-            .iter()
-            .position(|found| found.is_open)
-            .unwrap_or(all.len().saturating_sub(1));
+        let place = all.iter().position(|found| found.is_open).unwrap_or(all.len().saturating_sub(1));
         Ok(all.into_iter().nth(place))
     }
 
@@ -170,9 +139,8 @@ impl Forge {
             State::Merged { .. } => Some(Ok(())),
             State::Open if !pull.head.eq_ignore_ascii_case(head) => {
                 let now = self.api.quote(&pull.head);
-                let message = format!(
-                    "The pull request's head is now {now:.10}, and not {head:.10}. Review what was added."
-                );
+                let message =
+                    format!("The pull request's head is now {now:.10}, and not {head:.10}. Review what was added.");
                 Some(Err(Error::new(ErrorKind::HeadMoved, message)))
             }
             State::Open | State::Closed => None,
@@ -182,22 +150,14 @@ impl Forge {
 
 /// One lock for each branch that is being opened just now.
 fn turn_to_open(branch: String) -> Arc<tokio::sync::Mutex<()>> {
-    static TURNS: LazyLock<Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>> =
-        LazyLock::new(Mutex::default);
+    static TURNS: LazyLock<Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>> = LazyLock::new(Mutex::default);
     let mut turns = TURNS.lock().unwrap_or_else(PoisonError::into_inner);
     turns.retain(|_, turn| turn.strong_count() > 0);
-    let turn = turns
-        .get(&branch)
-        .and_then(Weak::upgrade)
-        .unwrap_or_default();
+    let turn = turns.get(&branch).and_then(Weak::upgrade).unwrap_or_default();
     turns.insert(branch, Arc::downgrade(&turn));
     turn
 }
 
 fn cut(text: &str, limit: usize) -> String {
-    if text.chars().nth(limit).is_none() {
-        text.into()
-    } else {
-        text.chars().take(limit - 1).chain(['…']).collect()
-    }
+    if text.chars().nth(limit).is_none() { text.into() } else { text.chars().take(limit - 1).chain(['…']).collect() }
 }

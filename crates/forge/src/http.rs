@@ -53,44 +53,23 @@ pub(crate) enum Reach {
 
 impl Wire {
     pub fn new(kind: Kind, root: Url, token: Option<&str>) -> Result<Self, Error> {
-        let token = token
-            .map(|token| token.trim_start_matches('\u{feff}').trim())
-            .filter(|token| !token.is_empty());
+        let token = token.map(|token| token.trim_start_matches('\u{feff}').trim()).filter(|token| !token.is_empty());
         let mut headers = HeaderMap::new();
         if let Some(token) = token {
-            let scheme = if kind == Kind::Gitea {
-                "token"
-            } else {
-                "Bearer"
-            };
+            let scheme = if kind == Kind::Gitea { "token" } else { "Bearer" };
             let value = HeaderValue::from_str(&format!("{scheme} {token}")).ok();
-            let mut value = value
-                .filter(|_| token.bytes().all(|byte| byte.is_ascii_graphic()))
-                .ok_or_else(|| {
-                    let message = format!(
-                        "The {kind} token holds a space or a sign that no token has. Copy it again."
-                    );
-                    Error::new(ErrorKind::Token, message)
-                })?;
+            let mut value = value.filter(|_| token.bytes().all(|byte| byte.is_ascii_graphic())).ok_or_else(|| {
+                let message = format!("The {kind} token holds a space or a sign that no token has. Copy it again.");
+                Error::new(ErrorKind::Token, message)
+            })?;
             value.set_sensitive(true);
             headers.insert(AUTHORIZATION, value);
         }
         if kind == Kind::Github {
-            headers.insert(
-                "accept",
-                HeaderValue::from_static("application/vnd.github+json"),
-            );
-            headers.insert(
-                "x-github-api-version",
-                HeaderValue::from_static("2022-11-28"),
-            );
+            headers.insert("accept", HeaderValue::from_static("application/vnd.github+json"));
+            headers.insert("x-github-api-version", HeaderValue::from_static("2022-11-28"));
         }
-        Ok(Self {
-            kind,
-            root,
-            token: token.map(Into::into),
-            headers,
-        })
+        Ok(Self { kind, root, token: token.map(Into::into), headers })
     }
 
     /// Such as "GitLab at gitlab.com".
@@ -104,28 +83,15 @@ impl Wire {
 
     /// For text that the forge sent, which may repeat what it was sent.
     pub fn redact(&self, text: &str) -> String {
-        self.token
-            .as_ref()
-            .map_or_else(|| text.into(), |token| text.replace(token, "[token]"))
+        self.token.as_ref().map_or_else(|| text.into(), |token| text.replace(token, "[token]"))
     }
 
     /// The whole answer, whatever its status. What has not changed since it was last read is not sent again.
-    pub async fn ask(
-        &self,
-        method: Method,
-        url: Url,
-        body: Option<&Value>,
-    ) -> Result<Reply, Error> {
+    pub async fn ask(&self, method: Method, url: Url, body: Option<&Value>) -> Result<Reply, Error> {
         let is_read = method == Method::GET;
-        let known = if is_read {
-            Remembered::with(|all| all.replies.get(&url).cloned())
-        } else {
-            None
-        };
+        let known = if is_read { Remembered::with(|all| all.replies.get(&url).cloned()) } else { None };
         let tag = known.as_ref().and_then(|known| known.headers.get(ETAG));
-        let response = self
-            .send(method, url.clone(), body, tag, Reach::Forge)
-            .await?;
+        let response = self.send(method, url.clone(), body, tag, Reach::Forge).await?;
         if let Some(known) = known.filter(|_| response.status() == StatusCode::NOT_MODIFIED) {
             return Ok(known);
         }
@@ -157,31 +123,20 @@ impl Wire {
                 request = request.json(body);
             }
             let response = request.send().await.map_err(|error| self.down(error))?;
-            let place = response
-                .headers()
-                .get(LOCATION)
-                .filter(|_| response.status().is_redirection());
+            let place = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             let Some(next) = place.and_then(|place| url.join(place.to_str().ok()?).ok()) else {
                 return Ok(response);
             };
             has_left |= next.origin() != self.root.origin();
             let is_as_safe = next.scheme() == "https" || next.scheme() == url.scheme();
             if has_left && !(reach == Reach::Anywhere && is_as_safe) {
-                let (name, place) = (
-                    self.name(),
-                    self.redact(&next.origin().ascii_serialization()),
-                );
-                let message = format!(
-                    "{name} redirects to {place}. If the forge has moved there, set its base_url."
-                );
+                let (name, place) = (self.name(), self.redact(&next.origin().ascii_serialization()));
+                let message = format!("{name} redirects to {place}. If the forge has moved there, set its base_url.");
                 return Err(Error::new(ErrorKind::Refused, message));
             }
             url = next;
         }
-        Err(Error::new(
-            ErrorKind::Unreadable,
-            format!("{} redirects in a circle. Check its base_url.", self.name()),
-        ))
+        Err(Error::new(ErrorKind::Unreadable, format!("{} redirects in a circle. Check its base_url.", self.name())))
     }
 
     pub async fn read(&self, mut response: Response) -> Result<Reply, Error> {
@@ -189,25 +144,17 @@ impl Wire {
         while let Some(chunk) = response.chunk().await.map_err(|error| self.down(error))? {
             if body.len() + chunk.len() > MAX_ANSWER_BYTES {
                 let (name, limit) = (self.name(), MAX_ANSWER_BYTES >> 20);
-                let message =
-                    format!("{name} sent an answer of more than {limit} MB. Check its base_url.");
+                let message = format!("{name} sent an answer of more than {limit} MB. Check its base_url.");
                 return Err(Error::new(ErrorKind::Unreadable, message));
             }
             body.extend_from_slice(&chunk);
         }
-        Ok(Reply {
-            status: response.status(),
-            headers: std::mem::take(response.headers_mut()),
-            body,
-        })
+        Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), body })
     }
 
     pub fn down(&self, error: reqwest::Error) -> Error {
         let cause = root_cause(&error.without_url());
-        let message = format!(
-            "{} cannot be reached: {cause}. Check the network and its address.",
-            self.name()
-        );
+        let message = format!("{} cannot be reached: {cause}. Check the network and its address.", self.name());
         Error::new(ErrorKind::Down, message)
     }
 }
@@ -242,8 +189,7 @@ fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
 
 /// One for each kind of address, built when first needed.
 async fn client(url: &Url) -> Result<&'static Client, Error> {
-    static CLIENTS: [[OnceCell<Client>; 2]; 2] =
-        [const { [const { OnceCell::const_new() }; 2] }; 2];
+    static CLIENTS: [[OnceCell<Client>; 2]; 2] = [const { [const { OnceCell::const_new() }; 2] }; 2];
     let is_tls = url.scheme() == "https";
     let is_local = match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -264,20 +210,11 @@ async fn client(url: &Url) -> Result<&'static Client, Error> {
             // Loading the system's certificates takes time, and fails on a machine that has none.
             builder = builder.tls_certs_only([]);
         }
-        let built =
-            tokio::task::spawn_blocking(|| builder.build().map_err(|error| root_cause(&error)))
-                .await;
-        built
-            .unwrap_or_else(|error| Err(error.to_string()))
-            .map_err(|cause| {
-                let advice = "Check that the system's CA certificates are installed";
-                Error::new(
-                    ErrorKind::Refused,
-                    format!("No connection can be prepared: {cause}. {advice}."),
-                )
-            })
+        let built = tokio::task::spawn_blocking(|| builder.build().map_err(|error| root_cause(&error))).await;
+        built.unwrap_or_else(|error| Err(error.to_string())).map_err(|cause| {
+            let advice = "Check that the system's CA certificates are installed";
+            Error::new(ErrorKind::Refused, format!("No connection can be prepared: {cause}. {advice}."))
+        })
     };
-    CLIENTS[usize::from(is_tls)][usize::from(is_local)]
-        .get_or_try_init(build)
-        .await
+    CLIENTS[usize::from(is_tls)][usize::from(is_local)].get_or_try_init(build).await
 }

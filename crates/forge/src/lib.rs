@@ -12,10 +12,10 @@ mod log;
 mod pull;
 mod refusal;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 pub use address::{Address, Kind};
 pub use error::{Error, ErrorKind};
 pub use forge::Forge;
-pub use pull::{
-    Issue, Job, JobState, LineComment, NewPull, Project, Pull, Review, Rules, State, Verdict,
-};
+pub use pull::{Issue, Job, JobState, LineComment, NewPull, Project, Pull, Review, Rules, State, Verdict};

@@ -13,19 +13,12 @@ const MAX_RAW_BYTES: usize = 256 << 10;
 
 /// `None` if the log has expired, or never was.
 pub(crate) async fn fetch(api: &Api, path: &str) -> Result<Option<String>, Error> {
-    let mut response = api
-        .wire
-        .send(Method::GET, api.url(path)?, None, None, Reach::Anywhere)
-        .await?;
+    let mut response = api.wire.send(Method::GET, api.url(path)?, None, None, Reach::Anywhere).await?;
     if !response.status().is_success() {
         return if_there(Err(api.refusal(&api.wire.read(response).await?)));
     }
     let mut raw = Vec::new();
-    while let Some(chunk) = response
-        .chunk()
-        .await
-        .map_err(|error| api.wire.down(error))?
-    {
+    while let Some(chunk) = response.chunk().await.map_err(|error| api.wire.down(error))? {
         raw.extend_from_slice(&chunk);
         if raw.len() > 2 * MAX_RAW_BYTES {
             raw.drain(..raw.len() - MAX_RAW_BYTES);
@@ -56,11 +49,8 @@ fn as_shown(line: &str) -> String {
         _ => line,
     };
     // Progress bars and GitLab's section marks are written over after a carriage return.
-    let is_shown = |text: &&str| {
-        !text.is_empty() && !text.starts_with("section_start:") && !text.starts_with("section_end:")
-    };
+    let is_shown =
+        |text: &&str| !text.is_empty() && !text.starts_with("section_start:") && !text.starts_with("section_end:");
     let last = line.rsplit('\r').find(is_shown).unwrap_or_default();
-    last.chars()
-        .filter(|sign| !sign.is_control() || *sign == '\t')
-        .collect()
+    last.chars().filter(|sign| !sign.is_control() || *sign == '\t').collect()
 }

@@ -91,14 +91,7 @@ pub(crate) enum Log {
 impl Job {
     /// One with no page and no log.
     pub(crate) fn bare(id: String, name: &str, state: JobState, summary: &str) -> Self {
-        Self {
-            id,
-            name: name.into(),
-            state,
-            url: None,
-            summary: summary.into(),
-            log: Log::Nowhere,
-        }
+        Self { id, name: name.into(), state, url: None, summary: summary.into(), log: Log::Nowhere }
     }
 }
 

@@ -28,15 +28,10 @@ struct Paged {
     html_url: String,
 }
 
-pub(super) async fn of(api: &Api, commit: &str) -> Result<Vec<Job>, Error> {
-    let mut statuses: Vec<Status> = api
-        .list_in(&format!("commits/{}/status", part(commit)), "statuses")
-        .await?;
+pub(crate) async fn of(api: &Api, commit: &str) -> Result<Vec<Job>, Error> {
+    let mut statuses: Vec<Status> = api.list_in(&format!("commits/{}/status", part(commit)), "statuses").await?;
     statuses.sort_by_key(|status| status.id);
-    let latest: BTreeMap<&str, &Status> = statuses
-        .iter()
-        .map(|status| (&*status.context, status))
-        .collect();
+    let latest: BTreeMap<&str, &Status> = statuses.iter().map(|status| (&*status.context, status)).collect();
     let job = |status: &Status| {
         let address = status.target_url.as_deref();
         let end = address.and_then(|address| address.get(address.rfind(RUNS)?..));
@@ -50,10 +45,7 @@ pub(super) async fn of(api: &Api, commit: &str) -> Result<Vec<Job>, Error> {
             },
             url: api.page(address),
             summary: status.description.clone().unwrap_or_default(),
-            log: end.map_or(Log::Nowhere, |end| Log::Page {
-                commit: commit.into(),
-                end: end.into(),
-            }),
+            log: end.map_or(Log::Nowhere, |end| Log::Page { commit: commit.into(), end: end.into() }),
         }
     };
     Ok(latest.into_values().map(job).collect())
@@ -64,23 +56,12 @@ pub(crate) async fn job_log(api: &Api, commit: &str, end: &str) -> Result<Option
     let Some((end_of_run, _)) = end.split_once("/jobs/") else {
         return Ok(None);
     };
-    let sought = |all: Option<Vec<Paged>>, end: &str| {
-        all?.into_iter().find(|one| one.html_url.ends_with(end))
-    };
-    let runs = if_there(
-        api.list_in(
-            &format!("actions/runs?head_sha={}", part(commit)),
-            "workflow_runs",
-        )
-        .await,
-    )?;
+    let sought = |all: Option<Vec<Paged>>, end: &str| all?.into_iter().find(|one| one.html_url.ends_with(end));
+    let runs = if_there(api.list_in(&format!("actions/runs?head_sha={}", part(commit)), "workflow_runs").await)?;
     let Some(run) = sought(runs, end_of_run) else {
         return Ok(None);
     };
-    let jobs = if_there(
-        api.list_in(&format!("actions/runs/{}/jobs", run.id), "jobs")
-            .await,
-    )?;
+    let jobs = if_there(api.list_in(&format!("actions/runs/{}/jobs", run.id), "jobs").await)?;
     let Some(job) = sought(jobs, end) else {
         return Ok(None);
     };

@@ -1,6 +1,6 @@
 //! Gitea and Forgejo, by version 1 of their API, which looks like GitHub's and is not.
 
-mod jobs;
+pub(crate) mod jobs;
 mod protection;
 mod reviews;
 
@@ -78,10 +78,7 @@ pub(crate) async fn project(api: &Api) -> Result<Project, Error> {
     let repository: Repository = api.get("").await?;
     let is_open = !repository.archived && !repository.mirror && repository.has_pull_requests;
     let can_push = is_open && repository.permissions.is_some_and(|may| may.push);
-    Ok(Project {
-        default_branch: repository.default_branch,
-        can_push,
-    })
+    Ok(Project { default_branch: repository.default_branch, can_push })
 }
 
 pub(crate) async fn has_ci(api: &Api, base: &str) -> Result<bool, Error> {
@@ -94,36 +91,20 @@ pub(crate) async fn has_ci(api: &Api, base: &str) -> Result<bool, Error> {
 pub(crate) async fn find(api: &Api, new: NewPull<'_>) -> Result<Vec<Found>, Error> {
     // No list can be filtered by head. The newest are read too, for one whose base someone has changed.
     let mut all: Vec<Request> = api.get("pulls?state=open&page=1&limit=20").await?;
-    all.extend(if_there(
-        api.get(&format!("pulls/{}/{}", part(new.base), part(new.branch)))
-            .await,
-    )?);
-    let ours = all
-        .into_iter()
-        .filter(|one| one.head.label == new.branch && one.head.repo_id == one.base.repo_id);
-    Ok(ours
-        .map(|request| Found {
-            number: request.number,
-            is_open: request.state == "open",
-        })
-        .collect())
+    all.extend(if_there(api.get(&format!("pulls/{}/{}", part(new.base), part(new.branch))).await)?);
+    let ours = all.into_iter().filter(|one| one.head.label == new.branch && one.head.repo_id == one.base.repo_id);
+    Ok(ours.map(|request| Found { number: request.number, is_open: request.state == "open" }).collect())
 }
 
 pub(crate) async fn create(api: &Api, new: NewPull<'_>) -> Result<u64, Error> {
-    let fields =
-        json!({"head": new.branch, "base": new.base, "title": new.title, "body": new.body});
-    Ok(api
-        .change::<Request>(Method::POST, "pulls", &fields)
-        .await?
-        .number)
+    let fields = json!({"head": new.branch, "base": new.base, "title": new.title, "body": new.body});
+    Ok(api.change::<Request>(Method::POST, "pulls", &fields).await?.number)
 }
 
 pub(crate) async fn look(api: &Api, number: u64) -> Result<Pull, Error> {
     let request: Request = api.get(&format!("pulls/{number}")).await?;
     let state = match request.state.as_str() {
-        _ if request.merged => State::Merged {
-            commit: request.merge_commit_sha.clone(),
-        },
+        _ if request.merged => State::Merged { commit: request.merge_commit_sha.clone() },
         "open" => State::Open,
         _ => State::Closed,
     };
@@ -131,12 +112,7 @@ pub(crate) async fn look(api: &Api, number: u64) -> Result<Pull, Error> {
     let sent = reviews::sent(api, number).await?;
     let (conflict, rules) = if state == State::Open {
         let conflict = conflict(api, &request).await?;
-        (
-            conflict,
-            Protection::of(api, &request.base.label)
-                .await?
-                .judge(&request, conflict, &mut jobs, &sent),
-        )
+        (conflict, Protection::of(api, &request.base.label).await?.judge(&request, conflict, &mut jobs, &sent))
     } else {
         (Some(false), unmet(rules::CLOSED))
     };
@@ -172,34 +148,19 @@ pub(crate) async fn merge(api: &Api, pull: &Pull) -> Result<(), Error> {
         ("squash", repository.allow_squash_merge),
         ("rebase-merge", repository.allow_rebase_explicit),
         ("rebase", repository.allow_rebase),
-        (
-            "fast-forward-only",
-            repository.allow_fast_forward_only_merge,
-        ),
+        ("fast-forward-only", repository.allow_fast_forward_only_merge),
     ];
-    let allowed = styles
-        .into_iter()
-        .filter_map(|(style, is_allowed)| is_allowed.then_some(style));
-    let Some(style) =
-        allowed.min_by_key(|style| repository.default_merge_style.as_deref() != Some(style))
-    else {
+    let allowed = styles.into_iter().filter_map(|(style, is_allowed)| is_allowed.then_some(style));
+    let Some(style) = allowed.min_by_key(|style| repository.default_merge_style.as_deref() != Some(style)) else {
         return Err(api.not_mergeable("The project allows no method of merging"));
     };
     // Gitea ignores `sha` in silence. Without `force_merge` it holds an admin to its rules too.
     let fields = json!({"Do": style, "head_commit_id": pull.head});
-    let reply = api
-        .attempt(
-            Method::POST,
-            &format!("pulls/{}/merge", pull.number),
-            &fields,
-        )
-        .await?;
+    let reply = api.attempt(Method::POST, &format!("pulls/{}/merge", pull.number), &fields).await?;
     let said = api.said(&reply);
     match reply.status.as_u16() {
         200 => Ok(()),
-        405 | 409 if said.contains("try again later") || said.contains("out of date") => {
-            Err(api.not_mergeable_yet())
-        }
+        405 | 409 if said.contains("try again later") || said.contains("out of date") => Err(api.not_mergeable_yet()),
         405 | 409 | 422 | 423 => Err(api.not_mergeable(&said)),
         _ => Err(api.refusal(&reply)),
     }

@@ -52,92 +52,52 @@ impl Protection {
         let branch = branch(api, name).await?;
         let details = match branch.as_ref().filter(|branch| branch.protected) {
             None => Some(Details::default()),
-            Some(Branch {
-                effective_branch_protection_name: rule,
-                ..
-            }) if rule.is_empty() => None,
-            Some(Branch {
-                effective_branch_protection_name: rule,
-                ..
-            }) => if_allowed(api.get(&format!("branch_protections/{}", part(rule))).await)?,
+            Some(Branch { effective_branch_protection_name: rule, .. }) if rule.is_empty() => None,
+            Some(Branch { effective_branch_protection_name: rule, .. }) => {
+                if_allowed(api.get(&format!("branch_protections/{}", part(rule))).await)?
+            }
         };
         // In doubt a rejection is taken to block. What else is unseen, Gitea itself enforces at the merge.
-        let details = details.unwrap_or(Details {
-            block_on_rejected_reviews: true,
-            ..Details::default()
-        });
+        let details = details.unwrap_or(Details { block_on_rejected_reviews: true, ..Details::default() });
         Ok(Self { branch, details })
     }
 
     /// Adds to the jobs those that are required and have not reported.
-    pub fn judge(
-        &self,
-        request: &Request,
-        conflict: Option<bool>,
-        jobs: &mut Vec<Job>,
-        reviews: &[Sent],
-    ) -> Rules {
+    pub fn judge(&self, request: &Request, conflict: Option<bool>, jobs: &mut Vec<Job>, reviews: &[Sent]) -> Rules {
         let Some(branch) = &self.branch else {
             return unmet("The base branch is gone.");
         };
-        let checks = if branch.enable_status_check {
-            branch.checks(&request.head.sha, jobs)
-        } else {
-            None
-        };
-        let official = |state: &'static str| {
-            reviews
-                .iter()
-                .filter(move |sent| sent.official && sent.state == state)
-        };
-        let given = official("APPROVED")
-            .filter(|sent| !(sent.stale && self.details.ignore_stale_approvals))
-            .count();
-        let is_rejected =
-            self.details.block_on_rejected_reviews && official("REQUEST_CHANGES").next().is_some();
-        let is_awaited = self.details.block_on_official_review_requests
-            && official("REQUEST_REVIEW").next().is_some();
+        let checks = if branch.enable_status_check { branch.checks(&request.head.sha, jobs) } else { None };
+        let official = |state: &'static str| reviews.iter().filter(move |sent| sent.official && sent.state == state);
+        let given = official("APPROVED").filter(|sent| !(sent.stale && self.details.ignore_stale_approvals)).count();
+        let is_rejected = self.details.block_on_rejected_reviews && official("REQUEST_CHANGES").next().is_some();
+        let is_awaited = self.details.block_on_official_review_requests && official("REQUEST_REVIEW").next().is_some();
         if request.draft {
             return unmet(rules::DRAFT);
         } else if conflict == Some(true) {
             return unmet(rules::CONFLICT);
         } else if self.details.block_on_outdated_branch && request.is_behind() {
             // Until its check is over, Gitea's merge base may be that of the head before.
-            return if request.mergeable {
-                Rules::Behind
-            } else {
-                Rules::Unknown
-            };
+            return if request.mergeable { Rules::Behind } else { Rules::Unknown };
         }
         checks
             .or_else(|| is_rejected.then(|| unmet(rules::CHANGES)))
             .or_else(|| rules::approvals(given, branch.required_approvals))
-            .or_else(|| {
-                is_awaited.then(|| unmet("A review that was asked for has not been given."))
-            })
+            .or_else(|| is_awaited.then(|| unmet("A review that was asked for has not been given.")))
             .or_else(|| (!branch.user_can_merge).then(|| unmet(rules::NO_RIGHT)))
-            .unwrap_or(if request.mergeable {
-                Rules::Met
-            } else {
-                Rules::Unknown
-            })
+            .unwrap_or(if request.mergeable { Rules::Met } else { Rules::Unknown })
     }
 }
 
 impl Branch {
     fn checks(&self, head: &str, jobs: &mut Vec<Job>) -> Option<Rules> {
         let all = ["*".to_owned()];
-        let patterns = self
-            .status_check_contexts
-            .as_deref()
-            .filter(|patterns| !patterns.is_empty())
-            .unwrap_or(&all);
+        let patterns = self.status_check_contexts.as_deref().filter(|patterns| !patterns.is_empty()).unwrap_or(&all);
         let mut required = Vec::new();
         for pattern in patterns {
             let glob = Glob::new(pattern).ok().map(|glob| glob.compile_matcher());
-            let is_match = |job: &&Job| {
-                job.name == *pattern || glob.as_ref().is_some_and(|glob| glob.is_match(&job.name))
-            };
+            let is_match =
+                |job: &&Job| job.name == *pattern || glob.as_ref().is_some_and(|glob| glob.is_match(&job.name));
             if !jobs.iter().any(|job| is_match(&job)) {
                 jobs.push(rules::awaited(head, pattern));
             }

@@ -65,28 +65,20 @@ pub(super) async fn of(api: &Api, number: u64, all: &[Sent]) -> Result<Vec<Revie
         };
         let Some(user) = &sent.user else { continue };
         if !writers.contains_key(&user.id) && writers.len() < MAX_REVIEWERS {
-            let is_official = all.iter().any(|other| {
-                other.official && other.user == sent.user && other.state != "REQUEST_REVIEW"
-            });
+            let is_official =
+                all.iter().any(|other| other.official && other.user == sent.user && other.state != "REQUEST_REVIEW");
             writers.insert(user.id, can_write(api, user, is_official).await?);
         }
         let mut comments: Vec<Comment> = Vec::new();
         if sent.comments_count > 0 {
-            comments = api
-                .get(&format!("pulls/{number}/reviews/{}/comments", sent.id))
-                .await?;
+            comments = api.get(&format!("pulls/{number}/reviews/{}/comments", sent.id)).await?;
         }
         // Gitea files a reply under the review that it answers, whoever wrote it.
         comments.retain(|comment| comment.user == sent.user);
-        comments
-            .sort_by(|one, other| (&one.path, one.position).cmp(&(&other.path, other.position)));
+        comments.sort_by(|one, other| (&one.path, one.position).cmp(&(&other.path, other.position)));
         let on_line = |comment: Comment| {
             let line = Some(comment.position).filter(|line| *line > 0);
-            LineComment {
-                path: comment.path,
-                line,
-                text: comment.body,
-            }
+            LineComment { path: comment.path, line, text: comment.body }
         };
         reviews.push(Review {
             id: sent.id.to_string(),
@@ -103,14 +95,12 @@ pub(super) async fn of(api: &Api, number: u64, all: &[Sent]) -> Result<Vec<Revie
 }
 
 async fn can_write(api: &Api, user: &User, is_official: bool) -> Result<bool, Error> {
-    match if_allowed(
-        api.get::<Access>(&format!("collaborators/{}/permission", part(&user.login)))
-            .await,
-    )? {
+    match if_allowed(api.get::<Access>(&format!("collaborators/{}/permission", part(&user.login))).await)? {
         Some(access) => Ok(matches!(&*access.permission, "write" | "admin" | "owner")),
         // Only an admin may ask that. Either of the two signs that are left can be true of a reader, so both must be.
-        None if is_official => Ok(if_allowed(api.get::<Vec<User>>("assignees").await)?
-            .is_some_and(|all| all.contains(user))),
+        None if is_official => {
+            Ok(if_allowed(api.get::<Vec<User>>("assignees").await)?.is_some_and(|all| all.contains(user)))
+        }
         None => Ok(false),
     }
 }

@@ -63,19 +63,11 @@ const ACTIONS: &str = "github-actions";
 
 pub(super) async fn of(api: &Api, commit: &str) -> Result<Vec<Check>, Error> {
     let commit = part(commit).to_string();
-    let runs = api
-        .list_in::<Run>(&format!("actions/runs?head_sha={commit}"), "workflow_runs")
-        .await;
+    let runs = api.list_in::<Run>(&format!("actions/runs?head_sha={commit}"), "workflow_runs").await;
     let runs = if_allowed(runs)?;
-    let mut check_runs = match (
-        api.list_in(&format!("commits/{commit}/check-runs"), "check_runs")
-            .await,
-        &runs,
-    ) {
+    let mut check_runs = match (api.list_in(&format!("commits/{commit}/check-runs"), "check_runs").await, &runs) {
         // A fine-grained token cannot read the check runs of a private repository.
-        (Err(error), Some(runs)) if error.kind == ErrorKind::Token => {
-            jobs_of_runs(api, runs).await?
-        }
+        (Err(error), Some(runs)) if error.kind == ErrorKind::Token => jobs_of_runs(api, runs).await?,
         (check_runs, _) => check_runs?,
     };
     let runs = runs.unwrap_or_default();
@@ -88,36 +80,24 @@ pub(super) async fn of(api: &Api, commit: &str) -> Result<Vec<Check>, Error> {
     check_runs.sort_by_key(|check| check.id);
     let mut latest: BTreeMap<&str, BTreeMap<_, &CheckRun>> = BTreeMap::new();
     for check in &check_runs {
-        latest.entry(&check.name).or_default().insert(
-            (run_of(check).map(|run| run.workflow_id), check.slug()),
-            check,
-        );
+        latest.entry(&check.name).or_default().insert((run_of(check).map(|run| run.workflow_id), check.slug()), check);
     }
     let mut checks = Vec::new();
     for namesakes in latest.values() {
         for check in namesakes.values() {
             let mut job = check.job(api);
-            let source = run_of(check)
-                .and_then(|run| run.name.as_deref())
-                .or(check.slug());
+            let source = run_of(check).and_then(|run| run.name.as_deref()).or(check.slug());
             if let Some(source) = source.filter(|_| namesakes.len() > 1) {
                 job.name = format!("{source} / {}", job.name);
             }
-            checks.push(Check {
-                context: check.name.clone(),
-                job,
-            });
+            checks.push(Check { context: check.name.clone(), job });
         }
     }
 
     // A workflow stands for the jobs that it has not started yet, or could not start at all.
     for run in &runs {
-        let mut own = check_runs
-            .iter()
-            .filter(|check| run_of(check).is_some_and(|of| of.id == run.id));
-        let is_latest = !runs
-            .iter()
-            .any(|other| other.workflow_id == run.workflow_id && other.id > run.id);
+        let mut own = check_runs.iter().filter(|check| run_of(check).is_some_and(|of| of.id == run.id));
+        let is_latest = !runs.iter().any(|other| other.workflow_id == run.workflow_id && other.id > run.id);
         let state = state_of(run.conclusion.as_deref());
         let is_untold = match state {
             JobState::Pending => own.all(|check| check.conclusion.is_some()),
@@ -127,42 +107,21 @@ pub(super) async fn of(api: &Api, commit: &str) -> Result<Vec<Check>, Error> {
         let name = format!("{} (workflow)", run.name.as_deref().unwrap_or("Unnamed"));
         if is_untold && !checks.iter().any(|check| check.context == name) {
             let id = format!("workflow-{}-{}", run.id, run.run_attempt.unwrap_or(1));
-            let summary = run
-                .conclusion
-                .as_deref()
-                .unwrap_or_default()
-                .replace('_', " ");
-            let job = Job {
-                url: api.page(Some(&run.html_url)),
-                ..Job::bare(id, &name, state, &summary)
-            };
+            let summary = run.conclusion.as_deref().unwrap_or_default().replace('_', " ");
+            let job = Job { url: api.page(Some(&run.html_url)), ..Job::bare(id, &name, state, &summary) };
             checks.push(Check { context: name, job });
         }
     }
 
-    for status in api
-        .list_in::<Status>(&format!("commits/{commit}/status"), "statuses")
-        .await?
-    {
+    for status in api.list_in::<Status>(&format!("commits/{commit}/status"), "statuses").await? {
         let state = match status.state.as_str() {
             "success" => JobState::Passed,
             "pending" => JobState::Pending,
             _ => JobState::Failed,
         };
         let summary = status.description.unwrap_or_default();
-        let job = Job::bare(
-            format!("status-{}", status.id),
-            &status.context,
-            state,
-            &summary,
-        );
-        checks.push(Check {
-            context: status.context,
-            job: Job {
-                url: api.page(status.target_url.as_deref()),
-                ..job
-            },
-        });
+        let job = Job::bare(format!("status-{}", status.id), &status.context, state, &summary);
+        checks.push(Check { context: status.context, job: Job { url: api.page(status.target_url.as_deref()), ..job } });
     }
     Ok(checks)
 }
@@ -170,18 +129,9 @@ pub(super) async fn of(api: &Api, commit: &str) -> Result<Vec<Check>, Error> {
 async fn jobs_of_runs(api: &Api, runs: &[Run]) -> Result<Vec<CheckRun>, Error> {
     let mut all = Vec::new();
     for run in runs {
-        for job in api
-            .list_in::<CheckRun>(&format!("actions/runs/{}/jobs", run.id), "jobs")
-            .await?
-        {
+        for job in api.list_in::<CheckRun>(&format!("actions/runs/{}/jobs", run.id), "jobs").await? {
             let check_suite = run.check_suite_id.map(|id| Identified { id });
-            all.push(CheckRun {
-                check_suite,
-                app: Some(App {
-                    slug: Some(ACTIONS.into()),
-                }),
-                ..job
-            });
+            all.push(CheckRun { check_suite, app: Some(App { slug: Some(ACTIONS.into()) }), ..job });
         }
     }
     Ok(all)
@@ -194,21 +144,10 @@ impl CheckRun {
 
     fn job(&self, api: &Api) -> Job {
         let none = Output::default();
-        let Output {
-            title,
-            summary,
-            text,
-        } = self.output.as_ref().unwrap_or(&none);
+        let Output { title, summary, text } = self.output.as_ref().unwrap_or(&none);
         let log = match self.slug() {
             Some(ACTIONS) => Log::Job(self.id),
-            _ => Log::Text(
-                [summary, text]
-                    .into_iter()
-                    .flatten()
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .join("\n\n"),
-            ),
+            _ => Log::Text([summary, text].into_iter().flatten().cloned().collect::<Vec<_>>().join("\n\n")),
         };
         let conclusion = self.conclusion.as_deref();
         Job {
@@ -216,9 +155,7 @@ impl CheckRun {
             name: self.name.clone(),
             state: state_of(conclusion),
             url: api.page(self.html_url.as_deref()),
-            summary: title
-                .clone()
-                .unwrap_or_else(|| conclusion.unwrap_or_default().replace('_', " ")),
+            summary: title.clone().unwrap_or_else(|| conclusion.unwrap_or_default().replace('_', " ")),
             log,
         }
     }

@@ -74,10 +74,7 @@ pub(crate) async fn project(api: &Api) -> Result<Project, Error> {
     let repository: Repository = api.get("").await?;
     let is_open = !repository.archived && repository.has_pull_requests != Some(false);
     let can_push = is_open && repository.permissions.is_some_and(|may| may.push);
-    Ok(Project {
-        default_branch: repository.default_branch,
-        can_push,
-    })
+    Ok(Project { default_branch: repository.default_branch, can_push })
 }
 
 pub(crate) async fn has_ci(api: &Api, base: &str) -> Result<bool, Error> {
@@ -93,61 +90,31 @@ pub(crate) async fn find(api: &Api, new: NewPull<'_>) -> Result<Vec<Found>, Erro
     // The filter needs the owner's present name, which an old remote may not have.
     let repository: Repository = api.get("").await?;
     let head = format!("{}:{}", repository.owner.login, new.branch);
-    let all: Vec<Request> = api
-        .list(&format!("pulls?state=all&head={}", part(&head)))
-        .await?;
-    let is_ours = |head: &Side| {
-        head.branch == new.branch
-            && head
-                .repo
-                .as_ref()
-                .is_some_and(|repo| repo.id == repository.id)
-    };
+    let all: Vec<Request> = api.list(&format!("pulls?state=all&head={}", part(&head))).await?;
+    let is_ours =
+        |head: &Side| head.branch == new.branch && head.repo.as_ref().is_some_and(|repo| repo.id == repository.id);
     let ours = all.into_iter().filter(|request| is_ours(&request.head));
-    Ok(ours
-        .map(|request| Found {
-            number: request.number,
-            is_open: request.state == "open",
-        })
-        .collect())
+    Ok(ours.map(|request| Found { number: request.number, is_open: request.state == "open" }).collect())
 }
 
 pub(crate) async fn create(api: &Api, new: NewPull<'_>) -> Result<u64, Error> {
-    let fields =
-        json!({"head": new.branch, "base": new.base, "title": new.title, "body": new.body});
-    Ok(api
-        .change::<Request>(Method::POST, "pulls", &fields)
-        .await?
-        .number)
+    let fields = json!({"head": new.branch, "base": new.base, "title": new.title, "body": new.body});
+    Ok(api.change::<Request>(Method::POST, "pulls", &fields).await?.number)
 }
 
 pub(crate) async fn close(api: &Api, number: u64) -> Result<(), Error> {
-    api.change::<IgnoredAny>(
-        Method::PATCH,
-        &format!("pulls/{number}"),
-        &json!({"state": "closed"}),
-    )
-    .await
-    .map(drop)
+    api.change::<IgnoredAny>(Method::PATCH, &format!("pulls/{number}"), &json!({"state": "closed"})).await.map(drop)
 }
 
 pub(crate) async fn set_body(api: &Api, number: u64, body: &str) -> Result<(), Error> {
-    api.change::<IgnoredAny>(
-        Method::PATCH,
-        &format!("pulls/{number}"),
-        &json!({"body": body}),
-    )
-    .await
-    .map(drop)
+    api.change::<IgnoredAny>(Method::PATCH, &format!("pulls/{number}"), &json!({"body": body})).await.map(drop)
 }
 
 pub(crate) async fn look(api: &Api, number: u64) -> Result<Pull, Error> {
     let request: Request = api.get(&format!("pulls/{number}")).await?;
     let state = match request.state.as_str() {
         // Before a merge, this field names a trial merge.
-        _ if request.merged_at.is_some() => State::Merged {
-            commit: request.merge_commit_sha.clone(),
-        },
+        _ if request.merged_at.is_some() => State::Merged { commit: request.merge_commit_sha.clone() },
         "open" => State::Open,
         _ => State::Closed,
     };
@@ -155,10 +122,7 @@ pub(crate) async fn look(api: &Api, number: u64) -> Result<Pull, Error> {
     let mut checks = jobs::of(api, &request.head.sha).await?;
     for name in &protection.checks {
         if !checks.iter().any(|check| check.context == *name) {
-            checks.push(jobs::Check {
-                context: name.clone(),
-                job: rules::awaited(&request.head.sha, name),
-            });
+            checks.push(jobs::Check { context: name.clone(), job: rules::awaited(&request.head.sha, name) });
         }
     }
     let reviews = reviews::of(api, number).await?;
@@ -169,11 +133,7 @@ pub(crate) async fn look(api: &Api, number: u64) -> Result<Pull, Error> {
     Ok(Pull {
         number,
         url: api.page(Some(&request.html_url)).unwrap_or_default(),
-        conflict: if state == State::Open {
-            request.mergeable.map(|mergeable| !mergeable)
-        } else {
-            Some(false)
-        },
+        conflict: if state == State::Open { request.mergeable.map(|mergeable| !mergeable) } else { Some(false) },
         state,
         head: request.head.sha,
         base: request.base.branch,
@@ -197,19 +157,11 @@ pub(crate) async fn merge(api: &Api, pull: &Pull) -> Result<(), Error> {
     let repository: Repository = api.get("").await?;
     let protection = Protection::of(api, &pull.base).await?;
     // Only an admin may read this, and only an admin would be let past it.
-    let classic = if_allowed(
-        api.get::<Classic>(&format!("branches/{}/protection", part(&pull.base)))
-            .await,
-    )?;
-    let is_linear = classic
-        .and_then(|classic| classic.required_linear_history)
-        .is_some_and(|switch| switch.enabled);
+    let classic = if_allowed(api.get::<Classic>(&format!("branches/{}/protection", part(&pull.base))).await)?;
+    let is_linear = classic.and_then(|classic| classic.required_linear_history).is_some_and(|switch| switch.enabled);
     // A merge commit comes first, since it keeps the very commit that was proven.
     let methods = [
-        (
-            "merge",
-            repository.allow_merge_commit != Some(false) && !is_linear,
-        ),
+        ("merge", repository.allow_merge_commit != Some(false) && !is_linear),
         ("squash", repository.allow_squash_merge != Some(false)),
         ("rebase", repository.allow_rebase_merge != Some(false)),
     ];
@@ -219,13 +171,7 @@ pub(crate) async fn merge(api: &Api, pull: &Pull) -> Result<(), Error> {
             continue;
         }
         let fields = json!({"sha": pull.head, "merge_method": method});
-        let reply = api
-            .attempt(
-                Method::PUT,
-                &format!("pulls/{}/merge", pull.number),
-                &fields,
-            )
-            .await?;
+        let reply = api.attempt(Method::PUT, &format!("pulls/{}/merge", pull.number), &fields).await?;
         reason = api.said(&reply);
         match reply.status.as_u16() {
             200 => return Ok(()),
@@ -250,14 +196,6 @@ pub(crate) async fn issue(api: &Api, number: u64) -> Result<Issue, Error> {
         html_url: String,
     }
 
-    let Sent {
-        title,
-        body,
-        html_url,
-    } = api.get(&format!("issues/{number}")).await?;
-    Ok(Issue {
-        title,
-        body: body.unwrap_or_default(),
-        url: api.page(Some(&html_url)).unwrap_or_default(),
-    })
+    let Sent { title, body, html_url } = api.get(&format!("issues/{number}")).await?;
+    Ok(Issue { title, body: body.unwrap_or_default(), url: api.page(Some(&html_url)).unwrap_or_default() })
 }

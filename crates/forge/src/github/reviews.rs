@@ -48,18 +48,11 @@ pub(super) async fn of(api: &Api, number: u64) -> Result<Vec<Review>, Error> {
     // They come in the order in which they were begun. The times are all in UTC.
     all.sort_by(|one, other| one.submitted_at.cmp(&other.submitted_at));
     let mut comments: HashMap<Option<u64>, Vec<LineComment>> = HashMap::new();
-    for comment in api
-        .list::<Comment>(&format!("pulls/{number}/comments"))
-        .await?
-    {
+    for comment in api.list::<Comment>(&format!("pulls/{number}/comments")).await? {
         // The original line is the one in the commit that was reviewed.
         let line = comment.original_line.or(comment.line);
         let entry = comments.entry(comment.pull_request_review_id).or_default();
-        entry.push(LineComment {
-            path: comment.path,
-            line,
-            text: comment.body,
-        });
+        entry.push(LineComment { path: comment.path, line, text: comment.body });
     }
     let (mut reviews, mut writers) = (Vec::new(), HashMap::new());
     for sent in all {
@@ -71,11 +64,8 @@ pub(super) async fn of(api: &Api, number: u64) -> Result<Vec<Review>, Error> {
         };
         let Some(user) = sent.user else { continue };
         if !writers.contains_key(&user.login) && writers.len() < MAX_REVIEWERS {
-            let access = api
-                .get::<Access>(&format!("collaborators/{}/permission", part(&user.login)))
-                .await;
-            let can_write = if_allowed(access)?
-                .is_some_and(|access| matches!(&*access.permission, "admin" | "write"));
+            let access = api.get::<Access>(&format!("collaborators/{}/permission", part(&user.login))).await;
+            let can_write = if_allowed(access)?.is_some_and(|access| matches!(&*access.permission, "admin" | "write"));
             writers.insert(user.login.clone(), can_write);
         }
         reviews.push(Review {

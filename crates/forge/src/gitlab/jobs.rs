@@ -46,11 +46,7 @@ struct Commit {
 pub(super) async fn of(api: &Api, request: &Request, head: &str) -> Result<Vec<Job>, Error> {
     let pipeline = match &request.head_pipeline {
         Some(pipeline) if is_of(api, pipeline, head).await? => pipeline,
-        _ if matches!(
-            request.detailed_merge_status.as_deref(),
-            Some("ci_must_pass" | "ci_still_running")
-        ) =>
-        {
+        _ if matches!(request.detailed_merge_status.as_deref(), Some("ci_must_pass" | "ci_still_running")) => {
             return Ok(vec![rules::awaited(head, WHOLE)]);
         }
         _ => return Ok(Vec::new()),
@@ -58,32 +54,20 @@ pub(super) async fn of(api: &Api, request: &Request, head: &str) -> Result<Vec<J
     let (id, commit) = (pipeline.id, part(&pipeline.sha).to_string());
     let mut steps = Vec::new();
     // The statuses repeat the jobs, so they come first and are replaced.
-    for step in api
-        .list::<Step>(&format!(
-            "repository/commits/{commit}/statuses?pipeline_id={id}"
-        ))
-        .await?
-    {
+    for step in api.list::<Step>(&format!("repository/commits/{commit}/statuses?pipeline_id={id}")).await? {
         steps.push((Log::Nowhere, step));
     }
     for step in api.list::<Step>(&format!("pipelines/{id}/jobs")).await? {
         steps.push((Log::Job(step.id), step));
     }
     for step in api.list::<Step>(&format!("pipelines/{id}/bridges")).await? {
-        let child = step
-            .downstream_pipeline
-            .as_ref()
-            .filter(|child| child.project_id == Some(request.target_project_id));
-        steps.push((
-            child.map_or(Log::Nowhere, |child| Log::Pipeline(child.id)),
-            step,
-        ));
+        let child =
+            step.downstream_pipeline.as_ref().filter(|child| child.project_id == Some(request.target_project_id));
+        steps.push((child.map_or(Log::Nowhere, |child| Log::Pipeline(child.id)), step));
     }
     steps.sort_by_key(|(_, step)| step.id);
-    let latest: BTreeMap<String, Job> = steps
-        .into_iter()
-        .map(|(log, step)| (step.name.clone(), step.job(api, log)))
-        .collect();
+    let latest: BTreeMap<String, Job> =
+        steps.into_iter().map(|(log, step)| (step.name.clone(), step.job(api, log))).collect();
     let mut jobs: Vec<Job> = latest.into_values().collect();
 
     // A pipeline can fail with no job, as for a fault in its file, and can be running between two jobs.
@@ -91,10 +75,7 @@ pub(super) async fn of(api: &Api, request: &Request, head: &str) -> Result<Vec<J
     if state != JobState::Passed && !jobs.iter().any(|job| job.state == state) {
         let summary = pipeline.yaml_errors.as_ref().unwrap_or(&pipeline.status);
         let whole = Job::bare(format!("pipeline-{id}"), WHOLE, state, summary);
-        jobs.push(Job {
-            url: api.page(pipeline.web_url.as_deref()),
-            ..whole
-        });
+        jobs.push(Job { url: api.page(pipeline.web_url.as_deref()), ..whole });
     }
     Ok(jobs)
 }
@@ -102,17 +83,11 @@ pub(super) async fn of(api: &Api, request: &Request, head: &str) -> Result<Vec<J
 /// Just after a push, the pipeline that is named may still be that of the head before.
 async fn is_of(api: &Api, pipeline: &Pipeline, head: &str) -> Result<bool, Error> {
     let reference = pipeline.reference.as_deref().unwrap_or_default();
-    if pipeline.sha == head
-        || !reference.starts_with("refs/merge-requests/")
-        || reference.ends_with("/head")
-    {
+    if pipeline.sha == head || !reference.starts_with("refs/merge-requests/") || reference.ends_with("/head") {
         return Ok(pipeline.sha == head);
     }
     // It runs on a trial merge.
-    let commit = if_there(
-        api.get::<Commit>(&format!("repository/commits/{}", part(&pipeline.sha)))
-            .await,
-    )?;
+    let commit = if_there(api.get::<Commit>(&format!("repository/commits/{}", part(&pipeline.sha))).await)?;
     Ok(commit.is_some_and(|commit| commit.parent_ids.iter().any(|parent| parent == head)))
 }
 
@@ -122,14 +97,8 @@ pub(crate) async fn job_log(api: &Api, id: u64) -> Result<Option<String>, Error>
 
 /// That of its first job to fail.
 pub(crate) async fn pipeline_log(api: &Api, id: u64) -> Result<Option<String>, Error> {
-    let steps =
-        if_there(api.list::<Step>(&format!("pipelines/{id}/jobs")).await)?.unwrap_or_default();
-    match steps
-        .iter()
-        .filter(|step| step.state() == JobState::Failed)
-        .map(|step| step.id)
-        .min()
-    {
+    let steps = if_there(api.list::<Step>(&format!("pipelines/{id}/jobs")).await)?.unwrap_or_default();
+    match steps.iter().filter(|step| step.state() == JobState::Failed).map(|step| step.id).min() {
         Some(id) => job_log(api, id).await,
         None => Ok(None),
     }
@@ -146,9 +115,7 @@ impl Step {
             state: self.state(),
             url: api.page(self.web_url.or(self.target_url).as_deref()),
             name: self.name,
-            summary: self
-                .description
-                .unwrap_or_else(|| self.failure_reason.unwrap_or(self.status).replace('_', " ")),
+            summary: self.description.unwrap_or_else(|| self.failure_reason.unwrap_or(self.status).replace('_', " ")),
             log,
         }
     }

@@ -62,9 +62,7 @@ struct Account {
 
 pub(super) async fn of(api: &Api, request: &Request) -> Result<Vec<Review>, Error> {
     let home = format!("merge_requests/{}", request.iid);
-    let mut notes: Vec<Note> = api
-        .list(&format!("{home}/notes?order_by=created_at&sort=asc"))
-        .await?;
+    let mut notes: Vec<Note> = api.list(&format!("{home}/notes?order_by=created_at&sort=asc")).await?;
     notes.retain(|note| note.verdict().is_some());
     if notes.is_empty() {
         return Ok(Vec::new());
@@ -74,23 +72,16 @@ pub(super) async fn of(api: &Api, request: &Request) -> Result<Vec<Review>, Erro
     // A new version also comes when only the base has moved.
     versions.dedup_by(|later, earlier| later.head_commit_sha == earlier.head_commit_sha);
     let approvals = if_there(api.get::<Approvals>(&format!("{home}/approvals")).await)?;
-    let approvers = approvals
-        .map(|approvals| approvals.approved_by)
-        .unwrap_or_default();
-    let reviewers =
-        if_there(api.list::<Reviewer>(&format!("{home}/reviewers")).await)?.unwrap_or_default();
+    let approvers = approvals.map(|approvals| approvals.approved_by).unwrap_or_default();
+    let reviewers = if_there(api.list::<Reviewer>(&format!("{home}/reviewers")).await)?.unwrap_or_default();
 
     // A note stays when its verdict is taken back, so only each person's last counts, and only while it stands.
-    let mut verdicts: HashMap<u64, &Note> = notes
-        .iter()
-        .filter(|note| note.system)
-        .map(|note| (note.author.id, note))
-        .collect();
+    let mut verdicts: HashMap<u64, &Note> =
+        notes.iter().filter(|note| note.system).map(|note| (note.author.id, note)).collect();
     let is_blocked = request.detailed_merge_status.as_deref() == Some("requested_changes");
     verdicts.retain(|author, note| {
         let objects = |one: &Reviewer| {
-            one.user.id == *author
-                && (is_blocked || one.state.as_deref() == Some("requested_changes"))
+            one.user.id == *author && (is_blocked || one.state.as_deref() == Some("requested_changes"))
         };
         match note.verdict() {
             Some(Verdict::Approved) => approvers.iter().any(|one| one.user.id == *author),
@@ -102,13 +93,9 @@ pub(super) async fn of(api: &Api, request: &Request) -> Result<Vec<Review>, Erro
     let mut groups: HashMap<u64, Vec<&Note>> = HashMap::new();
     for note in notes.iter().filter(|note| !note.system) {
         let verdict = verdicts.get(&note.author.id).filter(|verdict| {
-            note.created_at - verdict.created_at <= LATE
-                && shown(&versions, note) == shown(&versions, verdict)
+            note.created_at - verdict.created_at <= LATE && shown(&versions, note) == shown(&versions, verdict)
         });
-        groups
-            .entry(verdict.map_or(note.id, |verdict| verdict.id))
-            .or_default()
-            .push(note);
+        groups.entry(verdict.map_or(note.id, |verdict| verdict.id)).or_default().push(note);
     }
     for verdict in verdicts.values() {
         groups.entry(verdict.id).or_default();
@@ -121,10 +108,7 @@ pub(super) async fn of(api: &Api, request: &Request) -> Result<Vec<Review>, Erro
         };
         if !people.contains_key(&note.author.id) && people.len() < MAX_REVIEWERS {
             let is_bot = is_bot(api, &note.author, verdicts.contains_key(&note.author.id)).await?;
-            people.insert(
-                note.author.id,
-                (can_write(api, note.author.id).await?, is_bot),
-            );
+            people.insert(note.author.id, (can_write(api, note.author.id).await?, is_bot));
         }
         let (can_write, is_bot) = people.get(&note.author.id).copied().unwrap_or_default();
         let general = group.iter().filter(|note| note.position.is_none());
@@ -135,10 +119,7 @@ pub(super) async fn of(api: &Api, request: &Request) -> Result<Vec<Review>, Erro
             is_bot,
             verdict,
             commit: commit_of(&versions, note),
-            body: general
-                .map(|note| note.body.as_str())
-                .collect::<Vec<_>>()
-                .join("\n\n"),
+            body: general.map(|note| note.body.as_str()).collect::<Vec<_>>().join("\n\n"),
             comments: group.iter().filter_map(|note| note.on_line()).collect(),
         });
     }
@@ -147,28 +128,18 @@ pub(super) async fn of(api: &Api, request: &Request) -> Result<Vec<Review>, Erro
 
 /// The place of the version that was the latest when the note was written.
 fn shown(versions: &[Version], note: &Note) -> Option<usize> {
-    versions
-        .partition_point(|version| version.created_at <= note.created_at)
-        .checked_sub(1)
+    versions.partition_point(|version| version.created_at <= note.created_at).checked_sub(1)
 }
 
 fn commit_of(versions: &[Version], note: &Note) -> Option<String> {
-    let is_near_a_push = versions
-        .iter()
-        .skip(1)
-        .any(|version| (version.created_at - note.created_at).abs() < DOUBT);
-    versions
-        .get(shown(versions, note)?)?
-        .head_commit_sha
-        .clone()
-        .filter(|_| !is_near_a_push)
+    let is_near_a_push = versions.iter().skip(1).any(|version| (version.created_at - note.created_at).abs() < DOUBT);
+    versions.get(shown(versions, note)?)?.head_commit_sha.clone().filter(|_| !is_near_a_push)
 }
 
 /// Accounts have a tight rate limit of their own, so GitLab is asked only about those who gave a verdict.
 async fn is_bot(api: &Api, author: &Author, has_verdict: bool) -> Result<bool, Error> {
     let name = &author.username;
-    let is_token =
-        (name.starts_with("project_") || name.starts_with("group_")) && name.contains("_bot");
+    let is_token = (name.starts_with("project_") || name.starts_with("group_")) && name.contains("_bot");
     if is_token || !has_verdict {
         return Ok(is_token);
     }
@@ -188,20 +159,8 @@ impl Note {
     }
 
     fn on_line(&self) -> Option<LineComment> {
-        let Position {
-            new_path,
-            old_path,
-            new_line,
-        } = self.position.as_ref()?;
-        let path = new_path
-            .as_ref()
-            .or(old_path.as_ref())
-            .cloned()
-            .unwrap_or_default();
-        Some(LineComment {
-            path,
-            line: *new_line,
-            text: self.body.clone(),
-        })
+        let Position { new_path, old_path, new_line } = self.position.as_ref()?;
+        let path = new_path.as_ref().or(old_path.as_ref()).cloned().unwrap_or_default();
+        Some(LineComment { path, line: *new_line, text: self.body.clone() })
     }
 }

@@ -120,7 +120,7 @@ impl Hosted {
     }
 
     fn entry(&self, branch: &str, path: &str) -> Option<Value> {
-        let path = self.below(&format!("contents/{path}?ref={branch}"));
+        let path = self.below(&format!("contents/{path}?ref={branch}").replace('#', "%23"));
         let (status, answer) = self.gitea.call("author", "GET", &path, &Value::Null);
         assert!(matches!(status, 200 | 404), "Gitea answered {path} with {status}: {answer}");
         (status == 200).then(|| serde_json::from_str(&answer).unwrap())
