@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::api::{Api, part};
-use crate::error::{Error, if_there};
+use crate::error::{Error, if_allowed};
 use crate::log;
 use crate::pull::{Job, JobState, Log};
 
@@ -52,16 +52,17 @@ pub(crate) async fn of(api: &Api, commit: &str) -> Result<Vec<Job>, Error> {
 }
 
 /// The numbers in a page's address are not the API's, so the job is sought among those of the commit.
+/// Gitea lists them only to the project's owner, and Forgejo may not at all.
 pub(crate) async fn job_log(api: &Api, commit: &str, end: &str) -> Result<Option<String>, Error> {
     let Some((end_of_run, _)) = end.split_once("/jobs/") else {
         return Ok(None);
     };
     let sought = |all: Option<Vec<Paged>>, end: &str| all?.into_iter().find(|one| one.html_url.ends_with(end));
-    let runs = if_there(api.list_in(&format!("actions/runs?head_sha={}", part(commit)), "workflow_runs").await)?;
+    let runs = if_allowed(api.list_in(&format!("actions/runs?head_sha={}", part(commit)), "workflow_runs").await)?;
     let Some(run) = sought(runs, end_of_run) else {
         return Ok(None);
     };
-    let jobs = if_there(api.list_in(&format!("actions/runs/{}/jobs", run.id), "jobs").await)?;
+    let jobs = if_allowed(api.list_in(&format!("actions/runs/{}/jobs", run.id), "jobs").await)?;
     let Some(job) = sought(jobs, end) else {
         return Ok(None);
     };

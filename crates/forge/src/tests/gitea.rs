@@ -216,5 +216,6 @@ async fn the_log_of_a_job_of_gitea_actions_is_found_from_its_status() {
     let failed = jobs.iter().find(|job| job.state == Failed).unwrap();
     assert_eq!(failed.name, "CI / unit (push)");
     assert_eq!(failed.url, Some(format!("{}/{}/actions/runs/1/jobs/1", Gitea::shared().url(), hosted.path())));
-    assert_eq!(forge(&hosted, "reviewer").log(failed).await, Ok(Some("2 tests failed".into())));
+    assert_eq!(forge(&hosted, "author").log(failed).await, Ok(Some("2 tests failed".into())));
+    assert_eq!(forge(&hosted, "reviewer").log(failed).await, Ok(None));
 }

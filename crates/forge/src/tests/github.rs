@@ -311,3 +311,12 @@ async fn only_the_named_head_is_merged_and_only_once() {
     assert_eq!(server.changes(), [("PUT pulls/7/merge".into(), json!({"sha": "tip", "merge_method": "squash"}))]);
     assert_eq!(server.forge.look(7).await.unwrap().state, State::Merged { commit: Some("made".into()) });
 }
+
+#[tokio::test]
+async fn an_admin_makes_no_merge_commit_where_history_is_to_be_linear() {
+    let server = github();
+    server.patch("", json!({"allow_merge_commit": true, "allow_squash_merge": false, "allow_rebase_merge": true}));
+    server.put("branches/main/protection", json!({"required_linear_history": {"enabled": true}}));
+    assert_eq!(server.forge.merge(7, "head").await, Ok(()));
+    assert_eq!(server.changes(), [("PUT pulls/7/merge".into(), json!({"sha": "head", "merge_method": "rebase"}))]);
+}
