@@ -112,7 +112,9 @@ pub async fn diff(
 
 /// What is still being written is shown as it now is.
 async fn deltas(checkpoints: &Checkpoints, item: &Item, action: Option<u32>) -> Result<Vec<Delta>, Failure> {
-    if let Some(tree) = item.worktree_of(action).filter(|tree| action.is_some() || tree.fate == Fate::Apart) {
+    if let Some(tree) =
+        item.worktree_of(action).filter(|tree| action.is_some() || !matches!(tree.fate, Fate::Merged { .. }))
+    {
         let folder = std::path::Path::new(&tree.folder);
         let is_there = !tree.removed && folder.is_dir();
         return Ok(vec![if is_there { (tree.base.clone(), checkpoints.take(folder).await?) } else { tree.delta() }]);

@@ -17,6 +17,8 @@ pub enum Failure {
     #[error(transparent)]
     Fault(#[from] Fault),
     #[error(transparent)]
+    Forge(#[from] forge::Error),
+    #[error(transparent)]
     Request(#[from] Error),
 }
 
@@ -39,6 +41,15 @@ impl Failure {
             Self::Refused(Refusal::Late) | Self::Store(store::Error::NoSuchItem(_)) => None,
             Self::Store(cause) => Some(Fault::new(FaultKind::Storage, cause)),
             Self::Fault(fault) => Some(fault),
+            Self::Forge(error) => {
+                let kind = match error.kind {
+                    forge::ErrorKind::Token => FaultKind::Key,
+                    forge::ErrorKind::Down => FaultKind::Network,
+                    forge::ErrorKind::RateLimit => FaultKind::RateLimit,
+                    _ => FaultKind::Forge,
+                };
+                Some(Fault::new(kind, error))
+            }
             other => Some(internal(other)),
         }
     }
@@ -87,10 +98,12 @@ impl From<Failure> for Error {
             Failure::Store(store::Error::SearchTooLong(_)) => ErrorCode::Invalid,
             Failure::Store(store::Error::Closed) => ErrorCode::Disconnected,
             Failure::Store(_) => ErrorCode::Storage,
+            Failure::Forge(_) => ErrorCode::Forge,
             Failure::Fault(fault) => match fault.kind {
                 FaultKind::Settings | FaultKind::Vp => ErrorCode::Settings,
                 FaultKind::Workspace | FaultKind::Check | FaultKind::Git => ErrorCode::Workspace,
                 FaultKind::Storage => ErrorCode::Storage,
+                FaultKind::Forge => ErrorCode::Forge,
                 FaultKind::Chain | FaultKind::Internal => ErrorCode::Internal,
                 _ => ErrorCode::Provider,
             },

@@ -53,7 +53,7 @@ impl Keys {
         }
     }
 
-    async fn printed_by(&self, command: &str) -> Result<Key, host::process::ProcessError> {
+    pub async fn printed_by(&self, command: &str) -> Result<Key, host::process::ProcessError> {
         let mut printed = self.printed.lock().await;
         if let Some(key) = printed.get(command) {
             return Ok(key.clone());

@@ -13,6 +13,7 @@ mod clock;
 mod config;
 mod consent;
 mod coordinator;
+mod delivery;
 mod demo;
 mod failure;
 mod git_guard;

@@ -41,6 +41,8 @@ static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyL
         "background.md",
         "result.md",
         "parts.md",
+        "pull.md",
+        "issue.md",
         "receipt.md"
     ) {
         environment.add_template(name, source)?;

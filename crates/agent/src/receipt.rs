@@ -46,3 +46,10 @@ pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> 
     };
     Ok(Receipt { markdown: prompts::render("receipt.md", &context! { receipt })? + "\n", ..receipt })
 }
+
+/// As the body of a pull request whose head is `commit`.
+pub async fn for_a_pull_request(agent: &Arc<Agent>, item: &Item, commit: &str) -> Result<String, Failure> {
+    let (account, issue) = (&item.coordinator.last_words, item.pull().and_then(|pull| pull.issue));
+    let receipt = write(agent, item).await?;
+    Ok(prompts::render("receipt.md", &context! { receipt, commit, account, issue })?)
+}

@@ -14,7 +14,7 @@ use tokio_util::codec::Framed;
 
 use crate::agent::Agent;
 use crate::failure::{Failure, internal};
-use crate::handlers;
+use crate::{delivery, handlers};
 
 /// A connection with this many open questions is not read until one is answered.
 const MAX_OPEN: usize = 256;
@@ -136,6 +136,10 @@ impl Connection {
         }
         let id = handlers::find(&self.agent, item).await?;
         self.subscribe(Some(id.clone())).await?;
+        if self.agent.item(&id).await?.is_being_delivered() {
+            // What it was waiting for may have happened. If the forge cannot be asked, the watch will say so.
+            drop(delivery::refresh(&self.agent, &id).await);
+        }
         let chain = self.agent.follow(&id).await?;
         if self.follows.is_empty() {
             self.agent.supervisor.guests.send_modify(|guests| *guests += usize::from(self.peer != Peer::Host));

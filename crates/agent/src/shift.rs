@@ -14,7 +14,7 @@ use crate::agent::Agent;
 use crate::failure::{Failure, internal};
 use crate::items::Changed;
 use crate::queue::Permit;
-use crate::{chains, checks, coordinator, models, runner, scheduler, tidying};
+use crate::{chains, checks, coordinator, delivery, models, runner, scheduler, tidying};
 
 #[derive(Clone)]
 pub struct Shift {
@@ -55,6 +55,7 @@ impl Shift {
             Duty::Baseline { .. } => checks::baseline(self).await,
             Duty::Coordinate { .. } => coordinator::coordinate(self).await,
             Duty::Execute { action, .. } => runner::execute(self, action).await,
+            Duty::Deliver { .. } => delivery::deliver(self).await,
             Duty::Unpark { at } => self.at(at, Command::Unpark { duty: self.duty }).await,
             Duty::Await { at } => self.at(at, Command::Arrive { duty: self.duty }).await,
         }
@@ -84,14 +85,13 @@ impl Shift {
     }
 
     pub async fn model_failed(&self, error: &llm::Error) -> Result<(), Failure> {
-        let fault = models::fault(error);
-        if fault.kind == FaultKind::Key {
-            self.agent.keys.forget().await;
-        }
-        self.meet(fault, error.retry_after).await
+        self.meet(models::fault(error), error.retry_after).await
     }
 
     async fn meet(&self, fault: Fault, retry_after: Option<Duration>) -> Result<(), Failure> {
+        if fault.kind == FaultKind::Key {
+            self.agent.keys.forget().await;
+        }
         tracing::warn!(item = self.id, duty = ?self.duty, kind = ?fault.kind, "work met a fault");
         let fault = Fault::new(fault.kind, self.agent.secrets.redact(&fault.message));
         self.apply(Command::Fault { duty: self.duty, fault, retry_after }).await.map(drop)

@@ -10,10 +10,10 @@ use work::changes::Worktree;
 use work::{Access, Command, Fact, Fault, FaultKind, Item};
 
 use crate::agent::Agent;
-use crate::attachments;
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::failure::Failure;
+use crate::{attachments, delivery};
 
 #[derive(Clone)]
 pub struct Site {
@@ -97,7 +97,7 @@ impl Site {
             workspace: self.workspace.root().to_owned(),
             writes_workspace: licence.writes,
             writable: self.config.commands.writable.clone(),
-            denied: home.folders(),
+            denied: [home.folders(), delivery::logins()].concat(),
             readable: vec![attachments::folder(home, &self.id), home.worktrees(&self.id), home.skills()],
         })
     }

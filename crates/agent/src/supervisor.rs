@@ -163,7 +163,7 @@ impl Agent {
 fn post(duty: Duty) -> Option<u32> {
     match duty {
         Duty::Execute { action, .. } => Some(action),
-        Duty::Baseline { .. } | Duty::Coordinate { .. } => Some(0),
+        Duty::Baseline { .. } | Duty::Coordinate { .. } | Duty::Deliver { .. } => Some(0),
         Duty::Unpark { .. } | Duty::Await { .. } => None,
     }
 }

@@ -11,7 +11,7 @@ use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
 use crate::failure::{Failure, off_thread};
 use crate::git_guard;
-use crate::worktrees::{place, refresh, remove};
+use crate::worktrees::{branch_place, first_place, place, refresh, remove};
 
 /// Also prunes. What fails here is tried again the next time.
 pub async fn tidy(agent: &Arc<Agent>, id: &str) {
@@ -34,7 +34,7 @@ async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
         }
         let fact = match reason_to_keep(agent, &checkpoints, &item, action, known).await? {
             Some(why) => Fact::Kept { action, why },
-            None => Fact::Removed { action, kept: remove(agent, &config, &item, action).await? },
+            None => Fact::Removed { action, kept: remove(agent, &config, &item, &place(agent, &item, action)).await? },
         };
         agent.change(id, Command::Record(fact)).await?;
     }
@@ -49,7 +49,7 @@ async fn reason_to_keep(
     action: Option<u32>,
     known: &Worktree,
 ) -> Result<Option<String>, Failure> {
-    if git::Worktree::open(&place(agent, &item.id, action)).is_err() {
+    if git::Worktree::open(&place(agent, item, action)).is_err() {
         return Ok(None);
     }
     let ((base, tip), edited) = if matches!(known.fate, Fate::Merged { .. }) {
@@ -100,15 +100,32 @@ async fn carry_ignored(
     off_thread(move || ignored.into_iter().filter(is_stranded).collect()).await
 }
 
+/// For a schedule's item, once the next has begun. Or a daily schedule would leave a checkout behind every day.
+pub async fn release(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
+    let item = agent.item(id).await?;
+    if item.is_closed() && item.apart().is_some() {
+        refresh(agent, &Checkpoints::open(&agent.home, &item.contract.workspace).await?, &item, None).await?;
+        if !agent.item(id).await?.has_work_apart() {
+            agent.change(id, Command::Record(Fact::Released)).await?;
+            tidy(agent, id).await;
+        }
+    }
+    Ok(())
+}
+
 /// For an item that is being deleted. Where `git` cannot be trusted, only the files go, and Git prunes its note of them.
 pub async fn remove_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
     let _alone = agent.tidying.lock().await;
     let config = agent.config().unwrap_or_default();
     let is_trusted = git_guard::require_trust(&agent.home, &item.contract.workspace).is_ok();
-    for action in item.actions.iter().map(|action| Some(action.number)).chain([None]).filter(|_| is_trusted) {
-        if place(agent, &item.id, action).exists() || item.worktree_of(action).is_some_and(|tree| !tree.removed) {
-            remove(agent, &config, item, action).await?;
-        }
+    let owners = item.actions.iter().map(|action| Some(action.number)).chain([None]);
+    let is_there = |owner: &Option<u32>| {
+        place(agent, item, *owner).exists() || item.worktree_of(*owner).is_some_and(|tree| !tree.removed)
+    };
+    let others = [first_place(agent, &item.id), branch_place(agent, &item.id)].into_iter().filter(|it| it.exists());
+    let places = BTreeSet::from_iter(owners.filter(is_there).map(|owner| place(agent, item, owner)).chain(others));
+    for place in if is_trusted { places } else { BTreeSet::new() } {
+        remove(agent, &config, item, &place).await?;
     }
     drop(std::fs::remove_dir_all(agent.home.worktrees(&item.id)));
     Ok(())

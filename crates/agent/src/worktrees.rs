@@ -1,6 +1,6 @@
 //! The worktrees of isolated items and Actions: making one, looking at it and removing it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use host::git::{self, Start};
@@ -12,6 +12,7 @@ use work::{Action, Command, Fact, Fault, FaultKind, Item, Refusal};
 use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
+use crate::delivery;
 use crate::failure::Failure;
 use crate::git_guard::{self, Watch};
 use crate::shift::Shift;
@@ -21,8 +22,14 @@ use crate::site::{Licence, Site};
 pub async fn canonical(shift: &Shift) -> Result<Site, Failure> {
     let item = shift.item().await?;
     let site = Site::of(&shift.agent, &item).await?;
+    delivery::settle(&site, &item).await?;
+    if item.pull().is_some() && item.worktree.is_none() && item.actions.is_empty() {
+        return delivery::start_on_branch(shift, &site).await;
+    }
     let Some(isolation) = item.contract.isolation.as_ref().filter(|_| item.worktree.is_none()) else { return Ok(site) };
-    let worktree = make(shift, &site, None, isolation.base.clone().map_or(Start::AsItIs, Start::Ref)).await?;
+    let worktree =
+        make(shift, &site, &place(&shift.agent, &item, None), isolation.base.clone().map_or(Start::AsItIs, Start::Ref))
+            .await?;
     Site::of(&shift.agent, &*site.record(Fact::Isolated { action: None, worktree }).await?).await
 }
 
@@ -31,7 +38,8 @@ pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Resu
     if let Some(worktree) = &action.worktree {
         return canonical.in_worktree(worktree);
     }
-    let mut worktree = make(shift, canonical, Some(action.number), Start::AsItIs).await?;
+    let place = place(&shift.agent, &*shift.item().await?, Some(action.number));
+    let mut worktree = make(shift, canonical, &place, Start::AsItIs).await?;
     let item = refresh_sources(canonical, action).await?;
     let sources = changes::to_merge(&item, action);
     if !sources.is_empty() {
@@ -55,16 +63,16 @@ pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Resu
     Ok(site)
 }
 
-async fn make(shift: &Shift, from: &Site, action: Option<u32>, start: Start) -> Result<Worktree, Failure> {
+pub async fn make(shift: &Shift, from: &Site, place: &Path, start: Start) -> Result<Worktree, Failure> {
     let agent = &shift.agent;
     git_guard::require_trust(&agent.home, &from.users)?;
-    let (shell, place) = (own_shell(agent, &from.config).await, place(agent, &from.id, action));
+    let shell = own_shell(agent, &from.config).await;
     let made = async {
         // The item does not know of it, so no Run has worked there. It may hold half a set-up, or merged sources.
         if place.exists() {
-            git::Worktree::remove(&shell, from.users.as_ref(), &place).await?;
+            git::Worktree::remove(&shell, from.users.as_ref(), place).await?;
         }
-        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), &place, start, &shift.abort).await
+        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), place, start, &shift.abort).await
     };
     let made = made.await;
     shell.close().await;
@@ -77,7 +85,7 @@ async fn make(shift: &Shift, from: &Site, action: Option<u32>, start: Start) -> 
     let Some(command) = item.contract.setup.as_deref().or(from.config.setup(&from.users)) else { return Ok(worktree) };
     let site = from.in_worktree(&worktree)?;
     if let Err(failure) = set_up(shift, &site, Licence { access: item.contract.access, writes: true }, command).await {
-        drop(remove(agent, &from.config, &item, action).await);
+        drop(remove(agent, &from.config, &item, place).await);
         return Err(failure);
     }
     // What the set-up wrote is no part of the work.
@@ -121,7 +129,7 @@ pub async fn refresh(
     let mut worktree = item.worktree_of(action).ok_or(Refusal::NotIsolated)?.clone();
     let folder = PathBuf::from(&worktree.folder);
     // One that is half removed can no longer be opened.
-    if !worktree.removed && git::Worktree::open(&place(agent, &item.id, action)).is_ok() {
+    if !worktree.removed && git::Worktree::open(&place(agent, item, action)).is_ok() {
         let tip = checkpoints.take(&folder).await?;
         if tip != worktree.tip {
             let paths = checkpoints.changed(&worktree.base, &tip).await?.into_iter().collect();
@@ -133,21 +141,33 @@ pub async fn refresh(
 }
 
 /// Gives the refs under which commits that were made there are kept.
-pub async fn remove(agent: &Agent, config: &Config, item: &Item, action: Option<u32>) -> Result<Vec<String>, Failure> {
+pub async fn remove(agent: &Agent, config: &Config, item: &Item, place: &Path) -> Result<Vec<String>, Failure> {
     git_guard::require_trust(&agent.home, &item.contract.workspace)?;
     let shell = own_shell(agent, config).await;
-    let removed =
-        git::Worktree::remove(&shell, item.contract.workspace.as_ref(), &place(agent, &item.id, action)).await;
+    let removed = git::Worktree::remove(&shell, item.contract.workspace.as_ref(), place).await;
     shell.close().await;
     Ok(removed?)
 }
 
-pub fn place(agent: &Agent, id: &str, action: Option<u32>) -> PathBuf {
-    agent.home.worktrees(id).join(action.map_or_else(|| "item".into(), |number| format!("action-{number}")))
+pub fn place(agent: &Agent, item: &Item, action: Option<u32>) -> PathBuf {
+    match action {
+        Some(number) => agent.home.worktrees(&item.id).join(format!("action-{number}")),
+        None if item.pull.as_ref().is_some_and(|pull| pull.commit.is_some()) => branch_place(agent, &item.id),
+        None => first_place(agent, &item.id),
+    }
+}
+
+pub fn first_place(agent: &Agent, id: &str) -> PathBuf {
+    agent.home.worktrees(id).join("item")
+}
+
+/// An isolated item whose target is moved to a forge has both, until it is deleted.
+pub fn branch_place(agent: &Agent, id: &str) -> PathBuf {
+    agent.home.worktrees(id).join("branch")
 }
 
 /// For the Agent's own `git`, which no model chose.
-async fn own_shell(agent: &Agent, config: &Config) -> Shell {
+pub async fn own_shell(agent: &Agent, config: &Config) -> Shell {
     let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
     Shell::new(Environment::for_commands(&agent.secrets, &withheld, passed).await, &agent.home.ledger())
 }

@@ -40,6 +40,8 @@ pub enum ErrorCode {
     Settings,
     Keychain,
     Provider,
+    /// The folder has no remote on a known forge, or that has no token, refuses it or cannot be reached.
+    Forge,
     Storage,
     /// There is no Agent to ask, or it went away before it answered. A change may or may not have been made: send it
     /// again under the same request id.

@@ -12,6 +12,8 @@ use work::{
     Parked, Run, Spend, Target, Time, Wait,
 };
 
+use crate::{PullSummary, PullView};
+
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ItemSummary {
@@ -48,6 +50,8 @@ pub struct ItemSummary {
     /// It finished or came to need a person, and the user has not looked since.
     #[serde(default)]
     pub unread: bool,
+    /// While its delivery target is on a forge.
+    pub pull: Option<PullSummary>,
     /// What a change is based on. It rises when the phase, the limits or the contract change.
     pub revision: u64,
     /// Rises with every change of any kind. Of two views, the one with the higher version is the newer.
@@ -122,6 +126,7 @@ pub struct Delivery {
     pub state: DeliveryState,
     /// The user's own words for it.
     pub custom: Option<String>,
+    pub pull: Option<PullView>,
 }
 
 /// Whether changes are in the canonical workspace, and whether any were taken back.
@@ -227,14 +232,16 @@ impl ItemSummary {
             status,
             lane: status::lane(status),
             attention: need.as_ref().map(|need| need.text.clone()),
+            // Watching a pull request for a person's move is no work.
+            busy: !(item.duties().is_empty() || item.is_being_delivered() && need.is_some())
+                || item.held_for().is_some(),
             need,
-            busy: !item.duties().is_empty() || item.held_for().is_some(),
             parked: item.parked.clone(),
             occupation: item.coordinator.occupation,
             underway: item.unfinished().map(underway).collect(),
             verified: verified().count(),
             flagged: verified().filter(|standing| !standing.flags.is_empty()).count(),
-            unapplied: item.apart().is_some(),
+            unapplied: item.apart().is_some() && item.pull().is_none_or(|_| item.is_closed() && item.has_work_apart()),
             only_copy: changes::is_only_copy(item),
             undone: changes::is_undone(item),
             criteria_count: criteria.len(),
@@ -243,6 +250,7 @@ impl ItemSummary {
             start: item.start,
             occasion: item.occasion.clone(),
             unread: item.unread.is_some(),
+            pull: PullSummary::of(item),
             revision: item.control,
             version: item.revision,
             created_at: item.created_at,
@@ -273,7 +281,12 @@ impl ItemView {
             requirement: item.requirement.clone(),
             can_undo_refinement: contract.replaced.is_some() && !item.is_closed(),
             criteria: criteria.collect(),
-            delivery: Delivery { target: contract.target, state, custom: contract.custom_delivery.clone() },
+            delivery: Delivery {
+                target: contract.target,
+                state,
+                custom: contract.custom_delivery.clone(),
+                pull: PullView::of(item),
+            },
             response: evidence::response(item).filter(|_| is_done || item.coordinator.awaits_target).map(String::from),
             outputs: outputs.collect(),
             attachments: contract.attachments.clone(),

@@ -8,6 +8,7 @@ mod error;
 mod files;
 mod item;
 mod notice;
+mod pull;
 mod request;
 mod response;
 mod schedule;
@@ -26,11 +27,13 @@ pub use item::{
     Underway,
 };
 pub use notice::{News, Notice};
+pub use pull::{PullSummary, PullView};
 pub use request::{Change, NewItem, Request, Upload};
 pub use response::{AgentStatus, EventRow, HostKind, Listing, Response};
 pub use schedule::{OccurrenceView, Preview, ScheduleChange, ScheduleSummary, ScheduleView, Zones};
 pub use settings::{
-    Connection, Defaults, KeySource, ModelChoice, Preset, Protocol, Provider, Secret, Setting, Settings, TestReport,
+    Connection, Defaults, ForgeSetting, KeySource, ModelChoice, Preset, Protocol, Provider, Secret, Setting, Settings,
+    TestReport,
 };
 pub use step::{Counters, Step, StepBody, SubAgent, SubAgentState, ToolCall};
 

@@ -35,6 +35,11 @@ pub enum Request {
     Undo { request_id: Option<String>, item: String, action: Option<u32>, redo: Option<bool> },
     /// Merges an isolated item's worktree into the user's folder. Answered with `written`.
     Apply { request_id: Option<String>, item: String },
+    /// Asks the forge about the item's pull request now, done or not. Answered with `item`.
+    Refresh { item: String },
+    /// Where a pull request from this folder would go, once the forge and Git have confirmed the right to push.
+    /// Answered with `route`.
+    Route { path: String, base: Option<String> },
     /// Answered with `receipt`.
     Report { item: String },
     /// Answered with `subAgents`.
@@ -115,7 +120,7 @@ pub enum Request {
     /// Puts the key into the keychain and the rest into config.toml, with `model` as the primary one, unless
     /// `keepPrimary` is set. Answered with `settings`.
     SaveProvider { connection: Connection, model: ModelChoice, keep_primary: Option<bool> },
-    /// `name` is a provider's, or that of a key variable of a web service or an MCP server. Answered with `settings`.
+    /// `name` is a provider's, a forge's, or that of a key variable of a web service or an MCP server. Answered with `settings`.
     SetKey { name: String, key: Secret },
     /// Answered with `settings`.
     RemoveKey { name: String },
@@ -134,11 +139,13 @@ pub enum Request {
     Handover,
 }
 
-/// An unknown field is refused, so that a misspelt `isolation` never means work in the user's folder.
+/// An unknown field is refused, so that a misspelt `isolation` never means work in the user's folder. So a field that
+/// an earlier release lacks is not sent unless it is set.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct NewItem {
+    /// The address of an issue on a known forge is replaced by that issue.
     pub goal: String,
     /// An absolute path on the Agent's machine, which may start with `~`. A follow-up may leave it out.
     pub workspace: Option<String>,
@@ -149,7 +156,7 @@ pub struct NewItem {
     /// The user's own words for what is to be delivered. They become a criterion, and grant nothing.
     pub custom_delivery: Option<String>,
     pub access: Option<Access>,
-    /// Gives the item a worktree of its own.
+    /// Gives the item a worktree of its own. For a target on a forge it always has one, and `base` is the branch there.
     pub isolation: Option<Isolation>,
     /// A command that is run in each new worktree.
     pub setup: Option<String>,
@@ -164,10 +171,13 @@ pub struct NewItem {
     /// The closed item that this one goes on from.
     pub follows: Option<String>,
     /// Holds the item until then: in RFC 3339, or as `YYYY-MM-DD HH:MM` in `zone`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
     /// By default that of the Agent's machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub zone: Option<String>,
     /// Models take the most reversible assumption, list it in the receipt, and ask only when none is safe.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub unattended: Option<bool>,
 }
 
@@ -218,6 +228,12 @@ pub enum Change {
     Deliver {
         target: Target,
     },
+    /// Lets the head of the pull request be merged. `commit` is the one that the user saw, or its start.
+    Approve {
+        commit: Option<String>,
+    },
+    /// Says that no CI is going to report on the pull request.
+    SkipCi,
     UndoRefinement,
     /// Gives a criterion this check or, if none is named, adds a criterion that has it.
     SetCheck {

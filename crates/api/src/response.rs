@@ -55,6 +55,7 @@ responses! {
     Overview(Box<Overview>),
     Digest(Box<Digest>),
     Swept(Swept),
+    Route(work::pull::Route),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -18,6 +18,9 @@ pub struct Settings {
     pub models: Models,
     pub providers: Vec<Provider>,
     pub presets: Vec<Preset>,
+    /// Those in config.toml.
+    #[serde(default)]
+    pub forges: Vec<ForgeSetting>,
     pub vps: Vec<Vp>,
     /// The names of those that are the user's files. The others are built in.
     pub own_vps: Vec<String>,
@@ -31,6 +34,16 @@ pub struct Settings {
     pub values: serde_json::Value,
     /// How many items are halted by a fault that a key or a setting can mend.
     pub blocked: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ForgeSetting {
+    pub name: String,
+    #[ts(type = r#""github" | "gitlab" | "gitea""#)]
+    pub kind: String,
+    pub base_url: String,
+    pub token: KeySource,
 }
 
 /// What a new item gets unless it says otherwise.

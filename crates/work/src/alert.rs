@@ -24,6 +24,8 @@ pub struct Alert {
     /// The Coordinator's account of what was done, or what a person is needed for.
     pub text: String,
     pub workspace: String,
+    /// The address of the item's pull request.
+    pub pull_request: Option<String>,
     pub verified: usize,
     pub criteria_count: usize,
     /// Verified criteria that have a flag beside them.
@@ -59,6 +61,7 @@ impl Alert {
         Some(Self {
             item: Some(after.id.clone()),
             schedule: after.occasion.as_ref().map(|occasion| occasion.schedule.clone()),
+            pull_request: after.pull().and_then(|pull| Some(pull.report.as_ref()?.url.clone())),
             workspace: after.contract.workspace.clone(),
             verified: verified().count(),
             criteria_count: criteria.len(),
@@ -87,6 +90,7 @@ impl Alert {
             title: text::headline(title, 200),
             text: text::clip(text, LONGEST_TEXT).into(),
             workspace: String::new(),
+            pull_request: None,
             verified: 0,
             criteria_count: 0,
             flagged: 0,

@@ -1,10 +1,10 @@
 //! The one way in which an item changes.
 
 use crate::commands::{
-    Step, conversation, coordination, facts, fault, integration, lifecycle, proof, run, spending, timing,
+    Step, conversation, coordination, delivery, facts, fault, integration, lifecycle, proof, run, spending, timing,
 };
 use crate::{
-    Alert, AlertKind, Change, Command, Effect, Event, Item, Message, NewItem, Phase, Refusal, Time, fence, status,
+    Alert, AlertKind, Change, Command, Effect, Event, Item, Message, NewItem, Phase, Refusal, Time, fence, pull, status,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -39,6 +39,7 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
         Command::Doubt { action, entry, command } => run::doubt(next, action, entry, command),
         Command::Unmerged { duty, paths } => integration::stop(next, duty, paths),
         Command::Record(fact) => facts::record(next, fact),
+        Command::Pull { duty, progress } => delivery::record(next, duty, progress),
         Command::Hear { duty, letters } => run::hear(next, duty, letters),
         Command::Submit { duty, outcome } => run::submit(next, duty, outcome),
         Command::RunFailed { duty, reason } => run::fail(next, duty, &reason),
@@ -61,7 +62,9 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
         next.item.unread = None;
     } else if let Some(alert) = Alert::of_change(item, &next.item) {
         next.item.unread = Some(now);
-        next.item.needed_person |= alert.kind == AlertKind::NeedsPerson;
+        // Waiting for an approval is how a merge is meant to go.
+        let is_expected = pull::awaiting(&next.item) == Some(pull::Awaiting::Approval);
+        next.item.needed_person |= alert.kind == AlertKind::NeedsPerson && !is_expected;
         next.alert = Some(alert);
     }
     Ok(next)
@@ -87,6 +90,9 @@ fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(),
         Change::Close { action, generation } => conversation::close(step, action, generation),
         Change::Extend(additions) => spending::extend(step, &additions),
         Change::Deliver(target) => lifecycle::deliver(step, target),
+        Change::DeliverBy(target, route) => delivery::route(step, target, route),
+        Change::Approve { commit } => delivery::approve(step, commit.as_deref()),
+        Change::SkipCi => delivery::skip_ci(step),
         Change::UndoRefinement => conversation::undo_refinement(step),
         Change::SetCheck { criterion, command } => proof::set_check(step, criterion, &command),
         Change::Adopt { criterion, command } => proof::adopt(step, criterion, command.as_deref()),

@@ -143,9 +143,18 @@ impl Item {
         self.worktree.as_ref().filter(|tree| tree.fate == Fate::Apart)
     }
 
-    /// Whether its own worktree holds changes that the user's folder lacks.
+    /// Whether its own worktree holds changes that are neither in the user's folder nor pushed.
     pub fn has_work_apart(&self) -> bool {
-        self.apart().is_some_and(|tree| !tree.paths.is_empty())
+        self.apart().is_some_and(|tree| !tree.paths.is_empty()) && !self.is_pushed()
+    }
+
+    /// Its files are nowhere on this machine, so nothing can be checked, undone or applied there.
+    pub fn require_its_files(&self) -> Result<(), Refusal> {
+        if self.worktree.as_ref().is_some_and(|tree| tree.fate == Fate::Dropped) {
+            Err(Refusal::Released)
+        } else {
+            Ok(())
+        }
     }
 
     fn worktrees(&self) -> impl Iterator<Item = &Worktree> {
@@ -179,6 +188,7 @@ pub fn spans(item: &Item, action: Option<u32>) -> Vec<&Span> {
 /// What to merge into the workspace to take changes back or, for `redo`, to bring them back.
 pub fn reversal(item: &Item, action: Option<u32>, redo: bool) -> Result<Vec<Delta>, Refusal> {
     action.map(|number| item.action(number)).transpose()?;
+    item.require_its_files()?;
     if !item.duties().is_empty() {
         return Err(Refusal::AtWork);
     }
@@ -223,6 +233,7 @@ pub fn is_undone(item: &Item) -> bool {
 
 /// The worktree that `apply` brings into the user's folder.
 pub fn applicable(item: &Item) -> Result<&Worktree, Refusal> {
+    item.require_its_files()?;
     match &item.worktree {
         None => Err(Refusal::NotIsolated),
         Some(tree) if tree.fate != Fate::Apart => Err(Refusal::Applied),
@@ -246,5 +257,6 @@ pub fn spent(item: &Item) -> Vec<(Option<u32>, &Worktree)> {
 pub fn checkpoints(item: &Item) -> Vec<String> {
     let of_spans = spans(item, None).into_iter().flat_map(|span| span.to.iter().chain([&span.from]));
     let of_trees = item.worktrees().flat_map(|tree| [&tree.base, &tree.tip]);
-    of_spans.chain(of_trees).chain(&item.origin).chain(&item.checkpoint).cloned().collect()
+    let of_branch = item.pull.iter().flat_map(|pull| &pull.checkpoint);
+    of_spans.chain(of_trees).chain(of_branch).chain(&item.origin).chain(&item.checkpoint).cloned().collect()
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::assignment::{Assignment, Policy};
 use crate::changes::{Paths, Worktree};
 use crate::evidence::{Check, Cited, Finding};
+use crate::pull::{Progress, Route};
 use crate::schedule::Start;
 use crate::{Access, Attachment, Brief, Charge, Day, Duty, Fault, LimitChanges, Occupation, Seen, Target};
 
@@ -104,6 +105,11 @@ pub enum Command {
     },
 
     Record(Fact),
+    /// With no `duty`, it is a look that the user asked for, or a fact about the worktree.
+    Pull {
+        duty: Option<Duty>,
+        progress: Progress,
+    },
 
     /// Nothing is running any more. `fruitless` are the Actions whose Run crashed with nothing new in its journal.
     Recover {
@@ -151,6 +157,8 @@ pub enum Fact {
     },
     /// The item's worktree is now in the user's folder.
     Applied,
+    /// The item's worktree holds nothing that is not somewhere else, and may go.
+    Released,
     /// `kept` are the refs that hold the commits which were made there.
     Removed {
         action: Option<u32>,
@@ -203,6 +211,14 @@ pub enum Change {
     },
     Extend(LimitChanges),
     Deliver(Target),
+    /// For a target on a forge.
+    DeliverBy(Target, Route),
+    /// Lets the head of the pull request be merged. `commit` is the one that the user saw, or its start.
+    Approve {
+        commit: Option<String>,
+    },
+    /// No CI is going to report.
+    SkipCi,
     UndoRefinement,
     /// Gives a criterion this check, or adds a criterion that has it.
     SetCheck {
@@ -231,7 +247,7 @@ pub enum Decision {
     RefineContract { message: String, goal: Option<String>, criteria: Option<Vec<String>> },
     AskHuman { message: String },
     Reply { message: String },
-    Complete { message: String },
+    Complete { message: String, commit_message: Option<String> },
 }
 
 #[derive(Debug, Clone)]

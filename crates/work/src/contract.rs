@@ -46,6 +46,8 @@ pub enum Target {
     #[default]
     WorkspaceFiles,
     Ask,
+    PullRequest,
+    Merge,
 }
 
 /// What commands may write. The narrower comes first.

@@ -11,6 +11,7 @@ pub enum Duty {
     Execute { action: u32, generation: u64 },
     Unpark { at: Time },
     Await { at: Time },
+    Deliver { turn: u64 },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,8 @@ impl Item {
             let turn = self.coordinator.turn;
             duties.push(if self.needs_baseline { Duty::Baseline { turn } } else { Duty::Coordinate { turn } });
         }
+        duties
+            .extend((may_begin && self.is_being_delivered()).then_some(Duty::Deliver { turn: self.coordinator.turn }));
         let is_due = |action: &&Action| match action.status {
             ActionStatus::Running => true,
             ActionStatus::Ready => may_begin && admission::is_next(self, action),

@@ -53,6 +53,13 @@ pub enum Event {
         redo: bool,
     },
     Applied,
+    Pushed {
+        commit: String,
+    },
+    /// By the user, in Work Center.
+    Approved {
+        commit: String,
+    },
     Reworded {
         revision: u64,
     },

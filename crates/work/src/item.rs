@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::changes::Worktree;
+use crate::pull::Pull;
 use crate::schedule::{Occasion, Start};
 use crate::{Action, Budget, Contract, Limit, Refusal, Time};
 
@@ -64,6 +65,8 @@ pub struct Item {
     pub needed_person: bool,
     #[serde(default)]
     pub assumptions: Vec<Assumption>,
+    /// Once its target has been on a forge.
+    pub pull: Option<Pull>,
 }
 
 /// A choice that a model made where it could have asked.
@@ -176,13 +179,18 @@ pub enum FaultKind {
     Storage,
     /// The item that this one comes after will never be done.
     Chain,
+    /// A commit, a push or a pull request was refused.
+    Forge,
     Internal,
 }
 
 impl FaultKind {
     /// Whether a new key or setting can mend it.
     pub fn is_mended_in_settings(self) -> bool {
-        !matches!(self, Self::Workspace | Self::Check | Self::Git | Self::Storage | Self::Chain | Self::Internal)
+        !matches!(
+            self,
+            Self::Workspace | Self::Check | Self::Git | Self::Storage | Self::Chain | Self::Forge | Self::Internal
+        )
     }
 }
 
@@ -232,6 +240,8 @@ pub enum Wake {
     Unmerged(u32),
     ActionsEnded,
     ContractChanged,
+    /// The pull request has feedback.
+    Forge,
 }
 
 /// What is being done for the item outside any Action.

@@ -78,6 +78,16 @@ pub enum Refusal {
     StillOpen,
     #[error("A message has arrived that the executor has not read.")]
     Unheard,
+    #[error("This item is not delivered through a forge, so it has no pull request.")]
+    NoPull,
+    #[error("Only an item that is to be merged takes an approval, and only while its proven commit is the head.")]
+    NothingToApprove,
+    #[error("The head of the pull request is now {head}, and not the commit that you named. Look at it again.")]
+    OtherHead { head: String },
+    #[error("CI can be left out only while the pull request is waiting for its first job.")]
+    CiReports,
+    #[error("This item's worktree has been removed, since it held nothing that is not somewhere else.")]
+    Released,
     #[error(transparent)]
     Mistake(#[from] Mistake),
     #[error("An item is a draft, comes after another or starts at a time. Choose one of these.")]

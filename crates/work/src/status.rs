@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::changes::{self, Paths};
+use crate::pull::{self, Awaiting};
 use crate::text::{clip, grouped};
 use crate::{Action, ActionStatus, FaultKind, Halt, Item, Limit, Phase, Wait, evidence};
 
@@ -66,6 +67,10 @@ pub enum Cause {
         paths: Paths,
     },
     Delivery,
+    /// The Agent goes on watching the pull request meanwhile.
+    Pull {
+        awaiting: Awaiting,
+    },
     /// The Coordinator's turn left nothing to run.
     Idle,
 }
@@ -94,13 +99,27 @@ pub enum Way {
     Reschedule,
     Extend,
     Settings,
-    Reply { action: Option<u32> },
-    Retry { action: u32 },
-    Close { action: u32 },
+    Reply {
+        action: Option<u32>,
+    },
+    Retry {
+        action: u32,
+    },
+    Close {
+        action: u32,
+    },
     Deliver,
+    Approve,
+    /// Ask the forge now.
+    Refresh,
+    SkipCi,
     EditCheck,
-    Resolve { action: u32 },
-    DropSource { source: u32 },
+    Resolve {
+        action: u32,
+    },
+    DropSource {
+        source: u32,
+    },
 }
 
 pub fn status(item: &Item) -> Status {
@@ -125,7 +144,9 @@ pub fn lane(status: Status) -> Lane {
 }
 
 fn is_at_work(item: &Item) -> bool {
-    item.coordinator.occupation.is_some() || item.actions.iter().any(|action| action.running().is_some())
+    item.is_being_delivered()
+        || item.coordinator.occupation.is_some()
+        || item.actions.iter().any(|action| action.running().is_some())
 }
 
 pub fn stop_reason(item: &Item) -> Option<StopReason> {
@@ -157,6 +178,7 @@ pub fn need(item: &Item) -> Option<Need> {
         Phase::Halted(Halt::Fault(fault)) => {
             let ways: &[Way] = match fault.kind {
                 FaultKind::Check => &[Way::EditCheck, Way::Resume],
+                FaultKind::Forge => &[Way::Resume, Way::Reply { action: None }, Way::Deliver],
                 kind if kind.is_mended_in_settings() => &[Way::Settings, Way::Resume],
                 _ => &[Way::Resume],
             };
@@ -250,6 +272,8 @@ fn of_coordinator(item: &Item) -> Option<Need> {
         None
     } else if let Some(question) = &coordinator.question {
         Some(Need::new(Cause::Question { action: None }, question, &[reply]))
+    } else if let Some((awaiting, pull)) = pull::awaiting(item).zip(item.pull()) {
+        awaiting.need(pull)
     } else if coordinator.awaits_target {
         let text = match evidence::progress(item).gaps.first() {
             None => "Every criterion holds. Choose how the work is delivered.".into(),

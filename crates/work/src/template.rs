@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::pull::{Pull, Route};
 use crate::schedule::{Occasion, Start};
 use crate::{Access, Attachment, Isolation, Link, NewCriterion, Target, Terms, text};
 
@@ -27,6 +28,8 @@ pub struct Template {
     pub memory: bool,
     pub separate_review: bool,
     pub unattended: bool,
+    /// For a target on a forge.
+    pub route: Option<Route>,
 }
 
 impl Template {
@@ -47,6 +50,7 @@ impl Template {
             memory: true,
             separate_review: false,
             unattended: false,
+            route: None,
         }
     }
 
@@ -64,12 +68,14 @@ pub struct NewItem {
     pub draft: bool,
     pub start: Option<Start>,
     pub occasion: Option<Occasion>,
+    /// By default a new one on the template's route.
+    pub pull: Option<Pull>,
     pub scripted: bool,
 }
 
 impl NewItem {
     /// One that starts at once.
     pub fn of(id: String, template: Template) -> Self {
-        Self { id, template, link: None, draft: false, start: None, occasion: None, scripted: false }
+        Self { id, template, link: None, draft: false, start: None, occasion: None, pull: None, scripted: false }
     }
 }

@@ -1,9 +1,13 @@
 mod cast;
 mod database;
+mod project;
+mod relay;
 mod world;
 
 pub use cast::*;
 pub use database::Database;
+pub use project::*;
+pub use relay::Relay;
 pub use serde_json::{Value, json};
 pub use testkit::{Answer, Request};
 pub use world::*;

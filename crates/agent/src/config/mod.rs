@@ -23,6 +23,7 @@ type Seconds = Option<Count<86_400>>;
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub providers: BTreeMap<String, Provider>,
+    pub forges: BTreeMap<String, Forge>,
     pub models: Models,
     pub coordinator: Coordinator,
     pub assignment: BTreeMap<ActionType, Policy>,
@@ -48,6 +49,21 @@ pub struct Provider {
     idle_timeout: Seconds,
     #[serde(default)]
     pub models: BTreeMap<String, Model>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Forge {
+    pub kind: forge::Kind,
+    pub base_url: Address,
+    pub token_env: Option<values::VariableName>,
+    pub token_command: Option<String>,
+}
+
+impl Forge {
+    pub fn new(kind: forge::Kind, base_url: String) -> Self {
+        Self { kind, base_url: Address(base_url), token_env: None, token_command: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -215,10 +231,12 @@ impl Config {
         self.budget.daily_tokens.map(u64::from)
     }
 
-    /// The variables that hold the keys of providers, services and MCP servers.
+    /// The variables that hold the keys of providers, forges, services and MCP servers.
     pub fn key_variables(&self) -> Vec<String> {
         let providers = self.providers.values().filter_map(|provider| Some(provider.api_key_env.as_ref()?.0.as_str()));
-        let services = providers.chain(self.web.key_variable()).chain(self.images.key_variable()).map(String::from);
+        let forges = self.forges.values().filter_map(|forge| Some(forge.token_env.as_ref()?.0.as_str()));
+        let services =
+            providers.chain(forges).chain(self.web.key_variable()).chain(self.images.key_variable()).map(String::from);
         services.chain(self.mcp.values().flat_map(tools::mcp::Server::key_variables)).collect()
     }
 

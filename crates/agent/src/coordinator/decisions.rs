@@ -204,8 +204,20 @@ macro_rules! message_only {
 
 message_only!(AskHuman, "Ask the user for what only they can give. No new Action starts until they answer.");
 message_only!(Reply, "Answer the user and change nothing. If no Action is left to run, the item then waits for them.");
-message_only!(
-    Complete,
-    "Finish the item, with a short account for the user. Work Center first runs every check again, and refuses \
-     unless each criterion holds."
-);
+
+#[derive(Deserialize, JsonSchema)]
+struct Complete {
+    message: String,
+    /// Only where the delivery is a pull request: a subject line for what changed since the last push, then any detail.
+    commit_message: Option<String>,
+}
+
+impl Arguments for Complete {
+    const NAME: &'static str = "Complete";
+    const DESCRIPTION: &'static str = "Finish the item, with a short account for the user. Work Center first runs \
+        every check again, and refuses unless each criterion holds.";
+
+    fn decision(self) -> Decision {
+        Decision::Complete { message: self.message, commit_message: self.commit_message }
+    }
+}

@@ -48,6 +48,7 @@ fn reason(wake: Wake) -> String {
         Wake::Message(_) => "The user wrote to you: see what is marked NEW in the conversation.".into(),
         Wake::ActionFailed(number) => format!("Action {number} failed."),
         Wake::Unmerged(number) => format!("Action {number} has sources that did not complete. Close it, or mend them."),
+        Wake::Forge => "The pull request needs more work: see its feedback.".into(),
         Wake::ActionsEnded => "No Action is left to run.".into(),
         Wake::ContractChanged => "The user changed the goal, the criteria or the delivery target.".into(),
     }

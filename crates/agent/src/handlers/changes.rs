@@ -11,7 +11,7 @@ use crate::agent::Agent;
 use crate::attachments::{self, Received};
 use crate::failure::Failure;
 use crate::items::Along;
-use crate::{chains, git_guard, tidying};
+use crate::{chains, delivery, git_guard, tidying};
 
 const MAX_REQUEST_ID: usize = 200;
 
@@ -82,7 +82,20 @@ pub async fn change(
         }
         Change::Close { action, generation } => work::Change::Close { action, generation },
         Change::Extend { additions } => work::Change::Extend(additions),
-        Change::Deliver { target } => work::Change::Deliver(target),
+        Change::Deliver { target } => {
+            let item = agent.item(&id).await?;
+            if target.is_on_a_forge() && item.pull().is_none() && !item.is_closed() {
+                let base = item.contract.isolation.as_ref().and_then(|isolation| isolation.base.as_deref());
+                work::Change::DeliverBy(
+                    target,
+                    delivery::find_route(agent, &item.contract.workspace, base, true).await?,
+                )
+            } else {
+                work::Change::Deliver(target)
+            }
+        }
+        Change::Approve { commit } => work::Change::Approve { commit },
+        Change::SkipCi => work::Change::SkipCi,
         Change::UndoRefinement => work::Change::UndoRefinement,
         Change::SetCheck { criterion, command } => {
             require_no_secret(agent, &command)?;

@@ -4,21 +4,34 @@ use std::sync::Arc;
 
 use api::{Error, ErrorCode};
 use host::Workspace;
-use work::{Item, Link, LinkKind, NewCriterion, NewItem, Template, assignment};
+use work::pull::Pull;
+use work::{Isolation, Item, Link, LinkKind, NewCriterion, NewItem, Template, assignment};
 
 use super::{find, schedules};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
 use crate::failure::Failure;
 use crate::items::new_id;
-use crate::{demo, memory, text};
+use crate::{delivery, demo, memory, text};
 
-pub async fn create(agent: &Arc<Agent>, request_id: &str, new: api::NewItem) -> Result<String, Failure> {
+pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem) -> Result<String, Failure> {
     let (link, linked) = link(agent, &new).await?.unzip();
     let (id, draft) = (new_id(), new.draft.unwrap_or_default());
     let start = new.at.as_ref().map(|at| schedules::start(agent, at, new.zone.as_deref())).transpose()?;
-    let (template, received) = template(agent, &id, new, linked.as_deref())?;
-    let item = NewItem { link, draft, start, ..NewItem::of(id.clone(), template) };
+    let mut pull = None;
+    if let Some(earlier) = linked.as_ref().filter(|_| new.follows.is_some()) {
+        pull = follow_up(agent, earlier, &mut new).await?;
+    }
+    let issue = delivery::import(agent, &new.goal).await?;
+    if let Some(issue) = &issue {
+        (new.goal, new.title) = (issue.goal.clone(), new.title.or(Some(issue.title.clone())));
+    }
+    let (template, received) = template(agent, &id, new, linked.as_deref()).await?;
+    let mut pull = pull.or(template.route.clone().map(Pull::new));
+    if let Some((pull, issue)) = pull.as_mut().zip(issue) {
+        pull.issue = (issue.from == (pull.route.forge.clone(), pull.route.project.clone())).then_some(issue.number);
+    }
+    let item = NewItem { link, draft, start, pull, ..NewItem::of(id.clone(), template) };
     // What is wrong with the request itself is said first. A draft keeps what was typed until there is a model.
     work::create(item.clone(), agent.clock.now())?;
     if !draft {
@@ -29,8 +42,30 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, new: api::NewItem) -> 
     Ok(id)
 }
 
+/// Unless it asks for another folder or delivery, it goes on with the earlier item's open pull request, under the same
+/// checks.
+async fn follow_up(agent: &Arc<Agent>, earlier: &Item, new: &mut api::NewItem) -> Result<Option<Pull>, Failure> {
+    let contract = &earlier.contract;
+    let is_elsewhere = new.workspace.as_ref().is_some_and(|it| workspace(it).is_ok_and(|it| it != contract.workspace));
+    if is_elsewhere || new.target.is_some_and(|target| !target.is_on_a_forge()) {
+        return Ok(None);
+    }
+    let Some(pull) = delivery::continued(agent, earlier).await? else { return Ok(None) };
+    new.target.get_or_insert(contract.target);
+    new.isolation = Some(Isolation { base: Some(pull.route.base.clone()) });
+    new.setup = new.setup.take().or(contract.setup.clone());
+    if new.criteria.iter().all(|criterion| criterion.check.is_none()) {
+        let suggested = Some(new.criteria.is_empty());
+        let checks = contract.criteria.iter().filter(|criterion| criterion.check.is_some());
+        let inherited =
+            checks.map(|it| NewCriterion { text: Some(it.text.clone()), check: it.check.clone(), suggested });
+        new.criteria.splice(..0, inherited);
+    }
+    Ok(Some(pull))
+}
+
 /// Fills in the defaults, and puts the attachments into the home under `id`.
-pub fn template(
+pub async fn template(
     agent: &Agent,
     id: &str,
     new: api::NewItem,
@@ -39,6 +74,12 @@ pub fn template(
     let folder = new.workspace.filter(|folder| !folder.trim().is_empty());
     let workspace = workspace(&folder.or(linked.map(|item| item.contract.workspace.clone())).unwrap_or_default())?;
     let config = agent.config().unwrap_or_default();
+    let (mut isolation, mut route) = (new.isolation, None);
+    if new.target.is_some_and(|target| target.is_on_a_forge()) {
+        let base = isolation.and_then(|isolation| isolation.base).filter(|base| !base.trim().is_empty());
+        let found = delivery::find_route(agent, &workspace, base.as_deref(), false).await?;
+        (isolation, route) = (Some(Isolation { base: Some(found.base.clone()) }), Some(found));
+    }
     let received = attachments::receive(&agent.home, id, &new.attachments)?;
     let mut commands = new.criteria.iter().filter_map(|criterion| criterion.check.as_ref()).chain(&new.setup);
     commands.try_for_each(|command| require_no_secret(agent, command))?;
@@ -51,13 +92,14 @@ pub fn template(
         target: new.target.unwrap_or_default(),
         custom_delivery: new.custom_delivery.map(|words| agent.secrets.redact(&words)),
         access: new.access.unwrap_or(config.work.access),
-        isolation: new.isolation,
+        isolation,
         setup: new.setup,
         attachments: received.attachments.clone(),
         terms: config.terms(new.overnight.unwrap_or_default(), &new.limits.unwrap_or_default())?,
         memory: new.memory.unwrap_or(config.work.memory()),
         separate_review: config.work.separate_review,
         unattended: new.unattended.unwrap_or_default(),
+        route,
     };
     Ok((template, received))
 }

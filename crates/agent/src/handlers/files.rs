@@ -35,6 +35,7 @@ pub async fn verify(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure>
     if item.contract.isolation.is_some() && item.worktree.is_none() {
         return Err(Failure::refused("This item has not begun, so it has no worktree to check yet."));
     }
+    item.require_its_files()?;
     let _turn = turn(agent, &item, item.folder()).await?;
     let verifying = async { checks::verify(&Site::of(agent, &item).await?, &agent.stopping).await };
     match agent.supervisor.track(verifying).await {

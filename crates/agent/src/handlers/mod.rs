@@ -15,6 +15,7 @@ use api::{AgentStatus, Error, ErrorCode, HostKind, ItemView, Request, Response};
 use store::Journal;
 
 use crate::agent::Agent;
+use crate::delivery;
 use crate::failure::Failure;
 
 pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Failure> {
@@ -48,6 +49,10 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         }
         Request::Apply { request_id, item } => {
             files::once(agent, request_id, |along| files::apply(agent, &item, along)).await
+        }
+        Request::Refresh { item } => show(agent, &delivery::refresh(agent, &find(agent, &item).await?).await?.id).await,
+        Request::Route { path, base } => {
+            delivery::find_route(agent, &creating::workspace(&path)?, base.as_deref(), false).await.map(Response::Route)
         }
         Request::Report { item } => files::report(agent, &item).await,
         Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),

@@ -84,13 +84,13 @@ pub async fn once(
 }
 
 /// As [`creating::template`], for work that is done again and again.
-fn template(agent: &Agent, id: &str, new: NewItem) -> Result<(work::Template, Received), Failure> {
+async fn template(agent: &Agent, id: &str, new: NewItem) -> Result<(work::Template, Received), Failure> {
     if new.draft == Some(true) || new.at.is_some() || new.after.is_some() || new.follows.is_some() {
         return Err(Failure::invalid(
             "A schedule's items start by its plan alone, so they take no draft, time or earlier item. Leave that out.",
         ));
     }
-    creating::template(agent, id, new, None)
+    creating::template(agent, id, new, None).await
 }
 
 pub async fn create(
@@ -103,7 +103,7 @@ pub async fn create(
     let (id, now) = (new_id(), agent.clock.now());
     let plan = plan(new_plan, now)?;
     only_if.iter().try_for_each(|command| require_no_secret(agent, command))?;
-    let (template, received) = template(agent, &id, item)?;
+    let (template, received) = template(agent, &id, item).await?;
     let created = Schedule::create(id.clone(), plan, template, only_if.as_deref(), now)?;
     require_a_model(agent)?;
     if agent.store.schedules(false).await?.len() >= MAX_OPEN {
@@ -135,7 +135,7 @@ pub async fn change(
             let mut work = None;
             if let Some(item) = item {
                 let mut new;
-                (new, received) = template(agent, &id, *item)?;
+                (new, received) = template(agent, &id, *item).await?;
                 let is_kept = |id: &String| keep_attachments.as_ref().is_none_or(|kept| kept.contains(id));
                 new.attachments.splice(..0, seen.template.attachments.into_iter().filter(|old| is_kept(&old.id)));
                 work = Some(Box::new(new));

@@ -1,6 +1,6 @@
 //! The configuration, as clients are shown it.
 
-use api::{Defaults, KeySource, Preset, Protocol, Provider, Response, Setting, Settings};
+use api::{Defaults, ForgeSetting, KeySource, Preset, Protocol, Provider, Response, Setting, Settings};
 use llm::catalogue;
 use work::LimitChanges;
 use work::assignment::Vp;
@@ -21,11 +21,13 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
         name: name.clone(),
         protocol: provider.protocol.map(protocol),
         base_url: provider.base_url.0.clone(),
-        key: match (&provider.api_key_env, &provider.api_key_command) {
-            (Some(variable), _) => KeySource::Variable { name: variable.0.clone() },
-            (None, Some(_)) => KeySource::Command,
-            (None, None) => KeySource::Keychain,
-        },
+        key: source(provider.api_key_env.as_ref().map(|variable| &variable.0), provider.api_key_command.is_some()),
+    });
+    let forges = config.forges.iter().map(|(name, forge)| ForgeSetting {
+        name: name.clone(),
+        kind: forge.kind.to_string().to_lowercase(),
+        base_url: forge.base_url.0.clone(),
+        token: source(forge.token_env.as_ref().map(|variable| &variable.0), forge.token_command.is_some()),
     });
     let presets = catalogue::presets().iter().cloned().map(|preset| Preset {
         name: preset.name,
@@ -42,6 +44,7 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
         models: config.models.clone(),
         providers: providers.collect(),
         presets: presets.collect(),
+        forges: forges.collect(),
         vps: roster.unwrap_or_default(),
         own_vps,
         defaults: Defaults {
@@ -55,6 +58,14 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
         recent_folders: agent.store.recent_folders(RECENT).await?,
         blocked: agent.store.blocked().await?.len() as u64,
     })))
+}
+
+fn source(variable: Option<&String>, has_command: bool) -> KeySource {
+    match variable {
+        Some(name) => KeySource::Variable { name: name.clone() },
+        None if has_command => KeySource::Command,
+        None => KeySource::Keychain,
+    }
 }
 
 pub async fn configure(agent: &Agent, settings: &[Setting]) -> Result<Response, Failure> {

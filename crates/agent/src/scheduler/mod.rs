@@ -13,9 +13,9 @@ use work::schedule::{Schedule, Turn};
 use work::{Refusal, Time};
 
 use crate::agent::{Agent, locked};
-use crate::attachments;
 use crate::failure::Failure;
 use crate::items::new_id;
+use crate::{attachments, tidying};
 
 /// After the store has failed, as it does on a full disk.
 const PAUSE: Duration = Duration::from_secs(30);
@@ -108,13 +108,16 @@ async fn take_turn(Floor { agent, id }: &Floor, rehearsal: bool, request_id: Opt
         turn.condition = Some(condition::run(agent, &seen, command).await?);
     }
     let copies = attachments::copy(&agent.home, id, &turn.id, &seen.template.attachments)?;
-    let item = turn.id.clone();
+    let (item, earlier) = (turn.id.clone(), seen.latest.clone());
     let take = move |schedule: &Schedule, now| {
         let is_as_seen = schedule.control == seen.control;
         if is_as_seen { schedule.take_turn(Turn { now, ..turn }).map(Some) } else { Err(Refusal::StaleSchedule) }
     };
     if agent.change_schedule(id, request_id, take).await?.latest == Some(item) {
         copies.keep();
+        if let Some(earlier) = earlier {
+            drop(tidying::release(agent, &earlier).await);
+        }
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ pub struct New {
 
 #[derive(Debug, Args)]
 pub struct Work {
-    /// What is to be achieved; `-` reads it from standard input
+    /// What is to be achieved, or the address of an issue; `-` reads it from standard input
     pub goal: String,
     /// The workspace [default: the present folder, or that of the item which this one follows]
     #[arg(long, value_name = "PATH")]
@@ -46,7 +46,7 @@ pub struct Work {
     /// An image, a PDF or a text file for the models to read (repeatable)
     #[arg(long, value_name = "FILE")]
     pub attach: Vec<PathBuf>,
-    /// An answer in words, changed files, or your choice at the end [default: files]
+    /// An answer in words, changed files, a pull request, a merge, or your choice at the end [default: files]
     #[arg(long, value_name = "TARGET")]
     pub deliver: Option<Target>,
     /// What is to be delivered, in your own words. It becomes a criterion, and grants nothing
@@ -79,7 +79,8 @@ pub struct Place {
     /// Work in a worktree of the item's own, and leave your folder untouched until `apply`
     #[arg(long)]
     pub isolate: bool,
-    /// Start that worktree from this Git ref, and not from the folder as it is. Implies --isolate
+    /// Start that worktree from this Git ref, and not from the folder as it is. Implies --isolate. For a pull request, the
+    /// branch that it goes into
     #[arg(long, value_name = "REF")]
     pub base: Option<String>,
     /// Run COMMAND in each new worktree, to install what it needs
@@ -114,6 +115,9 @@ pub struct Budget {
 pub enum Target {
     Response,
     Files,
+    #[value(alias = "pull-request")]
+    Pr,
+    Merge,
     Ask,
 }
 
@@ -122,6 +126,8 @@ impl From<Target> for work::Target {
         match target {
             Target::Response => Self::Response,
             Target::Files => Self::WorkspaceFiles,
+            Target::Pr => Self::PullRequest,
+            Target::Merge => Self::Merge,
             Target::Ask => Self::Ask,
         }
     }

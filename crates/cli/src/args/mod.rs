@@ -117,8 +117,31 @@ pub enum Command {
     Deliver {
         #[command(flatten)]
         subject: Subject,
-        /// An answer in words, changed files, or your choice at the end
+        /// An answer in words, changed files, a pull request, a merge, or your choice at the end
         target: Target,
+    },
+    /// Let an item's pull request be merged
+    Approve {
+        #[command(flatten)]
+        subject: Subject,
+        /// Refuse unless this commit, or one that starts so, is its head
+        #[arg(long)]
+        commit: Option<String>,
+    },
+    /// Ask the forge about an item's pull request now
+    Refresh {
+        /// The item's id, or the start of it
+        id: String,
+    },
+    /// Go on without waiting for CI that has not reported
+    SkipCi(Subject),
+    /// Say where a folder's pull request would go, and try the token and the right to push
+    Forge {
+        #[command(flatten)]
+        folder: Folder,
+        /// The branch that it is to go into [default: the present branch's upstream, else the default branch]
+        #[arg(long, value_name = "BRANCH")]
+        base: Option<String>,
     },
     /// Add, edit or adopt a check of an item
     #[command(subcommand)]
@@ -175,7 +198,7 @@ pub enum Command {
     /// Connect and test a model provider
     #[command(subcommand)]
     Provider(Provider),
-    /// Keep a provider's key in the system's keychain
+    /// Keep a provider's key or a forge's token in the system's keychain
     #[command(subcommand)]
     Key(Key),
     /// Add or remove a persona that carries out Actions

@@ -52,15 +52,19 @@ async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) 
     let would_be_lost = new.work.goal == input::STANDARD_STREAM && !new.draft;
     let id = request_id(new.work.request_id.take());
     let item = new_item(new, suggested)?;
-    let draft = would_be_lost.then(|| NewItem { draft: Some(true), at: None, ..item.clone() });
+    let mut draft = would_be_lost.then(|| NewItem { draft: Some(true), at: None, ..item.clone() });
     let request = |item| Request::Create { request_id: id.clone(), item: Box::new(item) };
 
     let mut refusal = match session.ask(request(item)).await {
         Err(refusal) if refusal.code == ErrorCode::Settings => Failure::from(refusal),
+        Err(refusal) if refusal.code == ErrorCode::Forge && would_be_lost => {
+            draft = draft.map(|draft| NewItem { target: Some(work::Target::Ask), ..draft });
+            Failure::from(refusal)
+        }
         answer => return Ok(answer?),
     };
     let settings: Box<Settings> = session.ask(Request::Settings).await?;
-    if settings.problem.is_none() {
+    if settings.problem.is_none() && refusal.code == Some(ErrorCode::Settings) {
         refusal.hints.extend(ways::connect_a_model());
     }
     if let Some(draft) = draft {

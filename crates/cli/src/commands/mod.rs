@@ -7,6 +7,7 @@ pub mod create;
 pub mod files;
 pub mod folder;
 pub mod follow;
+mod pull;
 mod read;
 mod schedule;
 mod serve;
@@ -92,6 +93,10 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
         Command::Deliver { subject, target } => {
             change::make(session, subject, Change::Deliver { target: target.into() }).await
         }
+        Command::Approve { subject, commit } => change::make(session, subject, Change::Approve { commit }).await,
+        Command::SkipCi(subject) => change::make(session, subject, Change::SkipCi).await,
+        Command::Refresh { id } => pull::refresh(session, id).await,
+        Command::Forge { folder, base } => pull::route(session, &folder, base).await,
         Command::Access { subject, access } => {
             change::make(session, subject, Change::Access { access: access.into() }).await
         }

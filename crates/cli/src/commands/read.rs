@@ -3,6 +3,7 @@
 use api::{Error, EventRow, Listing, Request, Response, Step, SubAgent};
 use serde::Serialize;
 use work::Message;
+use work::pull::PullState;
 
 use crate::args::{List, Log};
 use crate::failure::Failure;
@@ -15,8 +16,16 @@ use crate::terminal::Answer;
 const PAGE: usize = 500;
 
 pub async fn show(session: &mut Session, id: &str) -> Result<Answer, Failure> {
-    let item = session.show(id).await?;
-    Ok(Answer::new(render::item::whole(&item), &item))
+    let (mut item, mut note) = (session.show(id).await?, Page::default());
+    let is_open = item.summary.pull.as_ref().is_some_and(|pull| pull.state == Some(PullState::Open));
+    // One whose forge is in trouble is being tried already.
+    if is_open && item.delivery.pull.as_ref().is_some_and(|pull| pull.trouble.is_none()) {
+        match session.ask(Request::Refresh { item: item.summary.id.clone() }).await {
+            Ok(fresh) => item = fresh,
+            Err(error) => note = Page::of([plain(format!("The pull request is shown as it was last seen. {error}"))]),
+        }
+    }
+    Ok(Answer::new(render::item::whole(&item), &item).noting(note))
 }
 
 /// The size of the next page, if more is wanted.

@@ -51,6 +51,7 @@ fn finished(Finished { item, at, account, proof, flags, assumptions, change, usa
     let title = [plain(&item.title), dim(format!("  {}", moment(*at)))];
     page.cut([plain(&item.id).padded(IDS)], marks.into_iter().flatten().chain(title));
     page.wrap(indent(IDS), [plain(headline(account, 300))]);
+    item.pull.iter().flat_map(|pull| &pull.url).for_each(|url| page.keep(indent(IDS), [accent(url)]));
     let bases = [Basis::Proven, Basis::Checked, Basis::Attested].into_iter().filter_map(|basis| {
         let count = proof.iter().filter(|other| **other == basis).count();
         (count > 0).then(|| format!("{count} {}", spoken(&basis)))

@@ -36,7 +36,7 @@ pub fn overview(item: &ItemView) -> Page {
     if summary.unapplied && !body.is_empty() {
         body.wrap([warn("  ! ")], [warn(format!("Not applied: {} is untouched.", summary.workspace))]);
         offers.extend((summary.lane == Lane::Closed).then(|| ways::apply(id)));
-    } else if item.footprint.can_undo && is_at_rest {
+    } else if item.footprint.can_undo && is_at_rest && summary.pull.is_none() {
         offers.push(reverse(id, None, false));
     }
     let mut page = Page::default();

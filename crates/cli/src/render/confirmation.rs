@@ -25,6 +25,8 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
         Change::Close { action, .. } => format!("Closed Action {action}."),
         Change::Extend { .. } => format!("The limits are now {}.", words::limits(item.budget.limits)),
         Change::Deliver { .. } => format!("The delivery is now {}.", target(item.delivery.target)),
+        Change::Approve { .. } => "Approved. That commit is merged once CI and the forge's own rules allow it.".into(),
+        Change::SkipCi => "CI is no longer waited for.".into(),
         Change::UndoRefinement => "The goal and the criteria are as they were before the refinement.".into(),
         Change::SetCheck { criterion, command } => {
             let added = || item.criteria.iter().rposition(|it| it.check.as_deref() == Some(command.trim()));

@@ -156,6 +156,8 @@ fn event(event: &Event) -> String {
         Event::Halted { reason } => format!("Halted: {reason}"),
         Event::Parked { until, reason } => format!("Paused until {}: {reason}", moment(*until)),
         Event::Scheduled { at } => format!("Scheduled for {}", moment(*at)),
+        Event::Pushed { commit } => format!("Pushed {commit}"),
+        Event::Approved { commit } => format!("You approved {commit}"),
         Event::Extended { limits } => format!("Limits: {}", words::limits(*limits)),
         Event::Target { target: chosen } => format!("Delivery: {}", target(*chosen)),
         Event::Access { access: chosen } => format!("Access is {}", access(*chosen)),

@@ -6,7 +6,7 @@ use work::text::grouped;
 use work::{Access, ActionStatus, LinkKind, Parked, Run, Target};
 
 use super::words::{self, counted, dotted, duration, moment, size, spoken};
-use super::{changes, proof, schedule, ways};
+use super::{changes, proof, pull, schedule, ways};
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
 
 pub const SCRIPTED: &str = "This is the tour. Its model is scripted; the store, the tools and the checks are real.";
@@ -115,6 +115,10 @@ fn outcome(page: &mut Page, item: &ItemView) {
         page.gap();
         page.append(changes);
     }
+    if item.delivery.pull.is_some() {
+        page.gap();
+        page.append(pull::whole(item));
+    }
     if let Some(response) = &item.response {
         page.heading("Response");
         page.wrap(indent(2), [plain(response)]);
@@ -172,6 +176,8 @@ pub fn target(target: Target) -> &'static str {
     match target {
         Target::Response => "a response",
         Target::WorkspaceFiles => "files in the workspace",
+        Target::PullRequest => "a pull request",
+        Target::Merge => "a pull request, merged once it is approved",
         Target::Ask => "chosen by you at the end",
     }
 }

@@ -35,7 +35,7 @@ fn remark(item: &ItemSummary) -> Option<Span> {
     match (&item.attention, &item.parked) {
         (Some(attention), _) if item.lane == Lane::NeedsAttention => Some(warn(headline(attention, 200))),
         (_, Some(parked)) => Some(dim(format!("Paused until {}", moment(parked.until)))),
-        _ => super::item::timing(item).map(dim),
+        _ => super::item::timing(item).or(item.pull.clone().and_then(|pull| pull.waiting_for.or(pull.url))).map(dim),
     }
 }
 

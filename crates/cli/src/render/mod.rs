@@ -10,6 +10,7 @@ pub mod item;
 pub mod list;
 pub mod progress;
 mod proof;
+mod pull;
 pub mod schedule;
 pub mod settings;
 pub mod ways;

@@ -59,7 +59,8 @@ pub fn opening(item: &ItemView) -> Page {
 fn hold(item: &ItemView, summary: &ItemSummary) -> Option<String> {
     let link = item.link.as_ref().filter(|_| summary.status == Status::Scheduled);
     let held = link.map(|link| format!("Held until {} is done.", link.item));
-    item::timing(summary).or(held).or(summary.parked.as_ref().map(item::pause))
+    let forge = summary.pull.as_ref().and_then(|pull| pull.waiting_for.clone()).filter(|_| summary.need.is_none());
+    item::timing(summary).or(held).or(forge).or(summary.parked.as_ref().map(item::pause))
 }
 
 fn running(summary: &ItemSummary) -> impl Iterator<Item = u32> {

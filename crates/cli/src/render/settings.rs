@@ -19,6 +19,11 @@ pub fn whole(settings: &Settings) -> Page {
     let roles = roles.map(|(role, model)| (role.into(), model.clone().unwrap_or_else(|| "none".into())));
     table(&mut page, "Models", roles);
     table(&mut page, "Providers", settings.providers.iter().map(|saved| (saved.name.clone(), provider(saved))));
+    let forges = settings.forges.iter().map(|forge| {
+        let token = format!("token from {}", source(&forge.token).replace("api_key", "token"));
+        (forge.name.clone(), dotted([forge.base_url.clone(), forge.kind.clone(), token]))
+    });
+    table(&mut page, "Forges", forges);
     let presets = settings.presets.iter().map(|preset| {
         let about = [preset.base_url.clone()].into_iter().chain(preset.default_model.clone());
         (preset.name.clone(), dotted(about.chain(preset.needs_key.then(|| "needs a key".into()))))

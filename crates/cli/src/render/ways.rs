@@ -7,7 +7,7 @@ use work::evidence::{Check, CheckEnding, Ground};
 use work::status::{Cause, Need, StopReason, Way};
 use work::{ActionStatus, FaultKind, Limits};
 
-use super::words::spoken;
+use super::words::{checkpoint, spoken};
 use crate::failure::Failure;
 use crate::page::{Page, accent, bad, bold, dim, indent, plain};
 
@@ -114,6 +114,9 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
             vec![hint("See where the key comes from", "settings"), hint("Replace a stored key", "key set PROVIDER")]
         }
         (Way::Settings, _) => vec![hint("See the settings", "settings")],
+        (Way::Reply { action: None }, Cause::Pull { .. } | Cause::Fault { .. }) => {
+            vec![hint("Tell the Coordinator what to do", format!("reply {id} \"…\""))]
+        }
         (Way::Reply { action: None }, _) => vec![hint("Answer", format!("reply {id} \"…\""))],
         (Way::Reply { action: Some(action) }, cause) => {
             let purpose = if matches!(cause, Cause::Uncertain { .. }) { "Say what you found" } else { "Answer" };
@@ -131,7 +134,16 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         (Way::Deliver, _) => vec![
             hint("Deliver the files", format!("deliver {id} files")),
             hint("Deliver a response", format!("deliver {id} response")),
-        ],
+        ]
+        .into_iter()
+        .chain(item.summary.pull.is_none().then(|| hint("Open a pull request", format!("deliver {id} pr"))))
+        .collect(),
+        (Way::Approve, _) => {
+            let commit = item.delivery.pull.as_ref().and_then(|pull| pull.commit.as_deref()).unwrap_or_default();
+            vec![hint("Approve it", format!("approve {id} --commit {}", checkpoint(commit)))]
+        }
+        (Way::Refresh, _) => vec![hint("Ask the forge again, and go on", format!("wait {id}"))],
+        (Way::SkipCi, _) => vec![hint("Go on without CI", format!("skip-ci {id}"))],
         (Way::EditCheck, _) => {
             let broken = (1..).zip(&item.criteria).filter(|(_, criterion)| cannot_start(criterion));
             let edit = |number| hint(format!("Change check {number}"), format!("check edit {id} {number} \"…\""));

@@ -20,6 +20,8 @@ pub enum GitError {
     FolderNotInCommit(PathBuf),
     #[error("The submodule {} does not have commit {commit}. Run `git fetch` in it, and try again.", path.display())]
     SubmoduleLacksCommit { path: PathBuf, commit: String },
+    #[error("The work changes files in the submodule {}, which one commit cannot carry. Deliver the files instead.", .0.display())]
+    InSubmodule(PathBuf),
     #[error("{} holds files that are no worktree, and was left as it is. Move them away.", .0.display())]
     Occupied(PathBuf),
     #[error("The worktree in {} is locked, and was left as it is. Run `git worktree unlock` on it to let it go.", .0.display())]

@@ -1,5 +1,6 @@
 //! The user's repository, and worktrees of it. Whatever depends on its format is left to their own `git`.
 
+mod branch;
 mod checkout;
 mod command;
 mod error;
@@ -9,13 +10,16 @@ pub(crate) mod index;
 pub(crate) mod layout;
 mod place;
 mod registry;
+mod remote;
 #[cfg(test)]
 mod tests;
 mod worktree;
 
+pub use branch::{Content, OwnBranch};
 pub use error::GitError;
 pub use guard::{exclusions_changed_at, guarded_digest};
 pub use layout::Layout;
+pub use remote::Upstream;
 pub use worktree::{Start, Worktree};
 
 type Result<T> = std::result::Result<T, GitError>;

@@ -142,7 +142,10 @@ impl Db {
         let duty = item.duties()[0];
         self.step(&mut item, |_| begin(duty)).await;
         self.step(&mut item, |_| Command::Submit { duty, outcome: completed(summary, vec![judged(1)]) }).await;
-        self.step(&mut item, |item| decide(item, Decision::Complete { message: "Finished.".into() })).await;
+        self.step(&mut item, |item| {
+            decide(item, Decision::Complete { message: "Finished.".into(), commit_message: None })
+        })
+        .await;
         item
     }
 

@@ -1,6 +1,6 @@
 //! What each of the Coordinator's decisions does, once it has passed the fence.
 
-use super::{Step, integration, lifecycle};
+use super::{Step, delivery, integration, lifecycle};
 use crate::assignment::Policy;
 use crate::{
     Action, ActionStatus, Brief, Decision, Event, Guidance, Item, Letter, Phase, Refusal, Speaker, Target, Topic, Wait,
@@ -43,7 +43,10 @@ pub(super) fn carry_out(step: &mut Step, decision: Decision, asked_by_user: bool
         }
         Decision::AskHuman { message } => ("AskHuman", message, Topic::Question),
         Decision::Reply { message } => ("Reply", message, Topic::Plain),
-        Decision::Complete { message } => ("Complete", message, complete(step)?),
+        Decision::Complete { message, commit_message } => {
+            let topic = complete(step, &message, commit_message.as_deref())?;
+            ("Complete", message, topic)
+        }
     };
     let message = text::required("message", &message, text::SHORT)?;
     if topic == Topic::Question {
@@ -134,7 +137,7 @@ fn refine(step: &mut Step, goal: Option<&str>, criteria: Option<&[String]>) -> R
     Ok(Topic::Refinement { before, after })
 }
 
-fn complete(step: &mut Step) -> Result<Topic, Refusal> {
+fn complete(step: &mut Step, account: &str, commit_message: Option<&str>) -> Result<Topic, Refusal> {
     let gaps = evidence::progress(&step.item).gaps;
     if !gaps.is_empty() {
         return Err(Refusal::Incomplete { gaps });
@@ -142,6 +145,8 @@ fn complete(step: &mut Step) -> Result<Topic, Refusal> {
     if step.item.contract.target == Target::Ask {
         step.item.coordinator.awaits_target = true;
         return Ok(Topic::Plain);
+    } else if step.item.contract.target.is_on_a_forge() {
+        return delivery::begin(step, account, commit_message).map(|()| Topic::Plain);
     }
     lifecycle::close(step, Phase::Done);
     Ok(Topic::Completion)

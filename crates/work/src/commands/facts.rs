@@ -31,6 +31,7 @@ pub(crate) fn record(step: &mut Step, fact: Fact) -> Result<(), Refusal> {
             worktree(step, None)?.fate = Fate::Merged { by: None };
             step.events.push(Event::Applied);
         }
+        Fact::Released => worktree(step, None)?.fate = Fate::Dropped,
         Fact::Removed { action, kept } => {
             worktree(step, action)?.removed = true;
             if !kept.is_empty() {

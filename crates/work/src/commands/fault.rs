@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::{Step, spending};
 use crate::{
-    ActionStatus, Charge, Duty, Event, Fault, FaultKind, Halt, Parked, Phase, Refusal, RunStatus, Time, fence,
+    ActionStatus, Charge, Duty, Event, Fault, FaultKind, Halt, Parked, Phase, Refusal, RunStatus, Speaker, Time, Topic,
+    fence,
 };
 
 /// A provider that has not answered after this many waits in a row needs a person.
@@ -39,6 +40,10 @@ pub(crate) fn meet(step: &mut Step, duty: Duty, fault: Fault, retry_after: Optio
         step.interrupt_all(&fault.message)?;
     } else {
         step.interrupt(duty, &fault.message)?;
+    }
+    if fault.kind == FaultKind::Forge {
+        // So that the Coordinator knows of it, should the user have it mend the cause.
+        step.say(Speaker::Agent, None, &fault.message, Topic::Plain);
     }
     if step.item.phase == Phase::Open {
         step.halt(Halt::Fault(fault));

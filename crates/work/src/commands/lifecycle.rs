@@ -1,13 +1,18 @@
 //! Creating, starting, stopping and ending an item.
 
-use super::{Step, timing};
+use super::{Step, delivery, timing};
+use crate::pull::Pull;
 use crate::{
     Access, ActionStatus, Budget, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
     RunStatus, Target, Time, Wake, contract, status, text,
 };
 
 pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
-    let NewItem { id, template: new, link, draft, start, occasion, scripted } = new;
+    let NewItem { id, template: new, link, draft, start, occasion, pull, scripted } = new;
+    let pull = pull.or(new.route.clone().map(Pull::new));
+    if new.target.is_on_a_forge() && pull.is_none() {
+        return Err(Refusal::NoPull);
+    }
     let goal = text::required("goal", &new.goal, text::LONG)?;
     let title_is_final = text::optional("title", new.title.as_deref().unwrap_or_default(), text::SHORT)?.is_some();
     let title = new.shown_title();
@@ -21,7 +26,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         target: new.target,
         custom_delivery,
         access: new.access,
-        isolation: new.isolation,
+        isolation: new.isolation.or(new.target.is_on_a_forge().then(Default::default)),
         setup: short("set-up command", new.setup)?,
         attachments: Vec::new(),
         memory: new.memory,
@@ -62,6 +67,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         unread: None,
         needed_person: false,
         assumptions: Vec::new(),
+        pull,
     };
     let mut step = Step::after(item, now);
     step.events.push(Event::Created);
@@ -145,6 +151,11 @@ pub(super) fn close(step: &mut Step, phase: Phase) {
 }
 
 pub(crate) fn deliver(step: &mut Step, target: Target) -> Result<(), Refusal> {
+    if !target.is_on_a_forge() {
+        delivery::give_up(step);
+    } else if step.item.pull.is_none() {
+        return Err(Refusal::NoPull);
+    }
     step.item.contract.target = target;
     step.item.contract.revision += 1;
     step.events.push(Event::Target { target });

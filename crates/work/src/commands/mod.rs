@@ -3,6 +3,7 @@
 pub(crate) mod conversation;
 pub(crate) mod coordination;
 mod decision;
+pub(crate) mod delivery;
 pub(crate) mod facts;
 pub(crate) mod fault;
 pub(crate) mod integration;

@@ -2,6 +2,7 @@
 
 use super::integration;
 use crate::evidence::{Evidence, Finding, Ground, Source};
+use crate::pull::Stage;
 use crate::{
     Action, ActionStatus, Assumption, Duty, Event, Halt, Item, Letter, Message, Phase, Refusal, RunStatus, Speaker,
     Time, Topic, Transition, Wake, Wording, duty, status, text,
@@ -26,6 +27,10 @@ impl Step {
     }
 
     pub fn finish(mut self, before: Option<&Item>) -> Transition {
+        let has_work = self.item.unfinished().next().is_some();
+        if let Some(pull) = self.item.pull.as_mut().filter(|_| has_work) {
+            pull.stage = Stage::Working;
+        }
         let control = |item: &Item| (item.phase.clone(), item.start, item.budget.terms.limits, item.contract.revision);
         if before.is_some_and(|before| control(before) != control(&self.item)) {
             self.item.control += 1;
@@ -121,7 +126,7 @@ impl Step {
     /// Whoever holds the duty stops, at no cost to attempts or failures. The work stays due.
     pub fn interrupt(&mut self, duty: Duty, why: &str) -> Result<(), Refusal> {
         match duty {
-            Duty::Baseline { .. } | Duty::Coordinate { .. } => self.end_turn(),
+            Duty::Baseline { .. } | Duty::Coordinate { .. } | Duty::Deliver { .. } => self.end_turn(),
             Duty::Execute { action, .. } => {
                 self.end_run(action, RunStatus::Interrupted, why)?;
                 self.move_action(action, ActionStatus::Ready)?;

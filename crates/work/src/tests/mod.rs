@@ -11,6 +11,7 @@ mod job;
 mod lifecycle;
 mod ordering;
 mod outcomes;
+mod pulls;
 mod random;
 mod recovery;
 mod refinement;

@@ -78,7 +78,7 @@ pub fn answer() -> Decision {
 }
 
 pub fn complete() -> Decision {
-    Decision::Complete { message: "It adds now.".into() }
+    Decision::Complete { message: "It adds now.".into(), commit_message: None }
 }
 
 pub fn reply(action: Option<u32>, text: &str) -> Change {

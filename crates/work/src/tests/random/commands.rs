@@ -80,6 +80,8 @@ pub fn way_out(way: Way) -> Change {
         Way::Reply { action } => reply(action, "Go on."),
         Way::Retry { action } => retry(action),
         Way::Close { action } => close(action),
+        Way::Approve | Way::Refresh => Change::Approve { commit: None },
+        Way::SkipCi => Change::SkipCi,
         Way::Deliver => Change::Deliver(Target::WorkspaceFiles),
         Way::EditCheck => Change::SetCheck { criterion: Some(1), command: "make check".into() },
         Way::Resolve { action } => Change::Resolve { action },

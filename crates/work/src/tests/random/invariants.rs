@@ -84,7 +84,7 @@ impl Referee {
             Inspect { contract, epoch, .. } => {
                 assert_eq!((*contract, *epoch), (before.contract.revision, before.epoch), "a stale look was recorded");
             }
-            Record(_) | Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } | Read => {}
+            Record(_) | Doubt { .. } | Settle { .. } | Recover { .. } | Release { .. } | Read | Pull { .. } => {}
         }
         if let Begin { duty, .. } = command {
             assert!(self.begun.insert(*duty), "two Runs share one fence");

@@ -1,0 +1,99 @@
+//! Which forge an address leads to, and the token for it.
+
+use std::path::PathBuf;
+
+use forge::{Address, Error, ErrorKind, Forge, Kind};
+use host::keychain;
+use work::pull::Route;
+
+use crate::agent::Agent;
+use crate::config::{self, Config};
+use crate::failure::Failure;
+
+pub struct Located {
+    /// In config.toml, or else its host's.
+    pub name: String,
+    pub setting: config::Forge,
+    pub project: String,
+}
+
+pub fn refusal(kind: ErrorKind, message: String) -> Failure {
+    Error { kind, message, retry_after: None }.into()
+}
+
+fn known(address: &Address) -> Option<config::Forge> {
+    address.known().map(|(kind, base_url)| config::Forge::new(kind, base_url))
+}
+
+pub fn locate(config: &Config, address: &Address) -> Option<Located> {
+    let configured = config.forges.iter().map(|(name, setting)| (name.clone(), setting.clone()));
+    let mut all = configured.chain(known(address).map(|setting| (address.host.clone(), setting)));
+    all.find_map(|(name, setting)| Some(Located { project: address.on(&setting.base_url.0)?, name, setting }))
+}
+
+/// Where the forges' own command-line tools keep their tokens.
+pub fn logins() -> Vec<PathBuf> {
+    let folders = [dirs::config_dir(), dirs::home_dir().map(|home| home.join(".config"))].into_iter().flatten();
+    folders
+        .flat_map(|folder| ["gh", "glab-cli", "tea"].map(|tool| folder.join(tool)))
+        .filter(|it| it.is_dir())
+        .collect()
+}
+
+impl Located {
+    /// From then on it is redacted everywhere.
+    async fn token(&self, agent: &Agent, config: &Config) -> Result<Option<llm::Key>, Failure> {
+        let (keys, Self { name, setting, .. }) = (&agent.keys, self);
+        let missing = |cause: String| refusal(ErrorKind::Token, format!("The token of {name} cannot be had. {cause}"));
+        let set = setting.token_env.as_ref().and_then(|variable| std::env::var(&variable.0).ok());
+        if let Some(token) = set.filter(|token| !token.trim().is_empty()) {
+            return Ok(Some(keys.adopt(token)));
+        } else if let Some(command) = &setting.token_command {
+            let in_its_words = |cause: String| missing(cause.replace("api_key_command", "token_command"));
+            return keys.printed_by(command).await.map(Some).map_err(|cause| in_its_words(cause.to_string()));
+        } else if config.providers.contains_key(name) {
+            return Err(missing("A provider has the same name, and the two would share a key. Rename one.".into()));
+        }
+        let stored = keychain::get(name).await;
+        if let Ok(Some(token)) = stored {
+            return Ok(Some(keys.adopt(token)));
+        }
+        let url = url::Url::parse(&setting.base_url.0).ok().filter(|_| setting.kind == Kind::Github);
+        if let Some(host) = url.as_ref().and_then(url::Url::host_str)
+            && let Ok(host) = shlex::try_quote(host.trim_start_matches("api."))
+            && let Ok(token) = keys.printed_by(&format!("gh auth token --hostname {host}")).await
+        {
+            return Ok(Some(token));
+        }
+        stored.err().filter(|cause| !cause.is_absent()).map_or(Ok(None), |cause| Err(missing(cause.to_string())))
+    }
+
+    /// A public issue can be read with no token.
+    pub async fn connect(&self, agent: &Agent, config: &Config, needs_token: bool) -> Result<Forge, Failure> {
+        let (token, Self { name, setting, project }) = (self.token(agent, config).await?, self);
+        if token.is_none() && needs_token {
+            let unset = setting.token_env.as_ref().map(|it| format!(" {} is not set where the Agent runs.", it.0));
+            let gh = if setting.kind == Kind::Github { ", or log in with `gh auth login`" } else { "" };
+            let message = format!(
+                "There is no token for {name}.{} Store one in Settings or with `workcenter key set {name}`{gh}.",
+                unset.unwrap_or_default()
+            );
+            return Err(refusal(ErrorKind::Token, message));
+        }
+        Ok(Forge::new(setting.kind, &setting.base_url.0, project, token.as_ref().map(llm::Key::expose))?)
+    }
+}
+
+pub fn of_route(config: &Config, route: &Route) -> Result<Located, Failure> {
+    let Route { forge: name, project, .. } = route;
+    let by_host = || known(&Address::of_remote(&format!("https://{name}/{project}"))?);
+    let gone = || format!("The forge {name} is no longer in config.toml. Put [forges.{name}] back, then resume.");
+    let setting = config.forges.get(name).cloned().or_else(by_host);
+    let setting = setting.ok_or_else(|| refusal(ErrorKind::NotFound, gone()))?;
+    Ok(Located { name: name.clone(), setting, project: project.clone() })
+}
+
+pub async fn connect(agent: &Agent, route: &Route) -> Result<Forge, Failure> {
+    let config = agent.config()?;
+    of_route(&config, route)?.connect(agent, &config, true).await
+}

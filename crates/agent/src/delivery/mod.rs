@@ -1,0 +1,103 @@
+//! Takes a complete item to its forge, and sees it through. No model is asked here.
+
+mod description;
+mod forges;
+mod gits;
+mod issue;
+mod publishing;
+mod report;
+mod route;
+mod seat;
+mod watching;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use forge::ErrorKind;
+pub use forges::logins;
+pub use issue::import;
+pub use route::find_route;
+pub use seat::{settle, start_on_branch};
+pub use watching::{continued, refresh};
+use work::pull::{Progress, Pull, Stage, Trouble};
+use work::{Command, Item, Refusal};
+
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::shift::Shift;
+
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_mins(1);
+/// While a person is needed, which tends to take hours.
+const LONGEST_IDLE_PAUSE: Duration = Duration::from_mins(3);
+const LONGEST_ASKED_PAUSE: Duration = Duration::from_hours(2);
+/// After this many failures in a row, a person is told.
+const LASTING: u32 = 4;
+
+fn pull_of(item: &Item) -> Result<&Pull, Refusal> {
+    item.pull.as_ref().ok_or(Refusal::NoPull)
+}
+
+/// What moves the item on, in the name of the duty.
+async fn record(shift: &Shift, progress: Progress) -> Result<Arc<Item>, Failure> {
+    Ok(shift.apply(Command::Pull { duty: Some(shift.duty), progress }).await?.item)
+}
+
+/// What has happened, whatever has become of the item.
+async fn note(agent: &Arc<Agent>, id: &str, progress: Progress) -> Result<Arc<Item>, Failure> {
+    Ok(agent.change(id, Command::Pull { duty: None, progress }).await?.item)
+}
+
+/// Until the duty ends. Every step can be done again, so a crash or a stop costs only time.
+pub async fn deliver(shift: &Shift) -> Result<(), Failure> {
+    let (mut pause, mut failures, mut last) = (FIRST_PAUSE, 0, None);
+    while !shift.abort.is_cancelled() {
+        let before = shift.item().await?;
+        let stepped = match pull_of(&before)?.stage {
+            Stage::Publishing => publishing::publish(shift).await,
+            _ => shift.unless_aborted(watching::watch(shift, &before, &mut last)).await?,
+        };
+        let mut least = FIRST_PAUSE;
+        match stepped {
+            Ok(()) => failures = 0,
+            // The item or the branch changed meanwhile.
+            Err(Failure::Refused(Refusal::Stale)) => {}
+            Err(Failure::Forge(error)) if matches!(error.kind, ErrorKind::Down | ErrorKind::RateLimit) => {
+                failures += 1;
+                least = error.retry_after.map_or(least, |asked| asked.clamp(least, LONGEST_ASKED_PAUSE));
+                let trouble =
+                    Trouble { text: shift.agent.secrets.redact(&error.message), lasting: failures >= LASTING };
+                if pull_of(&*shift.item().await?)?
+                    .trouble
+                    .as_ref()
+                    .is_none_or(|known| trouble.lasting && !known.lasting)
+                {
+                    record(shift, Progress::Trouble(Some(trouble))).await?;
+                }
+            }
+            Err(failure) => return Err(failure),
+        }
+        let after = shift.item().await?;
+        let (was, is) = (pull_of(&before)?, pull_of(&after)?);
+        if was.stage != is.stage {
+            (pause, last) = (FIRST_PAUSE, None);
+            continue;
+        }
+        let longest = if work::status::need(&after).is_some() { LONGEST_IDLE_PAUSE } else { LONGEST_PAUSE };
+        pause = if was.report == is.report { longest.min(pause * 3 / 2) } else { FIRST_PAUSE };
+        shift.unless_aborted(tokio::time::sleep(least)).await?;
+        let changed = tokio::time::timeout(pause.saturating_sub(least), changed(&shift.agent, &after));
+        if shift.unless_aborted(changed).await?.is_ok() {
+            pause = FIRST_PAUSE;
+        }
+    }
+    Ok(())
+}
+
+/// Returns once the item is no longer as it was seen, as after an approval or a look that the user asked for.
+async fn changed(agent: &Agent, seen: &Item) {
+    let mut news = agent.news.subscribe();
+    while agent.item(&seen.id).await.is_ok_and(|item| item.revision == seen.revision) {
+        while news.recv().await.is_ok_and(|news| news.item() != Some(&seen.id)) {}
+    }
+}

@@ -1,0 +1,192 @@
+//! Commits an item's changes, proves that very commit, pushes it, and sees that it has its one pull request.
+
+use std::sync::Arc;
+
+use engine::Abort;
+use forge::{Forge, NewPull};
+use host::checkpoint::is_unresolved;
+use host::git::Content;
+use work::changes::Paths;
+use work::pull::{Progress, Pull, Stage};
+use work::{Fault, FaultKind, Item, Refusal, evidence};
+
+use super::gits::Gits;
+use super::{description, forges, pull_of, record, start_on_branch, watching};
+use crate::failure::Failure;
+use crate::shift::Shift;
+use crate::{checks, worktrees};
+
+pub async fn publish(shift: &Shift) -> Result<(), Failure> {
+    let item = shift.item().await?;
+    let forge = shift.unless_aborted(forges::connect(&shift.agent, &pull_of(&item)?.route)).await??;
+    if pull_of(&item)?.number.is_some() {
+        // One that has been closed or merged ends the duty here.
+        shift.unless_aborted(watching::look(&shift.agent, &forge, &item)).await??;
+    }
+    let mut site = worktrees::canonical(shift).await?;
+    if pull_of(&*shift.item().await?)?.commit.is_none() {
+        site = start_on_branch(shift, &site).await?;
+    }
+    let _turn = shift.claim(false, Some(&site.workspace)).await?;
+    let publisher = Publisher { shift, forge, gits: Gits::of(&site).await? };
+    let published = publisher.publish().await;
+    publisher.gits.close().await;
+    published
+}
+
+struct Publisher<'a> {
+    shift: &'a Shift,
+    forge: Forge,
+    gits: Gits,
+}
+
+/// The commit that the worktree stands on, and the branch.
+fn footing(pull: &Pull) -> Result<(&str, &str), Refusal> {
+    pull.commit.as_deref().zip(pull.branch.as_deref()).ok_or(Refusal::Late)
+}
+
+impl Publisher<'_> {
+    /// The item, unless it has been handed back or stopped.
+    async fn item(&self) -> Result<Arc<Item>, Failure> {
+        let item = self.shift.item().await?;
+        let is_ours = !self.shift.abort.is_cancelled() && pull_of(&item)?.stage == Stage::Publishing;
+        if is_ours { Ok(item) } else { Err(Refusal::Late.into()) }
+    }
+
+    async fn publish(&self) -> Result<(), Failure> {
+        let (shift, abort) = (self.shift, &self.shift.abort);
+        let (theirs, base) = loop {
+            self.commit().await?;
+            let item = self.item().await?;
+            let pull = pull_of(&item)?;
+            let theirs = self.gits.fetch(footing(pull)?.1, abort).await?;
+            let base = self.gits.fetch_existing(&pull.route.base, abort).await?;
+            if !self.take_in(pull, theirs.as_deref(), &base).await? {
+                break (theirs, base);
+            }
+        };
+        let item = self.item().await?;
+        let (pull, (commit, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
+        if pull.proven.as_deref() != Some(commit) || !evidence::progress(&item).gaps.is_empty() {
+            if let Some(fault) = checks::verify(&self.gits.site, abort).await? {
+                return Err(fault.into());
+            }
+            self.gits.note_settled().await?;
+            record(shift, Progress::Checked { commit: commit.into() }).await?;
+        }
+        let item = self.item().await?;
+        if theirs.is_none() && self.gits.upstream(abort)?.contains(&base, commit).await? {
+            return record(shift, Progress::Empty).await.map(drop);
+        }
+        if theirs.as_deref() != Some(commit) {
+            self.push(pull, theirs.as_deref()).await?;
+        }
+        if pull.remote_head.as_deref() != Some(commit) {
+            record(shift, Progress::Pushed { commit: commit.into() }).await?;
+        }
+        record(shift, shift.unless_aborted(self.open(&item)).await??).await.map(drop)
+    }
+
+    /// Afterwards the worktree's tracked files are exactly the commit.
+    async fn commit(&self) -> Result<(), Failure> {
+        let (gits, site, abort) = (&self.gits, &self.gits.site, &self.shift.abort);
+        let item = self.item().await?;
+        let (pull, (parent, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
+        let conflicts = pull.merging.iter().flat_map(|(_, conflicts)| &conflicts.named);
+        let left: Paths = conflicts.filter(|path| is_unresolved(&site.workspace.resolve(path))).cloned().collect();
+        if !left.is_empty() {
+            record(self.shift, Progress::Unresolved(left)).await?;
+            return Err(Refusal::Late.into());
+        }
+        let now = site.checkpoints.take(site.workspace.root()).await?;
+        let began = &item.apart().ok_or(Refusal::NotIsolated)?.base;
+        let changed = site.checkpoints.changed(pull.checkpoint.as_ref().unwrap_or(began), &now).await?;
+        // What the set-up or a check left there before the work is not new, and so stays out.
+        let before_the_work = pull.checkpoint.as_ref().or(item.origin.as_ref()).unwrap_or(began);
+        let new = site.checkpoints.lacks(before_the_work, changed.clone()).await?;
+        let merging = pull.merging.as_ref().map(|(commit, _)| commit.as_str());
+        let message = merging.map_or_else(|| pull.message.clone(), |commit| format!("Merge commit '{commit}'"));
+        let message = site.agent.secrets.redact(&message);
+        let content = Content { parent, merging, changed: &changed, new: &new, message: &message };
+        let mut commit =
+            gits.branch(abort).commit(content).await.map_err(|it| gits.refused("The commit was refused.", it))?;
+        if commit != parent {
+            let signed = gits.upstream(abort)?.sign(&commit).await;
+            commit = signed.map_err(|cause| gits.refused("The commit could not be signed.", cause))?;
+        }
+        gits.stand_on(&commit, false).await
+    }
+
+    /// Begins to take in what others have pushed or, if the forge needs that, the base. Says whether there was any.
+    async fn take_in(&self, pull: &Pull, theirs: Option<&str>, base: &str) -> Result<bool, Failure> {
+        let (git, (commit, branch)) = (self.gits.upstream(&self.shift.abort)?, footing(pull)?);
+        let known = pull.remote_head.as_deref();
+        match theirs {
+            Some(theirs) if theirs != commit && known == Some(commit) => self.gits.stand_on(theirs, true).await?,
+            Some(theirs) if !git.contains(commit, theirs).await? => {
+                // Merging would bring back what they took out.
+                if !git.contains(theirs, known.unwrap_or(commit)).await? {
+                    let message = format!(
+                        "Someone has rewritten the branch {branch} while this item was mending it, and Work Center \
+                         pushes over nobody's commits. The work is kept. Put the branch back and resume, or deliver \
+                         the files."
+                    );
+                    return Err(Fault::new(FaultKind::Forge, message).into());
+                }
+                self.merge(commit, theirs, false).await?;
+            }
+            _ if pull.outdated && !git.contains(commit, base).await? => self.merge(commit, base, true).await?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    async fn merge(&self, ours: &str, other: &str, is_base: bool) -> Result<(), Failure> {
+        let (gits, site, never) = (&self.gits, &self.gits.site, Abort::new());
+        let (branch, failed) = (gits.branch(&never), |cause| gits.refused("A merge into the branch failed.", cause));
+        gits.note(Progress::Unsettled { commit: ours.into(), is_theirs: false }).await?;
+        let mut base = None;
+        if is_base {
+            branch.reset(other).await.map_err(failed)?;
+            base = Some(site.checkpoints.take(site.workspace.root()).await?);
+            branch.reset(ours).await.map_err(failed)?;
+        }
+        let conflicts = branch.merge(other).await.map_err(failed)?.into_iter().collect();
+        gits.note(Progress::Merging { commit: other.into(), conflicts, base }).await.map(drop)
+    }
+
+    async fn push(&self, pull: &Pull, theirs: Option<&str>) -> Result<(), Failure> {
+        let (gits, abort, remote) = (&self.gits, &self.shift.abort, &pull.route.remote);
+        let (commit, branch) = footing(pull)?;
+        gits.upstream(abort)?.advance(branch, commit).await?;
+        let allowed = gits.branch(abort).before_push(remote, branch, commit, theirs).await;
+        allowed.map_err(|cause| gits.refused("The pre-push hook refused the push.", cause))?;
+        let Err(cause) = gits.upstream(abort)?.push(remote, commit, branch, false).await else { return Ok(()) };
+        if gits.fetch(branch, abort).await?.as_deref() != theirs {
+            // Someone pushed while the checks ran, and that is taken in on the next round.
+            return Err(Refusal::Stale.into());
+        }
+        Err(gits.refused_by_remote(&format!("{remote} refused the push of {branch}."), cause).await)
+    }
+
+    /// Or finds it, and renews this item's part of its body.
+    async fn open(&self, item: &Item) -> Result<Progress, Failure> {
+        let (pull, site) = (pull_of(item)?, &self.gits.site);
+        let ((commit, branch), base) = (footing(pull)?, &pull.route.base);
+        let kind = forges::of_route(&site.config, &pull.route)?.setting.kind;
+        let customs = description::customs(self.gits.upstream(&self.shift.abort)?, kind, commit).await?;
+        let section = description::section(&site.agent, item, commit).await?;
+        let (title, body) =
+            (work::text::headline(&item.title, 200), description::with(&customs.template, item, &section));
+        let number = match pull.number {
+            Some(number) => number,
+            None => self.forge.open(NewPull { branch, base, title: &title, body: &body }).await?,
+        };
+        let present = self.forge.look(number).await?.body;
+        let renewed = description::with(&present, item, &section);
+        if renewed != present {
+            self.forge.set_body(number, &renewed).await?;
+        }
+        Ok(Progress::Published { number, expects_ci: customs.has_ci || self.forge.has_ci(base).await? })
+    }
+}

@@ -1,0 +1,33 @@
+//! `refresh` and `forge`.
+
+use std::path::Path;
+
+use api::{ItemView, Request};
+use work::pull::Route;
+
+use crate::args::Folder;
+use crate::failure::Failure;
+use crate::input;
+use crate::page::{Page, good, plain};
+use crate::render::{self, ways};
+use crate::session::Session;
+use crate::terminal::Answer;
+
+pub async fn refresh(session: &mut Session, id: String) -> Result<Answer, Failure> {
+    let item: Box<ItemView> = session.ask(Request::Refresh { item: id }).await?;
+    let note = if item.summary.busy {
+        ways::who_works(session.status().await?.host, Some(&item.summary))
+    } else {
+        Page::default()
+    };
+    Ok(Answer::new(render::item::result(&item), &item).noting(note))
+}
+
+pub async fn route(session: &mut Session, folder: &Folder, base: Option<String>) -> Result<Answer, Failure> {
+    let path = input::folder(folder.dir.as_deref().unwrap_or(Path::new(".")))?;
+    let route: Route = session.ask(Request::Route { path, base }).await?;
+    let Route { remote, forge, project, base } = &route;
+    let words =
+        format!("A pull request goes into {base} of {project} on {forge}, by way of {remote}. You may push there.");
+    Ok(Answer::new(Page::of([good("✓ "), plain(words)]), &route))
+}

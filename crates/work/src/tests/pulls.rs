@@ -1,0 +1,172 @@
+use chrono::TimeDelta;
+
+use super::job::Job;
+use super::prelude::*;
+use crate::pull::*;
+
+const HEAD: &str = "1111111aaaaaaa";
+
+fn duty(job: &Job) -> Option<Duty> {
+    Some(Duty::Deliver { turn: job.item.coordinator.turn })
+}
+
+fn push(job: &mut Job, commit: &str, expects_ci: bool) {
+    job.decide(complete());
+    let (pushed, checked) = (Progress::Pushed { commit: commit.into() }, Progress::Checked { commit: commit.into() });
+    for progress in [checked, pushed, Progress::Published { number: 7, expects_ci }] {
+        job.must(Command::Pull { duty: duty(job), progress });
+    }
+}
+
+fn published(target: Target, expects_ci: bool) -> Job {
+    let (mut job, run) = Job::checked(&[]).running();
+    let [remote, forge, project, base] = ["origin", "tea", "team/shop", "trunk"].map(String::from);
+    job.user(Change::DeliverBy(target, Route { remote, forge, project, base }));
+    job.submit(run, Outcome::Completed(claim(&[ran(1, CHECK, 0)])));
+    push(&mut job, HEAD, expects_ci);
+    job
+}
+
+fn report(jobs: &[JobState], reviews: &[(&str, Verdict, &str)]) -> Report {
+    let job = |(place, state): (usize, &JobState)| pull::Job {
+        id: place.to_string(),
+        name: "build".into(),
+        state: *state,
+        url: None,
+        summary: String::new(),
+    };
+    let review = |(place, (author, verdict, commit)): (usize, &(&str, Verdict, &str))| Review {
+        id: place.to_string(),
+        author: (*author).into(),
+        counts: *author != "stranger",
+        verdict: *verdict,
+        commit: Some((*commit).into()),
+        body: "Look at this.".into(),
+        comments: Vec::new(),
+    };
+    Report {
+        number: 7,
+        url: "https://forge.invalid/7".into(),
+        state: PullState::Open,
+        head: HEAD.into(),
+        merge_commit: None,
+        conflict: Some(false),
+        rules: ForgeRules::Met,
+        jobs: jobs.iter().enumerate().map(job).collect(),
+        reviews: reviews.iter().enumerate().map(review).collect(),
+    }
+}
+
+fn looked(job: &Job, report: Report, steady: bool) -> Command {
+    Command::Pull { duty: duty(job), progress: Progress::Looked { report: Box::new(report), logs: Vec::new(), steady } }
+}
+
+fn look(job: &mut Job, report: Report) -> (Status, Option<Awaiting>) {
+    job.must(looked(job, report, true));
+    (job.status(), awaiting(&job.item))
+}
+
+#[test]
+fn a_pull_request_is_done_only_when_its_proven_head_is_steadily_green() {
+    let (mut job, green) = (published(Target::PullRequest, true), report(&[JobState::Passed], &[]));
+    for (report, awaited) in [
+        (report(&[], &[]), Awaiting::Ci),
+        (report(&[JobState::Passed, JobState::Pending], &[]), Awaiting::Ci),
+        (Report { head: "other".into(), ..green.clone() }, Awaiting::Forge),
+        (Report { conflict: Some(true), ..green.clone() }, Awaiting::Forge),
+        (Report { conflict: None, ..green.clone() }, Awaiting::Forge),
+    ] {
+        assert_eq!(look(&mut job, report), (Status::Running, Some(awaited)));
+    }
+    job.must(looked(&job, green.clone(), false));
+    assert_eq!((job.status(), look(&mut job, green).0), (Status::Running, Status::Done));
+}
+
+#[test]
+fn ci_that_never_reports_needs_a_person_who_can_go_on_without_it() {
+    let mut job = published(Target::PullRequest, true);
+    job.item = apply(&job.item, looked(&job, report(&[], &[]), true), noon() + TimeDelta::minutes(11)).unwrap().item;
+    assert_eq!(job.need().ways, [Way::Refresh, Way::SkipCi]);
+    job.user(Change::SkipCi);
+    assert_eq!(look(&mut job, report(&[], &[])).0, Status::Done);
+}
+
+#[test]
+fn a_failed_job_wakes_the_coordinator_once_and_then_needs_a_person() {
+    let (mut job, red) = (published(Target::PullRequest, false), report(&[JobState::Failed], &[]));
+    look(&mut job, red.clone());
+    assert_eq!((job.wakes(), job.item.duties()), (vec![Wake::Forge], vec![job.turn()]));
+    let refine = Decision::RefineContract { message: "Less.".into(), goal: Some("Less".into()), criteria: None };
+    assert_eq!(job.try_decide(refine), Err(Refusal::NotAskedToRefine));
+    push(&mut job, HEAD, false);
+    assert_eq!(look(&mut job, red), (Status::Waiting, Some(Awaiting::RedCi)));
+    assert_eq!(job.try_user(Change::SkipCi), Err(Refusal::CiReports));
+    assert_eq!(look(&mut job, report(&[], &[])), (Status::Running, Some(Awaiting::Ci)), "it has had CI");
+}
+
+#[test]
+fn a_merge_takes_a_persons_approval_of_this_very_head_and_the_forges_rules() {
+    use Verdict::*;
+    for (reviews, awaited) in [
+        (&[][..], Awaiting::Approval),
+        (&[("stranger", Approved, HEAD)], Awaiting::Approval),
+        (&[("writer", Approved, "earlier")], Awaiting::Approval),
+        (&[("writer", Approved, HEAD), ("stranger", ChangesRequested, HEAD)], Awaiting::Merge),
+        (
+            &[("writer", ChangesRequested, "earlier"), ("writer", Approved, HEAD), ("writer", Commented, HEAD)],
+            Awaiting::Merge,
+        ),
+    ] {
+        assert_eq!(look(&mut published(Target::Merge, false), report(&[], reviews)).1, Some(awaited), "{reviews:?}");
+    }
+    let (mut job, split) = (
+        published(Target::Merge, false),
+        report(&[], &[("writer", Approved, HEAD), ("other", ChangesRequested, HEAD)]),
+    );
+    look(&mut job, split.clone());
+    push(&mut job, HEAD, false);
+    assert_eq!(look(&mut job, split), (Status::Waiting, Some(Awaiting::Approval)));
+    assert!(!job.item.needed_person, "a schedule must not pause itself for this");
+
+    job.user(Change::Approve { commit: Some("1111111".into()) });
+    let protected = Report { rules: ForgeRules::Unmet { reason: "It needs two.".into() }, ..report(&[], &[]) };
+    assert_eq!(look(&mut job, protected), (Status::Waiting, Some(Awaiting::Rules)));
+    assert_eq!(look(&mut job, report(&[JobState::Pending], &[])).1, Some(Awaiting::Ci));
+    assert_eq!(look(&mut job, Report { state: PullState::Merged, ..report(&[], &[]) }).0, Status::Done);
+}
+
+#[test]
+fn proof_that_lapses_while_it_waits_goes_back_to_the_coordinator_and_is_not_merged() {
+    let mut job = published(Target::Merge, false);
+    job.user(Change::SetCheck { criterion: None, command: "make lint".into() });
+    assert_eq!(look(&mut job, report(&[], &[("writer", Verdict::Approved, HEAD)])).1, None);
+    assert_eq!(job.wakes(), [Wake::Forge]);
+}
+
+#[test]
+fn a_question_to_the_coordinator_leaves_the_watch_and_new_work_ends_it() {
+    let mut job = published(Target::Merge, false);
+    let (old, write) =
+        (duty(&job), Change::Reply { text: "Well?".into(), action: None, generation: None, attachments: Vec::new() });
+    job.user(write.clone());
+    job.decide(Decision::Reply { message: "It waits.".into() });
+    assert_eq!(job.item.duties(), [duty(&job).unwrap()]);
+    assert_eq!(job.apply(Command::Pull { duty: old, progress: Progress::Empty }), Err(Refusal::Late));
+    job.user(write);
+    job.decide(plan(&[WRITE]));
+    assert_eq!(
+        (awaiting(&job.item), job.try_user(Change::Approve { commit: None })),
+        (None, Err(Refusal::NothingToApprove))
+    );
+}
+
+#[test]
+fn every_title_gives_a_name_that_git_accepts() {
+    for (title, name) in [
+        ("Fix ../a.lock @{now}", "fix-a-lock-now-7f"),
+        ("🙂", "7f"),
+        (&"好".repeat(99), &format!("{}-7f", "好".repeat(40))),
+    ] {
+        assert_eq!(branch_name(title, "7f"), format!("workcenter/{name}"));
+    }
+}
