@@ -42,6 +42,12 @@ export const keys = {
   subAgents: (id: string, action: number): QueryKey => ["subAgents", id, action],
   diffs: (id: string): QueryKey => ["diff", id],
   folder: (path: string): QueryKey => ["folder", path],
+  schedules: ["schedules"] as QueryKey,
+  schedule: (id: string): QueryKey => ["schedule", id],
+  histories: ["occurrences"] as QueryKey,
+  occurrences: (id: string): QueryKey => ["occurrences", id],
+  overview: ["overview"] as QueryKey,
+  digests: ["digest"] as QueryKey,
 };
 
 const PAUSE_MILLIS = 60;

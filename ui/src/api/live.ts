@@ -1,14 +1,16 @@
-import type { InfiniteData } from "@tanstack/react-query";
+import type { InfiniteData, QueryKey } from "@tanstack/react-query";
 import { create } from "zustand";
 import { cache, keys, refresh, refreshEverything, type Filter } from "./cache";
 import { listen, type Signal } from "./client";
 import { forgetEndedCounters, keepCounters } from "./counters";
-import type { ItemSummary, ItemView, Listing, Message, News, Step } from "./generated";
+import type { Digest, ItemSummary, ItemView, Listing, Message, News, Step } from "./generated";
 import type { Stretch } from "./queries";
 import { endAllStreams, endIdleStreams, endStream, extendStream, restartStream } from "./streams";
 
 /** The diff of work under way takes a checkpoint, so it is not fetched at every notice. */
 const DIFF_PAUSE_MILLIS = 1500;
+/** Nor is what sums up many items. */
+const SUMMARY_PAUSE_MILLIS = 500;
 
 interface Connection {
   /** `refreshing` lasts from a new connection until what is shown has been fetched again. */
@@ -58,6 +60,14 @@ function take(news: News): void {
     case "deleted":
       void refresh(keys.lists);
       void refresh(keys.item(news.item));
+      return refreshSummaries(keys.histories, keys.overview, keys.digests);
+    case "schedule":
+      return takeSchedule(news.schedule.id);
+    case "scheduleDeleted":
+      return takeSchedule(news.schedule);
+    case "overview":
+      return refreshSummaries(keys.lists, keys.overview, keys.digests);
+    case "alert":
       return;
     case "step":
       if (news.step.body.type === "reply") endStream(news.item, news.action);
@@ -79,10 +89,28 @@ function take(news: News): void {
   }
 }
 
+function refreshSummaries(...summaries: QueryKey[]): void {
+  for (const key of summaries) void refresh(key, SUMMARY_PAUSE_MILLIS);
+}
+
+function takeSchedule(id: string): void {
+  for (const key of [keys.schedules, keys.schedule(id), keys.occurrences(id)]) void refresh(key);
+  refreshSummaries(keys.overview, keys.digests);
+}
+
+/** Work under way is in no digest, unless it has just ceased to be blocked. */
+function concernsDigest({ id, lane }: ItemSummary): boolean {
+  const digests = cache.getQueriesData<Digest>({ queryKey: keys.digests });
+  return digests.some(([, held]) => lane !== "in_progress" || !held || held.blocked.some((one) => one.id === id));
+}
+
 function takeItem(item: ItemSummary, messages: number): void {
   endIdleStreams(item);
   forgetEndedCounters(item);
   placeInLists(item);
+  refreshSummaries(keys.overview);
+  if (concernsDigest(item)) refreshSummaries(keys.digests);
+  if (item.occasion) refreshSummaries(keys.occurrences(item.occasion.schedule));
   if (cache.getQueryCache().find({ queryKey: keys.diffs(item.id), exact: false }))
     void refresh(keys.diffs(item.id), DIFF_PAUSE_MILLIS);
   if (cache.getQueryState(keys.totals(item.id))) void refresh(keys.totals(item.id));

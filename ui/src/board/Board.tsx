@@ -4,11 +4,13 @@ import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { refreshEverything } from "../api/cache";
 import type { Lane } from "../api/generated";
 import { useSettings } from "../api/queries";
+import { useSchedules } from "../api/schedules";
 import { Button, IconButton } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
 import { Rows } from "../components/Rows";
 import { useSettled } from "../components/settled";
 import { useText } from "../i18n";
+import { ScheduleCard } from "../schedule/ScheduleCard";
 import { useLayout } from "../shell/layout";
 import { openOverlay } from "../shell/overlay";
 import { go } from "../shell/route";
@@ -28,7 +30,8 @@ export function Board(): ReactNode {
   const { typed, status, folder, stage } = useBoard();
   const sieve = {
     search: useSettled(typed.trim()) || undefined,
-    statuses: status ? [status] : undefined,
+    statuses: status && status !== "schedules" ? [status] : undefined,
+    onlySchedules: status === "schedules",
     workspace: folder ?? undefined,
   };
   return (
@@ -108,17 +111,18 @@ interface LaneProps {
 
 function LaneName({ lane, sieve }: LaneProps): ReactNode {
   const t = useText();
-  const { data } = useLane(lane, sieve);
+  const { total } = useLane(lane, sieve);
   return (
     <>
-      {t.board.lane[lane]} <span className="count">{data && t.format.number(data.total)}</span>
+      {t.board.lane[lane]} <span className="count">{total !== undefined && t.format.number(total)}</span>
     </>
   );
 }
 
 function Cards({ lane, sieve }: LaneProps): ReactNode {
   const t = useText();
-  const query = useLane(lane, sieve);
+  const { query, entries, total, hasMore } = useLane(lane, sieve);
+  const schedules = useSchedules();
   const isNarrowed = Object.values(sieve).some(Boolean);
   const scroller = useRef<HTMLDivElement>(null);
   // A lane that is hidden behind an item forgets how far it was scrolled. Effects end and begin again with that.
@@ -133,13 +137,13 @@ function Cards({ lane, sieve }: LaneProps): ReactNode {
       onScroll={({ currentTarget: { clientHeight, scrollTop } }) => clientHeight > 0 && (place.current = scrollTop)}
       onKeyDownCapture={moveAmongCards}
     >
-      <Unanswered query={query} />
+      <Unanswered query={lane === "in_progress" && !query.error && schedules.error ? schedules : query} />
       <Rows isList usualHeight={CARD_HEIGHT}>
-        {(query.data?.items ?? []).map((item) => (
-          <Card key={item.id} item={item} />
-        ))}
+        {entries.map((entry) =>
+          "plan" in entry ? <ScheduleCard key={entry.id} schedule={entry} /> : <Card key={entry.id} item={entry} />,
+        )}
       </Rows>
-      {query.data?.total === 0 && (
+      {total === 0 && (
         <div className="empty">
           <p>{isNarrowed ? t.board.noMatch : t.board.empty[lane]}</p>
           {!isNarrowed && lane === "in_progress" && (
@@ -149,7 +153,7 @@ function Cards({ lane, sieve }: LaneProps): ReactNode {
           )}
         </div>
       )}
-      {query.hasNextPage && (
+      {hasMore && (
         <Button look="quiet" isPending={query.isFetchingNextPage} onPress={() => void query.fetchNextPage()}>
           {t.common.showMore}
         </Button>

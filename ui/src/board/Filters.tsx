@@ -1,4 +1,4 @@
-import { Folder, ListFilter, Search, X } from "lucide-react";
+import { Folder, ListFilter, Repeat, Search, X } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Dialog, DialogTrigger, Input, Popover, SearchField } from "react-aria-components";
 import { keys, refresh } from "../api/cache";
@@ -9,7 +9,7 @@ import { Picker } from "../components/pickers";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { enterCards } from "./arrows";
-import { NO_FILTERS, useBoard } from "./view";
+import { NO_FILTERS, useBoard, type Kind } from "./view";
 
 const STATUSES: Status[] = [
   "draft",
@@ -72,9 +72,13 @@ export function FilterButton({ holdsSearch }: { holdsSearch: boolean }): ReactNo
           {holdsSearch && <SearchBox onDone={() => setOpen(false)} />}
           <Picker
             label={t.board.status}
-            options={[any, ...STATUSES.map((id) => ({ id, name: t.status[id] }))]}
+            options={[
+              any,
+              ...STATUSES.map((id) => ({ id, name: t.status[id] })),
+              { id: "schedules", name: t.schedule.all },
+            ]}
             value={status ?? ANY}
-            onChange={(id) => useBoard.setState({ status: id === ANY ? null : (id as Status) })}
+            onChange={(id) => useBoard.setState({ status: id === ANY ? null : (id as Kind) })}
           />
           <Picker
             label={t.create.folder}
@@ -94,7 +98,13 @@ export function ActiveFilters({ showsSearch }: { showsSearch: boolean }): ReactN
   const { status, folder, typed } = useBoard();
   const chips = [
     showsSearch && typed.trim() && { icon: <Search />, name: typed.trim(), without: { typed: "" } },
-    status && { icon: <StatusIcon status={status} isNamed />, name: t.status[status], without: { status: null } },
+    status === "schedules" && { icon: <Repeat />, name: t.schedule.all, without: { status: null } },
+    status &&
+      status !== "schedules" && {
+        icon: <StatusIcon status={status} isNamed />,
+        name: t.status[status],
+        without: { status: null },
+      },
     folder && { icon: <Folder />, name: nameOf(folder), without: { folder: null } },
   ].flatMap((chip) => chip || []);
   return (

@@ -1,8 +1,19 @@
-import type { Access, ItemSummary, NewCriterion, NewItem, Target, Upload } from "../api/generated";
+import type {
+  Access,
+  Defaults,
+  ItemSummary,
+  NewCriterion,
+  NewItem,
+  NewPlan,
+  Target,
+  Upload,
+  Zones,
+} from "../api/generated";
 import { withUploads } from "../components/attaching";
 import { createDrafts } from "../components/drafts";
-import { readLimits, type TypedLimits } from "../components/limits";
+import { LIMITS, readLimits, type TypedLimits } from "../components/limits";
 import type { Text } from "../i18n";
+import { BLANK_PLAN, whenOf, type PlanDraft } from "../schedule/plan";
 import { openOverlay } from "../shell/overlay";
 
 export interface Row {
@@ -11,17 +22,26 @@ export interface Row {
   text: string;
   /** It began as a suggested check. */
   isSuggested?: boolean;
+  /** The words of a check that came with some. No field shows them. */
+  wording?: string;
 }
 
 export interface ItemDraft {
   goal: string;
-  /** `null` until the user touches it, and so with `memory` and `access`: the default shows. */
+  /** `null` until the user touches it, and so with `memory`, `access` and `unattended`: the default shows. */
   workspace: string | null;
   rows: Row[];
   attachments: Upload[];
   target: Target | "custom";
   custom: string;
-  timing: "now" | "draft" | "after";
+  /** The target that goes with custom words. */
+  customTarget: Target;
+  timing: "now" | "draft" | "schedule" | "after";
+  plan: PlanDraft;
+  onlyIf: string;
+  unattended: boolean | null;
+  /** The ids of an edited schedule's attachments that are to go. */
+  dropped: string[];
   after: string | null;
   title: string;
   limits: TypedLimits;
@@ -33,35 +53,57 @@ export interface ItemDraft {
   setup: string;
 }
 
+export type Edit = (edits: Partial<ItemDraft>) => void;
+
+/** An item, or with a plan a schedule. */
+export interface Order {
+  item: NewItem;
+  plan?: NewPlan;
+  onlyIf?: string;
+}
+
 /** A follow-up's draft is kept under the id of the item that it follows. */
 export const NEW = "new";
 
-export const itemDrafts = createDrafts<ItemDraft>(
-  {
-    goal: "",
-    workspace: null,
-    rows: [{ key: "first", kind: "check", text: "" }],
-    attachments: [],
-    target: "workspace_files",
-    custom: "",
-    timing: "now",
-    after: null,
-    title: "",
-    limits: {},
-    overnight: false,
-    memory: null,
-    access: null,
-    isolates: false,
-    base: "",
-    setup: "",
-  },
-  "items",
-);
+export const BLANK: ItemDraft = {
+  goal: "",
+  workspace: null,
+  rows: [{ key: "first", kind: "check", text: "" }],
+  attachments: [],
+  target: "workspace_files",
+  custom: "",
+  customTarget: "workspace_files",
+  timing: "now",
+  plan: BLANK_PLAN,
+  onlyIf: "",
+  unattended: null,
+  dropped: [],
+  after: null,
+  title: "",
+  limits: {},
+  overnight: false,
+  memory: null,
+  access: null,
+  isolates: false,
+  base: "",
+  setup: "",
+};
+
+export const itemDrafts = createDrafts(BLANK, "items");
+
+export const repeats = ({ timing, plan }: ItemDraft): boolean => timing === "schedule" && plan.repeat !== "once";
+
+/** Nobody is likely to be there for what is scheduled. */
+export function unattendedOf({ unattended, timing }: ItemDraft): boolean | undefined {
+  return unattended ?? (timing === "schedule" || undefined);
+}
 
 function criteriaOf(rows: Row[]): NewCriterion[] {
   return rows
     .filter(({ text }) => text.trim())
-    .map(({ kind, text, isSuggested }) => (kind === "check" ? { check: text, suggested: isSuggested } : { text }));
+    .map(({ kind, text, isSuggested, wording }) =>
+      kind === "check" ? { text: wording, check: text, suggested: isSuggested } : { text },
+    );
 }
 
 /** Opens the dialog with what was written to a closed item. The composer keeps it until the follow-up is created. */
@@ -74,8 +116,51 @@ export function beginFollowUp(item: ItemSummary, text: string, attachments: Uplo
   openOverlay({ type: "create", follows: item });
 }
 
-/** The request, or what keeps the draft from being one. */
-export function itemOf(t: Text, draft: ItemDraft, workspace: string, follows: string | undefined): NewItem | string {
+/** Work that the Agent holds, to be edited. What equals a default is left to it. */
+export function draftOfWork(item: NewItem, defaults: Defaults | undefined): ItemDraft {
+  const usual = defaults?.[item.overnight ? "overnightLimits" : "limits"];
+  const own = LIMITS.filter((name) => item.limits?.[name] && item.limits[name] !== usual?.[name]);
+  const target = item.target ?? BLANK.customTarget;
+  const rowOf = ({ text, check, suggested }: NewCriterion, place: number): Row =>
+    check
+      ? {
+          key: String(place),
+          kind: "check",
+          text: check,
+          isSuggested: suggested ?? undefined,
+          wording: text ?? undefined,
+        }
+      : { key: String(place), kind: "criterion", text: text ?? "" };
+  return {
+    ...BLANK,
+    goal: item.goal,
+    workspace: item.workspace ?? null,
+    rows: item.criteria.length > 0 ? item.criteria.map(rowOf) : BLANK.rows,
+    ...(item.customDelivery ? { target: "custom", custom: item.customDelivery, customTarget: target } : { target }),
+    title: item.title ?? "",
+    limits: Object.fromEntries(own.map((name) => [name, String(item.limits?.[name])])),
+    overnight: item.overnight ?? false,
+    memory: item.memory === defaults?.memory ? null : (item.memory ?? null),
+    access: item.access ?? null,
+    isolates: Boolean(item.isolation),
+    base: item.isolation?.base ?? "",
+    setup: item.setup ?? "",
+    unattended: item.unattended ?? null,
+  };
+}
+
+/** What the Agent is asked, or what keeps the draft from being that. */
+export function orderOf(t: Text, draft: ItemDraft, zones: Zones | undefined, follows?: string): Order | string {
+  const item = itemOf(t, draft, follows);
+  if (typeof item === "string") return item;
+  if (draft.timing !== "schedule") return { item };
+  const when = whenOf(t, draft.plan, zones);
+  if (typeof when === "string") return when;
+  return "plan" in when ? { item, ...when, onlyIf: draft.onlyIf.trim() || undefined } : { item: { ...item, ...when } };
+}
+
+function itemOf(t: Text, draft: ItemDraft, follows: string | undefined): NewItem | string {
+  const workspace = draft.workspace ?? "";
   const { limits, problem } = readLimits(t, draft.limits);
   if (!draft.goal.trim()) return t.create.noGoal;
   if (!workspace.trim()) return t.create.noFolder;
@@ -87,7 +172,7 @@ export function itemOf(t: Text, draft: ItemDraft, workspace: string, follows: st
       workspace: workspace.trim(),
       title: draft.title.trim() || undefined,
       criteria: criteriaOf(draft.rows),
-      target: draft.target === "custom" ? "workspace_files" : draft.target,
+      target: draft.target === "custom" ? draft.customTarget : draft.target,
       customDelivery: draft.target === "custom" ? draft.custom : undefined,
       access: draft.access ?? undefined,
       isolation: draft.isolates ? { base: draft.base.trim() || undefined } : undefined,
@@ -96,7 +181,8 @@ export function itemOf(t: Text, draft: ItemDraft, workspace: string, follows: st
       limits,
       overnight: draft.overnight,
       memory: draft.memory ?? undefined,
-      draft: draft.timing === "draft",
+      unattended: unattendedOf(draft),
+      draft: repeats(draft) ? undefined : draft.timing === "draft",
       after: (draft.timing === "after" && draft.after) || undefined,
       follows,
     }

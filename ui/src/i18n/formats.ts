@@ -6,12 +6,18 @@ export interface Formats {
   bytes: (value: number) => string;
   duration: (millis: number) => string;
   moment: (at: string) => string;
+  /** Of YYYY-MM-DD, with its weekday, and its year unless that is this one. */
+  day: (date: string) => string;
+  /** From Monday, which is 0. */
+  weekday: (place: number, width: "short" | "long") => string;
+  list: (parts: string[]) => string;
   ago: (at: string, now: number) => string;
 }
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
+const A_MONDAY = Date.UTC(2024, 0, 1);
 
 export function formatsOf(locale: string): Formats {
   const numbers = (options?: Intl.NumberFormatOptions): ((value: number) => string) =>
@@ -22,6 +28,12 @@ export function formatsOf(locale: string): Formats {
   const [kilobyte, megabyte] = [unit("kilobyte", "short"), unit("megabyte", "short")];
   const moment = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
   const day = new Intl.DateTimeFormat(locale, { month: "short", day: "numeric" });
+  const inUtc = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+    new Intl.DateTimeFormat(locale, { ...options, timeZone: "UTC" });
+  const dayParts = { weekday: "short", month: "short", day: "numeric" } as const;
+  const [nearDay, farDay] = [inUtc(dayParts), inUtc({ ...dayParts, year: "numeric" })];
+  const weekdays = { short: inUtc({ weekday: "short" }), long: inUtc({ weekday: "long" }) };
+  const list = new Intl.ListFormat(locale);
   const relative = new Intl.RelativeTimeFormat(locale, { style: "narrow", numeric: "auto" });
   return {
     number: numbers(),
@@ -32,6 +44,9 @@ export function formatsOf(locale: string): Formats {
     duration: (millis) =>
       millis < 1000 ? millisecond(millis) : millis < MINUTE ? second(millis / 1000) : minute(millis / MINUTE),
     moment: (at) => moment.format(new Date(at)),
+    day: (date) => (date.startsWith(String(new Date().getFullYear())) ? nearDay : farDay).format(new Date(date)),
+    weekday: (place, width) => weekdays[width].format(A_MONDAY + place * DAY),
+    list: (parts) => list.format(parts),
     ago: (at, now) => {
       const age = now - Date.parse(at);
       if (age < MINUTE) return relative.format(0, "second");

@@ -5,6 +5,7 @@ import { OutOfDate } from "../api/change";
 import { useConnection } from "../api/live";
 import { useItem } from "../api/queries";
 import { Unanswered } from "../components/feedback";
+import { useMarkRead } from "../digest/reading";
 import { useLayout } from "../shell/layout";
 import { showsPane, type ItemRoute } from "../shell/route";
 import { Composer } from "./Composer";
@@ -19,6 +20,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
   const { width } = usePaneWidth();
   const isLive = useConnection(({ state }) => state === "live");
   const item = query.error?.code === "not_found" ? undefined : query.data;
+  useMarkRead(item);
   if (!item) {
     return (
       <>

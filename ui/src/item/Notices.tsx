@@ -7,6 +7,8 @@ import { complain, Note } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
+import { awaitedStart } from "../schedule/start";
+import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";
 import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
@@ -21,11 +23,13 @@ interface Props {
 export function Notices({ item, route }: Props): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
+  const start = awaitedStart(item);
   return (
     <div className="notices column">
       {item.scripted && <Note tone="info">{t.item.scripted}</Note>}
-      {item.need && <NeedNote item={item} route={route} need={item.need} />}
-      {item.status === "scheduled" && <Note tone="info">{t.need.held}</Note>}
+      {start && <StartNote item={item} start={start} />}
+      {item.need && !start && <NeedNote item={item} route={route} need={item.need} />}
+      {item.status === "scheduled" && !start && <Note tone="info">{t.need.held}</Note>}
       {item.parked && (
         <Note
           tone="info"
@@ -73,7 +77,11 @@ function DoneNote({ item, route }: Props): ReactNode {
   const t = useText();
   const { verified, criteriaCount, flagged } = item;
   const undone = undoneOf(item);
-  const remarks = [flagged > 0 && t.item.flagged(flagged), undone && t.changes.place[undone]];
+  const remarks = [
+    flagged > 0 && t.item.flagged(flagged),
+    item.assumptions.length > 0 && t.proof.assumed(item.assumptions.length),
+    undone && t.changes.place[undone],
+  ];
   return (
     <Note
       tone={verified < criteriaCount ? "warning" : awaitsApply(item) || undone ? "info" : "good"}
@@ -98,7 +106,7 @@ function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
   const action = actionOf(need);
   const tone = type === "draft" || type === "stopped" ? "info" : "warning";
   const ways = (
-    <Ways item={item} ways={need.ways} leads>
+    <Ways item={item} ways={type === "draft" ? [...need.ways, { type: "reschedule" }] : need.ways} leads>
       {type === "budget" && (
         <Button look="quiet" onPress={() => goToItem(item.id, { tab: "usage" })}>
           {t.way.usage}

@@ -11,6 +11,8 @@ import { complain, copy } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Picker } from "../components/pickers";
 import { useText } from "../i18n";
+import { OccasionFact } from "../schedule/OccasionFact";
+import { ZonedTime } from "../schedule/ZonedTime";
 import { href } from "../shell/route";
 
 interface Props {
@@ -27,6 +29,12 @@ export function Requirement({ item }: Props): ReactNode {
         {item.goal !== item.requirement && (
           <Fact name={t.item.refinedGoal}>
             <LongText text={item.goal} look="prose" />
+          </Fact>
+        )}
+        {item.occasion && <OccasionFact occasion={item.occasion} />}
+        {item.start && item.status !== "scheduled" && (
+          <Fact name={t.start.due}>
+            <ZonedTime at={item.start.at} zone={item.start.zone} />
           </Fact>
         )}
         <Fact name={t.create.folder}>
@@ -56,6 +64,7 @@ export function Requirement({ item }: Props): ReactNode {
             <LinkedItem id={item.link.item} />
           </Fact>
         )}
+        {item.unattended && <Fact name={t.create.unattended}>{t.item.on}</Fact>}
         {!item.memory && <Fact name={t.item.memory}>{t.item.off}</Fact>}
         <Fact name={t.item.created}>{t.format.moment(item.createdAt)}</Fact>
       </Facts>

@@ -28,7 +28,14 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
   const offersOf = (way: Way): Offer[] => {
     switch (way.type) {
       case "start":
-        return [{ name: t.way.start, change: way }];
+        return [{ name: item.status === "scheduled" ? t.start.now : t.way.start, change: way }];
+      case "reschedule":
+        return [
+          {
+            name: item.status === "draft" ? t.start.giveTime : t.start.newTime,
+            open: () => openOverlay({ type: "reschedule", item }),
+          },
+        ];
       case "resume":
         return [{ name: cause?.type === "fault" && cause.kind === "git" ? t.way.accept : t.way.resume, change: way }];
       case "retry":

@@ -18,6 +18,8 @@ export function wordsOf(t: Text, { cause, text }: Need): { headline: string; det
     case "stopped":
     case "delivery":
       return { headline: t.need[cause.type] };
+    case "paused":
+      return { headline: t.start.headline.paused };
     case "budget":
       if (cause.lifted && cause.reason !== "run_requests") return { headline: t.need.lifted };
       return { headline: t.need.budget[cause.reason], detail: text };

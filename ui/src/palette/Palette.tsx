@@ -13,11 +13,14 @@ import {
   useFilter,
 } from "react-aria-components";
 import { useListing } from "../api/queries";
+import { useSchedules } from "../api/schedules";
 import { useSettled } from "../components/settled";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
+import { ScheduleIcon } from "../schedule/ScheduleIcon";
+import { passes } from "../schedule/state";
 import { closeOverlay, openOverlay, useOverlay } from "../shell/overlay";
-import { goToItem } from "../shell/route";
+import { go, goToItem } from "../shell/route";
 import { useCommands } from "./commands";
 import { nameOfKey, useShortcuts } from "./shortcuts";
 
@@ -49,6 +52,7 @@ export function Palette(): ReactNode {
   // Until the Agent has searched, Enter must not open an item that no longer matches.
   const isCurrent = search === words && !found.isPlaceholderData;
   const items = (found.data?.items ?? []).filter(({ title }) => isCurrent || contains(title, words));
+  const schedules = (useSchedules().data ?? []).filter((one) => words && passes(one, { search: words }));
   return (
     <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={closeOverlay}>
       <Modal className="sheet palette">
@@ -77,6 +81,24 @@ export function Palette(): ReactNode {
                       <Icon />
                       {name}
                       {key && <kbd aria-hidden>{nameOfKey(key)}</kbd>}
+                    </ListBoxItem>
+                  ))}
+                </ListBoxSection>
+              )}
+              {schedules.length > 0 && (
+                <ListBoxSection id="schedules">
+                  <Header className="label">{t.schedule.all}</Header>
+                  {schedules.slice(0, ITEMS_SHOWN).map(({ id, title, status }) => (
+                    <ListBoxItem
+                      key={id}
+                      id={`schedule/${id}`}
+                      className="option"
+                      textValue={title}
+                      onAction={() => leaveFor(() => go({ page: "schedule", id }))}
+                    >
+                      <ScheduleIcon status={status} />
+                      <bdi className="clip">{title}</bdi>
+                      <span className="help">{t.schedule.status[status]}</span>
                     </ListBoxItem>
                   ))}
                 </ListBoxSection>

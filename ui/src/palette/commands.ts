@@ -1,19 +1,24 @@
 import {
   ArrowRight,
+  CalendarClock,
   ClipboardCheck,
   Columns3,
   CornerDownRight,
   Download,
   Gauge,
+  Inbox,
   Languages,
   MessageSquare,
   Monitor,
   Moon,
   PanelLeft,
   PanelRight,
+  Pause,
+  Pencil,
   Play,
   Plus,
   RefreshCw,
+  Repeat,
   Search,
   Settings,
   Square,
@@ -21,14 +26,19 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { refreshEverything } from "../api/cache";
-import { useChange } from "../api/change";
+import { useCanChange, useChange } from "../api/change";
+import { useOverview } from "../api/overview";
 import { useItem } from "../api/queries";
-import { useBoard } from "../board/view";
+import { useSchedule } from "../api/schedules";
+import { NO_FILTERS, useBoard } from "../board/view";
 import { complain } from "../components/feedback";
+import { sweep } from "../digest/pausing";
 import { useText } from "../i18n";
 import { focusComposer } from "../item/drafts";
 import { exportConversation } from "../item/exporting";
 import { copyReceipt } from "../proof/receipt";
+import { awaitedStart, useWays } from "../schedule/start";
+import { isClosed } from "../schedule/state";
 import { SETTINGS_ICONS } from "../settings/SettingsDialog";
 import { useLayout } from "../shell/layout";
 import { openOverlay, SETTINGS_TABS } from "../shell/overlay";
@@ -45,7 +55,25 @@ export interface Command extends Shortcut {
 
 /** What the palette offers on this page, and what the shortcuts do. */
 export function useCommands(): Command[] {
-  return [...useItemCommands(), ...useWindowCommands()];
+  return [...useItemCommands(), ...useScheduleCommands(), ...useWindowCommands(), ...useSweeps()];
+}
+
+function useSweeps(): Command[] {
+  const t = useText();
+  const isPaused = useOverview().data?.allPaused;
+  const pause = { name: t.away.pauseAll, icon: Pause, run: () => void sweep("pauseAll") };
+  const resume = { name: t.away.resumeAll, icon: Play, run: () => void sweep("resumeAll") };
+  return useCanChange() ? [pause, ...(isPaused ? [resume] : [])] : [];
+}
+
+function useScheduleCommands(): Command[] {
+  const t = useText();
+  const route = useRoute();
+  const { data: schedule } = useSchedule(route.page === "schedule" ? route.id : "");
+  if (!schedule) return [];
+  return isClosed(schedule)
+    ? [{ name: t.schedule.again, icon: CalendarClock, run: () => openOverlay({ type: "scheduleAgain", schedule }) }]
+    : [{ name: t.schedule.editTitle, icon: Pencil, run: () => openOverlay({ type: "editSchedule", schedule }) }];
 }
 
 function useWindowCommands(): Command[] {
@@ -54,6 +82,10 @@ function useWindowCommands(): Command[] {
   const isRail = usePreferences((preferences) => preferences.isRail);
   const search = (): void => {
     useBoard.setState({ wantsSearch: true });
+    go({ page: "board" });
+  };
+  const showSchedules = (): void => {
+    useBoard.setState({ ...NO_FILTERS, status: "schedules" });
     go({ page: "board" });
   };
   const sidebar = hasDrawer
@@ -66,6 +98,7 @@ function useWindowCommands(): Command[] {
       icon: SETTINGS_ICONS[tab],
       run: () => openOverlay({ type: "settings", tab }),
     })),
+    { name: t.schedule.show, icon: Repeat, run: showSchedules },
     { name: t.palette.light, icon: Sun, run: () => usePreferences.setState({ theme: "light" }) },
     { name: t.palette.dark, icon: Moon, run: () => usePreferences.setState({ theme: "dark" }) },
     { name: t.palette.system, icon: Monitor, run: () => usePreferences.setState({ theme: "system" }) },
@@ -75,6 +108,7 @@ function useWindowCommands(): Command[] {
   return [
     { name: t.sidebar.newItem, icon: Plus, key: "n", run: () => openOverlay({ type: "create" }) },
     { name: t.palette.goTo(t.sidebar.items), icon: Columns3, key: "0", run: () => go({ page: "board" }) },
+    { name: t.away.title, icon: Inbox, run: () => go({ page: "away" }) },
     { name: t.board.search, icon: Search, key: "f", run: search },
     { ...sidebar, icon: PanelLeft, key: "b" },
     { name: t.common.settings, icon: Settings, key: ",", run: () => openOverlay({ type: "settings", tab: "general" }) },
@@ -89,13 +123,22 @@ function useItemCommands(): Command[] {
   const { send, isDisabled } = useChange(complain);
   const id = route.page === "item" ? route.id : "";
   const { data: item } = useItem(id);
+  const offered = useWays(item).map(({ type }) => type);
   if (route.page !== "item" || !item) return [];
   const hasPane = showsPane(route, isNarrow);
   const uncovered = isNarrow ? { pane: undefined } : {};
-  const offered = item.need?.ways.map(({ type }) => type) ?? [];
+  const start = awaitedStart(item);
+  const isWaiting = start !== null && !start.paused;
   const changes = (["start", "resume", "stop"] as const).filter(
-    (type) => !isDisabled && (type === "stop" ? item.busy : offered.includes(type)),
+    (type) =>
+      !isDisabled && ((isWaiting && type !== "resume") || (type === "stop" ? item.busy : offered.includes(type))),
   );
+  const names = start ? { ...t.way, start: t.start.now, stop: t.schedule.pause } : t.way;
+  const reschedule = {
+    name: start ? t.start.newTime : t.start.giveTime,
+    icon: CalendarClock,
+    run: () => openOverlay({ type: "reschedule", item }),
+  };
   const extend = { name: t.way.extend, icon: Gauge, run: () => openOverlay({ type: "extend", item: id }) };
   const followUp = {
     name: t.item.followUp,
@@ -105,10 +148,11 @@ function useItemCommands(): Command[] {
   return [
     { name: t.palette.write, icon: MessageSquare, key: "j", run: () => focusComposer(id) },
     ...changes.map((type) => ({
-      name: t.way[type],
+      name: names[type],
       icon: type === "stop" ? Square : Play,
       run: () => void send(item, { type }),
     })),
+    ...(start || item.status === "draft" ? [reschedule] : []),
     {
       name: hasPane ? t.action.hide : t.action.show,
       icon: PanelRight,

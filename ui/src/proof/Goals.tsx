@@ -8,6 +8,7 @@ import { announce, complain, dismissToast, explainChore, warn } from "../compone
 import { CommandMenu } from "../components/pickers";
 import { useText } from "../i18n";
 import { deliveryOf } from "../item/delivery";
+import { Assumptions } from "./Assumptions";
 import { CheckForm } from "./CheckForm";
 import { Criterion } from "./Criterion";
 import { beginCheck, commandOf, takesChecks, useEditedCheck } from "./editing";
@@ -45,6 +46,7 @@ export function Goals({ item }: { item: ItemView }): ReactNode {
           <Criterion key={place} item={item} number={place + 1} criterion={criterion} isEdited={edited === place + 1} />
         ))}
       </ol>
+      <Assumptions item={item.id} assumptions={item.assumptions} />
       <Facts>
         <Fact name={t.create.delivery}>{deliveryOf(t, item)}</Fact>
         {item.checkpoint && (

@@ -10,17 +10,22 @@ import { useDragging } from "../components/attaching";
 import { Note, Toast } from "../components/feedback";
 import { catchFocus } from "../components/focus";
 import { CreateDialog } from "../create/CreateDialog";
+import { AwayPage } from "../digest/AwayPage";
+import { PausedBanner } from "../digest/pausing";
 import { useText } from "../i18n";
 import { ExtendDialog } from "../item/ExtendDialog";
 import { ItemPage } from "../item/ItemPage";
 import { Palette, Shortcuts } from "../palette/Palette";
+import { RescheduleDialog } from "../schedule/RescheduleDialog";
+import { AgainDialog, EditDialog } from "../schedule/ScheduleDialogs";
+import { SchedulePage } from "../schedule/SchedulePage";
 import { FirstRun, useFirstRun } from "../settings/FirstRun";
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { CrashGuard } from "./CrashGuard";
 import { useLayout } from "./layout";
-import { useOverlay } from "./overlay";
+import { openOverlay, useOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
-import { href, useRoute } from "./route";
+import { href, showsBoard, useRoute } from "./route";
 import { Drawer, Sidebar } from "./Sidebar";
 
 /** One element, so that a change of route does not draw the board again. */
@@ -65,13 +70,13 @@ function WithoutModel({ settings }: { settings: Settings }): ReactNode {
 function Frame(): ReactNode {
   const route = useRoute();
   const { hasDrawer } = useLayout();
-  const open = route.page === "item" ? route.id : null;
+  const open = showsBoard(route) ? null : href("id" in route ? { page: route.page, id: route.id } : route);
   const lastOpen = useRef(open);
   useEffect(() => {
-    const id = lastOpen.current;
+    const last = lastOpen.current;
     lastOpen.current = open;
-    if (open || !id) return;
-    const card = `.cards a[href="${href({ page: "item", id })}"]`;
+    if (open || !last) return;
+    const card = `.cards a[href="${last}"]`;
     catchFocus(document.querySelector<HTMLElement>(card) ?? document.querySelector<HTMLElement>(".cards a"));
   }, [open]);
   return (
@@ -79,10 +84,13 @@ function Frame(): ReactNode {
       <Shortcuts />
       {!hasDrawer && <Sidebar />}
       <main>
+        <PausedBanner />
         <LostConnection />
         {route.page === "item" && <ItemPage key={route.id} route={route} />}
-        {/* Kept behind an item, so that the way back is quick and leads to the same place in each lane. */}
-        <Activity mode={route.page === "item" ? "hidden" : "visible"}>{BOARD}</Activity>
+        {route.page === "schedule" && <SchedulePage key={route.id} id={route.id} />}
+        {route.page === "away" && <AwayPage />}
+        {/* Kept behind other pages, so that the way back is quick and leads to the same place in each lane. */}
+        <Activity mode={showsBoard(route) ? "visible" : "hidden"}>{BOARD}</Activity>
       </main>
     </div>
   );
@@ -106,13 +114,22 @@ function Overlays(): ReactNode {
   const t = useText();
   const { overlay } = useOverlay();
   const { isOver } = useDragging();
+  const { page } = useRoute();
+  useEffect(() => {
+    if (page !== "new") return;
+    openOverlay({ type: "create" });
+    location.replace(href({ page: "board" }));
+  }, [page]);
   return (
     <>
       {overlay?.type === "drawer" && <Drawer />}
       {overlay?.type === "palette" && <Palette />}
-      {overlay?.type === "create" && <CreateDialog follows={overlay.follows} />}
+      {overlay?.type === "create" && <CreateDialog key={overlay.follows?.id} follows={overlay.follows} />}
       {overlay?.type === "settings" && <SettingsDialog tab={overlay.tab} />}
       {overlay?.type === "extend" && <ExtendDialog id={overlay.item} />}
+      {overlay?.type === "reschedule" && <RescheduleDialog item={overlay.item} />}
+      {overlay?.type === "editSchedule" && <EditDialog schedule={overlay.schedule} />}
+      {overlay?.type === "scheduleAgain" && <AgainDialog schedule={overlay.schedule} />}
       {isOver && (
         <div className="drop-veil">
           <span>{t.files.drop}</span>

@@ -1,16 +1,17 @@
-import { Columns3, Menu, PanelLeft, Plus, Search, Settings, X } from "lucide-react";
+import { Columns3, Inbox, Menu, PanelLeft, Plus, Search, Settings, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import logo from "../../../icons/icon.svg";
 import { useLane } from "../board/view";
 import { Button, IconButton } from "../components/Button";
+import { UnreadCount } from "../digest/Unread";
 import { useText } from "../i18n";
 import { nameOfKey } from "../palette/shortcuts";
 import { Activity } from "./Activity";
 import { useLayout } from "./layout";
 import { closeOverlay, openOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
-import { go, href, useRoute } from "./route";
+import { go, href, showsBoard, useRoute } from "./route";
 
 const create = (): void => openOverlay({ type: "create" });
 const find = (): void => openOverlay({ type: "palette" });
@@ -37,6 +38,10 @@ export function Sidebar(): ReactNode {
           <div className="badged">
             <IconButton label={t.sidebar.items} icon={Columns3} onPress={() => go({ page: "board" })} />
             <Waiting />
+          </div>
+          <div className="badged">
+            <IconButton label={t.away.title} icon={Inbox} onPress={() => go({ page: "away" })} />
+            <UnreadCount />
           </div>
           <IconButton label={t.common.settings} icon={Settings} onPress={configure} />
         </>
@@ -78,12 +83,22 @@ function Entries(): ReactNode {
       <a
         className="button quiet"
         href={href({ page: "board" })}
-        aria-current={route.page === "item" ? undefined : "page"}
+        aria-current={showsBoard(route) ? "page" : undefined}
         onClick={closeOverlay}
       >
         <Columns3 />
         {t.sidebar.items}
         <Waiting />
+      </a>
+      <a
+        className="button quiet"
+        href={href({ page: "away" })}
+        aria-current={route.page === "away" ? "page" : undefined}
+        onClick={closeOverlay}
+      >
+        <Inbox />
+        {t.away.title}
+        <UnreadCount />
       </a>
       <Activity />
       <Button look="quiet" icon={Settings} onPress={configure}>
@@ -94,10 +109,10 @@ function Entries(): ReactNode {
   );
 }
 
-/** How many items are blocked on the user. */
+/** How many items and schedules are blocked on the user. */
 function Waiting(): ReactNode {
   const t = useText();
-  const total = useLane("needs_attention").data?.total ?? 0;
+  const total = useLane("needs_attention").total ?? 0;
   return (
     total > 0 && (
       <span className="waiting" role="img" aria-label={t.sidebar.waiting(total)} title={t.sidebar.waiting(total)}>

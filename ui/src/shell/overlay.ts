@@ -1,6 +1,7 @@
 import { create } from "zustand";
+import type { ItemSummary, ScheduleView } from "../api/generated";
 
-export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools"] as const;
+export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools", "desktop"] as const;
 export type SettingsTab = (typeof SETTINGS_TABS)[number];
 
 /** What lies over the page. There is one at a time. */
@@ -9,6 +10,8 @@ export type Overlay =
   | { type: "palette" }
   | { type: "create"; follows?: { id: string; title: string; workspace: string } }
   | { type: "settings"; tab: SettingsTab }
+  | { type: "reschedule"; item: ItemSummary }
+  | { type: "editSchedule" | "scheduleAgain"; schedule: ScheduleView }
   | { type: "extend"; item: string };
 
 export const useOverlay = create<{ overlay: Overlay | null }>(() => ({ overlay: null }));

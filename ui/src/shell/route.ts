@@ -11,12 +11,17 @@ export interface ItemRoute {
   pane?: number | "open" | "closed";
 }
 
-export type Route = { page: "board" } | { page: "welcome" } | ItemRoute;
+/** `new` opens the dialog for a new item, and gives way to the board. */
+const NAMED = ["welcome", "away", "new"] as const;
+
+export type Route = { page: "board" } | { page: (typeof NAMED)[number] } | { page: "schedule"; id: string } | ItemRoute;
 
 function parse(hash: string): Route {
   const [path = "", query] = hash.split("?");
   const id = /^#\/item\/([\w-]+)$/.exec(path)?.[1];
-  if (!id) return { page: path === "#/welcome" ? "welcome" : "board" };
+  const schedule = /^#\/schedule\/([\w-]+)$/.exec(path)?.[1];
+  if (schedule) return { page: "schedule", id: schedule };
+  if (!id) return { page: NAMED.find((page) => path === `#/${page}`) ?? "board" };
   const params = new URLSearchParams(query);
   const pane = params.get("actions") ?? "";
   return {
@@ -28,12 +33,17 @@ function parse(hash: string): Route {
 }
 
 export function href(route: Route): string {
-  if (route.page !== "item") return route.page === "welcome" ? "#/welcome" : "#/";
+  if (route.page === "schedule") return `#/schedule/${route.id}`;
+  if (route.page !== "item") return route.page === "board" ? "#/" : `#/${route.page}`;
   const params = new URLSearchParams();
   if (route.tab) params.set("tab", route.tab);
   if (route.pane !== undefined) params.set("actions", String(route.pane));
   const query = params.toString();
   return `#/item/${route.id}${query && `?${query}`}`;
+}
+
+export function showsBoard({ page }: Route): boolean {
+  return page === "board" || page === "welcome" || page === "new";
 }
 
 export function showsPane({ pane }: ItemRoute, isNarrow: boolean): boolean {

@@ -1,4 +1,4 @@
-import type { ActionView, ItemView, Message, Settings, Step, StepBody } from "../api/generated";
+import type { ActionView, ItemView, Message, Overview, ScheduleView, Settings, Step, StepBody } from "../api/generated";
 
 const at = "2026-03-02T09:00:00Z";
 const limits = { requests: 200, tokens: 2_000_000, runRequests: 40, attempts: 3, failures: 3 };
@@ -24,6 +24,11 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     criteriaCount: 1,
     workspace: "/projects/parser",
     scripted: false,
+    start: null,
+    occasion: null,
+    unread: false,
+    unattended: false,
+    assumptions: [],
     revision: 4,
     version: 10,
     createdAt: at,
@@ -62,6 +67,66 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
       overnight: false,
       cost: null,
     },
+    ...changes,
+  };
+}
+
+export function schedule(changes: Partial<ScheduleView> = {}): ScheduleView {
+  return {
+    id: `schedule-${++made}`,
+    title: "Update the dependencies",
+    status: "active",
+    attention: null,
+    plan: {
+      every: "weekdays",
+      weekdays: [],
+      monthDay: null,
+      at: "07:00:00",
+      zone: "Europe/Berlin",
+      from: "2026-03-02",
+      until: null,
+      count: null,
+    },
+    next: "2090-03-06T07:00:00+01:00",
+    created: 0,
+    latest: null,
+    workspace: "/projects/parser",
+    revision: 2,
+    version: 5,
+    createdAt: at,
+    updatedAt: at,
+    item: {
+      goal: "Update the dependencies",
+      workspace: "/projects/parser",
+      criteria: [{ check: "npm test" }],
+      attachments: [],
+      target: "workspace_files",
+      access: "workspace",
+      limits,
+      overnight: false,
+      memory: true,
+      unattended: true,
+    },
+    attachments: [],
+    onlyIf: null,
+    upcoming: { zone: "Europe/Berlin", due: [], gaps: [] },
+    last: null,
+    occurrences: 0,
+    ...changes,
+  };
+}
+
+export function overview(changes: Partial<Overview> = {}): Overview {
+  return {
+    working: 0,
+    waiting: [],
+    waitingCount: 0,
+    stalled: [],
+    next: null,
+    unread: 0,
+    allPaused: false,
+    notifications: true,
+    hookProblem: null,
     ...changes,
   };
 }

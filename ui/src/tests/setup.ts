@@ -16,6 +16,7 @@ vi.stubGlobal(
 );
 vi.stubGlobal("CSS", { escape: (text: string) => text.replace(/[^\w-]/g, "\\$&") });
 Element.prototype.getAnimations = () => [];
+Element.prototype.scrollIntoView = () => undefined;
 
 afterEach(() => {
   cleanup();

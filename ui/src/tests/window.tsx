@@ -4,7 +4,7 @@ import userEvent from "@testing-library/user-event";
 import { vi } from "vitest";
 import { cache } from "../api/cache";
 import type { Signal } from "../api/client";
-import type { ErrorCode, ItemView, Message, News, Request, Response, Step } from "../api/generated";
+import type { ErrorCode, ItemView, Message, News, Request, Response, ScheduleView, Step } from "../api/generated";
 import { followAgent, useConnection } from "../api/live";
 import { useBoard } from "../board/view";
 import { takeDrop } from "../components/attaching";
@@ -27,6 +27,8 @@ export const refusal = (code: ErrorCode, message = "Refused.", item: ItemView | 
 /** Renders the whole window over a stand-in for the desktop program, which answers from `state` or by `answers`. */
 export async function openWindow({
   items = [] as ItemView[],
+  schedules = [] as ScheduleView[],
+  overview = sample.overview(),
   messages = [] as Message[],
   steps = [] as Step[],
   settings = sample.settings(),
@@ -34,7 +36,7 @@ export async function openWindow({
   hash = "#/",
   width = 1440,
 } = {}) {
-  const state = { items, messages, steps, settings };
+  const state = { items, schedules, overview, messages, steps, settings };
   const requests: Request[] = [];
   const commands: [string, unknown][] = [];
   const find = (id: string): Response => {
@@ -42,7 +44,23 @@ export async function openWindow({
     if (!value) throw refusal("not_found", "There is no such item.");
     return { type: "item", value };
   };
+  const findSchedule = ({ schedule: id }: { schedule: string }): Response => {
+    const value = state.schedules.find((schedule) => schedule.id === id);
+    if (!value) throw refusal("not_found", "There is no such schedule.");
+    return { type: "schedule", value };
+  };
   const usual: Answers = {
+    overview: () => ({ type: "overview", value: state.overview }),
+    schedules: () => ({ type: "schedules", value: state.schedules }),
+    schedule: findSchedule,
+    changeSchedule: findSchedule,
+    occurrences: () => ({ type: "occurrences", value: [] }),
+    zones: () => ({ type: "zones", value: { own: "UTC", all: ["America/New_York", "Europe/Berlin", "UTC"] } }),
+    preview: ({ plan }) => ({
+      type: "preview",
+      value: { zone: plan.zone, due: ["2090-03-06T07:00:00+01:00"], gaps: [] },
+    }),
+    previewOnce: ({ zone }) => ({ type: "preview", value: { zone, due: ["2090-03-06T07:00:00+01:00"], gaps: [] } }),
     settings: () => ({ type: "settings", value: state.settings }),
     status: () => ({
       type: "status",

@@ -42,6 +42,8 @@ export const proof = {
       no_checkpoint: "The folder is too large for checkpoints, so there is no diff or undo either.",
     },
     staleJudgement: "An Action has to judge it again.",
+    assumptions: "Assumptions",
+    assumed: (n: number) => (n === 1 ? "1 assumption was made." : `${n} assumptions were made.`),
     tree: "Tree hash",
     ranOn: (tree: string) => `Ran on the tree ${tree}`,
     run: "Run checks",

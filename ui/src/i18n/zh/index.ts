@@ -1,8 +1,10 @@
 import type { Catalogue } from "../en";
 import { create } from "./create";
+import { desktop } from "./desktop";
 import { general } from "./general";
 import { items } from "./items";
 import { proof } from "./proof";
+import { schedule } from "./schedule";
 import { settings } from "./settings";
 
-export const zh: Catalogue = { ...general, ...items, ...create, ...proof, ...settings };
+export const zh: Catalogue = { ...general, ...items, ...create, ...proof, ...schedule, ...settings, ...desktop };

@@ -42,6 +42,8 @@ export const proof: typeof english = {
       no_checkpoint: "文件夹过大，无法建立检查点，因此也无法查看差异或撤销。",
     },
     staleJudgement: "需要由行动重新判断。",
+    assumptions: "假设",
+    assumed: (n) => `作出了 ${n} 项假设。`,
     tree: "树哈希",
     ranOn: (tree) => `运行于树 ${tree}`,
     run: "运行检查",
