@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use work::{Fault, Item};
 
 use crate::alerts::Alerts;
+use crate::awake::{self, Activity};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::failure::Failure;
@@ -35,6 +36,7 @@ pub struct Agent {
     pub clock: Clock,
     pub scheduler: Scheduler,
     pub alerts: Alerts,
+    pub activity: Activity,
     pub mcp: tools::mcp::Pool,
     /// Held while worktrees are removed.
     pub tidying: tokio::sync::Mutex<()>,
@@ -66,6 +68,7 @@ impl Agent {
             clock: Clock::default(),
             scheduler: Scheduler::default(),
             alerts: Alerts::default(),
+            activity: Activity::default(),
             daily_total: tokio::sync::Mutex::default(),
             saving: tokio::sync::Mutex::default(),
             news: broadcast::Sender::new(UNSENT_NEWS),
@@ -73,6 +76,7 @@ impl Agent {
             stopped: CancellationToken::new(),
             lock: Mutex::new(Some(lock)),
         });
+        tokio::spawn(awake::keep(agent.clone()));
         agent.queue.set_slots(Config::default().work.slots());
         if kind != HostKind::None || agent.home.at_work().exists() {
             recovery::after_a_crash(&agent).await?;

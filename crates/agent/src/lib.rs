@@ -5,6 +5,7 @@
 mod agent;
 mod alerts;
 mod attachments;
+mod awake;
 mod chains;
 mod changes;
 mod checkpoints;

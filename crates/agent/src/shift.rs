@@ -50,6 +50,8 @@ impl Shift {
     }
 
     async fn do_duty(&self) -> Result<(), Failure> {
+        let only_waits = matches!(self.duty, Duty::Unpark { .. } | Duty::Await { .. });
+        let _active = (!only_waits).then(|| self.agent.activity.begin());
         match self.duty {
             _ if self.abort.is_cancelled() => Ok(()),
             Duty::Baseline { .. } => checks::baseline(self).await,

@@ -3,6 +3,7 @@
 
 pub mod checkpoint;
 pub mod clock;
+pub mod desktop;
 pub mod files;
 pub mod git;
 pub mod keychain;

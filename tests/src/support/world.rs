@@ -80,6 +80,8 @@ impl World {
         command.env("PATH", std::env::var_os("PATH").unwrap()).env("SHELL", "/bin/sh").env("HOME", self.folder.path());
         // No session bus is there, so the developer's own keychain is out of reach.
         command.env("XDG_RUNTIME_DIR", self.folder.path()).env("WORKCENTER_HOME", &self.home);
+        // Nor is a system bus, so no test holds off the machine's sleep.
+        command.env("DBUS_SYSTEM_BUS_ADDRESS", format!("unix:path={}/no-bus", self.folder.path().display()));
         command.envs(self.variables.iter().cloned());
         command
     }

@@ -124,6 +124,7 @@ async fn weakened(site: &Site, item: &Item, changed: Vec<String>) -> Result<Path
 }
 
 pub async fn once(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {
+    let _active = site.agent.activity.begin();
     let shell = site.shell(licence).await;
     let finished = shell.run(command, site.workspace.root(), site.config.work.check_timeout(), abort).await;
     shell.close().await;
