@@ -22,6 +22,12 @@ pub fn prepare() -> Result<(), &'static str> {
     gtk::init().map_err(|_| NO_DISPLAY)
 }
 
+/// For a start that opens no window, or the launcher would go on showing that it is busy.
+pub fn end_startup() {
+    gtk::gdk::notify_startup_complete();
+    gtk::gdk::Display::default().inspect(|display| display.flush());
+}
+
 /// WebKitGTK's DMA-BUF renderer leaves the window blank on NVIDIA's own driver, and is slow with no GPU. What the user
 /// set stands.
 fn needs_plain_renderer(exists: impl Fn(&str) -> bool, variable: impl Fn(&str) -> Option<OsString>) -> bool {

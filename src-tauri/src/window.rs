@@ -1,32 +1,90 @@
-//! The one window, as tauri.conf.json describes it.
+//! The one window, as tauri.conf.json describes it. It is made at each opening, and destroyed at each closing.
 
 use std::sync::Arc;
 
-use agent::Home;
-use tauri::{App, DragDropEvent, Url, WebviewWindowBuilder, WindowEvent};
+use tauri::async_runtime::{spawn, spawn_blocking};
+use tauri::{DragDropEvent, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent};
 
-use crate::bridge::{Bridge, Signal};
+use crate::alerts::Cue;
+use crate::bridge::Signal;
+use crate::desktop::Desktop;
 use crate::dropped::Dropped;
+use crate::{closing, route};
 
-pub fn open(app: &App, home: &Home, bridge: Arc<Bridge>) -> tauri::Result<()> {
-    let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
-    let window = WebviewWindowBuilder::from_config(app, config)?
+pub fn find(desktop: &Desktop) -> Option<WebviewWindow> {
+    desktop.app.get_webview_window("main")
+}
+
+/// Brings it to the front: at `route`, or else where it was.
+pub async fn open(desktop: Arc<Desktop>, route: Option<String>) {
+    let _door = desktop.door.lock().await;
+    let opened = match find(&desktop) {
+        Some(window) => {
+            route.into_iter().for_each(|route| desktop.page.go(route));
+            window.unminimize().and_then(|()| window.set_focus())
+        }
+        None => create(&desktop, route),
+    };
+    if let Err(cause) = opened {
+        tracing::error!(%cause, "the window could not be opened");
+    }
+}
+
+pub fn create(desktop: &Arc<Desktop>, route: Option<String>) -> tauri::Result<()> {
+    let mut config = desktop.app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?.clone();
+    let remembered = desktop.remembered.get();
+    if let Some(route) = route.or_else(|| route::of(remembered.route.as_deref()?)) {
+        config.url = WebviewUrl::App(format!("/{route}").into());
+    }
+    if let Some((width, height)) = remembered.size {
+        config.width = f64::from(width).max(config.min_width.unwrap_or_default());
+        config.height = f64::from(height).max(config.min_height.unwrap_or_default());
+    }
+    config.maximized = remembered.is_maximised;
+    let window = WebviewWindowBuilder::from_config(&desktop.app, &config)?
         // Drafts and preferences belong to the home.
-        .data_directory(home.root().join("window"))
+        .data_directory(desktop.launch.home.root().join("window"))
         .on_navigation(is_our_page)
         .build()?;
-    window.on_window_event(move |event| match event {
-        WindowEvent::DragDrop(DragDropEvent::Enter { paths, .. }) => {
-            bridge.tell(Signal::Dragging { over: !paths.is_empty() });
+    desktop.presence.send_modify(|presence| (presence.window, presence.is_excused) = (true, false));
+    let desktop = desktop.clone();
+    window.on_window_event(move |event| hear(desktop.clone(), event));
+    Ok(())
+}
+
+fn hear(desktop: Arc<Desktop>, event: &WindowEvent) {
+    match event {
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            spawn(closing::close(desktop));
         }
-        WindowEvent::DragDrop(DragDropEvent::Leave) => bridge.tell(Signal::Dragging { over: false }),
+        WindowEvent::Destroyed => {
+            desktop.bridge.forget_window();
+            desktop.page.forget();
+            desktop.presence.send_modify(|presence| presence.window = false);
+        }
+        WindowEvent::Focused(true) => drop(spawn_blocking(move || note_attention(&desktop))),
+        WindowEvent::DragDrop(DragDropEvent::Enter { paths, .. }) => {
+            desktop.bridge.tell(Signal::Dragging { over: !paths.is_empty() });
+        }
+        WindowEvent::DragDrop(DragDropEvent::Leave) => desktop.bridge.tell(Signal::Dragging { over: false }),
         WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
-            let (bridge, paths) = (bridge.clone(), paths.clone());
-            tauri::async_runtime::spawn_blocking(move || bridge.tell(Signal::Dropped(Dropped::read(&paths))));
+            let paths = paths.clone();
+            spawn_blocking(move || desktop.bridge.tell(Signal::Dropped(Dropped::read(&paths))));
         }
         _ => {}
-    });
-    Ok(())
+    }
+}
+
+/// The page that is in front of the user, if the window has the focus.
+pub fn watched(desktop: &Desktop) -> Option<String> {
+    let route = desktop.page.route()?;
+    find(desktop)?.is_focused().ok()?.then(|| route::page(&route).into())
+}
+
+/// What the user looks at needs no notification any more.
+pub fn note_attention(desktop: &Desktop) {
+    watched(desktop).into_iter().for_each(|page| desktop.cue(Cue::Withdraw(page)));
 }
 
 /// Windows serves the embedded page over HTTP, under a name of its own.

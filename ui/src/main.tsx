@@ -6,8 +6,10 @@ import { followAgent } from "./api/live";
 import { takeDrop } from "./components/attaching";
 import { complain } from "./components/feedback";
 import { App } from "./shell/App";
+import { attendDesktop } from "./shell/desktop";
 
 followAgent(takeDrop).catch(complain);
+attendDesktop().catch(complain);
 
 const root = document.getElementById("root");
 if (root)

@@ -1,0 +1,85 @@
+//! What a notification says, and where it leads.
+
+use host::desktop::notifications::Notification;
+use work::{Alert, AlertKind};
+
+use crate::route;
+use crate::words::{Words, line};
+
+const LONGEST_TITLE: usize = 80;
+const LONGEST_BODY: usize = 200;
+
+/// What the program says of itself.
+pub enum Remark {
+    InTray,
+    OutOfSight,
+    Failed { what: &'static str, cause: String },
+}
+
+impl Remark {
+    pub const KEY: &str = "remark";
+
+    pub fn notification(&self, words: Words) -> Notification {
+        let (title, body) = match self {
+            Self::InTray => (words.still_running(), words.in_tray().into()),
+            Self::OutOfSight => (words.still_running(), words.out_of_sight().into()),
+            Self::Failed { what, cause } => (*what, line(cause, LONGEST_BODY)),
+        };
+        Notification { key: Self::KEY.into(), title: title.into(), body, action: words.open().into() }
+    }
+}
+
+/// The route of what it is about.
+pub fn subject(alert: &Alert) -> String {
+    let place = alert.item.as_deref().map(route::item).or_else(|| alert.schedule.as_deref().map(route::schedule));
+    place.unwrap_or_else(|| "test".into())
+}
+
+pub fn notification(alerts: &[Alert], words: Words) -> Notification {
+    let action = words.open().into();
+    let [alert] = alerts else {
+        let done = alerts.iter().filter(|alert| alert.kind == AlertKind::Done).count() as u64;
+        let needing = alerts.len() as u64 - done;
+        let counts = [(needing > 0).then(|| words.needing(needing)), (done > 0).then(|| words.finished(done))];
+        let titles: Vec<_> = alerts.iter().map(|alert| line(&alert.title, LONGEST_TITLE / 2)).collect();
+        let title = counts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+        return Notification { key: route::AWAY.into(), title, body: line(&titles.join(" · "), LONGEST_BODY), action };
+    };
+    let (name, text) = (line(&alert.title, LONGEST_TITLE), line(&alert.text, LONGEST_BODY));
+    let (title, body) = match alert.kind {
+        AlertKind::Done => {
+            let proof = words.proof(alert.verified, alert.criteria_count, alert.flagged);
+            (words.done(&name), format!("{proof}\n{text}").trim_end().into())
+        }
+        AlertKind::NeedsPerson => (words.needs_you(&name), text),
+        AlertKind::SchedulePaused => (words.stalled(&name), text),
+        AlertKind::Test => (words.test_title().into(), words.test_body().into()),
+    };
+    Notification { key: subject(alert), title, body, action }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::words::Language;
+
+    #[test]
+    fn each_leads_to_its_subject_and_several_to_the_digest() {
+        let alert = |kind, item: Option<&str>| Alert {
+            item: item.map(String::from),
+            schedule: Some("s".into()),
+            verified: 2,
+            criteria_count: 2,
+            flagged: 1,
+            ..Alert::new("id".into(), kind, chrono::Utc::now(), "Update", "All\0is\nwell.")
+        };
+        let told = |alerts: &[Alert]| {
+            let Notification { key, title, body, .. } = notification(alerts, Words(Language::English));
+            format!("{key}|{title}|{body}")
+        };
+        let both = [alert(AlertKind::Done, Some("i")), alert(AlertKind::SchedulePaused, None)];
+        assert_eq!(told(&both[..1]), "#/item/i|Done: Update|2 of 2 verified, 1 flagged\nAll is well.");
+        assert_eq!(told(&both[1..]), "#/schedule/s|Schedule paused: Update|All is well.");
+        assert_eq!(told(&both), "#/away|1 needs you · 1 done|Update · Update");
+    }
+}

@@ -1,0 +1,114 @@
+//! What the window, the tray and the notifications share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use api::{Error, News, Overview, Request};
+use tauri::AppHandle;
+use tokio::sync::{Notify, mpsc, watch};
+
+use crate::alerts::Cue;
+use crate::bridge::{Bridge, Heard};
+use crate::launch::Launch;
+use crate::page::Page;
+use crate::remembered::Keeper;
+use crate::words::Words;
+
+pub struct Desktop {
+    pub app: AppHandle,
+    pub launch: Launch,
+    pub bridge: Arc<Bridge>,
+    pub remembered: Keeper,
+    pub page: Page,
+    pub presence: watch::Sender<Presence>,
+    /// Held while the window opens or closes.
+    pub door: tokio::sync::Mutex<()>,
+    /// What the tray shows may be out of date.
+    pub stale: Notify,
+    /// Why the last notification could not be shown.
+    pub notification_problem: watch::Sender<Option<String>>,
+    hosts: AtomicBool,
+    cues: mpsc::UnboundedSender<Cue>,
+}
+
+/// The ways in which the user can see that the program runs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Presence {
+    pub window: bool,
+    pub tray: bool,
+    /// The user chose to leave it running with neither.
+    pub is_excused: bool,
+}
+
+impl Desktop {
+    pub fn new(app: AppHandle, launch: Launch) -> (Arc<Self>, mpsc::UnboundedReceiver<Cue>) {
+        let (cues, cued) = mpsc::unbounded_channel();
+        let desktop = Self {
+            remembered: Keeper::of(launch.home.root().join("desktop.json")),
+            app,
+            launch,
+            bridge: Arc::default(),
+            page: Page::default(),
+            presence: watch::Sender::default(),
+            door: tokio::sync::Mutex::default(),
+            stale: Notify::new(),
+            notification_problem: watch::Sender::default(),
+            hosts: AtomicBool::new(false),
+            cues,
+        };
+        // Before the Agent starts. What is older than the first start gets no notification, and a clock that was set
+        // back silences none.
+        let now = chrono::Utc::now();
+        desktop.remembered.change(|it| it.announced_until = Some(it.announced_until.map_or(now, |at| at.min(now))));
+        (Arc::new(desktop), cued)
+    }
+
+    pub fn words(&self) -> Words {
+        Words(self.remembered.get().language)
+    }
+
+    pub async fn overview(&self) -> Result<Box<Overview>, Error> {
+        self.bridge.ask(Request::Overview).await
+    }
+
+    /// Whether quitting would stop the Agent.
+    pub fn hosts(&self) -> bool {
+        self.hosts.load(Ordering::Relaxed)
+    }
+
+    pub fn cue(&self, cue: Cue) {
+        // It fails only while the program ends.
+        drop(self.cues.send(cue));
+    }
+
+    pub fn remember_route(&self) {
+        if let Some(route) = self.page.route() {
+            self.remembered.change(|it| it.route = Some(route));
+        }
+    }
+
+    pub fn hear(&self, heard: Heard) {
+        match heard {
+            Heard::Anew { hosts } => {
+                self.hosts.store(hosts, Ordering::Relaxed);
+                self.cue(Cue::CatchUp);
+                self.stale.notify_one();
+            }
+            Heard::Lost => self.stale.notify_one(),
+            Heard::News(news) => {
+                Cue::of(news).into_iter().for_each(|cue| self.cue(cue));
+                if matches!(
+                    news,
+                    News::Item { .. }
+                        | News::Deleted { .. }
+                        | News::Schedule { .. }
+                        | News::ScheduleDeleted { .. }
+                        | News::Settings
+                        | News::Overview
+                ) {
+                    self.stale.notify_one();
+                }
+            }
+        }
+    }
+}
