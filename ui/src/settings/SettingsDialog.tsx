@@ -1,4 +1,4 @@
-import { Blocks, Cpu, Gauge, SlidersHorizontal, Users, type LucideIcon } from "lucide-react";
+import { Bell, Blocks, Cpu, Gauge, SlidersHorizontal, Users, type LucideIcon } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { keys, refresh } from "../api/cache";
@@ -8,6 +8,7 @@ import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { closeOverlay, SETTINGS_TABS, type SettingsTab } from "../shell/overlay";
+import { Desktop } from "./Desktop";
 import { General } from "./General";
 import { Blocked, Providers } from "./Providers";
 import { warnOfUnsaved } from "./saving";
@@ -15,7 +16,7 @@ import { Tools } from "./Tools";
 import { Vps } from "./Vps";
 import { Work } from "./Work";
 
-const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools };
+const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, desktop: Desktop };
 
 export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   general: SlidersHorizontal,
@@ -23,6 +24,7 @@ export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   work: Gauge,
   vps: Users,
   tools: Blocks,
+  desktop: Bell,
 };
 
 export function SettingsDialog({ tab }: { tab: SettingsTab }): ReactNode {

@@ -2,8 +2,22 @@ import { count } from "./count";
 
 export const settings = {
   settings: {
-    tab: { general: "General", providers: "Providers and models", work: "Work", vps: "VPs", tools: "MCP and web" },
-    shortTab: { general: "General", providers: "Providers", work: "Work", vps: "VPs", tools: "Tools" },
+    tab: {
+      general: "General",
+      providers: "Providers and models",
+      work: "Work",
+      vps: "VPs",
+      tools: "MCP and web",
+      desktop: "Tray and alerts",
+    },
+    shortTab: {
+      general: "General",
+      providers: "Providers",
+      work: "Work",
+      vps: "VPs",
+      tools: "Tools",
+      desktop: "Alerts",
+    },
     example: (text: string) => `For example ${text}`,
     none: "None",
     notSaved: (cause: string) => `A setting was not saved. ${cause}`,

@@ -2,8 +2,15 @@ import type { settings as english } from "../en/settings";
 
 export const settings: typeof english = {
   settings: {
-    tab: { general: "通用", providers: "服务商与模型", work: "工作", vps: "VP", tools: "MCP 与网络" },
-    shortTab: { general: "通用", providers: "服务商", work: "工作", vps: "VP", tools: "工具" },
+    tab: {
+      general: "通用",
+      providers: "服务商与模型",
+      work: "工作",
+      vps: "VP",
+      tools: "MCP 与网络",
+      desktop: "托盘与提醒",
+    },
+    shortTab: { general: "通用", providers: "服务商", work: "工作", vps: "VP", tools: "工具", desktop: "提醒" },
     example: (text) => `例如 ${text}`,
     none: "无",
     notSaved: (cause) => `有一项设置未保存。${cause}`,

@@ -1,0 +1,86 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { BellRing, Power } from "lucide-react";
+import type { ReactNode } from "react";
+import { keys, refresh } from "../api/cache";
+import { ask } from "../api/client";
+import type { Settings } from "../api/generated";
+import { useOverview } from "../api/overview";
+import { Button } from "../components/Button";
+import { announce, complain, Note } from "../components/feedback";
+import { useText } from "../i18n";
+import { quit, standing, STANDING, startAtLogin } from "../shell/desktop";
+import { SwitchControl, TextControl } from "./controls";
+import { Group, KeyRow, Row } from "./parts";
+import { LINES, textAt, valueAt, WORDS, type Codec } from "./values";
+
+/** A command may have several lines. */
+const SCRIPT: Codec = { ...WORDS, isLines: true };
+const [SHOWN, COMMAND] = [
+  ["notifications", "desktop"],
+  ["notifications", "command"],
+];
+
+export function Desktop({ settings }: { settings: Settings }): ReactNode {
+  const words = useText().desktop;
+  // The system's own settings can change it too.
+  const { data: desktop } = useQuery({ queryKey: STANDING, queryFn: standing, gcTime: 0 });
+  const login = useMutation({ mutationFn: startAtLogin, onSettled: () => refresh(STANDING), onError: complain });
+  const toggle = { settings, control: SwitchControl, usual: true };
+  const text = { settings, control: TextControl };
+  const isShown = valueAt(settings, SHOWN) !== false;
+  return (
+    <>
+      <Group label={words.background} help={desktop?.hasTray === false ? words.withoutTray : words.withTray}>
+        <Row {...words.login}>
+          <span className="switch">
+            <input
+              type="checkbox"
+              role="switch"
+              aria-label={words.login.label}
+              checked={login.isPending ? login.variables : (desktop?.startsAtLogin ?? false)}
+              onChange={({ target }) => login.mutate(target.checked)}
+            />
+          </span>
+        </Row>
+        <KeyRow {...toggle} {...words.awake} path={["work", "keep_awake"]} />
+        <Row {...words.quitting}>
+          <Button icon={Power} onPress={() => quit().catch(complain)}>
+            {words.quit}
+          </Button>
+        </Row>
+      </Group>
+      <Group {...words.alerts}>
+        <KeyRow {...toggle} {...words.notifications} path={SHOWN} />
+        <KeyRow {...text} {...words.command} codec={SCRIPT} path={COMMAND} hint="~/bin/tell-my-phone" />
+        <KeyRow {...text} {...words.passEnv} codec={LINES} path={["notifications", "pass_env"]} hint="CHAT_TOKEN" />
+        <Test isPossible={isShown || textAt(settings, COMMAND) !== ""} />
+        {isShown && desktop?.notificationProblem && (
+          <Note tone="warning">{words.notShown(desktop.notificationProblem)}</Note>
+        )}
+      </Group>
+    </>
+  );
+}
+
+function Test({ isPossible }: { isPossible: boolean }): ReactNode {
+  const words = useText().desktop;
+  const { data: overview } = useOverview();
+  const test = useMutation({
+    mutationFn: () => ask("done", { type: "testAlert" }),
+    onSuccess: () => announce(words.sent),
+    onSettled: () => refresh(keys.overview),
+    // Behind the saving of a command that was typed just now.
+    scope: { id: "configure" },
+  });
+  const problem = test.isPending ? null : (overview?.hookProblem ?? test.error?.message);
+  return (
+    <>
+      <Row label={words.test.label} help={isPossible ? words.test.help : words.nowhere}>
+        <Button icon={BellRing} isDisabled={!isPossible} isPending={test.isPending} onPress={() => test.mutate()}>
+          {words.send}
+        </Button>
+      </Row>
+      {problem && <Note tone="bad">{problem}</Note>}
+    </>
+  );
+}
