@@ -7,6 +7,7 @@ export { default as assert } from "node:assert/strict";
 export { Key } from "selenium-webdriver";
 export type { App } from "./app";
 export type { Page } from "./page";
+export * from "./schedules";
 export * from "./script";
 export { eventually } from "./wait";
 

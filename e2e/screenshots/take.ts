@@ -1,8 +1,10 @@
 // Photographs every screen in both themes and at three widths, and copies those that the docs show.
+// Given the names of screens, it photographs only those.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Key, type Page } from "../harness";
 import { App, ROOT, type Options } from "../harness/app";
+import { stagePlans } from "./plans";
 import { stage } from "./stage";
 
 const ALL = join(ROOT, "e2e/pictures");
@@ -13,11 +15,17 @@ const IN_DOCS = {
   create: "create-light-1024",
   changes: "changes-dark-1440",
   settings: "settings-work-light-1024",
+  plan: "plan-light-1024",
+  away: "away-light-1024",
 };
+
+const WANTED = process.argv.slice(2);
+const isWanted = (name: string): boolean => WANTED.length === 0 || WANTED.includes(name);
 
 const SETTINGS = { general: "General", providers: /^Providers/, work: "Work", vps: "VPs", tools: /^(MCP|Tools)/ };
 
 async function photograph(page: Page, name: string, arrange: (width: number) => Promise<void>): Promise<void> {
+  if (!isWanted(name)) return;
   for (const width of [1440, 1024, 420]) {
     await page.resize(width, width === 420 ? 760 : 860);
     await page.reload();
@@ -42,9 +50,11 @@ async function withApp(options: Options, use: (app: App, page: Page) => Promise<
   }
 }
 
-await withApp({ isFirstRun: true }, (_, page) => photograph(page, "first-run", () => page.field("API key").shows()));
+if (isWanted("first-run"))
+  await withApp({ isFirstRun: true }, (_, page) => photograph(page, "first-run", () => page.field("API key").shows()));
 
 await withApp({}, async (app, page) => {
+  const { nightly, timed } = await stagePlans(app);
   const { proven, running, asking } = await stage(app);
   await photograph(page, "board", () => page.link("Add CSV export to reports").shows());
   app.desktop.write("code/billing/package.json", JSON.stringify({ scripts: { test: "node --test", lint: "eslint" } }));
@@ -60,6 +70,29 @@ await withApp({}, async (app, page) => {
   });
   for (const [name, tab] of Object.entries(SETTINGS))
     await photograph(page, `settings-${name}`, () => page.openSettings(tab));
+  await photograph(page, "away", async () => {
+    await page.go("#/away");
+    await page.role("region", "Finished").shows();
+  });
+  await photograph(page, "schedule", async () => {
+    await page.go(`#/schedule/${nightly}`);
+    await page.role("region", "History").text("Skipped").shows();
+  });
+  await photograph(page, "timed", async () => {
+    await page.go(`#/item/${timed}?actions=closed`);
+    await page.button("Start now").shows();
+  });
+  await photograph(page, "plan", async () => {
+    await page.go("#/new");
+    await page.role("radio", "Start now").click();
+    await page.role("radio", "Schedule").click();
+    await page.role("radio", "Every week").click();
+    const thursday = page.css(".weekdays :nth-child(4)[aria-pressed=false]");
+    if ((await thursday.all()).length > 0) await thursday.click();
+    await page.role("combobox", "Time zone").fill("berlin");
+    await page.press(Key.TAB);
+    await page.role("list", "Next runs, in Europe/Berlin").click();
+  });
   await photograph(page, "item", async (width) => {
     await page.go(`#/item/${proven}?tab=goals${width > 420 ? "&actions=1" : ""}`);
     await page.info.button(/^Latest/).click();
@@ -91,5 +124,5 @@ await withApp({}, async (app, page) => {
 
 mkdirSync(DOCS, { recursive: true });
 for (const [name, picture] of Object.entries(IN_DOCS))
-  copyFileSync(join(ALL, `${picture}.png`), join(DOCS, `${name}.png`));
+  if (isWanted(picture.replace(/-\w+-\d+$/, ""))) copyFileSync(join(ALL, `${picture}.png`), join(DOCS, `${name}.png`));
 console.log(`All pictures are in ${ALL}, and those of the docs in ${DOCS}.`);

@@ -14,7 +14,7 @@ import { Picker } from "../components/pickers";
 import { useText, type Text } from "../i18n";
 import { SkipReason } from "../schedule/History";
 import { ScheduleCard } from "../schedule/ScheduleCard";
-import { localWords, ownLocal } from "../schedule/times";
+import { localWords, ownLocal, toMinute } from "../schedule/times";
 import { href } from "../shell/route";
 import { DrawerButton } from "../shell/Sidebar";
 import { FinishedRow } from "./FinishedRow";
@@ -22,7 +22,7 @@ import { FinishedRow } from "./FinishedRow";
 /** A span as the Agent reads it, but for `caughtUp`. */
 type Since = keyof Text["away"]["spans"];
 
-const ownTime = (t: Text, at: string): string => localWords(t, `${ownLocal(at).slice(0, -2)}00`);
+const ownTime = (t: Text, at: string): string => localWords(t, toMinute(ownLocal(at)));
 
 export function AwayPage(): ReactNode {
   const t = useText();

@@ -22,6 +22,7 @@ import { CommandMenu, type Command } from "../components/pickers";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { copyReceipt } from "../proof/receipt";
+import { awaitedStart } from "../schedule/start";
 import { openOverlay } from "../shell/overlay";
 import { go, goToItem, href } from "../shell/route";
 import { DrawerButton } from "../shell/Sidebar";
@@ -89,7 +90,7 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
         <StatusIcon status={item.status} isNamed />
         <span>{t.status[item.status]}</span>
       </span>
-      {item.busy && (
+      {item.busy && !awaitedStart(item) && (
         <Button icon={Square} isDisabled={isDisabled} onPress={() => void send(item, { type: "stop" })}>
           {t.way.stop}
         </Button>

@@ -9,7 +9,7 @@ import { useText, type Text } from "../i18n";
 import { wordsOf } from "../item/need";
 import { CheckRecord } from "../proof/records";
 import { href } from "../shell/route";
-import { localWords, readingOf, timeOf } from "./times";
+import { localWords, readingOf, timeOf, toMinute } from "./times";
 
 export function skipWords(t: Text, skip: Skip): string {
   return skip.type === "gap" ? t.schedule.skip.gap(timeOf(skip.local)) : t.schedule.skip[skip.type];
@@ -34,10 +34,13 @@ export function SkipReason({ skip }: { skip: Skip }): ReactNode {
 }
 
 /** For a plan's time that the clocks jumped over, the time that was planned. */
-function dueWords(t: Text, { due, result }: OccurrenceView, zone: string): string {
+function dueWords(t: Text, { due, result, rehearsal }: OccurrenceView, zone: string): string {
   if (result.type === "skipped" && result.skip.type === "gap") return localWords(t, result.skip.local);
   const reading = readingOf(due, zone);
-  return localWords(t, reading.local) + (reading.zone === zone ? "" : ` ${reading.zone}`);
+  return (
+    localWords(t, rehearsal ? toMinute(reading.local) : reading.local) +
+    (reading.zone === zone ? "" : ` ${reading.zone}`)
+  );
 }
 
 export function History({ schedule: { id, plan } }: { schedule: ScheduleView }): ReactNode {

@@ -110,7 +110,7 @@ function Weekdays({
         onSelectionChange={(keys) => onChange(WEEKDAYS.filter((day) => keys.has(day)))}
       >
         {WEEKDAYS.map((day) => (
-          <ToggleButton key={day} id={day} aria-label={weekdayName(t, day, "long")}>
+          <ToggleButton key={day} id={day}>
             {weekdayName(t, day, "short")}
           </ToggleButton>
         ))}

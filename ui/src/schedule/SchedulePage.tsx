@@ -24,7 +24,7 @@ import { Runs } from "./Runs";
 import { ScheduleIcon } from "./ScheduleIcon";
 import { forgetDrafts } from "./ScheduleDialogs";
 import { complainOfSchedule, isClosed } from "./state";
-import { localWords, planWords, readingOf } from "./times";
+import { localWords, planWords, readingOf, toMinute } from "./times";
 import { Work } from "./Work";
 import { ZonedTime } from "./ZonedTime";
 
@@ -160,7 +160,10 @@ function Standing({ schedule }: Props): ReactNode {
               ? t.schedule.after(plan.count)
               : t.schedule.endings.never}
         </Fact>
-        <Fact name={t.schedule.soFar}>{t.schedule.created(schedule.created, plan.count)}</Fact>
+        <Fact name={t.schedule.soFar}>
+          {t.schedule.created(schedule.created, plan.count)}{" "}
+          {latest && schedule.last?.rehearsal && <span className="faint">{t.schedule.notByHand}</span>}
+        </Fact>
         {latest && (
           <Fact name={t.schedule.latest}>
             <Latest id={latest} zone={plan.zone} />
@@ -180,6 +183,6 @@ function Latest({ id, zone }: { id: string; zone: string }): ReactNode {
   const t = useText();
   const { data: item, error } = useItem(id);
   if (error?.code === "not_found") return t.item.gone;
-  const time = item && localWords(t, readingOf(item.occasion?.due ?? item.createdAt, zone).local);
+  const time = item && localWords(t, toMinute(readingOf(item.occasion?.due ?? item.createdAt, zone).local));
   return <a href={href({ page: "item", id })}>{item ? `${t.status[item.status]} · ${time}` : id}</a>;
 }

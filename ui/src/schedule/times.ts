@@ -19,6 +19,8 @@ export const shortTime = (time: string): string => time.replace(/^(\d\d:\d\d):00
 
 export const timeOf = (local: string): string => shortTime(local.slice("YYYY-MM-DDT".length, LOCAL_LENGTH));
 
+export const toMinute = (local: string): string => `${local.slice(0, -2)}00`;
+
 /** The Agent's own offset is trusted where it gives one. A zone that the webview has never heard of is read as UTC. */
 export function readingOf(at: string, zone: string): Reading {
   if (!at.endsWith("Z")) return { local: at.slice(0, LOCAL_LENGTH), zone };

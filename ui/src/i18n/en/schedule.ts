@@ -69,6 +69,7 @@ export const schedule = {
     soFar: "So far",
     created: (n: number, most: number | null) =>
       `${most === null ? count(n, "item") : `${n} of ${count(most, "item")}`} created`,
+    notByHand: "(not counting those run by hand)",
     latest: "Latest item",
     stalled: "Paused itself: its last items each needed you",
     stalledHelp: "The history says what held each up. Mend the cause or edit the schedule, then resume it.",

@@ -67,6 +67,7 @@ export const schedule: typeof english = {
     after: (n) => `创建 ${n} 个工作项后`,
     soFar: "进度",
     created: (n, most) => `已创建 ${most === null ? n : `${n}/${most}`} 项`,
+    notByHand: "（不含手动运行的）",
     latest: "最近的工作项",
     stalled: "已自动暂停：最近几个工作项都需要你处理",
     stalledHelp: "历史记录中有各自受阻的原因。请解决问题或编辑计划，然后继续。",
