@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The set-up that scripts/run and scripts/test share. Each step does nothing when its work is done already.
+# The set-up that the scripts share. Each step does nothing when its work is done already.
 # None reads standard input or writes standard output, since those belong to the program that runs afterwards.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -8,7 +8,8 @@ target=${CARGO_TARGET_DIR:-$root/target}
 
 compiler_packages=(build-essential)
 window_packages=(pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libxdo-dev libdbus-1-dev)
-test_packages=(git procps webkit2gtk-driver xvfb xauth dbus-x11 gnome-keyring openbox wmctrl xdotool fonts-noto-cjk)
+test_packages=(git procps webkit2gtk-driver xvfb xauth dbus-x11 gnome-keyring openbox wmctrl xdotool fonts-noto-cjk
+  dunst python3-gi)
 
 say() { echo "$*" >&2; }
 
@@ -79,7 +80,7 @@ need_test_tools() {
     install_packages "${test_packages[@]}"
   else
     local tool
-    for tool in git WebKitWebDriver Xvfb dbus-run-session gnome-keyring-daemon; do
+    for tool in git WebKitWebDriver Xvfb dbus-run-session gnome-keyring-daemon dunst; do
       has "$tool" || lacks "$tool" "${test_packages[@]}"
     done
   fi

@@ -40,6 +40,8 @@ export class Desktop {
     const display = this.launch("Xvfb", "-displayfd 1 -screen 0 1600x1100x24 -nolisten tcp -noreset".split(" "));
     const bus = this.launch("dbus-daemon", ["--config-file", join(this.root, "bus.conf"), "--print-address"]);
     this.env.DBUS_SESSION_BUS_ADDRESS = await bus.firstLine();
+    // So that no test holds off the machine's own sleep.
+    this.env.DBUS_SYSTEM_BUS_ADDRESS = this.env.DBUS_SESSION_BUS_ADDRESS;
     this.launch("gnome-keyring-daemon", ["--foreground", "--unlock", "--components=secrets"], "password");
     this.env.DISPLAY = `:${await display.firstLine()}`;
     const manager = this.launch("openbox", ["--sm-disable", "--startup", "echo ready"]);
