@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use host::desktop::webview;
 use tauri::WebviewWindow;
 use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogResult};
 use tokio::sync::oneshot;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use crate::alerts::{Cue, Remark};
 use crate::desktop::{Desktop, Presence};
@@ -15,6 +16,8 @@ use crate::window;
 /// For a panel that restarts, or comes late at login.
 const TIME_FOR_A_PANEL: Duration = Duration::from_secs(5);
 const TIME_TO_ANSWER: Duration = Duration::from_secs(3);
+const TIME_TO_STORE: Duration = Duration::from_secs(5);
+const PAUSE: Duration = Duration::from_millis(30);
 
 enum Choice {
     Stay,
@@ -49,16 +52,29 @@ pub async fn close(desktop: Arc<Desktop>) {
 }
 
 pub async fn quit(desktop: Arc<Desktop>) {
-    desktop.page.settle().await;
+    if let Some(window) = window::find(&desktop) {
+        destroy(&desktop, window).await;
+    }
     desktop.app.exit(0);
 }
 
+/// Returns when what the page stored is on the disk.
 async fn destroy(desktop: &Desktop, window: WebviewWindow) {
     desktop.page.settle().await;
     desktop.remember_route();
-    match window.destroy() {
-        Ok(()) => drop(desktop.presence.subscribe().wait_for(|presence| !presence.window).await),
-        Err(cause) => tracing::error!(%cause, "the window could not be closed"),
+    if let Err(cause) = window.destroy() {
+        return tracing::error!(%cause, "the window could not be closed");
+    }
+    drop(desktop.presence.subscribe().wait_for(|presence| !presence.window).await);
+    let released = async {
+        while !webview::release() {
+            sleep(PAUSE).await;
+        }
+        // For the webview to notice, before a new window asks that helper for its page.
+        sleep(PAUSE).await;
+    };
+    if timeout(TIME_TO_STORE, released).await.is_err() {
+        tracing::info!("the webview's helper was left running, since it may still be writing");
     }
 }
 

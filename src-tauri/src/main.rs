@@ -92,10 +92,10 @@ fn run() -> Result<(), Box<dyn Error>> {
     spawn(alerts::announce(desktop.clone(), alerts));
     spawn(closing::stay_findable(desktop.clone()));
     spawn(answer(desktop.clone(), knocks.clone()));
-    let stopping = desktop.clone();
+    let handle = app.handle().clone();
     spawn(async move {
         asked_to_stop.await;
-        closing::quit(stopping).await;
+        handle.exit(0);
     });
     let (ended, listener) = (CancellationToken::new(), desktop.clone());
     let linked = spawn(desktop.bridge.clone().stay_linked(home, ended.clone(), move |heard| listener.hear(heard)));

@@ -53,16 +53,16 @@ export function Desktop({ settings }: { settings: Settings }): ReactNode {
         <KeyRow {...toggle} {...words.notifications} path={SHOWN} />
         <KeyRow {...text} {...words.command} codec={SCRIPT} path={COMMAND} hint="~/bin/tell-my-phone" />
         <KeyRow {...text} {...words.passEnv} codec={LINES} path={["notifications", "pass_env"]} hint="CHAT_TOKEN" />
-        <Test isPossible={isShown || textAt(settings, COMMAND) !== ""} />
-        {isShown && desktop?.notificationProblem && (
-          <Note tone="warning">{words.notShown(desktop.notificationProblem)}</Note>
-        )}
+        <Test
+          isPossible={isShown || textAt(settings, COMMAND) !== ""}
+          notShown={isShown ? desktop?.notificationProblem : null}
+        />
       </Group>
     </>
   );
 }
 
-function Test({ isPossible }: { isPossible: boolean }): ReactNode {
+function Test({ isPossible, notShown }: { isPossible: boolean; notShown?: string | null }): ReactNode {
   const words = useText().desktop;
   const { data: overview } = useOverview();
   const test = useMutation({
@@ -80,7 +80,10 @@ function Test({ isPossible }: { isPossible: boolean }): ReactNode {
           {words.send}
         </Button>
       </Row>
-      {problem && <Note tone="bad">{problem}</Note>}
+      <div className="stack">
+        {problem && <Note tone="bad">{problem}</Note>}
+        {notShown && <Note tone="warning">{words.notShown(notShown)}</Note>}
+      </div>
     </>
   );
 }

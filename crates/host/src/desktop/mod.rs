@@ -7,6 +7,7 @@ mod bus;
 pub mod instance;
 pub mod notifications;
 pub mod tray;
+pub mod webview;
 
 /// As people read it.
 pub const NAME: &str = "Work Center";
