@@ -1,4 +1,5 @@
 mod attachments;
+mod away;
 mod budgets;
 mod changes;
 mod conversations;
@@ -10,6 +11,7 @@ mod main_job;
 mod providers;
 mod safekeeping;
 mod sandbox;
+mod schedules;
 mod sub_agents;
 mod toolbox;
 mod vps;

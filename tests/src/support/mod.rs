@@ -3,7 +3,7 @@ mod database;
 mod world;
 
 pub use cast::*;
-pub use database::Database;
+pub use database::{Database, kill_in};
 pub use serde_json::{Value, json};
 pub use testkit::{Answer, Request};
 pub use world::*;

@@ -127,3 +127,28 @@ async fn nothing_brings_a_deleted_item_back() {
     assert!(matches!(db.store.append("a", &entry(1, "{}")).await, Err(Error::NoSuchItem(_))));
     assert!(db.rows().await.iter().all(|(_, count)| *count == 0));
 }
+
+#[tokio::test]
+async fn an_occurrence_is_stored_with_its_item_or_not_at_all_and_only_once() {
+    let db = Db::new().await;
+    super::rich::schedules(&db).await;
+    let (before, now) = (db.store.schedule("weekly").await.unwrap(), noon() + chrono::TimeDelta::days(8));
+    let condition = Some(evidence::Check::new("make test", evidence::CheckEnding::Exited { code: 0 }, "", 1));
+    let turn = |id: &str| schedule::Turn {
+        now,
+        rehearsal: false,
+        overlaps: false,
+        condition: condition.clone(),
+        id: id.into(),
+    };
+    let [next, twin] = ["next", "twin"].map(|id| before.take_turn(turn(id)).unwrap());
+    for table in ["occurrences", "items", "events"] {
+        db.sql(&format!("CREATE TRIGGER broken BEFORE INSERT ON {table} BEGIN SELECT raise(ABORT, 'no'); END")).await;
+        assert!(super::rich::advance(&db, Some(&before), &next, None).await.is_err());
+        assert_eq!((db.store.schedule("weekly").await.unwrap(), db.list(ALL).await.1), (before.clone(), 2));
+        db.sql("DROP TRIGGER broken").await;
+    }
+    super::rich::advance(&db, Some(&before), &next, None).await.unwrap();
+    assert!(matches!(super::rich::advance(&db, Some(&before), &twin, None).await, Err(Error::Conflict(_))));
+    assert_eq!(db.list(ALL).await.0, "next timed run");
+}

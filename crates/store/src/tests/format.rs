@@ -33,6 +33,7 @@ async fn everything(db: &Db) -> Value {
         let (messages, events) = (store.messages(&item.id, None, 99).await, store.events(&item.id, None, 999).await);
         items.push(json!([item, item.contract.criteria, runs, journal, messages.unwrap(), events.unwrap()]));
     }
+    let ever = (None, noon() + chrono::TimeDelta::days(9));
     json!({
         "items": items,
         "total": db.list(ALL).await.1,
@@ -47,6 +48,14 @@ async fn everything(db: &Db) -> Value {
         "sub-agents": store.sub_agents("apart", 3).await.unwrap(),
         "their entries": store.journal_after("apart", Journal { action: 3, sub_agent: Some(1) }, 0, 9).await.unwrap().len(),
         "applied": store.applied("request-1").await.unwrap(),
+        "schedules": store.schedules(true).await.unwrap(),
+        "occurrences": store.occurrences("weekly", None, 9).await.unwrap(),
+        "applied to a schedule": store.applied_to_schedule("request-2").await.unwrap(),
+        "skipped": store.skipped_in(ever, 9).await.unwrap(),
+        "alerts": Vec::from_iter(store.alerts().await.unwrap().into_iter().map(|queued| queued.alert)),
+        "unread": store.unread().await.unwrap(),
+        "paused": Vec::from_iter(store.paused().await.unwrap().into_iter().map(|it| (it.id, it.is_schedule, it.revision))),
+        "caught up": store.caught_up().await.unwrap(),
         "spent": store.spent_on(today()).await.unwrap(),
     })
 }
@@ -90,6 +99,17 @@ async fn work_that_was_stored_in_any_format_goes_on() {
     }
 }
 
+#[tokio::test]
+async fn what_was_done_in_any_format_is_found_by_its_time() {
+    for dump in FORMATS {
+        let db = Db::at(restore(dump).await).await;
+        let minute = |count| noon() + chrono::TimeDelta::minutes(count);
+        let (found, count) = db.store.done_in((Some(minute(-1)), minute(1)), 9).await.unwrap();
+        assert_eq!((found[0].0.id.as_str(), count), ("done", 1));
+        assert_eq!(db.store.done_in((Some(minute(1)), minute(2)), 9).await.unwrap().1, 0);
+    }
+}
+
 #[test]
 fn every_migration_has_its_dump() {
     assert_eq!(FORMATS.len(), sqlx::migrate!().iter().count(), "see \"Changing the format\" in docs/storage.md");
@@ -100,6 +120,7 @@ fn every_migration_has_its_dump() {
 async fn dump_the_present_format() {
     let db = Db::new().await;
     rich::fill(&db).await;
+    rich::schedules(&db).await;
     let read = everything(&db).await;
     db.store.close().await;
     let dump = std::process::Command::new("sqlite3").arg(&db.path).arg(".dump").output().unwrap();

@@ -5,10 +5,11 @@ use std::time::Duration;
 use work::assignment::{Effort, Policy, VpChoice};
 use work::changes::{Paths, Worktree};
 use work::evidence::{Check, CheckEnding, Cited, Finding, Ground, Scene};
+use work::schedule::{Advance, Every, NewPlan, Plan, Schedule, Start, Turn};
 use work::*;
 
 use super::fixture::*;
-use crate::{Commit, Journal, NewEntry};
+use crate::{Commit, Journal, NewEntry, Paused, ScheduleCommit};
 
 fn check(code: i32) -> Check {
     Check::new("make test", CheckEnding::Exited { code }, "1 test ran\n", 40)
@@ -37,6 +38,36 @@ pub async fn fill(db: &Db) -> Vec<Item> {
     let mut spent = db.add(new_item("spent", "Rewrite it all")).await;
     db.step(&mut spent, |item| reserve(item.duties()[0], 3_000_000)).await;
     vec![done, rich, held, blocked, spent, apart(db).await]
+}
+
+/// A schedule that has missed a time, run one and skipped one for its condition, and an item that waits for its time.
+pub async fn schedules(db: &Db) {
+    let day = |days| noon() + chrono::TimeDelta::days(days);
+    let (on, zone) = (Some(vec!["mon".into(), "tue".into(), "wed".into()]), Some("Europe/Berlin".into()));
+    let new = NewPlan { every: Every::Week, on, at: "7:00".into(), zone, from: None, until: None, count: Some(9) };
+    let (plan, template) = (Plan::read(&new, None, noon()).unwrap(), Template::new("Update it", WORKSPACE));
+    let start = Some(Start { at: day(1), zone: plan.zone, paused: false });
+    let mut next = Schedule::create("weekly".into(), plan, template, Some("make test"), noon()).unwrap();
+    advance(db, None, &next, Some("request-2")).await.unwrap();
+    for (days, code) in [(2, 0), (3, 1)] {
+        let before = next.schedule;
+        let turn =
+            Turn { now: day(days), rehearsal: false, overlaps: false, condition: Some(check(code)), id: "run".into() };
+        next = before.take_turn(turn).unwrap();
+        advance(db, Some(&before), &next, None).await.unwrap();
+    }
+    db.add(NewItem { start, ..new_item("timed", "Release it") }).await;
+    db.store.mark_paused(&Paused { id: "timed".into(), is_schedule: false, revision: 1 }).await.unwrap();
+    db.store.catch_up(noon()).await.unwrap();
+}
+
+pub async fn advance(
+    db: &Db,
+    before: Option<&Schedule>,
+    next: &Advance,
+    request_id: Option<&str>,
+) -> Result<(), crate::Error> {
+    db.store.commit_schedule(ScheduleCommit { before, next, alert: None, request_id }).await
 }
 
 /// An isolated item, in which an Action changed files and an integration has met a conflict.

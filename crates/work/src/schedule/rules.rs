@@ -111,7 +111,9 @@ impl Schedule {
 
     /// When there is next something to run, or to record as skipped.
     pub fn wakes(&self, now: Time) -> Option<Time> {
-        self.plan.slots(self.settled_by(now)).next().map(|slot| slot.at).filter(|_| !self.state.is_closed())
+        // A turn puts right what a wrong clock settled.
+        let mending = (self.settled_by(now) != self.settled).then_some(now);
+        mending.or_else(|| Some(self.plan.slots(self.settled).next()?.at)).filter(|_| !self.state.is_closed())
     }
 
     fn passed(&self, now: Time) -> Vec<Slot> {

@@ -1,3 +1,4 @@
+mod alerts;
 mod assignment;
 mod budgets;
 mod chains;
@@ -11,10 +12,13 @@ mod job;
 mod lifecycle;
 mod ordering;
 mod outcomes;
+mod plans;
 mod random;
 mod recovery;
 mod refinement;
 mod sample;
+mod schedules;
+mod timing;
 
 /// What every subject needs.
 mod prelude {
