@@ -1,4 +1,5 @@
 mod attachments;
+mod away;
 mod budgets;
 mod changes;
 mod conversations;
@@ -13,6 +14,7 @@ mod pull_faults;
 mod pulls;
 mod safekeeping;
 mod sandbox;
+mod schedules;
 mod sub_agents;
 mod toolbox;
 mod vps;

@@ -1,3 +1,4 @@
+mod alerts;
 mod assignment;
 mod budgets;
 mod chains;
@@ -12,10 +13,13 @@ mod lifecycle;
 mod ordering;
 mod outcomes;
 mod pulls;
+mod plans;
 mod random;
 mod recovery;
 mod refinement;
 mod sample;
+mod schedules;
+mod timing;
 
 /// What every subject needs.
 mod prelude {
