@@ -1,7 +1,5 @@
 //! Where an Agent keeps its things.
 
-use std::fs::DirBuilder;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use api::{Error, ErrorCode};
@@ -40,7 +38,7 @@ impl Home {
     pub(crate) fn prepare(&self) -> Result<(), Error> {
         let made = [&self.root, &self.settings]
             .into_iter()
-            .try_for_each(|folder| DirBuilder::new().recursive(true).mode(0o700).create(folder))
+            .try_for_each(|folder| host::files::create_missing_private_dir(folder))
             .and_then(|()| host::files::create_private_dir(&self.run()));
         made.map_err(|cause| self.unusable(&cause))
     }

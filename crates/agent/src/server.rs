@@ -6,8 +6,8 @@ use std::time::Duration;
 use api::wire::{self, Frame, Question};
 use api::{Error, ErrorCode, HostKind, News, Notice, Request, Response};
 use futures_util::{SinkExt, StreamExt};
+use host::socket::{self, Listener, Stream};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::broadcast::{Receiver, error::RecvError};
 use tokio::sync::mpsc;
 use tokio_util::codec::Framed;
@@ -19,10 +19,10 @@ use crate::handlers;
 /// A connection with this many open questions is not read until one is answered.
 const MAX_OPEN: usize = 256;
 
-pub async fn accept(agent: Arc<Agent>, listener: UnixListener) {
+pub async fn accept(agent: Arc<Agent>, listener: Listener) {
     while let Some(accepted) = agent.stopping.run_until_cancelled(listener.accept()).await {
         match accepted {
-            Ok((stream, _)) => drop(tokio::spawn(admit(agent.clone(), stream))),
+            Ok(stream) => drop(tokio::spawn(admit(agent.clone(), stream))),
             Err(cause) => {
                 tracing::warn!(%cause, "a connection was not accepted");
                 tokio::time::sleep(Duration::from_millis(100)).await;
@@ -40,8 +40,8 @@ pub enum Peer {
     Command,
 }
 
-async fn admit(agent: Arc<Agent>, stream: UnixStream) {
-    let is_command = match stream.peer_cred().ok().and_then(|peer| peer.pid()) {
+async fn admit(agent: Arc<Agent>, stream: Stream) {
+    let is_command = match socket::peer(&stream) {
         Some(pid) => host::process::descends_from_a_run(pid, &agent.home.ledger()).await,
         None => true,
     };

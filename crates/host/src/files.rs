@@ -1,13 +1,13 @@
 //! Reading and writing files without hanging on one or leaving one half written.
 
-use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions};
-use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
 
-use rustix::fs::OFlags;
-use rustix::io::Errno;
 use sha2::{Digest, Sha256};
+
+use crate::platform;
+pub use crate::platform::{Canonical, Footprint, create_missing_private_dir, footprint, sync_folder};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -16,7 +16,7 @@ const MAX_LINKS: usize = 40;
 pub fn open_regular(path: &Path) -> io::Result<File> {
     require_regular(&fs::metadata(path)?)?;
     // It may have been swapped for a FIFO since.
-    let file = OpenOptions::new().read(true).custom_flags(OFlags::NONBLOCK.bits().cast_signed()).open(path)?;
+    let file = platform::open_at_once(path)?;
     require_regular(&file.metadata()?)?;
     Ok(file)
 }
@@ -63,33 +63,30 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(cause) => return Err(cause),
     };
     let folder = target.parent().unwrap_or(&target);
-    // A new file is left to the umask. A replacement stays private until it has the old one's mode.
-    let mode = Permissions::from_mode(if existing.is_some() { 0o600 } else { 0o666 });
-    let mut draft = tempfile::Builder::new().prefix(".workcenter-").permissions(mode).tempfile_in(folder)?;
-    draft.write_all(bytes)?;
-    if let Some(old) = existing {
-        // Only root may give a file away; for anyone else the file becomes their own.
-        let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-        draft.as_file().set_permissions(old.permissions())?;
-    }
+    let draft = platform::draft(folder, bytes, existing.as_ref())?;
     draft.as_file().sync_all()?;
     draft.persist(&target)?;
-    File::open(folder)?.sync_all()
+    sync_folder(folder)
 }
 
 /// Creates the folder and its parents. Only the user can enter it, even if it was there already.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-    if fs::metadata(path)?.mode() & 0o077 != 0 {
-        fs::set_permissions(path, Permissions::from_mode(0o700))?;
-    }
-    Ok(())
+    create_missing_private_dir(path)?;
+    platform::close_to_others(path)
 }
 
 /// Like `canonicalize`, but the path, or what a link in it points to, need not exist.
 pub(crate) fn real_location(path: &Path) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();
     follow(&mut real, &std::path::absolute(path)?, &mut 0)?;
+    // There one name has many spellings: any letter case, and a short form such as `PROGRA~1`.
+    if cfg!(windows) {
+        let respelled = |above: &Path| {
+            let below = real.strip_prefix(above).ok()?;
+            Some(above.canonical().ok()?.components().chain(below.components()).collect())
+        };
+        return Ok(real.ancestors().find_map(respelled).unwrap_or_else(|| real.clone()));
+    }
     Ok(real)
 }
 
@@ -101,16 +98,13 @@ fn follow(real: &mut PathBuf, path: &Path, links: &mut usize) -> io::Result<()> 
             Component::RootDir | Component::Prefix(_) => real.push(component),
             Component::Normal(name) => {
                 real.push(name);
-                match fs::read_link(&real) {
-                    Ok(_) if *links == MAX_LINKS => return Err(Errno::LOOP.into()),
-                    Ok(target) => {
-                        *links += 1;
-                        real.pop();
-                        follow(real, &target, links)?;
+                if let Some(target) = platform::link_target(real)? {
+                    if *links == MAX_LINKS {
+                        return Err(platform::too_many_links());
                     }
-                    // Not a link, or not there yet.
-                    Err(cause) if matches!(Errno::from_io_error(&cause), Some(Errno::INVAL | Errno::NOENT)) => {}
-                    Err(cause) => return Err(cause),
+                    *links += 1;
+                    real.pop();
+                    follow(real, &target, links)?;
                 }
             }
         }
@@ -120,7 +114,8 @@ fn follow(real: &mut PathBuf, path: &Path, links: &mut usize) -> io::Result<()> 
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::fs::symlink;
+    use std::fs::Permissions;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
     use super::*;
 

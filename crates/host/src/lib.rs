@@ -6,10 +6,12 @@ pub mod files;
 pub mod git;
 pub mod keychain;
 mod lock;
+mod platform;
 pub mod process;
 pub mod sandbox;
 mod secrets;
 pub mod signal;
+pub mod socket;
 pub mod suggest;
 #[cfg(test)]
 mod testing;

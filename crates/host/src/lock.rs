@@ -1,8 +1,7 @@
 //! One process owns a home.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 /// Held until it is dropped or the process dies. It never expires, so it outlasts a laptop's sleep.
@@ -14,7 +13,7 @@ pub struct HomeLock {
 impl HomeLock {
     /// `None` if someone else holds it. The file is created if need be, and is never removed.
     pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
-        let file = OpenOptions::new().create(true).append(true).mode(0o600).open(path)?;
+        let file = crate::platform::open_lock(path)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(Self { file })),
             Err(TryLockError::WouldBlock) => Ok(None),

@@ -30,7 +30,7 @@ impl Secrets {
 
     /// Adds `value` if `name` is that of a key.
     pub fn consider(&self, name: &str, value: &str) {
-        let names_a_file = || value.starts_with('/') && Path::new(value).exists();
+        let names_a_file = || Path::new(value).is_absolute() && Path::new(value).exists();
         if is_secret_name(name) && value.trim().len() >= SHORTEST_GUESS && !names_a_file() {
             self.add(value);
         }

@@ -2,10 +2,11 @@
 
 use std::io;
 
-use tokio::signal::unix::{SignalKind, signal};
-
 /// Resolves at SIGTERM, SIGINT or SIGHUP. One that arrives after this call and before the first poll counts too.
+#[cfg(unix)]
 pub fn termination() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut hangup = signal(SignalKind::hangup())?;
@@ -14,6 +15,23 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
             _ = hangup.recv() => {}
+        }
+    })
+}
+
+/// Resolves at Ctrl-C or Ctrl-Break, or when the console closes or Windows shuts down.
+#[cfg(windows)]
+pub fn termination() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+
+    let (mut interrupt, mut quit, mut close, mut shutdown) =
+        (ctrl_c()?, ctrl_break()?, ctrl_close()?, ctrl_shutdown()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = quit.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
         }
     })
 }

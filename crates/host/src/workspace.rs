@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::files;
+use crate::platform::{self, Canonical};
 use crate::sandbox::{Sandbox, Shield};
 
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +29,7 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(folder: &Path) -> Result<Self, PathError> {
-        match folder.canonicalize() {
+        match folder.canonical() {
             Ok(root) if root.is_dir() => Ok(Self { root, shield: Shield::default() }),
             Ok(_) => Err(PathError::NotAFolder(folder.to_owned())),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(PathError::Missing(folder.to_owned())),
@@ -74,7 +75,7 @@ impl Workspace {
     /// How to show `path`: from the root if it is inside, else whole.
     pub fn relative(&self, path: &Path) -> String {
         let shown: PathBuf = path.strip_prefix(&self.root).unwrap_or(path).components().collect();
-        if shown.as_os_str().is_empty() { ".".to_owned() } else { shown.to_string_lossy().into_owned() }
+        if shown.as_os_str().is_empty() { ".".to_owned() } else { platform::shown(&shown) }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -20,8 +19,6 @@ use crate::walk;
 const MOST_ENTRIES: usize = 30;
 const MOST_BYTES: usize = 6000;
 const LONGEST: Duration = Duration::from_secs(60);
-/// The unit of `st_blocks`.
-const BLOCK: u64 = 512;
 
 pub struct DiskUsage {
     pub workspace: Workspace,
@@ -78,8 +75,9 @@ fn measure(workspace: &Workspace, args: &Args, abort: &Abort) -> Result<String, 
         let share = shares.entry(top.into()).or_default();
         share.is_folder |= metadata.is_dir();
         share.files += usize::from(!metadata.is_dir());
-        if metadata.is_dir() || metadata.nlink() == 1 || linked.insert(metadata.ino()) {
-            share.bytes += metadata.blocks() * BLOCK;
+        let footprint = host::files::footprint(entry.path(), &metadata);
+        if footprint.shared.is_none_or(|file| linked.insert(file)) {
+            share.bytes += footprint.bytes;
         }
     }
 

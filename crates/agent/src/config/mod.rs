@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use edit::{Saved, configure, save_provider, values};
+use host::files::Canonical;
 use llm::{Protocol, catalogue};
 use serde::Deserialize;
 use values::{Address, Amount, Count, Weight};
@@ -212,8 +213,7 @@ impl Config {
 
     /// The command that prepares a new worktree of this canonical folder.
     pub fn setup(&self, folder: &str) -> Option<&str> {
-        let is_it =
-            |path: &str| super::text::with_home(path).canonicalize().is_ok_and(|real| real == Path::new(folder));
+        let is_it = |path: &str| super::text::with_home(path).canonical().is_ok_and(|real| real == Path::new(folder));
         self.workspaces.iter().find(|(path, _)| is_it(path))?.1.setup.as_deref()
     }
 }

@@ -1,20 +1,15 @@
 //! Turns a folder's files from one checkpoint into another: all of them, or none.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
+use std::{fs, io};
 
 use bstr::ByteSlice;
 use git2::Repository;
-use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, Stat};
-use rustix::io::Errno;
 
-use super::cache::Stamp;
-use super::confined::{self, STAGING};
+use super::confined::{OpenFolder, STAGING, Stat};
 use super::plan::{Step, Target};
 use super::rules::Rules;
-use super::tree::{self, EXECUTABLE, Entry, LINK};
+use super::tree::{self, EXECUTABLE, Entry, FILE, LINK};
 use super::{At, CheckpointError, Checkpoints, Result, canonical};
 
 /// Past this many steps, only files that replace others are flushed to disk one by one.
@@ -26,13 +21,9 @@ impl Checkpoints {
         let root = canonical(folder)?;
         let (opened, changes) = self.compare(from, to)?;
         let _turn = self.storage.lock_folder(&root)?;
-        let folder = confined::open_root(&root).at(&root)?;
-        let target = Target {
-            root: &root,
-            opened: folder.as_fd(),
-            excluded: &self.excluded,
-            file_bytes: self.limits.file_bytes,
-        };
+        let folder = OpenFolder::open(&root).at(&root)?;
+        let target =
+            Target { root: &root, opened: &folder, excluded: &self.excluded, file_bytes: self.limits.file_bytes };
         let steps = target.plan(&changes)?;
         let staging = root.join(STAGING);
         match fs::remove_dir_all(&staging) {
@@ -40,14 +31,16 @@ impl Checkpoints {
             _ if steps.is_empty() => return Ok(()),
             _ => {}
         }
-        rustix::fs::mkdirat(&folder, STAGING, Mode::RWXU).at(&root)?;
+        folder.make_staging().at(&root)?;
         let writing = Writing {
             repository: &opened.repository,
-            staging: confined::open_folder(&folder, STAGING.as_bytes()).at(&staging)?,
+            staging: folder.folder(STAGING.as_bytes()).at(&staging)?,
             flush_all: steps.len() <= MOST_FLUSHED,
             target,
         };
         let outcome = writing.all(&steps);
+        // On Windows a folder that is open cannot be removed.
+        drop(writing);
         let _ = fs::remove_dir_all(&staging);
         outcome
     }
@@ -56,7 +49,7 @@ impl Checkpoints {
 struct Writing<'a> {
     repository: &'a Repository,
     target: Target<'a>,
-    staging: OwnedFd,
+    staging: OpenFolder,
     flush_all: bool,
 }
 
@@ -100,7 +93,7 @@ impl Writing<'_> {
 
     fn take_back(&self, step: &Step) -> Result<()> {
         let path = &step.change.path;
-        let written = step.change.to.and_then(|_| rustix::fs::lstat(self.target.full(path)).ok());
+        let written = step.change.to.and_then(|_| Stat::at(&self.target.full(path)).ok());
         match step.change.from.filter(|_| step.found.is_some()) {
             None => self.delete(path, written.as_ref()),
             Some(entry) => {
@@ -113,23 +106,10 @@ impl Writing<'_> {
     fn draft(&self, name: &str, entry: Entry, step: &Step) -> Result<()> {
         let (blob, full) = (self.repository.find_blob(entry.id)?, self.target.full(&step.change.path));
         if entry.mode == LINK {
-            return rustix::fs::symlinkat(blob.content(), &self.staging, name).at(full);
+            return self.staging.make_link(name.as_bytes(), blob.content(), &full).at(full);
         }
-        let mode = Mode::from_raw_mode(if entry.mode == EXECUTABLE { 0o777 } else { 0o666 });
-        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-        let mut file = File::from(rustix::fs::openat(&self.staging, name, flags, mode).at(&full)?);
-        file.write_all(blob.content()).at(&full)?;
-        let replaced = step.found.filter(|old| FileType::from_raw_mode(old.st_mode) == FileType::RegularFile);
-        if let Some(old) = replaced {
-            // Only root may give a file away; for anyone else the file becomes their own.
-            let _ = std::os::unix::fs::fchown(&file, Some(old.st_uid), Some(old.st_gid));
-            let bits = match old.st_mode & 0o777 {
-                bits if Stamp::of(&old).mode == entry.mode => bits,
-                bits if entry.mode == EXECUTABLE => bits | (bits & 0o444) >> 2,
-                bits => bits & 0o666,
-            };
-            rustix::fs::fchmod(&file, Mode::from_raw_mode(bits)).at(&full)?;
-        }
+        let replaced = step.found.as_ref().filter(|old| matches!(old.stamp.mode, FILE | EXECUTABLE));
+        let file = self.staging.make_file(name.as_bytes(), blob.content(), entry.mode, replaced).at(&full)?;
         if self.flush_all || replaced.is_some() {
             file.sync_all().at(&full)?;
         }
@@ -138,45 +118,46 @@ impl Writing<'_> {
 
     fn place(&self, draft: &str, path: &[u8], expected: Option<&Stat>) -> Result<()> {
         let full = self.target.full(path);
-        let (parent, name) = confined::open_parent(self.target.opened, path, true).at(&full)?;
-        if confined::stat(&parent, name).at(&full)?.is_some_and(|stat| confined::is_folder(&stat)) {
-            remove_empty(parent.as_fd(), name).at(&full)?;
+        let (parent, name) = self.target.opened.parent_of(path, true).at(&full)?;
+        if parent.stat(name).at(&full)?.is_some_and(|stat| stat.is_folder) {
+            remove_empty(&parent, name).at(&full)?;
         }
         self.require_unchanged(&parent, name, path, expected)?;
-        rustix::fs::renameat(&self.staging, draft, &parent, name).at(&full)?;
+        self.staging.rename(draft.as_bytes(), &parent, name).at(&full)?;
         self.flush(&parent);
         Ok(())
     }
 
     fn delete(&self, path: &[u8], expected: Option<&Stat>) -> Result<()> {
         let full = self.target.full(path);
-        let (parent, name) = confined::open_parent(self.target.opened, path, false).at(&full)?;
+        let (parent, name) = self.target.opened.parent_of(path, false).at(&full)?;
         self.require_unchanged(&parent, name, path, expected)?;
-        rustix::fs::unlinkat(&parent, name, AtFlags::empty()).at(&full)?;
+        parent.remove(name).at(&full)?;
         self.flush(&parent);
+        drop(parent);
         // Folders that this emptied go too. The first that holds something ends it.
         let _ = tree::folders_above(path).rev().try_for_each(|above| {
-            let (parent, name) = confined::open_parent(self.target.opened, above, false)?;
-            rustix::fs::unlinkat(parent, name, AtFlags::REMOVEDIR)
+            let (parent, name) = self.target.opened.parent_of(above, false)?;
+            parent.remove_folder(name)
         });
         Ok(())
     }
 
     /// The user's editor takes no lock, and may have saved since the plan was made.
-    fn require_unchanged(&self, parent: &OwnedFd, name: &[u8], path: &[u8], expected: Option<&Stat>) -> Result<()> {
-        let now = confined::stat(parent, name).at(self.target.full(path))?;
+    fn require_unchanged(&self, parent: &OpenFolder, name: &[u8], path: &[u8], expected: Option<&Stat>) -> Result<()> {
+        let now = parent.stat(name).at(self.target.full(path))?;
         // Replacing one hard link moves the change time of the others, so that is not compared.
-        let key = |stat: &Stat| (stat.st_ino, stat.st_size, stat.st_mtime, stat.st_mtime_nsec);
+        let key = |stat: &Stat| (stat.stamp.inode, stat.stamp.size, stat.stamp.modified);
         if now.as_ref().map(key) == expected.map(key) {
             return Ok(());
         }
         Err(CheckpointError::Diverged(vec![path.to_str_lossy().into_owned()]))
     }
 
-    fn flush(&self, folder: &OwnedFd) {
+    fn flush(&self, folder: &OpenFolder) {
         // Some file systems cannot flush a folder, and the step is done either way.
         if self.flush_all {
-            let _ = rustix::fs::fsync(folder);
+            let _ = folder.flush();
         }
     }
 }
@@ -186,10 +167,11 @@ fn is_ignore_file(path: &[u8]) -> bool {
 }
 
 /// Removes a folder that holds nothing but folders.
-fn remove_empty(parent: BorrowedFd, name: &[u8]) -> std::result::Result<(), Errno> {
-    let mut listing = Dir::new(confined::open_folder(parent, name)?)?;
-    for inner in confined::names(&mut listing)? {
-        remove_empty(listing.fd()?, &inner)?;
+fn remove_empty(parent: &OpenFolder, name: &[u8]) -> io::Result<()> {
+    let mut folder = parent.folder(name)?;
+    for inner in folder.names()? {
+        remove_empty(&folder, &inner)?;
     }
-    rustix::fs::unlinkat(parent, name, AtFlags::REMOVEDIR)
+    drop(folder);
+    parent.remove_folder(name)
 }

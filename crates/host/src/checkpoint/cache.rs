@@ -4,10 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use git2::Oid;
-use rustix::fs::{FileType, Stat};
 
 use super::objects::ID_BYTES;
-use super::tree::{EXECUTABLE, FILE, LINK};
 
 const FORMAT: &[u8] = b"stat cache 1\n";
 /// More than the coarsest timestamps in use, which are FAT's two seconds.
@@ -19,31 +17,13 @@ pub(super) struct Stamp {
     /// As Git has it. Zero for anything but a file or a link.
     pub mode: u32,
     pub size: u64,
-    inode: u64,
-    modified: i64,
+    pub inode: u64,
+    pub modified: i64,
     /// Unlike `modified`, no program can set this back.
-    changed: i64,
+    pub changed: i64,
 }
 
 impl Stamp {
-    // The fields' types differ between systems.
-    #[allow(clippy::unnecessary_cast)]
-    pub fn of(stat: &Stat) -> Self {
-        let nanos = |seconds: i64, nanos: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos);
-        Self {
-            mode: match FileType::from_raw_mode(stat.st_mode) {
-                FileType::RegularFile if stat.st_mode & 0o100 != 0 => EXECUTABLE,
-                FileType::RegularFile => FILE,
-                FileType::Symlink => LINK,
-                _ => 0,
-            },
-            size: stat.st_size as u64,
-            inode: stat.st_ino as u64,
-            modified: nanos(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
-            changed: nanos(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
-        }
-    }
-
     /// Whether any write after `now` is sure to change the stamp. One in the same tick as the last might not.
     pub fn is_settled(&self, now: i64) -> bool {
         now.saturating_sub(self.changed) > GRANULARITY_NANOS

@@ -1,9 +1,7 @@
 //! Three-way merges of checkpoints. No folder is touched.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
 use std::io::BufReader;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use bstr::io::BufReadExt;
@@ -13,6 +11,7 @@ use super::diff::text_of;
 use super::objects::Writer;
 use super::tree::{self, Entry};
 use super::{CheckpointError, Checkpoints, Merged, Result};
+use crate::platform;
 
 /// Ends the name of a version that cannot share its path with the other one.
 const ASIDE: &[u8] = b"~conflict";
@@ -22,11 +21,10 @@ const STAGE: u16 = 0x3000;
 
 /// Whether a conflict that [`Checkpoints::merge_with_markers`] left at this path is still there.
 pub fn is_unresolved(path: &Path) -> bool {
-    let aside = [path.as_os_str().as_bytes(), ASIDE].concat();
+    let aside = [&*platform::to_bytes(path), ASIDE].concat();
     let lines = crate::files::open_regular(path).map(|file| BufReader::new(file).byte_lines());
     let mut lines = lines.into_iter().flatten().map_while(std::io::Result::ok);
-    Path::new(OsStr::from_bytes(&aside)).exists()
-        || lines.any(|line| line.strip_prefix(b"<<<<<<< ") == Some(OURS.as_bytes()))
+    platform::from_bytes(&aside).exists() || lines.any(|line| line.strip_prefix(b"<<<<<<< ") == Some(OURS.as_bytes()))
 }
 
 impl Checkpoints {

@@ -30,6 +30,8 @@ pub use merge::is_unresolved;
 use error::At;
 use storage::Storage;
 
+use crate::platform::Canonical;
+
 pub type Result<T> = std::result::Result<T, CheckpointError>;
 
 /// The checkpoint of a folder with nothing in it. Every repository has it.
@@ -119,7 +121,7 @@ impl Checkpoints {
 }
 
 fn canonical(folder: &Path) -> Result<PathBuf> {
-    match folder.canonicalize() {
+    match folder.canonical() {
         Ok(real) if real.is_dir() => Ok(real),
         Err(cause) if cause.kind() == std::io::ErrorKind::PermissionDenied => Err(cause).at(folder),
         _ => Err(CheckpointError::MissingFolder(folder.to_owned())),

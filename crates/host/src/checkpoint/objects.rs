@@ -3,7 +3,6 @@
 //! libgit2's own pack builder wants every object stored once before, and then searches for deltas.
 
 use std::collections::HashSet;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -148,7 +147,7 @@ fn write_pack(folder: &Path, mut entries: Vec<(Oid, Vec<u8>)>) -> io::Result<Pat
         draft.as_file().sync_all()?;
         draft.persist(path.with_extension(extension))?;
     }
-    File::open(folder)?.sync_all()?;
+    crate::files::sync_folder(folder)?;
     Ok(path)
 }
 

@@ -1,20 +1,17 @@
 //! Before `apply` writes anything: what is still to be done, and whether all of it can be.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::ffi::OsStrExt;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use git2::ObjectType;
-use rustix::fs::{Dir, Stat};
-use rustix::io::Errno;
 
-use super::confined::{self, Content};
+use super::confined::{self, Content, OpenFolder, Stat};
 use super::scan::is_reserved;
 use super::tree::{self, Change, Entry, LEFT_OUT};
 use super::{At, CheckpointError, Result, objects};
+use crate::platform;
 
 pub(super) struct Step<'a> {
     pub change: &'a Change,
@@ -32,7 +29,7 @@ enum Found {
 
 pub(super) struct Target<'a> {
     pub root: &'a Path,
-    pub opened: BorrowedFd<'a>,
+    pub opened: &'a OpenFolder,
     pub excluded: &'a [PathBuf],
     pub file_bytes: u64,
 }
@@ -70,7 +67,7 @@ impl<'a> Paths<'a> {
 
 impl Target<'_> {
     pub fn full(&self, path: &[u8]) -> PathBuf {
-        self.root.join(OsStr::from_bytes(path))
+        self.root.join(platform::from_bytes(path))
     }
 
     /// A path that is as it should be already needs no step, which is how an interrupted `apply` is finished.
@@ -108,26 +105,26 @@ impl Target<'_> {
         {
             return Ok(Found::Obstacle);
         }
-        let (parent, name) = match confined::open_parent(self.opened, path, false) {
+        let (parent, name) = match self.opened.parent_of(path, false) {
             Ok(opened) => opened,
-            Err(Errno::NOENT) => return Ok(Found::Nothing),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Found::Nothing),
             // A file or link is where a folder would be. If that is a change too, its own step decides.
-            Err(cause) if confined::is_gone(cause) => {
+            Err(cause) if confined::is_gone(&cause) => {
                 let changes_too = |above| paths.deleted.contains(above) || paths.is_written(above);
                 return nothing_if(tree::folders_above(path).any(changes_too));
             }
             Err(cause) => return Err(cause).at(full),
         };
-        let Some(stat) = confined::stat(&parent, name).at(&full)? else { return Ok(Found::Nothing) };
-        if confined::is_folder(&stat) {
+        let Some(stat) = parent.stat(name).at(&full)? else { return Ok(Found::Nothing) };
+        if stat.is_folder {
             return nothing_if(match change.to {
                 None => paths.above_written_in_any_case.contains(&path.to_lowercase()),
-                Some(_) => will_be_empty(parent.as_fd(), name, path, paths).at(&full)?,
+                Some(_) => will_be_empty(&parent, name, path, paths).at(&full)?,
             });
         } else if change.from.is_none() && self.is_other_case_of_deleted(path, &stat, paths) {
             return Ok(Found::Nothing);
         }
-        Ok(match confined::read(parent.as_fd(), name, self.file_bytes).at(&full)? {
+        Ok(match parent.read(name, self.file_bytes).at(&full)? {
             Content::Bytes(stamp, bytes) => {
                 Found::File(Entry { mode: stamp.mode, id: objects::hash(ObjectType::Blob, &bytes)? }, stat)
             }
@@ -137,17 +134,17 @@ impl Target<'_> {
 
     fn is_other_case_of_deleted(&self, path: &[u8], stat: &Stat, paths: &Paths) -> bool {
         let twin = paths.deleted_in_any_case.get(&path.to_lowercase());
-        let twin = twin.and_then(|twin| rustix::fs::lstat(self.full(&twin.path)).ok());
-        twin.is_some_and(|twin| twin.st_ino == stat.st_ino && twin.st_nlink == 1)
+        let twin = twin.and_then(|twin| Stat::at(&self.full(&twin.path)).ok());
+        twin.is_some_and(|twin| twin.stamp.inode == stat.stamp.inode && twin.has_one_name)
     }
 }
 
-fn will_be_empty(parent: BorrowedFd, name: &[u8], path: &[u8], paths: &Paths) -> rustix::io::Result<bool> {
-    let mut listing = Dir::new(confined::open_folder(parent, name)?)?;
-    for name in confined::names(&mut listing)? {
+fn will_be_empty(parent: &OpenFolder, name: &[u8], path: &[u8], paths: &Paths) -> io::Result<bool> {
+    let mut folder = parent.folder(name)?;
+    for name in folder.names()? {
         let path = tree::joined(path, &name);
-        let goes = match confined::stat(listing.fd()?, &name)? {
-            Some(stat) if confined::is_folder(&stat) => will_be_empty(listing.fd()?, &name, &path, paths)?,
+        let goes = match folder.stat(&name)? {
+            Some(stat) if stat.is_folder => will_be_empty(&folder, &name, &path, paths)?,
             Some(_) => paths.deleted.contains(path.as_slice()),
             None => true,
         };

@@ -55,14 +55,18 @@ impl Checkpoints {
         }
         if dropped || entries(&root.join(PACKS))?.len() > 2 * MOST_PACKS {
             // No mark may outlive its objects, not even through a power cut.
-            fs::File::open(root.join(TAKEN)).and_then(|folder| folder.sync_all()).at(root)?;
-            self.repack(&objects, needed)?;
+            crate::files::sync_folder(&root.join(TAKEN)).at(root)?;
+            let kept = self.repack(&objects, needed)?;
+            // On Windows a pack that is open cannot be deleted. The lock stays.
+            drop(objects);
+            drop(opened.repository);
+            self.delete_all_but(&kept)?;
         }
         Ok(())
     }
 
-    /// The new packs are on disk before anything is deleted.
-    fn repack(&self, objects: &Odb, needed: HashSet<Oid>) -> Result<()> {
+    /// The packs that hold all that is needed. The new ones are on disk.
+    fn repack(&self, objects: &Odb, needed: HashSet<Oid>) -> Result<HashSet<PathBuf>> {
         let (folder, mut homeless) = (self.storage.root().join(PACKS), needed);
         let mut kept = HashSet::new();
         for index in entries(&folder)?.iter().filter(|path| path.extension().is_some_and(|it| it == "idx")) {
@@ -86,6 +90,11 @@ impl Checkpoints {
             writer.pack(id, object.kind(), object.data())?;
         }
         kept.extend(writer.finish()?);
+        Ok(kept)
+    }
+
+    fn delete_all_but(&self, kept: &HashSet<PathBuf>) -> Result<()> {
+        let folder = self.storage.root().join(PACKS);
         // In order of name, an index goes before its pack.
         for file in entries(&folder)?.into_iter().filter(|file| !kept.contains(&file.with_extension(""))) {
             fs::remove_file(&file).at(file)?;

@@ -1,19 +1,17 @@
 //! The first half of a checkpoint: find every file and compare it with the cache, without reading any.
 
 use std::collections::HashSet;
-use std::ffi::{OsStr, OsString};
-use std::os::fd::{BorrowedFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use rustix::fs::Dir;
 
 use super::cache::{Folder, Node, Stamp};
-use super::confined::{self, STAGING};
+use super::confined::{self, OpenFolder, STAGING};
 use super::rules::Rules;
 use super::{At, CheckpointError, Limits, Result};
+use crate::platform;
 
 /// A folder nested deeper is left out.
 const DEEPEST: usize = 128;
@@ -41,20 +39,18 @@ impl<'a> Scan<'a> {
     /// A folder comes back with its id only if all in it is as the cache has it.
     pub fn folder(
         &self,
-        opened: OwnedFd,
+        mut opened: OpenFolder,
         path: &Path,
         rules: Rules,
         old: Option<&Folder>,
         depth: usize,
     ) -> Result<Folder> {
-        let mut listing = Dir::new(opened).at(path)?;
-        let names = confined::names(&mut listing).at(path)?;
-        let opened = listing.fd().at(path)?;
+        let names = opened.names().at(path)?;
         let rules =
             rules.inside(path, |name| names.binary_search_by(|it| it.as_slice().cmp(name.as_bytes())).is_ok())?;
         let look = |name: Vec<u8>| {
             let before = old.and_then(|old| old.get(&name));
-            let node = self.entry(opened, &name, path, &rules, before, depth).transpose()?;
+            let node = self.entry(&opened, &name, path, &rules, before, depth).transpose()?;
             Some(node.map(|node| (name, node)))
         };
         let batch = if depth == 0 { 1 } else { BATCH };
@@ -65,38 +61,38 @@ impl<'a> Scan<'a> {
 
     fn entry(
         &self,
-        parent: BorrowedFd,
+        parent: &OpenFolder,
         name: &[u8],
         folder: &Path,
         rules: &Rules,
         before: Option<&Node>,
         depth: usize,
     ) -> Result<Option<Node>> {
-        let path = folder.join(OsStr::from_bytes(name));
+        let path = folder.join(platform::from_bytes(name));
         if is_reserved(name) || self.skipped.contains(path.as_os_str()) {
             return Ok(None);
         }
-        let stat = match confined::stat(parent, name) {
+        let stat = match parent.stat(name) {
             Ok(Some(stat)) => stat,
             Ok(None) => return Ok(None),
-            Err(cause) if confined::is_denied(cause) => {
+            Err(cause) if confined::is_denied(&cause) => {
                 return Ok(rules.admits_file(&path)?.then_some(Node::LeftOut(Stamp::default())));
             }
             Err(cause) => return Err(cause).at(path),
         };
-        let stamp = Stamp::of(&stat);
-        if confined::is_folder(&stat) {
+        let stamp = stat.stamp;
+        if stat.is_folder {
             let Some(rules) = rules.admits_folder(&path)? else { return Ok(None) };
             self.count(0)?;
             let old = if let Some(Node::Folder(old)) = before { Some(old) } else { None };
-            return match confined::open_folder(parent, name) {
+            return match parent.folder(name) {
                 Ok(_) if depth == DEEPEST => Ok(Some(Node::LeftOut(stamp))),
                 Ok(opened) => {
                     let inner = self.folder(opened, &path, rules, old, depth + 1)?;
                     Ok((!inner.entries.is_empty()).then_some(Node::Folder(inner)))
                 }
-                Err(cause) if confined::is_denied(cause) => Ok(Some(Node::LeftOut(stamp))),
-                Err(cause) if confined::is_gone(cause) => Ok(Some(Node::Unread)),
+                Err(cause) if confined::is_denied(&cause) => Ok(Some(Node::LeftOut(stamp))),
+                Err(cause) if confined::is_gone(&cause) => Ok(Some(Node::Unread)),
                 Err(cause) => Err(cause).at(path),
             };
         }

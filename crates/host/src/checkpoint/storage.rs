@@ -1,7 +1,6 @@
 //! The private repository on disk: its layout, its locks and the list of the checkpoints that it keeps.
 
-use std::fs::{self, File, OpenOptions};
-use std::os::unix::ffi::OsStrExt;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -9,6 +8,7 @@ use git2::{Oid, Repository};
 
 use super::{At, CheckpointError, EMPTY, Result};
 use crate::files;
+use crate::platform::{self, Canonical};
 
 /// One empty file for each checkpoint, dated when it was last taken. It is made once all its objects are on disk.
 pub(super) const TAKEN: &str = "taken";
@@ -57,7 +57,7 @@ impl Drop for Lock {
 impl Storage {
     pub(super) fn open(root: &Path) -> Result<Self> {
         files::create_private_dir(root).at(root)?;
-        let root = root.canonicalize().at(root)?;
+        let root = root.canonical().at(root)?;
         // HEAD comes last, so a repository that has it is whole. Two makers at once write the same bytes.
         if !root.join("HEAD").exists() {
             for folder in [PACKS, "refs", "info", TAKEN, CACHES, WITHHELD, LOCKS] {
@@ -106,7 +106,7 @@ impl Storage {
 
     fn lock_file(&self, name: &str) -> Result<File> {
         let path = self.root.join(LOCKS).join(name);
-        OpenOptions::new().create(true).append(true).open(&path).at(path)
+        platform::open_lock(&path).at(path)
     }
 
     pub(super) fn mark(&self, tree: Oid) -> Result<()> {
@@ -114,7 +114,7 @@ impl Storage {
         let is_new = !path.exists();
         File::create(&path).and_then(|mark| mark.set_modified(SystemTime::now())).at(&path)?;
         if is_new {
-            File::open(self.root.join(TAKEN)).and_then(|folder| folder.sync_all()).at(&path)?;
+            files::sync_folder(&self.root.join(TAKEN)).at(&path)?;
         }
         Ok(())
     }
@@ -131,5 +131,5 @@ impl Storage {
 }
 
 fn key(folder: &Path) -> String {
-    files::digest_bytes(folder.as_os_str().as_bytes())
+    files::digest_bytes(&platform::to_bytes(folder))
 }

@@ -1,9 +1,6 @@
 //! Taking a checkpoint: scan the folder, then read and store what has changed.
 
-use std::ffi::OsStr;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -12,13 +9,14 @@ use git2::ObjectType;
 use rayon::prelude::*;
 
 use super::cache::{Folder, Node, Stamp};
-use super::confined::{self, Content};
+use super::confined::{self, Content, OpenFolder};
 use super::objects::{self, Writer};
 use super::rules::Rules;
 use super::scan::Scan;
 use super::storage::CACHES;
 use super::tree::{self, Entry, FOLDER, LEFT_OUT};
 use super::{At, Checkpoint, Checkpoints, EMPTY, MOST_NAMED, Result, canonical};
+use crate::platform;
 
 const MOST_THREADS: usize = 8;
 const STACK_BYTES: usize = 32 << 20;
@@ -46,11 +44,11 @@ impl Checkpoints {
             let old = Folder::load(&cache).filter(|old| old.id.is_some_and(|id| self.storage.mark_of(id).exists()));
             let scan = Scan::new(&root, self.skipped(&root)?, self.limits);
             let rules = Rules::above(&root, &self.excluded)?;
-            let mut found = scan.folder(confined::open_root(&root).at(&root)?, &root, rules, old.as_ref(), 0)?;
+            let mut found = scan.folder(OpenFolder::open(&root).at(&root)?, &root, rules, old.as_ref(), 0)?;
             rayon::spawn(move || drop(old));
             let is_cached = found.id.is_some();
             if !is_cached {
-                reading.folder(confined::open_root(&root).at(&root)?.as_fd(), &root, &mut found)?;
+                reading.folder(&OpenFolder::open(&root).at(&root)?, &root, &mut found)?;
             }
             Ok((found, is_cached))
         })?;
@@ -79,7 +77,7 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     /// Gives the folder its id, unless all in it has vanished.
-    fn folder(&self, opened: BorrowedFd, path: &Path, folder: &mut Folder) -> Result<()> {
+    fn folder(&self, opened: &OpenFolder, path: &Path, folder: &mut Folder) -> Result<()> {
         let stored = folder.entries.par_iter_mut().filter_map(|(name, node)| {
             let entry = self.entry(opened, name, path, node).transpose()?;
             Some(entry.map(|entry| (name.as_slice(), entry)))
@@ -91,10 +89,10 @@ impl Reading<'_> {
         Ok(())
     }
 
-    fn entry(&self, parent: BorrowedFd, name: &[u8], folder: &Path, node: &mut Node) -> Result<Option<Entry>> {
-        let path = || folder.join(OsStr::from_bytes(name));
+    fn entry(&self, parent: &OpenFolder, name: &[u8], folder: &Path, node: &mut Node) -> Result<Option<Entry>> {
+        let path = || folder.join(platform::from_bytes(name));
         match node {
-            Node::Unread => match confined::read(parent, name, self.file_bytes).at(path())? {
+            Node::Unread => match parent.read(name, self.file_bytes).at(path())? {
                 Content::None => {}
                 Content::LeftOut(stamp) => *node = Node::LeftOut(stamp),
                 Content::Bytes(stamp, bytes) => {
@@ -103,9 +101,9 @@ impl Reading<'_> {
                     *node = Node::Stored { mode: stamp.mode, id, stamp: trusted };
                 }
             },
-            Node::Folder(inner) if inner.id.is_none() => match confined::open_folder(parent, name) {
-                Ok(opened) => self.folder(opened.as_fd(), &path(), inner)?,
-                Err(cause) if confined::is_gone(cause) => *node = Node::Unread,
+            Node::Folder(inner) if inner.id.is_none() => match parent.folder(name) {
+                Ok(opened) => self.folder(&opened, &path(), inner)?,
+                Err(cause) if confined::is_gone(&cause) => *node = Node::Unread,
                 Err(cause) => return Err(cause).at(path()),
             },
             _ => {}
@@ -116,7 +114,7 @@ impl Reading<'_> {
             Node::Stored { mode, id, .. } => Some(Entry { mode, id }),
             Node::LeftOut(stamp) => {
                 let path = path();
-                let shown = path.strip_prefix(self.root).unwrap_or(&path).to_string_lossy().into_owned();
+                let shown = platform::shown(path.strip_prefix(self.root).unwrap_or(&path));
                 self.left_out.lock().unwrap_or_else(PoisonError::into_inner).push(shown);
                 Some(Entry { mode: LEFT_OUT, id: objects::hash(ObjectType::Blob, &stamp.to_bytes())? })
             }

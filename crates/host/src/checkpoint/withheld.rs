@@ -3,14 +3,13 @@
 //! A list holds the folder and then the paths, with a NUL between each two.
 
 use std::collections::HashSet;
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::storage::WITHHELD;
 use super::{At, Checkpoints, Result};
-use crate::files;
+use crate::{files, platform};
 
 impl Checkpoints {
     /// Replaces the list of a canonical folder. The paths are absolute.
@@ -18,7 +17,7 @@ impl Checkpoints {
         let _unpruned = self.storage.shared()?;
         let list = self.storage.about(WITHHELD, folder);
         let paths = [folder].into_iter().chain(paths.iter().map(PathBuf::as_path));
-        let paths: Vec<_> = paths.map(|path| path.as_os_str().as_bytes()).collect();
+        let paths: Vec<_> = paths.map(platform::to_bytes).collect();
         files::write_atomically(&list, &paths.join(&0)).at(list)
     }
 
@@ -26,7 +25,7 @@ impl Checkpoints {
         let list = self.storage.about(WITHHELD, folder);
         match fs::read(&list) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            read => Ok(paths(&read.at(list)?).skip(1).map(PathBuf::from).collect()),
+            read => Ok(paths(&read.at(list)?).skip(1).collect()),
         }
     }
 
@@ -40,6 +39,6 @@ pub(super) fn is_orphaned(list: &Path) -> bool {
     fs::read(list).is_ok_and(|list| paths(&list).next().is_some_and(|folder| matches!(fs::exists(folder), Ok(false))))
 }
 
-fn paths(list: &[u8]) -> impl Iterator<Item = &OsStr> {
-    list.split(|byte| *byte == 0).map(OsStr::from_bytes)
+fn paths(list: &[u8]) -> impl Iterator<Item = PathBuf> {
+    list.split(|byte| *byte == 0).map(|path| platform::from_bytes(path).into_owned())
 }

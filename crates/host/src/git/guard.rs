@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use git2::Config;
 
 use super::{Layout, layout};
 use crate::files;
+use crate::platform::{self, Canonical};
 
 /// A larger file is told by its size and change time.
 const LARGEST_READ: u64 = 16 << 20;
@@ -17,13 +17,13 @@ const LARGEST_READ: u64 = 16 << 20;
 /// `workspace` and of its submodules. Commits, branches and worktrees leave it as it is. `None` if there is no repository.
 pub fn guarded_digest(workspace: &Path) -> Option<String> {
     let mut guarded = BTreeSet::new();
-    for layout in Layout::around(&workspace.canonicalize().ok()?, &[])?.with_submodules() {
+    for layout in Layout::around(&workspace.canonical().ok()?, &[])?.with_submodules() {
         let in_force = layout::settings(Some(&layout)).and_then(|config| config.get_path("core.hookspath").ok());
         let mut hooks = vec![layout.common.join("hooks")];
         hooks.extend(in_force.map(|folder| layout.top.join(folder)));
         let (mut waiting, mut read) = (layout.config_files().to_vec(), BTreeSet::new());
         while let Some(file) = waiting.pop() {
-            if file.canonicalize().is_ok_and(|real| real.is_file() && read.insert(real)) {
+            if file.canonical().is_ok_and(|real| real.is_file() && read.insert(real)) {
                 // An include counts whatever its condition, which a change of branch may come to meet.
                 let included = paths(&file, r"^include(if\..*)?\.path$");
                 waiting.extend(included.map(|path| file.parent().unwrap_or(&file).join(path)));
@@ -74,6 +74,9 @@ fn listing(folder: &Path) -> Vec<PathBuf> {
 fn state(path: &Path) -> Option<(u32, String)> {
     let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
     let content = (metadata.len() <= LARGEST_READ).then(|| files::digest(path).ok()).flatten();
-    let stamp = || format!("{} {} {}", metadata.len(), metadata.ctime(), metadata.ctime_nsec());
-    Some((metadata.mode() & 0o111, content.unwrap_or_else(stamp)))
+    let stamp = || {
+        let (seconds, nanos) = platform::changed_at(path, &metadata).unwrap_or_default();
+        format!("{} {seconds} {nanos}", metadata.len())
+    };
+    Some((platform::run_bits(&metadata), content.unwrap_or_else(stamp)))
 }

@@ -84,7 +84,7 @@ impl Include<'_> {
         let mut waiting = vec![(from.to_owned(), from.symlink_metadata().map_err(at(from))?, to.to_owned())];
         while let Some((from, metadata, to)) = waiting.pop() {
             if metadata.is_symlink() {
-                fs::read_link(&from).and_then(|target| std::os::unix::fs::symlink(target, &to)).map_err(at(&from))?;
+                crate::platform::copy_link(&from, &to).map_err(at(&from))?;
             } else if metadata.is_file() {
                 fs::copy(&from, &to).map_err(at(&from))?;
             } else if metadata.is_dir() {

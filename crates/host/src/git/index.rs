@@ -1,15 +1,13 @@
 //! The paths in the user's index. libgit2 refuses a sparse or a split index, and nothing more is needed from it.
 
-use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
 use super::layout::{self, Layout};
-use crate::files;
+use crate::{files, platform};
 
 /// An entry starts with ten words from `stat`, of which the seventh is the mode.
 const STAT_BYTES: usize = 40;
@@ -49,7 +47,7 @@ impl Index {
             let at = self.paths.partition_point(|range| self.names[range.clone()] < *start);
             self.paths.get(at).map(|range| &self.names[range.clone()])
         };
-        let path = path.as_os_str().as_bytes();
+        let path = &*platform::to_bytes(path);
         let folder = [path, b"/"].concat();
         first_from(path) == Some(path) || first_from(&folder).is_some_and(|found| found.starts_with(&folder))
     }
@@ -75,7 +73,7 @@ impl Index {
             previous = start..self.names.len();
             self.paths.push(previous.clone());
             if mode == SUBMODULE && !previous.is_empty() {
-                self.submodules.push((OsStr::from_bytes(&self.names[start..]).into(), files::hex(id)));
+                self.submodules.push((platform::from_bytes(&self.names[start..]).into(), files::hex(id)));
             }
         }
         Some(rest)

@@ -1,8 +1,6 @@
 //! Where a repository keeps its files, found without running `git`. libgit2 would refuse formats newer than itself.
 
-use std::ffi::OsStr;
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -10,6 +8,7 @@ use git2::{Config, ConfigLevel};
 
 use super::index::Index;
 use crate::files;
+use crate::platform::{self, Canonical};
 
 const LONGEST_POINTER: u64 = 8192;
 
@@ -27,8 +26,8 @@ impl Layout {
     pub fn at(top: &Path) -> Option<Self> {
         let entry = top.join(".git");
         let own = if entry.is_dir() { entry } else { pointer(&entry, "gitdir: ")? };
-        let own = own.canonicalize().ok().filter(|own| own.join("HEAD").exists())?;
-        let common = pointer(&own.join("commondir"), "").and_then(|common| common.canonicalize().ok());
+        let own = own.canonical().ok().filter(|own| own.join("HEAD").exists())?;
+        let common = pointer(&own.join("commondir"), "").and_then(|common| common.canonical().ok());
         Some(Self { top: top.to_owned(), common: common.unwrap_or_else(|| own.clone()), own })
     }
 
@@ -63,7 +62,7 @@ pub(super) fn pointer(file: &Path, prefix: &str) -> Option<PathBuf> {
     let mut bytes = Vec::new();
     files::open_regular(file).ok()?.take(LONGEST_POINTER).read_to_end(&mut bytes).ok()?;
     let path = bytes.strip_prefix(prefix.as_bytes())?.trim_end_with(|letter| letter == '\n' || letter == '\r');
-    Some(file.parent()?.join(OsStr::from_bytes(path)))
+    Some(file.parent()?.join(platform::from_bytes(path)))
 }
 
 /// The user's settings, with the repository's over them. A file that cannot be parsed is passed over.

@@ -1,10 +1,7 @@
 //! The folder under the home that holds one worktree, and the record of how far it has come.
 
-use std::ffi::OsStr;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use super::error::at;
 use super::{GitError, Result, Worktree};
 use crate::checkpoint::storage::Lock;
-use crate::files;
+use crate::{files, platform};
 
 /// Empty while the worktree is being made or removed. In between it holds the base, a line end and the folder.
 const RECORD: &str = ".workcenter-start";
@@ -53,7 +50,7 @@ impl Place {
             read => read.map_err(at(&record))?,
         };
         Ok(bytes.split_once_str("\n").map(|(base, folder)| Worktree {
-            folder: self.path.join(OsStr::from_bytes(folder)),
+            folder: self.path.join(platform::from_bytes(folder)),
             base: base.to_str_lossy().into_owned(),
         }))
     }
@@ -61,7 +58,7 @@ impl Place {
     pub fn record(&self, worktree: Option<&Worktree>) -> Result<()> {
         let bytes = worktree.map(|Worktree { folder, base }| {
             let folder = folder.strip_prefix(&self.path).unwrap_or(folder);
-            [base.as_bytes(), b"\n", folder.as_os_str().as_bytes()].concat()
+            [base.as_bytes(), b"\n", &platform::to_bytes(folder)].concat()
         });
         files::write_atomically(&self.path.join(RECORD), &bytes.unwrap_or_default()).map_err(at(&self.path))
     }
@@ -83,9 +80,9 @@ impl Place {
     }
 }
 
-/// The lock is on the folder itself, so it leaves no file behind and ends with the process.
+/// The lock leaves no file in the folder, and ends with the process.
 pub(super) async fn lock(folder: &Path, abort: &CancellationToken) -> Result<Lock> {
-    let opened = File::open(folder).map_err(at(folder))?;
+    let opened = platform::open_folder_lock(folder).map_err(at(folder))?;
     loop {
         if let Some(lock) = Lock::try_on(&opened).map_err(at(folder))? {
             return Ok(lock);
@@ -95,12 +92,16 @@ pub(super) async fn lock(folder: &Path, abort: &CancellationToken) -> Result<Loc
 }
 
 fn delete(path: &Path) -> io::Result<()> {
-    if !path.symlink_metadata()?.is_dir() {
+    // `remove_dir_all` takes a link too, and on Windows `remove_file` refuses one to a folder.
+    let kind = path.symlink_metadata()?.file_type();
+    if kind.is_symlink() {
+        return fs::remove_dir_all(path);
+    } else if !kind.is_dir() {
         return fs::remove_file(path);
     }
     fs::remove_dir_all(path).or_else(|_| {
         // Go and Bazel leave folders that may not be written.
-        fs::set_permissions(path, Permissions::from_mode(0o700))?;
+        platform::open_to_user(path)?;
         fs::read_dir(path)?.try_for_each(|entry| delete(&entry?.path()))?;
         fs::remove_dir(path)
     })

@@ -11,6 +11,7 @@ use super::include::Include;
 use super::place::Place;
 use super::{GitError, Layout, Result, blocking, checkout, registry};
 use crate::checkpoint::Checkpoints;
+use crate::platform::Canonical;
 use crate::process::Shell;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,7 +41,7 @@ impl Worktree {
         start: Start,
         abort: &CancellationToken,
     ) -> Result<Self> {
-        let real = workspace.canonicalize().ok().filter(|real| real.is_dir());
+        let real = workspace.canonical().ok().filter(|real| real.is_dir());
         let workspace = real.ok_or_else(|| GitError::MissingWorkspace(workspace.to_owned()))?;
         let (git, place) = (Git { shell, abort }, Place::at(place)?);
         let _claim = place.claim(abort).await?;

@@ -1,23 +1,19 @@
 //! One child in a session of its own, from its start until its output is in hand.
 
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use rustix::io::Errno;
-use tokio::io::AsyncReadExt;
-use tokio::net::unix::pipe;
 use tokio::process::{ChildStdin, Command};
 use tokio_util::sync::CancellationToken;
 
 use super::Ending;
 use super::capture::Capture;
-use super::family::Family;
-use super::table::{self, Identity};
+use super::family::{self, Family};
+use super::system::{self, Output};
+use super::table::Identity;
 
-const CHUNK: usize = 1 << 16;
+pub(super) const CHUNK: usize = 1 << 16;
 /// The most that a pipe holds. Whatever follows was written after the child had exited.
 const PIPE_CAPACITY: usize = 1 << 20;
 
@@ -31,7 +27,7 @@ pub(super) enum Stderr {
 pub(super) struct Child {
     pub identity: Identity,
     process: tokio::process::Child,
-    output: pipe::Receiver,
+    output: Output,
     capture: Capture,
     listener: Option<Listener>,
     /// Something can still write to `output`.
@@ -51,17 +47,17 @@ impl Child {
     /// `mark` is the value of the marker variable in `command`, if it has one.
     pub fn start(mut command: Command, stderr: Stderr, mark: Option<String>) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        let output = pipe::Receiver::from_owned_fd(reader.into())?;
+        let output = Output::new(reader)?;
         command.stderr(match stderr {
             Stderr::Merged => writer.try_clone()?.into(),
             Stderr::Discarded => Stdio::null(),
         });
         command.stdout(writer).kill_on_drop(true);
-        leave_the_terminal(&mut command);
+        system::leave_the_terminal(&mut command);
         let process = command.spawn()?;
-        let pid = process.id().ok_or(Errno::SRCH)?.cast_signed();
+        let pid = process.id().ok_or(io::ErrorKind::NotFound)?.cast_signed();
         // A child that is gone from the table already has no start time, and then matches nothing.
-        let identity = table::identify(pid).unwrap_or(Identity { pid, started: u64::MAX });
+        let identity = family::found(&process)?.unwrap_or(Identity { pid, started: u64::MAX });
         let family = Some(Family::new(mark, vec![identity]));
         Ok(Self { identity, process, output, capture: Capture::default(), listener: None, open: true, family })
     }
@@ -85,7 +81,7 @@ impl Child {
                 status = self.process.wait() => {
                     let status = status?;
                     self.family = None;
-                    break status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
+                    break system::ending(status);
                 }
                 () = abort.cancelled() => break Ending::Aborted,
                 () = &mut deadline => break Ending::TimedOut,
@@ -104,7 +100,7 @@ impl Child {
             }
             self.process.try_wait()?;
         }
-        self.drain(&mut buffer)?;
+        self.drain(&mut buffer).await?;
         Ok(Collected { ending, capture: std::mem::take(&mut self.capture), still_open: self.open })
     }
 
@@ -116,23 +112,17 @@ impl Child {
         }
     }
 
-    /// Takes what is in the pipe now. It asks the kernel, since the runtime may not have heard of the last write.
-    fn drain(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        let mut taken = 0;
+    /// Takes what is in the pipe now.
+    async fn drain(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let (mut taken, exited) = (0, Instant::now());
         while self.open && taken < PIPE_CAPACITY {
-            match rustix::io::read(&self.output, &mut *buffer) {
-                Ok(length) => {
-                    taken += length;
-                    self.keep(&buffer[..length]);
-                }
-                Err(Errno::AGAIN) => break,
-                Err(cause) => return Err(cause.into()),
-            }
+            let Some(length) = self.output.read_rest(buffer, exited).await? else { break };
+            taken += length;
+            self.keep(&buffer[..length]);
         }
         if self.open {
             // A server that was left in the background would die of a closed pipe, or stall on a full one.
-            let mut rest = pipe::Receiver::from_owned_fd(self.output.as_fd().try_clone_to_owned()?)?;
-            tokio::spawn(async move { tokio::io::copy(&mut rest, &mut tokio::io::sink()).await });
+            self.output.discard()?;
         }
         Ok(())
     }
@@ -143,14 +133,5 @@ impl Drop for Child {
         if let Some(family) = self.family.take() {
             family.end_now();
         }
-    }
-}
-
-/// A new session is a new group too, and has no terminal: opening `/dev/tty` fails at once.
-#[allow(unsafe_code)]
-pub(super) fn leave_the_terminal(command: &mut Command) {
-    // SAFETY: the closure runs between fork and exec. It makes one async-signal-safe call and does not allocate.
-    unsafe {
-        command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?));
     }
 }

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::env::{join_paths, split_paths};
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 
 use tokio::process::Command;
 
-use super::login;
-use crate::Secrets;
+use super::system;
 use crate::secrets::is_secret_name;
+use crate::{Secrets, platform};
 
 /// Nobody is there to answer. `true` as the editor accepts a prepared message, and Git refuses an empty one.
 const UNATTENDED: [(&str, &str); 13] = [
@@ -47,7 +46,11 @@ impl Environment {
 
     /// What the Agent was started with, but for what its own packaging added.
     pub(super) fn inherited() -> Self {
-        Self::of(std::env::vars_os()).outside_appimage()
+        // Windows spells it `Path`.
+        let spelled = |name: OsString| {
+            if system::is_same_variable(&name.to_string_lossy(), "PATH") { "PATH".into() } else { name }
+        };
+        Self::of(std::env::vars_os().map(|(name, value)| (spelled(name), value))).outside_appimage()
     }
 
     pub(crate) fn of<N: Into<OsString>, V: Into<OsString>>(variables: impl IntoIterator<Item = (N, V)>) -> Self {
@@ -71,18 +74,14 @@ impl Environment {
     }
 
     pub(crate) fn find(&self, program: &str) -> Option<PathBuf> {
-        let runs =
-            |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
         split_paths(self.get("PATH")?)
             .filter(|folder| folder.is_absolute())
-            .map(|folder| folder.join(program))
-            .find(runs)
+            .find_map(|folder| platform::program_at(folder.join(program)))
     }
 
     pub(super) async fn with_login_path(mut self) -> Self {
-        if let Some(login) = login::path().await {
-            let path = login::merge(self.get("PATH"), login);
-            self.edit().extend(path.map(|path| ("PATH".into(), path)));
+        if let Some(path) = system::login_path(&self).await {
+            self.edit().insert("PATH".into(), path);
         }
         self
     }
@@ -91,8 +90,9 @@ impl Environment {
         self.edit().retain(|name, value| {
             let (name, value) = (name.to_string_lossy().into_owned(), value.to_string_lossy());
             let secret = is_secret_name(&name) || secrets.appear_in(&value) || is_address_with_password(&name, &value);
+            let is_in = |names: &[String]| names.iter().any(|other| system::is_same_variable(other, &name));
             // A placeholder key such as `lm-studio` may well be the name of a folder too.
-            passed.contains(&name) || name == "PATH" || !(secret || withheld.contains(&name))
+            is_in(passed) || name == "PATH" || !(secret || is_in(withheld))
         });
         self
     }

@@ -1,9 +1,11 @@
 //! Finding and ending all that a command started, and nothing else.
 
 use std::collections::HashSet;
+use std::io;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, test_kill_process_group};
+use tokio::process::Child;
 
 use super::table::{self, Identity, Process};
 
@@ -13,6 +15,19 @@ const GRACE: Duration = Duration::from_secs(2);
 const SHORT_GRACE: Duration = Duration::from_millis(50);
 /// A process that survives KILL is stuck in the kernel or belongs to another user.
 const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Makes a child that has just started the head of a family. `None` if it is gone already.
+pub(super) fn found(child: &Child) -> io::Result<Option<Identity>> {
+    Ok(child.id().and_then(|pid| table::identify(pid.cast_signed())))
+}
+
+/// Those to record once a head has exited: only they can show that its session is still ours.
+pub(super) fn survivors(head: i32, holds_output: bool) -> Vec<Identity> {
+    if !holds_output && Pid::from_raw(head).is_none_or(|group| test_kill_process_group(group).is_err()) {
+        return Vec::new();
+    }
+    table::processes().into_iter().filter(|process| process.session == head).map(|process| process.identity).collect()
+}
 
 /// The recorded processes, those in their sessions, those that carry the mark, and the descendants of all these.
 ///

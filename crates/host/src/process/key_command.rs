@@ -1,12 +1,12 @@
 //! Asking the user's own command, such as a password manager, for a key.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
 use super::child::{Child, Stderr};
-use super::{Ending, Environment, ProcessError};
+use super::{Ending, Environment, ProcessError, system};
 
 /// Long enough to answer a password manager's unlock dialog.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -19,11 +19,11 @@ pub async fn read_secret(command: &str) -> Result<String, ProcessError> {
 pub(super) async fn read_within(command: &str, patience: Duration) -> Result<String, ProcessError> {
     // Only the user sets this command, and it may need their variables, such as a vault's token.
     let environment = Environment::inherited().with_login_path().await;
-    let program = Path::new("/bin/sh");
+    let program = &system::plain_shell(&environment);
     let mut shell = environment.command(program);
     // Not wherever the Agent was started, which may be a workspace that a model writes to.
     let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or_else(|| PathBuf::from("/"));
-    shell.args(["-c", command]).current_dir(folder);
+    system::give_script(shell.current_dir(folder), command, program.as_os_str(), &[])?;
     let not_run = |cause| ProcessError::Run { program: program.to_owned(), cause };
     let child = Child::start(shell, Stderr::Discarded, None).map_err(not_run)?;
     let collected = child.finish(patience, &CancellationToken::new()).await.map_err(not_run)?;

@@ -1,6 +1,6 @@
 //! The record on disk of what was started, by which the next Agent ends what a dead one left.
 //!
-//! Each Shell has one page: a file that is named by its mark and locked while it is in use. The first line names
+//! Each Shell has one page: a file that is named by its mark and held while it is in use. The first line names
 //! the boot, and each further line is `PID START`. Nothing is synced: a crash of the Agent loses no write, and a
 //! crash of the machine leaves no process.
 
@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::family::Family;
 use super::table::{self, Identity};
-use crate::files;
+use crate::{files, platform};
 
 /// Dropping it ends the processes that it records.
 pub(super) struct Page {
@@ -28,8 +28,7 @@ impl Page {
         files::create_private_dir(ledger)?;
         let mark = Uuid::new_v4();
         let path = ledger.join(mark.to_string());
-        let mut page = Self { file: File::create_new(&path)?, path, mark, recorded: Vec::new(), commands: 0 };
-        page.file.lock()?;
+        let mut page = Self { file: platform::create_held(&path)?, path, mark, recorded: Vec::new(), commands: 0 };
         page.file.write_all(format!("{}\n", table::boot()).as_bytes())?;
         Ok(page)
     }
@@ -37,8 +36,7 @@ impl Page {
     /// `None` for a page that is in use, and for a file that is no page.
     fn abandoned(path: PathBuf) -> Option<Self> {
         let mark = mark_of(&path)?;
-        let mut file = files::open_regular(&path).ok()?;
-        file.try_lock().ok()?;
+        let mut file = platform::open_unheld(&path)?;
         let recorded = read(&mut file)?;
         Some(Self { path, file, mark, recorded, commands: 0 })
     }
@@ -111,7 +109,7 @@ pub async fn descends_from_a_run(pid: i32, ledger: &Path) -> bool {
         };
         let pages = fs::read_dir(ledger).into_iter().flatten().flatten();
         let families: Vec<_> = pages.filter_map(|entry| family(entry.path())).collect();
-        let is_gone = || table::processes().iter().all(|process| process.identity.pid != pid);
+        let is_gone = || !table::is_running(pid);
         !families.is_empty() && (families.into_iter().any(|family| family.member(pid).is_some()) || is_gone())
     };
     tokio::task::spawn_blocking(look).await.unwrap_or(true)

@@ -3,12 +3,15 @@
 mod capture;
 mod child;
 mod environment;
+#[cfg_attr(windows, path = "job.rs")]
 mod family;
 mod key_command;
 mod ledger;
+#[cfg(unix)]
 mod login;
 mod server;
 mod shell;
+mod system;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -52,6 +55,11 @@ pub enum ProcessError {
     Nul,
     #[error("{} could not be run: {cause}. Check that it is installed, and that the folder can be entered.", program.display())]
     Run { program: PathBuf, cause: io::Error },
+    #[cfg(windows)]
+    #[error(
+        "The command was not run, because Work Center runs commands with the bash of Git for Windows, and found none. Install it from https://git-scm.com, and start Work Center again."
+    )]
+    NoGitBash,
     #[error("The command was not run, because it could not be recorded in {}: {cause}. Check that the disk has room and the folder is writable.", ledger.display())]
     Unrecorded { ledger: PathBuf, cause: io::Error },
     #[error(

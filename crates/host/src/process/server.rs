@@ -12,9 +12,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio_util::sync::CancellationToken;
 
-use super::child::leave_the_terminal;
 use super::ledger::Page;
-use super::{Environment, MARKER, ProcessError, table};
+use super::{Environment, MARKER, ProcessError, family, system};
 use crate::sandbox::{Rules, Sandbox};
 
 /// The program begins once it is recorded. A shell reads no further than the line that it waits for.
@@ -55,22 +54,27 @@ impl Server {
         let unrecorded = |cause| ProcessError::Unrecorded { ledger: ledger.to_owned(), cause };
         if !dir.is_dir() {
             return Err(ProcessError::MissingFolder(dir.to_owned()));
-        } else if !program.contains('/') && !variables.contains_key("PATH") && environment.find(program).is_none() {
+        } else if !program.contains(std::path::is_separator)
+            && !variables.contains_key("PATH")
+            && environment.find(program).is_none()
+        {
             return Err(not_run(io::Error::other("it is not on the PATH")));
         }
         let mut page = Page::create(ledger).map_err(unrecorded)?;
-        let (shell, sandbox) = (Path::new("/bin/sh"), sandbox.map(|rules| Sandbox::new(rules, environment)));
+        let (shell, sandbox) =
+            (&system::plain_shell(environment), sandbox.map(|rules| Sandbox::new(rules, environment)));
         let mut command =
             sandbox.as_ref().map_or_else(|| environment.command(shell), |it| it.command(environment, shell));
-        command.args(["-c", HELD, "sh", program]).args(arguments).current_dir(dir).envs(variables);
+        let words: Vec<_> = [program].into_iter().chain(arguments.iter().map(String::as_str)).collect();
+        system::give_script(command.current_dir(dir).envs(variables), HELD, "sh".as_ref(), &words)?;
         command.env(MARKER, page.next_mark()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        leave_the_terminal(command.kill_on_drop(true));
+        system::leave_the_terminal(command.kill_on_drop(true));
         let started = match &sandbox {
             Some(sandbox) => sandbox.enter(|| command.spawn()).map_err(ProcessError::Unconfined)?,
             None => command.spawn(),
         };
         let mut process = started.map_err(not_run)?;
-        let identity = process.id().and_then(|pid| table::identify(pid.cast_signed()));
+        let identity = family::found(&process).map_err(not_run)?;
         let (Some(identity), Some(mut input), Some(output), Some(errors)) =
             (identity, process.stdin.take(), process.stdout.take(), process.stderr.take())
         else {

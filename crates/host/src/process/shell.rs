@@ -6,18 +6,16 @@ use std::process::Stdio;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, test_kill_process_group};
 use tokio::io::AsyncWriteExt;
 use tokio_util::sync::CancellationToken;
 
 use super::child::{Child, Stderr};
-use super::family::Family;
+use super::family::{self, Family};
 use super::ledger::Page;
-use super::{Ending, Environment, Finished, MARKER, ProcessError, table};
+use super::system::{self, LONGEST_COMMAND};
+use super::table::Identity;
+use super::{Ending, Environment, Finished, MARKER, ProcessError};
 use crate::sandbox::{Rules, Sandbox};
-
-/// Linux takes 128 KiB in one argument.
-const LONGEST_COMMAND: usize = 120_000;
 
 /// The shell waits for one line, which is sent once it is recorded. If the Agent dies first, nothing runs.
 /// It is all one line, so that the shell's messages number the lines of the command.
@@ -71,7 +69,7 @@ impl Shell {
     }
 
     pub(crate) fn with_sandbox(environment: Environment, ledger: &Path, sandbox: Option<Sandbox>) -> Self {
-        let program = environment.find("bash").unwrap_or_else(|| "/bin/sh".into());
+        let program = system::shell(&environment);
         Self {
             shared: Arc::new(Shared {
                 environment,
@@ -143,9 +141,7 @@ impl Shell {
         }
         let leader = child.identity.pid;
         let collected = child.finish(timeout, abort).await.map_err(|cause| self.not_run(cause))?;
-        if collected.still_open || Pid::from_raw(leader).is_some_and(|group| test_kill_process_group(group).is_ok()) {
-            self.record_survivors(leader);
-        }
+        self.record(family::survivors(leader, collected.still_open));
         Ok(Finished { ending: collected.ending, output: collected.capture.into_text(), duration: began.elapsed() })
     }
 
@@ -162,7 +158,7 @@ impl Shell {
             Some(sandbox) => sandbox.command(environment, program),
             None => environment.command(program),
         };
-        shell.args(["-c", script]).arg(program.file_name().unwrap_or_default()).arg(command);
+        system::give_script(&mut shell, script, program.file_name().unwrap_or_default(), &[command])?;
         shell.current_dir(dir).env(MARKER, &mark).stdin(Stdio::piped());
         let start = || Child::start(shell, Stderr::Merged, Some(mark));
         let started = match sandbox {
@@ -174,14 +170,10 @@ impl Shell {
         Ok(child)
     }
 
-    /// With its leader gone, only these can show that a session is still ours.
-    fn record_survivors(&self, session: i32) {
-        let survivors = table::processes().into_iter().filter(|process| process.session == session);
-        if let Some(page) = &mut *self.page() {
-            for survivor in survivors {
-                if let Err(cause) = page.record(survivor.identity) {
-                    tracing::warn!(%cause, "a background process could not be recorded");
-                }
+    fn record(&self, survivors: Vec<Identity>) {
+        for survivor in survivors {
+            if let Some(Err(cause)) = self.page().as_mut().map(|page| page.record(survivor)) {
+                tracing::warn!(%cause, "a background process could not be recorded");
             }
         }
     }

@@ -1,13 +1,12 @@
 //! Where the desktop's session bus listens. Through it a command could read the keychain or start a free program.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use percent_encoding::percent_decode;
 
 use super::shield::real;
+use crate::platform;
 use crate::process::Environment;
 
 #[derive(Debug, Default)]
@@ -21,11 +20,11 @@ pub(super) struct Bus {
 
 impl Bus {
     pub fn of(environment: &Environment) -> Self {
-        let address = environment.get("DBUS_SESSION_BUS_ADDRESS").unwrap_or_default().as_bytes();
+        let address = environment.get("DBUS_SESSION_BUS_ADDRESS").unwrap_or_default().as_encoded_bytes();
         let keys = address.split_str(";").filter_map(|one| one.strip_prefix(b"unix:"));
         let keys: Vec<_> = keys.flat_map(|keys| keys.split_str(",")).collect();
         let named = keys.iter().filter_map(|key| key.strip_prefix(b"path="));
-        let named = named.map(|path| real(Path::new(OsStr::from_bytes(&percent_decode(path).collect::<Vec<_>>()))));
+        let named = named.map(|path| real(&platform::from_bytes(&percent_decode(path).collect::<Vec<_>>())));
         // The user's service manager and keyring also have sockets of their own.
         let runtime = environment.folder("XDG_RUNTIME_DIR").into_iter();
         let usual =

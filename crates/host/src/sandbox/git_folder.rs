@@ -3,12 +3,11 @@
 //! Git is not asked, because it believes a `.git` file. A command can write that file, and could so have any
 //! folder made writable for the next Run. Here a pointer counts only if the other side bears it out.
 
-use std::ffi::OsStr;
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::files;
+use crate::platform::{self, Canonical};
 
 const LONGEST_POINTER: u64 = 8192;
 
@@ -36,5 +35,5 @@ fn follow(file: &Path, prefix: &str) -> Option<PathBuf> {
     let mut bytes = Vec::new();
     files::open_regular(file).ok()?.take(LONGEST_POINTER).read_to_end(&mut bytes).ok()?;
     let path = bytes.strip_prefix(prefix.as_bytes())?.trim_ascii_end();
-    file.parent()?.join(OsStr::from_bytes(path)).canonicalize().ok()
+    file.parent()?.join(platform::from_bytes(path)).canonical().ok()
 }

@@ -9,10 +9,12 @@ use super::{Rules, caches, git_folder};
 use crate::process::Environment;
 
 /// Terminals are among them, because test suites open their own.
+#[cfg(unix)]
 pub(super) const DEVICES: [&str; 8] =
     ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"];
 
 #[derive(Debug, Default)]
+#[cfg_attr(windows, allow(dead_code))]
 pub(super) struct Layout {
     /// The workspace and its Git folder if they may be written, the temporary folders, and what the user added.
     pub folders: Vec<PathBuf>,
@@ -58,6 +60,7 @@ impl Layout {
         layout
     }
 
+    #[cfg(unix)]
     pub fn writable(&self) -> impl Iterator<Item = &PathBuf> {
         self.folders.iter().chain(&self.caches)
     }

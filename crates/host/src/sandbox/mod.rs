@@ -1,5 +1,7 @@
 //! What the commands of a Shell may write and read, and plain words for what this machine cannot enforce.
 
+#[cfg(windows)]
+mod absent;
 mod advice;
 mod bus;
 mod caches;
@@ -7,7 +9,7 @@ mod git_folder;
 #[cfg(target_os = "linux")]
 mod landlock;
 mod layout;
-#[cfg(any(not(target_os = "linux"), test))]
+#[cfg(any(target_os = "macos", test))]
 mod seatbelt;
 mod shield;
 #[cfg(test)]
@@ -18,10 +20,12 @@ use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
 
+#[cfg(windows)]
+use self::absent::Kernel;
 #[cfg(target_os = "linux")]
 use self::landlock::Kernel;
 use self::layout::Layout;
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
 use self::seatbelt::Kernel;
 pub(crate) use self::shield::Shield;
 use crate::process::Environment;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::files::{self, Canonical};
 
 /// Of the folders that hold a path, the innermost decides. All are real locations.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -26,5 +26,5 @@ impl Shield {
 
 /// `canonicalize` comes first, since only it mends letter case where the file system ignores that.
 pub(super) fn real(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| files::real_location(path)).unwrap_or_else(|_| path.to_owned())
+    path.canonical().or_else(|_| files::real_location(path)).unwrap_or_else(|_| path.to_owned())
 }

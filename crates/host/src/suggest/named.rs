@@ -9,6 +9,7 @@ use ignore::overrides::OverrideBuilder;
 use super::makefile::Makefile;
 use super::package::{self, Package};
 use super::script;
+use crate::platform::Canonical;
 
 /// Scripts and recipe lines that are followed for one command.
 const MOST_SCRIPTS: usize = 2000;
@@ -27,7 +28,7 @@ const SETTINGS: [(&str, &[&str]); 6] = [
 /// Sorted, and relative to the workspace. Only files that exist now are found. Package scripts and Make targets
 /// are followed, and their `package.json` or Makefile counts.
 pub fn named_files(command: &str, workspace: &Path) -> Vec<String> {
-    let Ok(root) = workspace.canonicalize() else { return Vec::new() };
+    let Ok(root) = workspace.canonical() else { return Vec::new() };
     let mut search = Search { waiting: vec![(root.clone(), command.into())], root, found: BTreeSet::new() };
     let mut seen = HashSet::new();
     while let Some((folder, script)) = search.waiting.pop().filter(|_| seen.len() < MOST_SCRIPTS) {
@@ -50,7 +51,7 @@ impl Search {
         for words in script::commands(&script.replace("\r\n", "\n")) {
             let words: Vec<_> = words.iter().map(String::as_str).collect();
             if let ["cd", target] = words[..] {
-                folder = folder.join(target).canonicalize().unwrap_or(folder);
+                folder = folder.join(target).canonical().unwrap_or(folder);
                 continue;
             }
             // Any word may be the program, after `env`, `timeout 60` and their like.
@@ -95,8 +96,8 @@ impl Search {
         if !path.is_file() {
             return;
         }
-        let itself = path.parent().and_then(|parent| Some(parent.canonicalize().ok()?.join(path.file_name()?)));
-        for path in itself.into_iter().chain(path.canonicalize()) {
+        let itself = path.parent().and_then(|parent| Some(parent.canonical().ok()?.join(path.file_name()?)));
+        for path in itself.into_iter().chain(path.canonical()) {
             self.found.extend(path.strip_prefix(&self.root).map(|inside| inside.to_string_lossy().into_owned()));
         }
     }
@@ -111,7 +112,7 @@ impl Search {
 
     fn package(&mut self, folder: &Path, arguments: &[&str]) {
         let folder = folder.join(option(arguments, &FOLDER_OPTIONS).unwrap_or("."));
-        let Ok(folder) = folder.canonicalize() else { return };
+        let Ok(folder) = folder.canonical() else { return };
         let mut above = folder.ancestors().take_while(|step| step.starts_with(&self.root));
         let Some(folder) = above.find(|step| step.join(package::MANIFEST).is_file()) else { return };
         self.file(&folder.join(package::MANIFEST));
@@ -124,7 +125,7 @@ impl Search {
 
     fn make(&mut self, folder: &Path, arguments: &[&str]) {
         let (inner, file) = (option(arguments, &FOLDER_OPTIONS), option(arguments, &["-f", "--file", "--makefile"]));
-        let Ok(folder) = folder.join(inner.unwrap_or(".")).canonicalize() else { return };
+        let Ok(folder) = folder.join(inner.unwrap_or(".")).canonical() else { return };
         let Some(name) = file.or_else(|| Makefile::name_in(&folder)) else { return };
         let makefile = Makefile::read(&folder, name);
         makefile.files.iter().for_each(|name| self.file(&folder.join(name)));

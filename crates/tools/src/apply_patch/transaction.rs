@@ -1,6 +1,6 @@
 //! Changing several files, all or none. The originals wait in a folder of the workspace until the last step is done.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -150,5 +150,5 @@ fn rename(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Makes it durable that `path` is, or is no longer, in its folder.
 fn sync(path: &Path) -> io::Result<()> {
-    File::open(path.parent().unwrap_or(path))?.sync_all()
+    files::sync_folder(path.parent().unwrap_or(path))
 }

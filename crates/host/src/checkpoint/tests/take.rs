@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::super::cache::Stamp;
+use super::super::confined::Stat;
 use super::*;
 
 #[test]
@@ -76,7 +76,7 @@ fn an_edit_that_keeps_size_and_time_is_seen_with_a_fresh_cache_and_with_a_settle
 #[test]
 fn the_times_of_a_file_are_not_trusted_while_a_write_could_leave_them_the_same() {
     let it = Fixture::new(&[("a", "1")]);
-    let stamp = Stamp::of(&rustix::fs::stat(it.path("a")).unwrap());
+    let stamp = Stat::at(&it.path("a")).unwrap().stamp;
     let written = fs::metadata(it.path("a")).unwrap().modified().unwrap();
     let written = written.duration_since(std::time::UNIX_EPOCH).unwrap().as_nanos() as i64;
     let settled = [-10, 0, 2, 4].map(|seconds| stamp.is_settled(written + seconds * 1_000_000_000));
