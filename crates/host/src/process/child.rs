@@ -57,7 +57,7 @@ impl Child {
         let process = command.spawn()?;
         let pid = process.id().ok_or(io::ErrorKind::NotFound)?.cast_signed();
         // A child that is gone from the table already has no start time, and then matches nothing.
-        let identity = family::found(&process)?.unwrap_or(Identity { pid, started: u64::MAX });
+        let identity = family::adopt(&process)?.unwrap_or(Identity { pid, started: u64::MAX });
         let family = Some(Family::new(mark, vec![identity]));
         Ok(Self { identity, process, output, capture: Capture::default(), listener: None, open: true, family })
     }

@@ -17,7 +17,7 @@ const SHORT_GRACE: Duration = Duration::from_millis(50);
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Makes a child that has just started the head of a family. `None` if it is gone already.
-pub(super) fn found(child: &Child) -> io::Result<Option<Identity>> {
+pub(super) fn adopt(child: &Child) -> io::Result<Option<Identity>> {
     Ok(child.id().and_then(|pid| table::identify(pid.cast_signed())))
 }
 

@@ -23,7 +23,7 @@ fn jobs() -> MutexGuard<'static, HashMap<Identity, Job>> {
 }
 
 /// Makes a child that has just started the head of a family. `None` if it is gone already.
-pub(super) fn found(child: &Child) -> io::Result<Option<Identity>> {
+pub(super) fn adopt(child: &Child) -> io::Result<Option<Identity>> {
     let Some((pid, handle)) = child.id().zip(child.raw_handle()) else { return Ok(None) };
     let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
     job.assign_process(handle as isize)?;

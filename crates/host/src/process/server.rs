@@ -74,7 +74,7 @@ impl Server {
             None => command.spawn(),
         };
         let mut process = started.map_err(not_run)?;
-        let identity = family::found(&process).map_err(not_run)?;
+        let identity = family::adopt(&process).map_err(not_run)?;
         let (Some(identity), Some(mut input), Some(output), Some(errors)) =
             (identity, process.stdin.take(), process.stdout.take(), process.stderr.take())
         else {
