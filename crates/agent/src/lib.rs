@@ -37,6 +37,7 @@ mod supervisor;
 mod text;
 mod tidying;
 mod vps;
+mod workbench;
 mod worktrees;
 
 pub use home::Home;

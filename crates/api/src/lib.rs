@@ -14,6 +14,7 @@ mod step;
 #[cfg(test)]
 mod typescript;
 pub mod wire;
+pub mod workbench;
 
 pub use client::{Client, Notices};
 pub use error::{Error, ErrorCode};

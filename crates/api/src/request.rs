@@ -6,6 +6,7 @@ use work::assignment::{Policy, Vp};
 use work::status::{Lane, Status};
 use work::{Access, Isolation, LimitChanges, NewCriterion, Target};
 
+use crate::workbench::Place;
 use crate::{Connection, ModelChoice, Secret, Setting};
 
 /// Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
@@ -66,6 +67,9 @@ pub enum Request {
     Folder { path: String },
     /// Allows one of a folder's own MCP servers, or takes that back. Answered with `folder`.
     Consent { path: String, digest: String, allow: bool },
+
+    /// Answered with `workbench`.
+    Workbench { place: Place },
 
     /// Answered with `settings`.
     Settings,

@@ -47,6 +47,7 @@ responses! {
     Receipt(Box<Receipt>),
     Folder(Folder),
     SubAgents(Vec<SubAgent>),
+    Workbench(crate::workbench::Workbench),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -1,5 +1,4 @@
 import { useRef, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from "react";
-import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { usePreferences } from "../shell/preferences";
 
@@ -9,22 +8,39 @@ const USUAL_SHARE = 0.38;
 const STEP = 16;
 const LARGE_STEP = 64;
 
-const clamp = (width: number, most: number): number => Math.round(Math.max(LEAST_PANE, Math.min(width, most)));
-
-export function usePaneWidth(): { width: number; most: number } {
-  const room = useLayout().width;
-  const chosen = usePreferences(({ paneWidth }) => paneWidth);
-  const most = room - LEAST_CONVERSATION;
-  return { width: clamp(chosen ?? room * USUAL_SHARE, most), most };
+/** The width of what is right of the divider. */
+export interface Split {
+  width: number;
+  least: number;
+  most: number;
+  /** `null` is the usual width. */
+  resize: (wanted: number | null) => void;
 }
 
-export function Divider(): ReactNode {
-  const t = useText();
-  const { width, most } = usePaneWidth();
+interface Wish {
+  chosen: number | null;
+  least: number;
+  share: number;
+  keep: (width: number | null) => void;
+}
+
+export function splitOf(room: number, { chosen, least, share, keep }: Wish): Split {
+  const most = room - LEAST_CONVERSATION;
+  const clamp = (width: number): number => Math.round(Math.max(least, Math.min(width, most)));
+  const resize = (wanted: number | null): void => keep(wanted === null ? null : clamp(wanted));
+  return { width: clamp(chosen ?? room * share), least, most, resize };
+}
+
+export function usePaneSplit(): Split {
+  const chosen = usePreferences(({ paneWidth }) => paneWidth);
+  const keep = (paneWidth: number | null): void => void usePreferences.setState({ paneWidth });
+  return splitOf(useLayout().width, { chosen, least: LEAST_PANE, share: USUAL_SHARE, keep });
+}
+
+export function Divider({ label, split: { width, least, most, resize } }: { label: string; split: Split }): ReactNode {
   const [isDragged, setDragged] = useState(false);
   const rightEdge = useRef(0);
-  const resize = (wanted: number): void => void usePreferences.setState({ paneWidth: clamp(wanted, most) });
-  const reset = (): void => void usePreferences.setState({ paneWidth: null });
+  const reset = (): void => resize(null);
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = event.shiftKey ? LARGE_STEP : STEP;
     if (event.key === "ArrowLeft") resize(width + step);
@@ -44,10 +60,10 @@ export function Divider(): ReactNode {
       className="divider"
       role="separator"
       tabIndex={0}
-      aria-label={t.action.resize}
+      aria-label={label}
       aria-orientation="vertical"
       aria-valuenow={width}
-      aria-valuemin={LEAST_PANE}
+      aria-valuemin={least}
       aria-valuemax={most}
       data-dragged={isDragged || undefined}
       onKeyDown={onKeyDown}

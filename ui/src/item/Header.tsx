@@ -6,6 +6,7 @@ import {
   CornerDownRight,
   Download,
   Ellipsis,
+  FolderCode,
   PanelRight,
   Square,
   Trash2,
@@ -25,6 +26,7 @@ import { copyReceipt } from "../proof/receipt";
 import { openOverlay } from "../shell/overlay";
 import { go, goToItem, href } from "../shell/route";
 import { DrawerButton } from "../shell/Sidebar";
+import { closeWorkbench, openWorkbench } from "../workbench/route";
 import { messageDrafts } from "./drafts";
 import { exportConversation } from "./exporting";
 
@@ -50,12 +52,20 @@ export function Breadcrumb({ title }: { title: string }): ReactNode {
   );
 }
 
-export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }): ReactNode {
+export function Header({
+  item,
+  hasPane,
+  hasBench,
+}: {
+  item: ItemView;
+  hasPane: boolean;
+  hasBench: boolean;
+}): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   const [asked, setAsked] = useState<"cancel" | "delete" | null>(null);
   const bar = useRef<HTMLElement>(null);
-  useEffect(() => catchFocus(bar.current?.querySelector("h1") ?? null), [hasPane]);
+  useEffect(() => catchFocus(bar.current?.querySelector("h1") ?? null), [hasPane, hasBench]);
   const discards = asked === "delete" && item.onlyCopy;
   const deletion = useMutation({
     mutationFn: (discard: boolean) => ask("done", { type: "delete", item: item.id, discard }),
@@ -95,6 +105,12 @@ export function Header({ item, hasPane }: { item: ItemView; hasPane: boolean }):
         </Button>
       )}
       <CommandMenu label={t.item.more} icon={Ellipsis} commands={commands} />
+      <IconButton
+        label={t.workbench.name}
+        icon={FolderCode}
+        aria-pressed={hasBench}
+        onPress={() => (hasBench ? closeWorkbench : openWorkbench)({ type: "item", item: item.id })}
+      />
       <IconButton
         label={t.action.show}
         icon={PanelRight}

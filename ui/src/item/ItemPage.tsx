@@ -1,12 +1,15 @@
 import type { ReactNode } from "react";
 import { ActionsPane } from "../action/ActionsPane";
-import { Divider, usePaneWidth } from "../action/Divider";
+import { Divider, usePaneSplit } from "../action/Divider";
 import { OutOfDate } from "../api/change";
 import { useConnection } from "../api/live";
 import { useItem } from "../api/queries";
 import { Unanswered } from "../components/feedback";
+import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { showsPane, type ItemRoute } from "../shell/route";
+import { useBenchSplit } from "../workbench/width";
+import { Workbench } from "../workbench/Workbench";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
 import { Breadcrumb, Header } from "./Header";
@@ -14,9 +17,11 @@ import { Info } from "./Info";
 import { Notices } from "./Notices";
 
 export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
+  const t = useText();
   const query = useItem(route.id);
-  const { isNarrow } = useLayout();
-  const { width } = usePaneWidth();
+  const { isNarrow, doesBenchFill } = useLayout();
+  const pane = usePaneSplit();
+  const bench = useBenchSplit();
   const isLive = useConnection(({ state }) => state === "live");
   const item = query.error?.code === "not_found" ? undefined : query.data;
   if (!item) {
@@ -32,12 +37,12 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
     );
   }
   const hasPane = showsPane(route, isNarrow);
-  const isCovered = hasPane && isNarrow;
+  const isCovered = route.bench ? doesBenchFill : hasPane && isNarrow;
   return (
     <OutOfDate value={query.isError}>
       <div className="item">
         <div className="item-main" hidden={isCovered}>
-          <Header item={item} hasPane={hasPane} />
+          <Header item={item} hasPane={hasPane} hasBench={route.bench !== undefined} />
           {query.isError && isLive && (
             <div className="notices column">
               <Unanswered query={query} />
@@ -48,14 +53,16 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
           <Conversation item={item} />
           <Composer item={item} isShown={!isCovered} />
         </div>
-        {hasPane && !isNarrow && <Divider />}
+        {hasPane && !isNarrow && <Divider label={t.action.resize} split={pane} />}
         {hasPane && (
           <ActionsPane
             item={item}
             number={typeof route.pane === "number" ? route.pane : null}
-            width={isNarrow ? "100%" : width}
+            width={isNarrow ? "100%" : pane.width}
           />
         )}
+        {route.bench && !isCovered && <Divider label={t.workbench.resize} split={bench} />}
+        {route.bench && <Workbench item={item} route={route.bench} width={isCovered ? "100%" : bench.width} />}
       </div>
     </OutOfDate>
   );

@@ -1,8 +1,7 @@
 import { create } from "zustand";
 import type { Upload } from "../api/generated";
 import { createDrafts } from "../components/drafts";
-import { isNarrowNow } from "../shell/layout";
-import { goToItem } from "../shell/route";
+import { goToItem, uncovered } from "../shell/route";
 
 export interface MessageDraft {
   text: string;
@@ -17,7 +16,7 @@ export const messageDrafts = createDrafts<MessageDraft>({ text: "", attachments:
 export const useWantedComposer = create<{ item: string | null }>(() => ({ item: null }));
 
 export function focusComposer(item: string): void {
-  goToItem(item, isNarrowNow() ? { pane: undefined } : {});
+  goToItem(item, uncovered());
   useWantedComposer.setState({ item });
 }
 

@@ -4,6 +4,7 @@ import {
   Columns3,
   CornerDownRight,
   Download,
+  FolderCode,
   Gauge,
   Languages,
   MessageSquare,
@@ -22,6 +23,7 @@ import {
 } from "lucide-react";
 import { refreshEverything } from "../api/cache";
 import { useChange } from "../api/change";
+import type { Place } from "../api/generated";
 import { useItem } from "../api/queries";
 import { useBoard } from "../board/view";
 import { complain } from "../components/feedback";
@@ -33,7 +35,9 @@ import { SETTINGS_ICONS } from "../settings/SettingsDialog";
 import { useLayout } from "../shell/layout";
 import { openOverlay, SETTINGS_TABS } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
-import { go, goToItem, INFO_TABS, showsPane, useRoute } from "../shell/route";
+import { BENCH_TABS, go, goToItem, INFO_TABS, showsPane, uncovered, useRoute } from "../shell/route";
+import { closeWorkbench, openWorkbench } from "../workbench/route";
+import { BENCH_ICONS } from "../workbench/Workbench";
 import type { Shortcut } from "./shortcuts";
 
 export interface Command extends Shortcut {
@@ -91,7 +95,7 @@ function useItemCommands(): Command[] {
   const { data: item } = useItem(id);
   if (route.page !== "item" || !item) return [];
   const hasPane = showsPane(route, isNarrow);
-  const uncovered = isNarrow ? { pane: undefined } : {};
+  const place: Place = { type: "item", item: id, action: route.bench?.action };
   const offered = item.need?.ways.map(({ type }) => type) ?? [];
   const changes = (["start", "resume", "stop"] as const).filter(
     (type) => !isDisabled && (type === "stop" ? item.busy : offered.includes(type)),
@@ -119,7 +123,19 @@ function useItemCommands(): Command[] {
       name: t.palette.goTo(t.item.tab[tab]),
       icon: ArrowRight,
       key: String(place + 1),
-      run: () => goToItem(id, { tab, ...uncovered }),
+      run: () => goToItem(id, { tab, ...uncovered() }),
+    })),
+    {
+      name: route.bench ? t.workbench.close : t.workbench.open,
+      icon: FolderCode,
+      key: "e",
+      run: () => (route.bench ? closeWorkbench : openWorkbench)(place),
+    },
+    ...BENCH_TABS.map((tab, order) => ({
+      name: t.workbench.openTab(t.workbench.tab[tab]),
+      icon: BENCH_ICONS[tab],
+      key: String(INFO_TABS.length + order + 1),
+      run: () => openWorkbench(place, tab),
     })),
     item.lane === "closed" ? followUp : extend,
     { name: t.talk.exportAll, icon: Download, isRare: true, run: () => exportConversation(item) },

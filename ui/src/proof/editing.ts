@@ -1,7 +1,6 @@
 import type { CriterionView, ItemView } from "../api/generated";
 import { createDrafts } from "../components/drafts";
-import { goToItem } from "../shell/route";
-import { isNarrowNow } from "../shell/layout";
+import { goToItem, uncovered } from "../shell/route";
 
 /** A criterion's number, a new criterion, or whichever has a check that could not start. */
 type Subject = number | "new" | "unstarted";
@@ -19,7 +18,7 @@ export const checkDrafts = createDrafts<CheckDraft>({ subject: null, command: nu
 export function beginCheck(item: string, subject: Subject): void {
   const held = checkDrafts.read(item);
   checkDrafts.edit(item, { subject, command: held.subject === subject ? held.command : null, takesFocus: true });
-  goToItem(item, { tab: "goals", ...(isNarrowNow() && { pane: undefined }) });
+  goToItem(item, { tab: "goals", ...uncovered() });
 }
 
 /** A done item takes new checks too. */

@@ -10,10 +10,23 @@ interface Preferences {
   isRail: boolean;
   /** In pixels. `null` until the user moves the divider. */
   paneWidth: number | null;
+  benchWidth: number | null;
+  /** The Workbench fills the window even where it would fit beside the work. */
+  isBenchWide: boolean;
 }
 
 export const usePreferences = create<Preferences>()(
-  persist((): Preferences => ({ theme: "system", language: "system", isRail: false, paneWidth: null }), {
-    name: "preferences",
-  }),
+  persist(
+    (): Preferences => ({
+      theme: "system",
+      language: "system",
+      isRail: false,
+      paneWidth: null,
+      benchWidth: null,
+      isBenchWide: false,
+    }),
+    {
+      name: "preferences",
+    },
+  ),
 );

@@ -1,7 +1,19 @@
 import { useMemo, useSyncExternalStore } from "react";
+import { layoutNow } from "./layout";
 
 export const INFO_TABS = ["requirement", "progress", "outputs", "goals", "changes", "usage"] as const;
 export type InfoTab = (typeof INFO_TABS)[number];
+
+export const BENCH_TABS = ["files", "git", "terminal"] as const;
+export type BenchTab = (typeof BENCH_TABS)[number];
+
+export interface BenchRoute {
+  tab: BenchTab;
+  /** The Action whose worktree is open. Left out, the item's folder is. */
+  action?: number;
+  file?: string;
+  line?: number;
+}
 
 export interface ItemRoute {
   page: "item";
@@ -9,9 +21,21 @@ export interface ItemRoute {
   tab?: InfoTab;
   /** An Action's number, the list of Actions, or closed. Left out, the list shows where there is room. */
   pane?: number | "open" | "closed";
+  /** The Workbench, which while it is open takes the pane's place. */
+  bench?: BenchRoute;
 }
 
 export type Route = { page: "board" } | { page: "welcome" } | ItemRoute;
+
+function numberOf(text: string | null): number | undefined {
+  return text && /^\d{1,9}$/.test(text) ? Number(text) : undefined;
+}
+
+function parseBench(params: URLSearchParams): BenchRoute | undefined {
+  const tab = BENCH_TABS.find((tab) => tab === params.get("bench"));
+  const file = params.get("file") ?? undefined;
+  return tab && { tab, action: numberOf(params.get("worktree")), file, line: numberOf(params.get("line")) };
+}
 
 function parse(hash: string): Route {
   const [path = "", query] = hash.split("?");
@@ -23,31 +47,53 @@ function parse(hash: string): Route {
     page: "item",
     id,
     tab: INFO_TABS.find((tab) => tab === params.get("tab")),
-    pane: pane === "open" || pane === "closed" ? pane : /^\d+$/.test(pane) ? Number(pane) : undefined,
+    pane: pane === "open" || pane === "closed" ? pane : numberOf(pane),
+    bench: parseBench(params),
   };
 }
 
 export function href(route: Route): string {
   if (route.page !== "item") return route.page === "welcome" ? "#/welcome" : "#/";
   const params = new URLSearchParams();
-  if (route.tab) params.set("tab", route.tab);
-  if (route.pane !== undefined) params.set("actions", String(route.pane));
+  const { tab, pane, bench } = route;
+  const parts = {
+    tab,
+    actions: pane,
+    bench: bench?.tab,
+    worktree: bench?.action,
+    file: bench?.file,
+    line: bench?.line,
+  };
+  for (const [name, value] of Object.entries(parts)) if (value !== undefined) params.set(name, String(value));
   const query = params.toString();
   return `#/item/${route.id}${query && `?${query}`}`;
 }
 
-export function showsPane({ pane }: ItemRoute, isNarrow: boolean): boolean {
-  return pane === undefined ? !isNarrow : pane !== "closed";
+export function showsPane({ pane, bench }: ItemRoute, isNarrow: boolean): boolean {
+  return !bench && (pane === undefined ? !isNarrow : pane !== "closed");
+}
+
+export function currentRoute(): Route {
+  return parse(location.hash);
+}
+
+type View = Pick<ItemRoute, "tab" | "pane" | "bench">;
+
+/** Closes whatever would cover an item's tabs and conversation. */
+export function uncovered(): View {
+  const { isNarrow, doesBenchFill } = layoutNow();
+  return isNarrow ? { pane: undefined } : doesBenchFill ? { bench: undefined } : {};
 }
 
 export function go(route: Route): void {
   location.hash = href(route);
 }
 
-/** Opens an item. If it is open already, what `view` leaves out stays as it is. */
-export function goToItem(id: string, view: Pick<ItemRoute, "tab" | "pane"> = {}): void {
-  const now = parse(location.hash);
-  go({ ...(now.page === "item" && now.id === id ? now : { page: "item", id }), ...view });
+/** Opens an item. If it is open already, what `view` leaves out stays as it is, but a pane closes the Workbench. */
+export function goToItem(id: string, view: View = {}): void {
+  const now = currentRoute();
+  const kept: ItemRoute = now.page === "item" && now.id === id ? now : { page: "item", id };
+  go({ ...kept, ...("pane" in view && { bench: undefined }), ...view });
 }
 
 function watch(notify: () => void): () => void {

@@ -13,6 +13,7 @@ use store::Journal;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
+use crate::workbench;
 
 pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Failure> {
     let agent = &agent;
@@ -64,6 +65,8 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         }
         Request::SubAgents { item, action } => reading::sub_agents(agent, &item, action).await,
         Request::Attachment { item, id } => reading::attachment(agent, &item, &id).await,
+
+        Request::Workbench { place } => workbench::describe(agent, &place).await,
 
         Request::Settings => settings::show(agent).await,
         Request::Configure { settings } => settings::configure(agent, &settings).await,

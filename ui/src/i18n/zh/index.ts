@@ -4,5 +4,6 @@ import { general } from "./general";
 import { items } from "./items";
 import { proof } from "./proof";
 import { settings } from "./settings";
+import { workbench } from "./workbench";
 
-export const zh: Catalogue = { ...general, ...items, ...create, ...proof, ...settings };
+export const zh: Catalogue = { ...general, ...items, ...create, ...proof, ...settings, ...workbench };

@@ -1,0 +1,63 @@
+//! The Workbench: finds the folder of a place, for Files, Git and Terminal.
+
+use api::workbench::{GitPresence, Place, Workbench};
+use api::{Error, ErrorCode, Response};
+use host::Workspace;
+use host::git::Layout;
+use work::Item;
+use work::changes::{Fate, Worktree};
+
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::handlers::find;
+
+pub async fn open(agent: &Agent, place: &Place) -> Result<Workspace, Failure> {
+    let Place::Item { item, action } = place;
+    folder_of(&*agent.item(&find(agent, item).await?).await?, *action)
+}
+
+pub async fn describe(agent: &Agent, place: &Place) -> Result<Response, Failure> {
+    let Place::Item { item, action } = place;
+    let item = agent.item(&find(agent, item).await?).await?;
+    let (workspace, users) = (folder_of(&item, *action)?, std::path::Path::new(&item.contract.workspace));
+    let present = item.actions.iter().filter(|action| action.worktree.as_ref().is_some_and(|tree| !tree.removed));
+    Ok(Response::Workbench(Workbench {
+        folder: workspace.root().to_string_lossy().into(),
+        label: users.file_name().unwrap_or(users.as_os_str()).to_string_lossy().into(),
+        is_worktree: action.is_some() || item.apart().is_some(),
+        git: git_presence(&workspace),
+        worktrees: present.map(|action| action.number).collect(),
+    }))
+}
+
+pub fn git_presence(workspace: &Workspace) -> GitPresence {
+    match Layout::around(workspace.root(), &[]) {
+        Some(layout) if layout.top == workspace.root() => GitPresence::Root,
+        Some(layout) => GitPresence::Subfolder { root: layout.top.to_string_lossy().into() },
+        None => GitPresence::NoRepository,
+    }
+}
+
+fn folder_of(item: &Item, action: Option<u32>) -> Result<Workspace, Failure> {
+    match (action, item.apart()) {
+        (Some(number), _) => match &item.action(number)?.worktree {
+            Some(tree) => worktree(tree, &format!("The worktree of Action {number}")),
+            None => Err(Failure::refused(format!("Action {number} has no worktree. Open the item's folder instead."))),
+        },
+        (None, Some(tree)) => worktree(tree, "The item's worktree"),
+        // Or what the user took for an edit of the item's work would land in their own folder.
+        (None, None) if item.contract.isolation.is_some() && item.worktree.is_none() => {
+            Err(Failure::refused("The item works in a worktree of its own, which is made when its work begins."))
+        }
+        (None, None) => Ok(Workspace::open(item.contract.workspace.as_ref())?),
+    }
+}
+
+fn worktree(tree: &Worktree, name: &str) -> Result<Workspace, Failure> {
+    let why = match (Workspace::open(tree.folder.as_ref()), &tree.fate) {
+        (Ok(workspace), _) if !tree.removed => return Ok(workspace),
+        (_, Fate::Merged { .. }) => "was merged and then removed. Its changes are in the item's folder",
+        _ => "is gone. The item's changes still show what it last held",
+    };
+    Err(Error::new(ErrorCode::Workspace, format!("{name} {why}.")).into())
+}
