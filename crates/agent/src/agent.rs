@@ -29,6 +29,9 @@ pub struct Agent {
     pub items: Items,
     pub supervisor: Supervisor,
     pub queue: Queue,
+    pub git: crate::workbench::git::Turns,
+    pub files: crate::workbench::files::Files,
+    pub terminals: crate::workbench::terminal::Terminals,
     pub mcp: tools::mcp::Pool,
     /// Held while worktrees are removed.
     pub tidying: tokio::sync::Mutex<()>,
@@ -57,6 +60,9 @@ impl Agent {
             items: Items::default(),
             supervisor: Supervisor::default(),
             queue: Queue::default(),
+            git: Default::default(),
+            files: Default::default(),
+            terminals: Default::default(),
             daily_total: tokio::sync::Mutex::default(),
             saving: tokio::sync::Mutex::default(),
             news: broadcast::Sender::new(UNSENT_NEWS),
@@ -87,6 +93,7 @@ impl Agent {
         if self.kind != HostKind::None {
             socket::remove(&self.home);
             self.supervisor.drain().await;
+            crate::workbench::terminal::close_all(self).await;
             self.mcp.close().await;
             if recovery::after_a_stop(self, None).await {
                 drop(std::fs::remove_file(self.home.at_work()));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use api::{Error, ErrorCode};
 
-const VARIABLE: &str = "WORKCENTER_HOME";
+pub(crate) const VARIABLE: &str = "WORKCENTER_HOME";
 
 #[derive(Debug, Clone)]
 pub struct Home {

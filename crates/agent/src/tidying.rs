@@ -29,7 +29,8 @@ async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
     let (item, config) = (agent.item(id).await?, agent.config()?);
     let checkpoints = Checkpoints::open(&agent.home, &item.contract.workspace).await?;
     for (action, known) in changes::spent(&item) {
-        if action.is_some_and(|action| agent.supervisor.is_on(id, action)) {
+        let is_in_use = agent.terminals.is_in(known.folder.as_ref());
+        if is_in_use || action.is_some_and(|action| agent.supervisor.is_on(id, action)) {
             continue;
         }
         let fact = match reason_to_keep(agent, &checkpoints, &item, action, known).await? {

@@ -7,6 +7,7 @@ use work::status::{Lane, Status};
 use work::{Access, Isolation, LimitChanges, NewCriterion, Target};
 
 use crate::workbench::Place;
+use crate::workbench::review::ReviewComment;
 use crate::{Connection, ModelChoice, Secret, Setting};
 
 /// Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
@@ -70,6 +71,15 @@ pub enum Request {
 
     /// Answered with `workbench`.
     Workbench { place: Place },
+    /// Only at a repository's root. Each operation names its answer.
+    Git { place: Place, op: crate::workbench::git::GitOp },
+    /// Sends comments on the item's diff to its Coordinator as one message, after the `note`. If the item is closed,
+    /// that is the goal of a new follow-up item. Answered with `item`: the one that has the message.
+    Review { request_id: String, item: String, comments: Vec<ReviewComment>, note: Option<String> },
+    /// Each operation says what it is answered with.
+    Files { place: Place, op: crate::workbench::files::FilesOp },
+    /// Each operation says what it is answered with.
+    Terminal { op: crate::workbench::terminal::TerminalOp },
 
     /// Answered with `settings`.
     Settings,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::{Event, Message, Time};
 
+use crate::workbench::git;
 use crate::{
     Diff, Error, ErrorCode, Folder, ItemSummary, ItemView, ModelChoice, Receipt, Settings, Step, SubAgent, TestReport,
     Upload, Written,
@@ -48,6 +49,22 @@ responses! {
     Folder(Folder),
     SubAgents(Vec<SubAgent>),
     Workbench(crate::workbench::Workbench),
+    GitStatus(Box<git::GitStatus>),
+    GitDiff(git::GitDiff),
+    GitLog(git::GitLog),
+    GitCommit(git::GitCommit),
+    GitBranches(git::GitBranches),
+    GitSetup(git::GitSetup),
+    GitOutcome(git::GitOutcome),
+    FileListing(crate::workbench::files::FileListing),
+    FileContent(crate::workbench::files::FileContent),
+    FileSaved(crate::workbench::files::FileSaved),
+    FoundFiles(crate::workbench::files::FoundFiles),
+    FoundLines(crate::workbench::files::FoundLines),
+    FileNews(crate::workbench::files::FileNews),
+    Terminal(crate::workbench::terminal::TerminalView),
+    Terminals(Vec<crate::workbench::terminal::TerminalView>),
+    TerminalOutput(crate::workbench::terminal::TerminalOutput),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

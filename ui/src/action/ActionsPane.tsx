@@ -1,4 +1,4 @@
-import { ArrowLeft, X } from "lucide-react";
+import { ArrowLeft, FolderCode, X } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
 import type { ItemView } from "../api/generated";
 import { IconButton } from "../components/Button";
@@ -6,6 +6,7 @@ import { catchFocus } from "../components/focus";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { goToItem } from "../shell/route";
+import { openWorkbench } from "../workbench/route";
 import { ActionDetail } from "./ActionDetail";
 import { ActionRow } from "./ActionRow";
 
@@ -42,7 +43,16 @@ export function ActionsPane({ item, number, width }: Props): ReactNode {
             {t.status[action.status]}
           </span>
         )}
-        <IconButton label={t.action.hide} icon={X} onPress={() => goToItem(item.id, { pane: "closed" })} />
+        <div className="pane-buttons">
+          {action?.worktree?.removed === false && (
+            <IconButton
+              label={t.workbench.openWorktree}
+              icon={FolderCode}
+              onPress={() => openWorkbench({ type: "item", item: item.id, action: action.number })}
+            />
+          )}
+          <IconButton label={t.action.hide} icon={X} onPress={() => goToItem(item.id, { pane: "closed" })} />
+        </div>
       </div>
       {action && <ActionDetail key={action.number} item={item} action={action} />}
       {!action && (number !== null || item.actions.length === 0) && (

@@ -169,7 +169,7 @@ mixed: boolean, };
 
 export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
 
-export type ErrorCode = "invalid" | "workspace" | "not_found" | "stale" | "closed" | "refused" | "settings" | "keychain" | "provider" | "storage" | "disconnected" | "internal";
+export type ErrorCode = "invalid" | "workspace" | "not_found" | "stale" | "closed" | "refused" | "settings" | "untrusted" | "keychain" | "provider" | "storage" | "disconnected" | "internal";
 
 export type Event = { "type": "created" } | { "type": "status", status: Status, } | { "type": "halted", reason: string, } | { "type": "parked", until: string, reason: string, } | { "type": "extended", limits: Limits, } | { "type": "target", target: Target, } | { "type": "access", access: Access, } | { "type": "check_set", criterion: number, command: string, } | { "type": "isolated", action: number | null, } | { "type": "integrated", action: number, sources: Array<number>, } | { "type": "dropped", action: number, } | { "type": "undone", action: number | null, redo: boolean, } | { "type": "applied" } | { "type": "reworded", revision: number, } | { "type": "decided", decision: string, } | { "type": "coordinator_failed", reason: string, } | { "type": "action", action: number, status: ActionStatus, } | { "type": "run", action: number, run: number, status: RunStatus, } | { "type": "claim_refused", action: number, run: number, } | { "type": "baseline", criterion: number, passed: boolean, } | { "type": "evidence", criterion: number, ground: Ground, } | { "type": "charged", action: number | null, reserved: number, charge: Charge, };
 
@@ -185,11 +185,66 @@ export type Fate = { "type": "apart" } | { "type": "merged", by: number | null, 
 
 export type FaultKind = "key" | "billing" | "settings" | "vp" | "network" | "rate_limit" | "outage" | "provider" | "workspace" | "check" | "git" | "storage" | "chain" | "internal";
 
+export type FileBody = { "type": "text", text: string, digest: string, lineEnds: LineEnds, bom: boolean, readOnly: ReadOnly | null, } | { "type": "media", mime: string, base64: string, } | { "type": "binary", mime: string | null, };
+
 export type FileChange = { path: string, kind: ChangeKind, added: number, removed: number,
 /**
  * Its lines were not counted: it is binary or very large.
  */
 binary: boolean, };
+
+export type FileContent = {
+/**
+ * In bytes.
+ */
+size: number, body: FileBody, };
+
+export type FileEntry = { name: string,
+/**
+ * Of a link, that of its target.
+ */
+kind: FileKind, link: boolean, };
+
+export type FileKind = "folder" | "file" | "outside" | "other";
+
+export type FileListing = {
+/**
+ * At most 5,000, folders first.
+ */
+entries: Array<FileEntry>, total: number, };
+
+export type FileNews = {
+/**
+ * It also moves when another file in one of the folders is written.
+ */
+cursor: number,
+/**
+ * Those of the paths that may have changed: a file's content, or a folder's entries.
+ */
+changed: Array<string>,
+/**
+ * Why changes cannot be seen as they happen. All paths are then named every few seconds.
+ */
+unwatched: string | null, };
+
+export type FileSaved = {
+/**
+ * The `base` of the next save.
+ */
+digest: string,
+/**
+ * The Action that is writing in this folder. The edit counts among its changes.
+ */
+atWork: number | null, };
+
+/**
+ * A path starts at the place's folder, which itself is the empty path. One that leads out is refused.
+ */
+export type FilesOp = { "type": "list", path: string, } | { "type": "read", path: string, } | { "type": "save", path: string, text: string, base?: string, } | { "type": "create", path: string, folder?: boolean, } | { "type": "rename", path: string, to: string, } | { "type": "trash", path: string, } | { "type": "find", query: string, reuse?: boolean, } | { "type": "search", pattern: string, regex?: boolean, matchCase?: boolean, wholeWord?: boolean,
+/**
+ * Only the files that it matches or, after `!`, only the others.
+ */
+glob?: string, } | { "type": "watch", watch: string, paths: Array<string>, cursor?: number, } | { "type": "openInEditor", path: string, line?: number, };
 
 /**
  * What was seen of one criterion.
@@ -219,10 +274,205 @@ mcpServers: Array<McpServer>, warnings: Array<string>, };
  */
 export type Footprint = { canUndo: boolean, canRedo: boolean, };
 
+export type FoundFiles = {
+/**
+ * At most 50, the best first.
+ */
+paths: Array<string>,
+/**
+ * How many match.
+ */
+total: number,
+/**
+ * Only the first 500,000 files were looked at.
+ */
+truncated: boolean, };
+
+/**
+ * A line, around its first match. Long parts are cut.
+ */
+export type FoundLine = { path: string, line: number, before: string, matched: string, after: string, };
+
+export type FoundLines = {
+/**
+ * At most 2,000, in order of path.
+ */
+lines: Array<FoundLine>,
+/**
+ * The search ended early, so there may be more.
+ */
+truncated: boolean,
+/**
+ * How many files could not be read to their end.
+ */
+unread: number, };
+
+export type GitBranch = {
+/**
+ * That of a remote branch begins with its remote.
+ */
+name: string, remote: boolean, current: boolean, upstream: string | null, };
+
+export type GitBranches = {
+/**
+ * Local ones first, each kind by its latest commit. At most 5,000.
+ */
+branches: Array<GitBranch>, remotes: Array<string>, };
+
+export type GitChange = {
+/**
+ * That of an untracked repository inside this one ends in a slash.
+ */
+path: string,
+/**
+ * What a renamed file was called.
+ */
+from: string | null, mark: GitMark, };
+
+export type GitChanges = {
+/**
+ * At most 5,000.
+ */
+files: Array<GitChange>, count: number, };
+
+export type GitCommit = {
+/**
+ * The message after its subject.
+ */
+body: string, changes: GitChanges, id: string, subject: string, author: string, at: string,
+/**
+ * The branches and tags that point at it.
+ */
+refs: Array<string>, };
+
+export type GitDiff = {
+/**
+ * In Git's format, to be read: bytes that are not UTF-8 are replaced.
+ */
+patch: string,
+/**
+ * The id of each hunk, in order. There are none where the file can only be taken whole.
+ */
+hunks: Array<string>, truncated: boolean, };
+
+/**
+ * What a discard, a `resolve` or an `abort` overwrote.
+ */
+export type GitDiscard = { id: string, at: string, paths: Paths, };
+
+export type GitLog = { commits: Array<GitLogEntry>,
+/**
+ * There are older ones.
+ */
+more: boolean, };
+
+export type GitLogEntry = { id: string, subject: string, author: string, at: string,
+/**
+ * The branches and tags that point at it.
+ */
+refs: Array<string>, };
+
+export type GitMark = "added" | "changed" | "deleted" | "renamed" | "untracked" | "conflicted";
+
+/**
+ * A path starts at the repository's root, and is never a pattern. Where `paths` is left out, all files are meant; a
+ * folder stands for the files in it. Each operation is answered with `gitOutcome`, unless it says otherwise.
+ *
+ * Hooks run in the item's sandbox, and `git` with them, unless `unconfined` is set.
+ */
+export type GitOp = { "type": "status" } | { "type": "diff", path: string, staged?: boolean, commit?: string, } | { "type": "log", skip?: number, limit?: number, } | { "type": "show", commit: string, } | { "type": "branches" } | { "type": "setup" } | { "type": "trust", digest: string, } | { "type": "stage", paths?: Array<string>, hunk?: string, } | { "type": "unstage", paths?: Array<string>, hunk?: string, } | { "type": "discard", paths?: Array<string>, hunk?: string, } | { "type": "restore", discard: string, } | { "type": "commit", message: string, unconfined?: boolean, } | { "type": "switch", branch: string, create?: boolean, unconfined?: boolean, } | { "type": "fetch" } | { "type": "pull", rebase?: boolean, unconfined?: boolean, } | { "type": "push", remote?: string, unconfined?: boolean, } | { "type": "resolve", path: string, side: GitSide, } | { "type": "continue", unconfined?: boolean, } | { "type": "abort" } | { "type": "stop" };
+
+export type GitOperation = "merge" | "rebase" | "cherryPick" | "revert" | "am";
+
+/**
+ * A command that Git or a hook turned down is an answer too, since its output is what the user needs.
+ */
+export type GitOutcome = { succeeded: boolean,
+/**
+ * What Git and its hooks printed.
+ */
+output: string,
+/**
+ * It ran in the item's sandbox, which may be why it failed.
+ */
+confined: boolean,
+/**
+ * What `restore` takes to bring back what was overwritten.
+ */
+discard: string | null,
+/**
+ * Files that were left as they are: repositories inside this one, and what no checkpoint can hold.
+ */
+left: Paths,
+/**
+ * Files that `restore` left with conflict markers, because the same lines have changed since.
+ */
+conflicts: Paths, };
+
 /**
  * Git is offered only at a repository's root, so that nothing outside the folder is staged or committed unseen.
  */
 export type GitPresence = { "type": "root" } | { "type": "subfolder", root: string, } | { "type": "noRepository" };
+
+/**
+ * What can make `git` run a program.
+ */
+export type GitSetup = { digest: string,
+/**
+ * The latest changed first.
+ */
+files: Array<GitSetupFile>, };
+
+export type GitSetupFile = { path: string, at: string,
+/**
+ * `null` if it is no text, or holds more than 64 KiB.
+ */
+text: string | null, };
+
+/**
+ * As Git names them: in a rebase, `ours` is the branch that the user's commits are put onto.
+ */
+export type GitSide = "ours" | "theirs";
+
+export type GitStatus = {
+/**
+ * `null` on a detached head.
+ */
+branch: string | null,
+/**
+ * `null` before the first commit.
+ */
+commit: string | null, upstream: GitUpstream | null,
+/**
+ * Begun and not finished.
+ */
+operation: GitOperation | null, conflicts: GitChanges, staged: GitChanges,
+/**
+ * With the untracked files.
+ */
+unstaged: GitChanges,
+/**
+ * Newest first.
+ */
+discards: Array<GitDiscard>,
+/**
+ * An earlier request is still changing the repository.
+ */
+busy: boolean, };
+
+export type GitUpstream = {
+/**
+ * Such as `origin/main`.
+ */
+name: string,
+/**
+ * In commits, as of the last fetch.
+ */
+ahead: number, behind: number,
+/**
+ * The remote does not have that branch.
+ */
+gone: boolean, };
 
 export type Ground = { "type": "check" } & Check | { "type": "judgement" } & Judgement;
 
@@ -232,7 +482,11 @@ export type Isolation = {
 /**
  * A Git ref to start from, in place of the workspace as it is.
  */
-base?: string, };
+base?: string,
+/**
+ * For a follow-up of an item whose work is not applied: start from that work instead, and apply both as one.
+ */
+carry?: boolean, };
 
 export type ItemSummary = { id: string, title: string, status: Status, lane: Lane,
 /**
@@ -368,6 +622,8 @@ attempts: number,
  * Of the Coordinator.
  */
 failures: number, };
+
+export type LineEnds = "lf" | "crlf" | "cr" | "mixed";
 
 /**
  * An earlier item whose result this one is given.
@@ -523,6 +779,8 @@ export type Provider = { name: string,
  */
 protocol: Protocol | null, baseUrl: string, key: KeySource, };
 
+export type ReadOnly = "too_large" | "not_utf8" | "permission";
+
 export type Receipt = { id: string, title: string, goal: string,
 /**
  * The goal as it was first written.
@@ -549,9 +807,31 @@ markdown: string, };
  * Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
  * again changes nothing, and is answered with the item as it now is.
  */
-export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "workbench", place: Place, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
+export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "workbench", place: Place, } | { "type": "git", place: Place, op: GitOp, } | { "type": "review", requestId: string, item: string, comments: Array<ReviewComment>, note?: string, } | { "type": "files", place: Place, op: FilesOp, } | { "type": "terminal", op: TerminalOp, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
 
-export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "workbench", "value": Workbench };
+export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "workbench", "value": Workbench } | { "type": "gitStatus", "value": GitStatus } | { "type": "gitDiff", "value": GitDiff } | { "type": "gitLog", "value": GitLog } | { "type": "gitCommit", "value": GitCommit } | { "type": "gitBranches", "value": GitBranches } | { "type": "gitSetup", "value": GitSetup } | { "type": "gitOutcome", "value": GitOutcome } | { "type": "fileListing", "value": FileListing } | { "type": "fileContent", "value": FileContent } | { "type": "fileSaved", "value": FileSaved } | { "type": "foundFiles", "value": FoundFiles } | { "type": "foundLines", "value": FoundLines } | { "type": "fileNews", "value": FileNews } | { "type": "terminal", "value": TerminalView } | { "type": "terminals", "value": Array<TerminalView> } | { "type": "terminalOutput", "value": TerminalOutput };
+
+export type ReviewComment = { path: string,
+/**
+ * From 1.
+ */
+line: number,
+/**
+ * The last line of a range.
+ */
+endLine?: number,
+/**
+ * The lines are those of the file before the change.
+ */
+before?: boolean,
+/**
+ * It is about the diff of this Action, and not that of the item.
+ */
+action?: number,
+/**
+ * The lines as the user saw them. Left out, they are taken from the diff.
+ */
+code?: string, text: string, };
 
 export type Run = {
 /**
@@ -730,6 +1010,49 @@ export type Suggestion = { command: string,
 source: string, };
 
 export type Target = "response" | "workspace_files" | "ask";
+
+export type TerminalOp = { "type": "list", place?: Place, } | { "type": "open", place: Place, columns: number, rows: number, } | { "type": "read", id: string, cursor?: number, follow?: boolean, } | { "type": "write", id: string, base64: string, } | { "type": "resize", id: string, columns: number, rows: number, } | { "type": "close", id: string, };
+
+export type TerminalOutput = { pieces: Array<TerminalPiece>,
+/**
+ * For the next request. It counts all bytes since the terminal was opened.
+ */
+cursor: number,
+/**
+ * This does not go on from the cursor that was given, and belongs on an empty screen.
+ */
+restart: boolean,
+/**
+ * This is old, and no program still waits for an answer to the queries in it.
+ */
+replay: boolean,
+/**
+ * Set once no more output will come.
+ */
+exitCode: number | null, };
+
+/**
+ * Bytes as the programs wrote them, with the size that the screen had.
+ */
+export type TerminalPiece = { base64: string, columns: number, rows: number, };
+
+export type TerminalView = { id: string, place: Place,
+/**
+ * From 1, among the open terminals of its place.
+ */
+number: number,
+/**
+ * Where it started. The place's folder may be another by now.
+ */
+folder: string, shell: string,
+/**
+ * A program other than the shell is in front.
+ */
+busy: boolean,
+/**
+ * Set once the shell has ended. Its output can be read until the terminal is closed.
+ */
+exitCode: number | null, };
 
 export type TestReport = { millis: number,
 /**

@@ -1,5 +1,5 @@
 import { Files as FilesIcon, GitBranch, Maximize2, Minimize2, SquareTerminal, X } from "lucide-react";
-import { Suspense, useEffect, useMemo, useRef, type ComponentType, type ReactNode } from "react";
+import { lazy, Suspense, useEffect, useMemo, useRef, type ComponentType, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { refresh } from "../api/cache";
 import type { ItemView, Place, Workbench as Bench } from "../api/generated";
@@ -16,9 +16,9 @@ import { closeWorkbench, keyOfPlace, openWorkbench } from "./route";
 
 /** Each is loaded when it is first shown, since their libraries are heavy. */
 const PARTS: Partial<Record<BenchTab, ComponentType<{ place: Place }>>> = {
-  // files: lazy(async () => ({ default: (await import("./files/Files")).Files })),
-  // git: lazy(async () => ({ default: (await import("./git/Git")).Git })),
-  // terminal: lazy(async () => ({ default: (await import("./terminal/Terminal")).Terminal })),
+  files: lazy(async () => ({ default: (await import("./files/Files")).Files })),
+  git: lazy(async () => ({ default: (await import("./git/Git")).Git })),
+  terminal: lazy(async () => ({ default: (await import("./terminal/Terminal")).Terminal })),
 };
 
 export const BENCH_ICONS = { files: FilesIcon, git: GitBranch, terminal: SquareTerminal };
@@ -34,7 +34,7 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
   const place = useMemo((): Place => ({ type: "item", item: item.id, action }), [item.id, action]);
   const query = usePlace(place);
   const worktrees = item.actions.filter(({ worktree }) => worktree && !worktree.removed).map(({ number }) => number);
-  const folders = [item.folder, item.worktree?.removed, ...worktrees].join("\n");
+  const folders = [item.folder, item.worktree?.removed, item.worktree?.fate.type, ...worktrees].join("\n");
   const known = useRef(folders);
   useEffect(() => {
     if (known.current !== folders) void refresh(PLACES);
@@ -42,10 +42,12 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
   }, [folders]);
   const bar = useRef<HTMLDivElement>(null);
   useEffect(() => catchFocus(bar.current?.querySelector("[data-selected]") ?? null), []);
-  const way = action !== undefined && query.error && query.error.code !== "disconnected";
+  const fate = item.actions.find(({ number }) => number === action)?.worktree?.fate.type;
+  const toFolder = <Button onPress={() => openWorkbench({ ...place, action: undefined })}>{t.workbench.toFolder}</Button>;
+  const isGone = action !== undefined && query.error && query.error.code !== "disconnected";
   return (
     <section className="workbench" aria-label={t.workbench.name} style={{ width }}>
-      <Tabs selectedKey={tab} onSelectionChange={(id) => openWorkbench(place, id as BenchTab)}>
+      <Tabs keyboardActivation="manual" selectedKey={tab} onSelectionChange={(id) => openWorkbench(place, id as BenchTab)}>
         <div className="bar" ref={bar}>
           <TabList className="tabs" aria-label={t.workbench.name}>
             {BENCH_TABS.map((id) => {
@@ -62,21 +64,21 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
           <WidthButton />
           <IconButton label={t.workbench.close} icon={X} onPress={() => closeWorkbench(place)} />
         </div>
+        {fate && fate !== "apart" && !query.error && (
+          <div className="bench-note above">
+            <Note tone="warning" aside={toFolder}>
+              {t.workbench.spent[fate]}
+            </Note>
+          </div>
+        )}
         {BENCH_TABS.map((id) => (
           <TabPanel key={id} id={id} className="bench-part">
             {query.data && (!query.error || query.error.code === "disconnected") ? (
               <Part key={`${keyOfPlace(place)}/${query.data.folder}`} tab={id} place={place} bench={query.data} />
             ) : (
               <div className="bench-note">
-                {way ? (
-                  <Note
-                    tone="info"
-                    aside={
-                      <Button onPress={() => openWorkbench({ ...place, action: undefined })}>
-                        {t.workbench.toFolder}
-                      </Button>
-                    }
-                  >
+                {isGone ? (
+<Note tone="info" aside={toFolder}>
                     {query.error.message}
                   </Note>
                 ) : (

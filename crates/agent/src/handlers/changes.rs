@@ -207,6 +207,7 @@ pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Respo
             "Some of this item's work is only in a worktree. Apply or copy it first, or discard it.",
         ));
     } else if item.is_closed() {
+        agent.terminals.close_of_item(id).await;
         tidying::remove_all(agent, &item).await?;
     }
     // Whatever comes after it must have its result first.

@@ -4,6 +4,7 @@ mod changes;
 mod files;
 mod providers;
 mod reading;
+mod review;
 mod settings;
 
 use std::sync::Arc;
@@ -67,6 +68,12 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Attachment { item, id } => reading::attachment(agent, &item, &id).await,
 
         Request::Workbench { place } => workbench::describe(agent, &place).await,
+        Request::Git { place, op } => workbench::git::handle(agent, &place, op).await,
+        Request::Review { request_id, item, comments, note } => {
+            changes::once(agent, &request_id, review::send(agent, &request_id, &item, comments, note)).await
+        }
+        Request::Files { place, op } => workbench::files::handle(agent, &place, op).await,
+        Request::Terminal { op } => workbench::terminal::handle(agent, op).await,
 
         Request::Settings => settings::show(agent).await,
         Request::Configure { settings } => settings::configure(agent, &settings).await,

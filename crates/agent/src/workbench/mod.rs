@@ -1,5 +1,9 @@
 //! The Workbench: finds the folder of a place, for Files, Git and Terminal.
 
+pub mod git;
+pub mod files;
+pub mod terminal;
+
 use api::workbench::{GitPresence, Place, Workbench};
 use api::{Error, ErrorCode, Response};
 use host::Workspace;

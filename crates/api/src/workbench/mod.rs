@@ -1,5 +1,10 @@
 //! The Workbench: Files, Git and Terminal in the folder of some work.
 
+pub mod git;
+pub mod review;
+pub mod files;
+pub mod terminal;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -1,10 +1,13 @@
 //! The commands and their options. The comments are the help text.
 
+pub mod browse;
 mod change;
 mod create;
 mod files;
+pub mod git;
 mod read;
 mod settings;
+mod terminal;
 
 use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
@@ -15,6 +18,7 @@ pub use create::{Access, New, Target};
 pub use files::{Diff, Folder, Mcp, Report, Reversal};
 pub use read::{Attachment, List, Log};
 pub use settings::{Config, Endpoint, Key, Provider, Vp};
+pub use terminal::{Terminal, Where};
 
 const EXIT_CODES: &str = "Exit codes: 0 success, 1 error, 2 usage. `run`, `wait` and `demo` end with 0 when the item \
                           is done,\n3 when it needs a person and 4 when it is cancelled. `verify` ends with 1 unless every \
@@ -76,8 +80,20 @@ pub enum Command {
         /// The item's id, or the start of it
         id: String,
     },
+    /// Comment on lines of an item's diff; on a closed item, that starts a follow-up
+    Review(git::Review),
+    /// Stage, commit, pull and push in an item's repository
+    Git(git::Git),
     /// Print an item's receipt: its goal, proof, changed files and usage
     Report(Report),
+    /// Browse, search and edit the files of an item's folder
+    #[command(subcommand)]
+    Files(browse::Files),
+    /// Print the folder that an item's Workbench opens
+    Workbench(Where),
+    /// List, open, type into and close the Workbench's terminals
+    #[command(subcommand)]
+    Terminal(Terminal),
     /// Write to the Coordinator or to an Action
     Reply(Reply),
     /// Start a draft

@@ -1,14 +1,17 @@
 //! One function for each command.
 
 pub mod attachment;
+mod browse;
 pub mod change;
 pub mod create;
 pub mod files;
 pub mod folder;
 pub mod follow;
+mod git;
 mod read;
 mod serve;
 pub mod settings;
+mod shells;
 mod verify;
 
 use agent::Home;
@@ -61,7 +64,12 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
         Command::Undo(reversal) => files::reverse(session, reversal, false).await,
         Command::Redo(reversal) => files::reverse(session, reversal, true).await,
         Command::Apply { id } => files::apply(session, id).await,
+        Command::Review(review) => git::review(session, review).await,
+        Command::Git(wanted) => git::git(session, wanted).await,
         Command::Report(wanted) => files::report(session, wanted, json).await,
+        Command::Files(wanted) => browse::files(session, wanted).await,
+        Command::Workbench(wanted) => shells::workbench(session, wanted).await,
+        Command::Terminal(command) => shells::terminal(session, command).await,
         Command::Reply(reply) => change::reply(session, reply).await,
         Command::Start(subject) => change::make(session, subject, Change::Start).await,
         Command::Stop(subject) => change::make(session, subject, Change::Stop).await,

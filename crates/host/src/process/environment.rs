@@ -32,6 +32,11 @@ const UNATTENDED: [(&str, &str); 13] = [
 ];
 /// These lead back to the user's terminal or to a password dialog.
 const PROMPTING: [&str; 3] = ["GPG_TTY", "SSH_ASKPASS", "SUDO_ASKPASS"];
+const ATTENDED: [(&str, &str); 3] =
+    [("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("TERM_PROGRAM", "workcenter")];
+/// These describe the terminal that the Agent was started in.
+const OF_ANOTHER_TERMINAL: [&str; 9] =
+    ["COLUMNS", "LINES", "COLORFGBG", "GPG_TTY", "STY", "TMUX", "TMUX_PANE", "TERM_PROGRAM_VERSION", "VTE_VERSION"];
 const APPIMAGE: [&str; 4] = ["APPDIR", "APPIMAGE", "ARGV0", "OWD"];
 
 #[derive(Clone)]
@@ -43,6 +48,30 @@ impl Environment {
     /// For commands that a model chose or can influence. A name in `passed` is kept whatever it holds.
     pub async fn for_commands(secrets: &Secrets, withheld: &[String], passed: &[String]) -> Self {
         Self::inherited().with_login_path().await.without_secrets(secrets, withheld, passed).unattended()
+    }
+
+    /// For the user's own shell. `workcenter` is on its PATH, if it lies beside this program.
+    pub async fn for_terminal(secrets: &Secrets, withheld: &[String], passed: &[String]) -> Self {
+        let mut this = Self::inherited().with_login_path().await.without_secrets(secrets, withheld, passed);
+        this.remove(&OF_ANOTHER_TERMINAL);
+        this.edit().extend(ATTENDED.map(|(name, value)| (name.into(), value.into())));
+        if ["LC_ALL", "LC_CTYPE", "LANG"].iter().all(|name| this.get(name).is_none_or(OsStr::is_empty)) {
+            this.edit().insert("LC_CTYPE".into(), if cfg!(target_os = "macos") { "UTF-8" } else { "C.UTF-8" }.into());
+        }
+        let ours = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+        let path = join_paths(this.get("PATH").into_iter().flat_map(split_paths).chain(ours));
+        this.edit().extend(path.map(|path| ("PATH".into(), path)));
+        this
+    }
+
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Into<OsString>) -> Self {
+        self.edit().insert(name.into(), value.into());
+        self
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
+        self.variables.iter()
     }
 
     /// What the Agent was started with, but for what its own packaging added.

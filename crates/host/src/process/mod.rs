@@ -2,6 +2,7 @@
 
 mod capture;
 mod child;
+mod editor;
 mod environment;
 mod family;
 mod key_command;
@@ -10,6 +11,7 @@ mod login;
 mod server;
 mod shell;
 mod table;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +19,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use editor::{EditorError, open_in_editor};
 pub use environment::Environment;
 pub use key_command::read_secret;
 pub use ledger::{descends_from_a_run, end_leftovers};

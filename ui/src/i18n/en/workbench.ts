@@ -13,6 +13,10 @@ export const workbench = {
     worktree: (folder: string) => `Worktree of ${folder}`,
     worktreeOf: (action: number) => `Worktree of Action ${action}`,
     openWorktree: "Open its worktree in the Workbench",
+    spent: {
+      merged: "This worktree has been merged. What you change here no longer reaches the item's folder.",
+      dropped: "This worktree was left out. What you change here does not reach the item's folder.",
+    },
     toFolder: "Open the item's folder",
     subfolder: (root: string) =>
       `This folder is only a part of the repository at ${root}. Git is offered at a repository's root alone, so that nothing outside the folder is committed unseen. You can run git in the Terminal.`,
