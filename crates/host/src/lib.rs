@@ -1,6 +1,7 @@
 //! The machine: confined paths, files, processes, Git, checkpoints and the keychain.
 //! It knows nothing of models or WorkItems.
 
+pub mod browse;
 pub mod checkpoint;
 pub mod files;
 pub mod git;

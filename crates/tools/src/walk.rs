@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use engine::{Abort, ToolError};
 use globset::{GlobBuilder, GlobMatcher};
 use host::Workspace;
-use ignore::{DirEntry, WalkBuilder};
+use ignore::DirEntry;
 
 use crate::text::ABSENT;
 
@@ -55,10 +55,8 @@ impl Walk {
     /// Calls `visit` for each, in order of path, until it returns false. Says how many places could not be read.
     pub fn each(&self, abort: &Abort, mut visit: impl FnMut(&DirEntry) -> bool) -> Result<usize, ToolError> {
         self.workspace.admit(&self.start).map_err(ToolError::new)?;
-        // Inside a repository, the ignore files above its root must not apply. Outside one, .gitignore still should.
-        let in_repository = self.start.ancestors().any(|folder| folder.join(".git").exists());
-        let mut walk = WalkBuilder::new(&self.start);
-        walk.hidden(false).max_depth(self.depth).require_git(in_repository).sort_by_file_name(Ord::cmp);
+        let mut walk = host::browse::walker(&self.start);
+        walk.max_depth(self.depth);
         let is_open = is_open(&self.workspace);
         walk.filter_entry(move |entry| entry.file_name() != ".git" && is_open(entry));
         let mut unreadable = 0;

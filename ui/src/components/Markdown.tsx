@@ -1,5 +1,5 @@
 import { openUrl } from "@tauri-apps/plugin-opener";
-import { memo, type MouseEvent, type ReactNode } from "react";
+import { createContext, memo, use, type MouseEvent, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import highlight from "rehype-highlight";
 import gfm from "remark-gfm";
@@ -10,11 +10,17 @@ import { LongText } from "./LongText";
 /** Past this many characters, parsing would hold the window up. */
 const LONGEST_PARSED = 60_000;
 
-function OutsideLink({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
-  if (!/^(https?|mailto):/i.test(href)) return <span title={href}>{children}</span>;
+/** What opens the file that a link names, if it can be shown. */
+export type OpenerOf = (href: string) => (() => void) | undefined;
+export const LocalLinks = createContext<OpenerOf>(() => undefined);
+
+function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
+  const openerOf = use(LocalLinks);
+  const follow = /^(https?|mailto):/i.test(href) ? () => openUrl(href).catch(complain) : openerOf(href);
+  if (!follow) return <span title={href}>{children}</span>;
   const open = (event: MouseEvent): void => {
     event.preventDefault();
-    if (event.button < 2) openUrl(href).catch(complain);
+    if (event.button < 2) void follow();
   };
   return (
     <a href={href} title={href} onClick={open} onAuxClick={open}>
@@ -23,9 +29,9 @@ function OutsideLink({ href = "", children }: { href?: string; children?: ReactN
   );
 }
 
-function UnloadedImage({ src, alt }: { src?: string; alt?: string }): ReactNode {
+export function UnloadedImage({ src, alt }: { src?: string; alt?: string }): ReactNode {
   const t = useText();
-  return <OutsideLink href={src}>{t.common.image(alt || src || "")}</OutsideLink>;
+  return <Link href={src}>{t.common.image(alt || src || "")}</Link>;
 }
 
 /** A message's headings are not the page's. */
@@ -36,7 +42,7 @@ const Title = ({ children }: { children?: ReactNode }): ReactNode => (
 );
 
 const COMPONENTS: Components = {
-  a: OutsideLink,
+  a: Link,
   img: UnloadedImage,
   p: ({ children }) => <p dir="auto">{children}</p>,
   pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
@@ -48,13 +54,20 @@ let highlighter: ReturnType<typeof highlight> | undefined;
 /** The plugin compiles its grammars anew each time that it is attached, which is at every render. */
 const HIGHLIGHTING = [() => (highlighter ??= highlight())];
 
+interface Props {
+  text: string;
+  /** In the place of those that suit a message. */
+  components?: Components;
+  longest?: number;
+}
+
 /** HTML in the text is shown as it was written. */
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
-  if (text.length > LONGEST_PARSED) return <LongText text={text} look="prose" />;
+export const Markdown = memo(function Markdown({ text, components, longest = LONGEST_PARSED }: Props): ReactNode {
+  if (text.length > longest) return <LongText text={text} look="prose" />;
   return (
     <div className="markdown">
       <ReactMarkdown
-        components={COMPONENTS}
+        components={{ ...COMPONENTS, ...components }}
         remarkPlugins={PLUGINS}
         rehypePlugins={text.includes("```") ? HIGHLIGHTING : undefined}
       >

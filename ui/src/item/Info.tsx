@@ -10,6 +10,7 @@ import { Meter } from "../components/Meter";
 import { useText } from "../i18n";
 import { Goals } from "../proof/Goals";
 import { goToItem, INFO_TABS, type InfoTab } from "../shell/route";
+import { OutputLink } from "../workbench/files/links";
 import { DeliveredResponse } from "./DeliveredResponse";
 import { deliveryOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
@@ -129,9 +130,7 @@ function Outputs({ item }: Props): ReactNode {
           {item.outputs.map(({ path, action }) => (
             <li key={path} className="output-row">
               <FileText />
-              <bdi className="clip code" title={path}>
-                {path}
-              </bdi>
+              <OutputLink item={item.id} path={path} />
               <ActionLink item={item.id} number={action} />
             </li>
           ))}

@@ -8,6 +8,7 @@ import { Unanswered } from "../components/feedback";
 import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { showsPane, type ItemRoute } from "../shell/route";
+import { ItemLinks } from "../workbench/files/links";
 import { useBenchSplit } from "../workbench/width";
 import { Workbench } from "../workbench/Workbench";
 import { Composer } from "./Composer";
@@ -49,8 +50,10 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
             </div>
           )}
           <Notices item={item} route={route} />
-          <Info item={item} tab={route.tab ?? "requirement"} />
-          <Conversation item={item} />
+          <ItemLinks item={item.id} folder={item.folder}>
+            <Info item={item} tab={route.tab ?? "requirement"} />
+            <Conversation item={item} />
+          </ItemLinks>
           <Composer item={item} isShown={!isCovered} />
         </div>
         {hasPane && !isNarrow && <Divider label={t.action.resize} split={pane} />}

@@ -8,8 +8,10 @@ import { copy } from "../components/feedback";
 import { Segments } from "../components/fields";
 import { useText } from "../i18n";
 import { usePreferences } from "../shell/preferences";
-import { Group, Row } from "./parts";
+import { TextControl } from "./controls";
+import { Group, KeyRow, Row } from "./parts";
 import { useTour } from "./tour";
+import { WORDS } from "./values";
 
 /** The only page that works without the Agent. */
 export function General(): ReactNode {
@@ -44,6 +46,18 @@ export function General(): ReactNode {
           </div>
         </Row>
       </Group>
+      {settings && (
+        <Group label={t.workbench.name}>
+          <KeyRow
+            {...t.files.setting}
+            settings={settings}
+            control={TextControl}
+            codec={WORDS}
+            path={["editor", "command"]}
+            hint="code --goto {file}:{line}"
+          />
+        </Group>
+      )}
       <Group label={t.common.app}>
         {settings && <Place label={words.file} path={settings.path} />}
         {status && <Place label={words.home} path={status.home} />}

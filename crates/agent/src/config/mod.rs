@@ -29,6 +29,7 @@ pub struct Config {
     pub work: Work,
     pub commands: Commands,
     pub checkpoints: Checkpoints,
+    pub editor: Editor,
     /// By path.
     workspaces: BTreeMap<String, Workspace>,
     pub web: tools::web::Web,
@@ -90,6 +91,12 @@ pub struct Work {
 pub struct Commands {
     pub pass_env: Vec<String>,
     pub writable: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Editor {
+    pub command: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]

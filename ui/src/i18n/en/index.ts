@@ -1,10 +1,23 @@
 import { create } from "./create";
+import { files } from "./files";
 import { general } from "./general";
+import { git } from "./git";
 import { items } from "./items";
 import { proof } from "./proof";
 import { settings } from "./settings";
+import { terminal } from "./terminal";
 import { workbench } from "./workbench";
 
-export const en = { ...general, ...items, ...create, ...proof, ...settings, ...workbench };
+export const en = {
+  ...general,
+  ...items,
+  ...create,
+  ...proof,
+  ...settings,
+  ...workbench,
+  ...git,
+  ...files,
+  ...terminal,
+};
 
 export type Catalogue = typeof en;

@@ -1,9 +1,22 @@
 import type { Catalogue } from "../en";
 import { create } from "./create";
+import { files } from "./files";
 import { general } from "./general";
+import { git } from "./git";
 import { items } from "./items";
 import { proof } from "./proof";
 import { settings } from "./settings";
+import { terminal } from "./terminal";
 import { workbench } from "./workbench";
 
-export const zh: Catalogue = { ...general, ...items, ...create, ...proof, ...settings, ...workbench };
+export const zh: Catalogue = {
+  ...general,
+  ...items,
+  ...create,
+  ...proof,
+  ...settings,
+  ...workbench,
+  ...git,
+  ...files,
+  ...terminal,
+};

@@ -1,0 +1,106 @@
+import {
+  Copy,
+  Ellipsis,
+  ExternalLink,
+  FilePlus,
+  FolderPlus,
+  ListCollapse,
+  PencilLine,
+  RefreshCw,
+  Search as SearchIcon,
+  TextSearch,
+  Trash2,
+} from "lucide-react";
+import { useMemo, useState, type ReactNode } from "react";
+import { Button, IconButton } from "../../components/Button";
+import { copy } from "../../components/feedback";
+import { CommandMenu, type Command } from "../../components/pickers";
+import { useText } from "../../i18n";
+import { desks } from "./desk";
+import { EntryDialog, type Chore } from "./EntryDialog";
+import { refreshAll, type Marks } from "./live";
+import { folderOf } from "./paths";
+import { openInEditor, type Site } from "./requests";
+import type { EntryRow, Row } from "./rows";
+import { Search } from "./Search";
+import { Tree } from "./Tree";
+
+interface Props {
+  site: Site;
+  rows: Row[] | undefined;
+  marks: Marks;
+  /** The file that shows. */
+  shown: string | null;
+  isSearching: boolean;
+  onSearch: (isSearching: boolean) => void;
+  onFind: () => void;
+}
+
+/** The tree or the search, with their commands. */
+export function Side({ site, rows, marks, shown, isSearching, onSearch, onFind }: Props): ReactNode {
+  const t = useText();
+  const [chore, setChore] = useState<Chore | null>(null);
+  // A row that is chosen stays so until another file shows.
+  const [choice, setChoice] = useState({ shown, path: shown });
+  if (choice.shown !== shown) setChoice({ shown, path: shown ?? choice.path });
+  const choose = (path: string): void => setChoice({ shown, path });
+  const row = useMemo(
+    () => rows?.find((one): one is EntryRow => one.path === choice.path && one.kind !== "note"),
+    [rows, choice.path],
+  );
+  const commandsFor = (row?: EntryRow): Command[] => {
+    const folder = row?.kind === "folder" ? row.path : folderOf(row?.path ?? "");
+    const creating = [
+      { name: t.files.newFile, icon: FilePlus, run: () => setChore({ type: "file", path: folder }) },
+      { name: t.files.newFolder, icon: FolderPlus, run: () => setChore({ type: "folder", path: folder }) },
+    ];
+    if (!row) return creating;
+    const { path } = row;
+    return [
+      ...creating,
+      { name: t.files.rename, icon: PencilLine, run: () => setChore({ type: "rename", path }) },
+      { name: t.files.trash, icon: Trash2, run: () => setChore({ type: "trash", path }) },
+      { name: t.files.copyPath, icon: Copy, run: () => copy(path) },
+      ...(row.kind === "file"
+        ? [{ name: t.files.ownEditor, icon: ExternalLink, run: () => openInEditor(site.place, path) }]
+        : []),
+    ];
+  };
+  const general = [
+    { name: t.files.collapseAll, icon: ListCollapse, run: () => desks.edit(site.folder, { expanded: [] }) },
+    { name: t.board.refresh, icon: RefreshCw, run: () => refreshAll(site) },
+  ];
+  return (
+    <div className="files-side">
+      <div className="files-bar">
+        <Button look="quiet" icon={SearchIcon} onPress={onFind}>
+          <span className="clip">{t.files.find}</span>
+        </Button>
+        <IconButton
+          label={t.files.search}
+          icon={TextSearch}
+          aria-pressed={isSearching}
+          onPress={() => onSearch(!isSearching)}
+        />
+        <CommandMenu
+          label={t.files.commands}
+          icon={Ellipsis}
+          commands={[...commandsFor(isSearching ? undefined : row), ...general]}
+        />
+      </div>
+      {isSearching ? (
+        <Search site={site} onLeave={() => onSearch(false)} />
+      ) : rows?.length ? (
+        <Tree
+          {...{ site, rows, marks, commandsFor, onFind }}
+          chosen={choice.path}
+          onChoose={choose}
+          onChore={setChore}
+        />
+      ) : (
+        <p className="empty late">{rows ? t.files.emptyFolder : t.common.loading}</p>
+      )}
+      {chore && <EntryDialog site={site} chore={chore} onDone={choose} onClose={() => setChore(null)} />}
+    </div>
+  );
+}
