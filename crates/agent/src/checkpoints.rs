@@ -100,8 +100,9 @@ impl Checkpoints {
         std::fs::write(&mark, chrono::Utc::now().to_rfc3339()).map_err(|cause| agent.home.unusable(&cause))?;
         if last.is_some() {
             let items = agent.store.unsettled(workspace).await?;
+            let discarded = crate::workbench::git::discards::checkpoints(&agent.home, workspace);
             let (keep, limits): (Vec<_>, _) =
-                (items.iter().flat_map(work::changes::checkpoints).collect(), config.checkpoints);
+                (items.iter().flat_map(work::changes::checkpoints).chain(discarded).collect(), config.checkpoints);
             self.with(move |all| all.prune(&keep, limits.max_age(), limits.max_bytes())).await??;
         }
         Ok(())

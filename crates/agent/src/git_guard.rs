@@ -2,51 +2,114 @@
 //!
 //! A mark holds the digest from before some commands ran. It is left behind if they changed it, or if the Agent died.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use work::{Fault, FaultKind};
 
 use crate::Home;
+use crate::agent::locked;
 use crate::failure::Failure;
 use crate::site::Site;
 
+/// The marks whose commands are still running. Accepting renews these, so that a further change is noticed too.
+static LIVE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
 /// Dropping it ends the watch.
 pub struct Watch {
-    mark: PathBuf,
-    workspace: PathBuf,
-    before: Option<String>,
+    marks: Vec<Mark>,
+}
+
+struct Mark {
+    file: PathBuf,
+    folder: PathBuf,
+    before: String,
+}
+
+/// The marks of the user's folder, or of one of its worktrees, whose `.git` a Run can point anywhere.
+struct Marks<'a> {
+    directory: PathBuf,
+    prefix: String,
+    folder: &'a Path,
 }
 
 impl Watch {
     pub fn begin(site: &Site) -> Result<Self, Failure> {
-        let (home, workspace) = (&site.agent.home, PathBuf::from(&site.users));
-        let mark = marks(home, &site.users).join(uuid::Uuid::new_v4().simple().to_string());
-        let watch = Self { before: host::git::guarded_digest(&workspace), mark, workspace };
-        watch.leave_mark().map_err(|cause| home.unusable(&cause))?;
+        let (home, mut watch) = (&site.agent.home, Self { marks: Vec::new() });
+        for Marks { directory, prefix, folder } in Marks::around(home, &site.users, site.workspace.root()) {
+            let file = directory.join(format!("{prefix}{}", uuid::Uuid::new_v4().simple()));
+            let mark = Mark { file, folder: folder.into(), before: digest(folder) };
+            locked(&LIVE).insert(mark.file.clone());
+            let left = mark.leave();
+            watch.marks.push(mark);
+            left.map_err(|cause| home.unusable(&cause))?;
+        }
         Ok(watch)
     }
+}
 
-    fn leave_mark(&self) -> std::io::Result<()> {
-        self.mark.parent().map_or(Ok(()), host::files::create_private_dir)?;
-        std::fs::write(&self.mark, self.before.as_deref().unwrap_or_default())
+impl Mark {
+    fn leave(&self) -> std::io::Result<()> {
+        self.file.parent().map_or(Ok(()), host::files::create_private_dir)?;
+        std::fs::write(&self.file, &self.before)
     }
 }
 
-impl Drop for Watch {
+impl Drop for Mark {
     fn drop(&mut self) {
-        let is_unchanged = host::git::guarded_digest(&self.workspace) == self.before;
-        drop(if is_unchanged { std::fs::remove_file(&self.mark) } else { self.leave_mark() });
+        let now = digest(&self.folder);
+        let mut live = locked(&LIVE);
+        live.remove(&self.file);
+        if let Ok(accepted) = std::fs::read_to_string(&self.file) {
+            self.before = accepted;
+        }
+        drop(if now == self.before { std::fs::remove_file(&self.file) } else { self.leave() });
     }
 }
 
-fn marks(home: &Home, workspace: &str) -> PathBuf {
-    home.about(workspace).join("git-watch")
+/// Empty where there is no repository.
+fn digest(folder: &Path) -> String {
+    host::git::guarded_digest(folder).unwrap_or_default()
+}
+
+impl<'a> Marks<'a> {
+    fn of(home: &Home, users: &'a str) -> Self {
+        Self { directory: home.about(users).join("git-watch"), prefix: String::new(), folder: users.as_ref() }
+    }
+
+    fn around(home: &Home, users: &'a str, folder: &'a Path) -> impl Iterator<Item = Self> + use<'a> {
+        let own = (folder != Path::new(users)).then(|| Self {
+            directory: home.about(users).join("git-watch-worktrees"),
+            prefix: host::files::digest_bytes(folder.as_os_str().as_encoded_bytes()),
+            folder,
+        });
+        [Self::of(home, users)].into_iter().chain(own)
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        let all = std::fs::read_dir(&self.directory).into_iter().flatten().flatten();
+        all.filter(|mark| mark.file_name().to_string_lossy().starts_with(&self.prefix))
+            .map(|mark| mark.path())
+            .collect()
+    }
+
+    fn show_no_change(&self) -> bool {
+        let before: Vec<_> = self.files().iter().filter_map(|mark| std::fs::read_to_string(mark).ok()).collect();
+        let now = if before.is_empty() { String::new() } else { digest(self.folder) };
+        now.is_empty() || before.iter().all(|before| *before == now)
+    }
+
+    fn accept(&self) {
+        let (now, live) = (digest(self.folder), locked(&LIVE));
+        for mark in self.files() {
+            drop(if live.contains(&mark) { std::fs::write(mark, &now) } else { std::fs::remove_file(mark) });
+        }
+    }
 }
 
 pub fn require_trust(home: &Home, workspace: &str) -> Result<(), Fault> {
-    let Some(now) = host::git::guarded_digest(Path::new(workspace)) else { return Ok(()) };
-    let mut marks = std::fs::read_dir(marks(home, workspace)).into_iter().flatten().flatten();
-    if marks.all(|mark| std::fs::read_to_string(mark.path()).ok().is_none_or(|before| before == now)) {
+    if Marks::of(home, workspace).show_no_change() {
         return Ok(());
     }
     let message = format!(
@@ -56,14 +119,29 @@ pub fn require_trust(home: &Home, workspace: &str) -> Result<(), Fault> {
     Err(Fault::new(FaultKind::Git, message))
 }
 
+/// `folder` is the user's, or a worktree of it.
+pub fn trusts_folder(home: &Home, users: &str, folder: &Path) -> bool {
+    Marks::around(home, users, folder).all(|marks| marks.show_no_change())
+}
+
 /// With no command running, marks that show no change are dropped, so that the user's later changes raise no alarm.
 pub fn settle(home: &Home, workspace: &str) {
-    if marks(home, workspace).exists() && require_trust(home, workspace).is_ok() {
-        accept(home, workspace);
+    let marks = Marks::of(home, workspace);
+    if marks.directory.exists() && marks.show_no_change() {
+        marks.accept();
     }
 }
 
 /// The user has looked.
 pub fn accept(home: &Home, workspace: &str) {
-    drop(std::fs::remove_dir_all(marks(home, workspace)));
+    Marks::of(home, workspace).accept();
+}
+
+/// The user has looked at the settings and hooks of `folder`. Those of their own folder are accepted along with a
+/// worktree's only if they are among them.
+pub fn accept_folder(home: &Home, users: &str, folder: &Path) {
+    let common = |folder: &Path| host::git::Layout::around(folder, &[]).map(|layout| layout.common);
+    Marks::around(home, users, folder)
+        .filter(|marks| common(marks.folder) == common(folder))
+        .for_each(|it| it.accept());
 }

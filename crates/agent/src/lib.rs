@@ -4,6 +4,7 @@
 
 mod agent;
 mod attachments;
+mod carrying;
 mod chains;
 mod changes;
 mod checkpoints;

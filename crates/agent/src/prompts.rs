@@ -41,6 +41,7 @@ static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyL
         "background.md",
         "result.md",
         "parts.md",
+        "review.md",
         "receipt.md"
     ) {
         environment.add_template(name, source)?;

@@ -22,7 +22,14 @@ pub async fn canonical(shift: &Shift) -> Result<Site, Failure> {
     let item = shift.item().await?;
     let site = Site::of(&shift.agent, &item).await?;
     let Some(isolation) = item.contract.isolation.as_ref().filter(|_| item.worktree.is_none()) else { return Ok(site) };
-    let worktree = make(shift, &site, None, isolation.base.clone().map_or(Start::AsItIs, Start::Ref)).await?;
+    let worktree = match crate::carrying::source(&site, &item).await? {
+        Some(earlier) => {
+            let copy = make(shift, &site.in_worktree(&earlier)?, None, Start::AsItIs).await?;
+            let paths = site.checkpoints.changed(&earlier.base, &copy.tip).await?.into_iter().collect();
+            Worktree { base: earlier.base, paths, ..copy }
+        }
+        None => make(shift, &site, None, isolation.base.clone().map_or(Start::AsItIs, Start::Ref)).await?,
+    };
     Site::of(&shift.agent, &*site.record(Fact::Isolated { action: None, worktree }).await?).await
 }
 
@@ -147,7 +154,7 @@ pub fn place(agent: &Agent, id: &str, action: Option<u32>) -> PathBuf {
 }
 
 /// For the Agent's own `git`, which no model chose.
-async fn own_shell(agent: &Agent, config: &Config) -> Shell {
+pub async fn own_shell(agent: &Agent, config: &Config) -> Shell {
     let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
     Shell::new(Environment::for_commands(&agent.secrets, &withheld, passed).await, &agent.home.ledger())
 }

@@ -38,6 +38,8 @@ pub enum ErrorCode {
     Refused,
     /// The configuration is broken, or names no model.
     Settings,
+    /// A Run has changed Git's settings or hooks, and the user has yet to accept them.
+    Untrusted,
     Keychain,
     Provider,
     Storage,

@@ -60,6 +60,9 @@ pub enum Access {
 pub struct Isolation {
     /// A Git ref to start from, in place of the workspace as it is.
     pub base: Option<String>,
+    /// For a follow-up of an item whose work is not applied: start from that work instead, and apply both as one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carry: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

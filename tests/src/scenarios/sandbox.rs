@@ -14,7 +14,7 @@ fn shielded(cast: Cast) -> (World, TempDir) {
     (world, outside)
 }
 
-fn beyond_temporary_folders() -> TempDir {
+pub fn beyond_temporary_folders() -> TempDir {
     let temporary = ["/tmp".into(), "/var/tmp".into(), "/dev/shm".into(), std::env::temp_dir()];
     let mut places = [World::program().parent().unwrap().to_owned(), std::env::home_dir().unwrap()].into_iter();
     tempfile::tempdir_in(places.find(|place| !temporary.iter().any(|it| place.starts_with(it))).unwrap()).unwrap()

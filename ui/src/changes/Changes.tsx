@@ -1,16 +1,14 @@
-import { FileDiff as FileChanged, FileMinus, FilePlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { ActionView, Diff, FileChange, ItemView } from "../api/generated";
 import { useDiff } from "../api/queries";
-import { Button } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
-import { Fold } from "../components/Fold";
 import { useText, type Text } from "../i18n";
+import { reviews } from "../review/comments";
+import { ReviewBar } from "../review/ReviewBar";
 import { FileDiff } from "./FileDiff";
+import { FileList, FileRow } from "./FileList";
+import { LayoutButton } from "./layout";
 import { UndoButtons } from "./WriteButtons";
-
-const FILES_AT_ONCE = 100;
-const ICONS = { added: FilePlus, changed: FileChanged, deleted: FileMinus };
 
 interface Props {
   item: ItemView;
@@ -34,6 +32,7 @@ export function Changes({ item, action }: Props): ReactNode {
   const [refusal, setRefusal] = useState<string | null>(null);
   const { footprint } = action ?? item;
   const diff = query.error ? undefined : query.data;
+  const hasLines = diff !== undefined && diff.added + diff.removed > 0;
   const isBarred = item.busy && (footprint.canUndo || footprint.canRedo);
   const remarks = [whereabouts(t, { item, action }), isBarred && t.changes.atWork].filter(Boolean);
   return (
@@ -46,6 +45,7 @@ export function Changes({ item, action }: Props): ReactNode {
         )}
         {diff?.count === 0 && <p className="soft">{item.busy ? t.changes.noneYet : t.changes.none}</p>}
         <div className="buttons">
+          {hasLines && <LayoutButton />}
           <UndoButtons item={item} action={action?.number} footprint={footprint} onRefusal={setRefusal} />
         </div>
       </div>
@@ -54,50 +54,29 @@ export function Changes({ item, action }: Props): ReactNode {
       <Unanswered query={query} />
       {diff?.mixed && <Note tone="warning">{t.changes.mixed}</Note>}
       {diff && diff.count > 0 && <Files item={item.id} action={action?.number} diff={diff} />}
+      <ReviewBar item={item} hasLines={hasLines} />
     </div>
   );
 }
 
 function Files({ item, action, diff }: { item: string; action?: number; diff: Diff }): ReactNode {
   const t = useText();
-  const [most, setMost] = useState(FILES_AT_ONCE);
-  const { files, count } = diff;
-  const isSmall = count <= 3 && diff.added + diff.removed <= 60;
+  const comments = reviews.use(item).comments.filter((comment) => comment.action === action);
+  const isSmall = diff.count <= 3 && diff.added + diff.removed <= 60;
+  const row = (file: FileChange): ReactNode => {
+    const { path, kind, binary } = file;
+    const isCommented = comments.some((comment) => comment.path === path);
+    const end = binary ? t.changes.uncounted : <Counts {...file} />;
+    return (
+      <FileRow path={path} mark={kind} end={end} startsOpen={isCommented || (isSmall && !binary)}>
+        <FileDiff item={item} action={action} path={path} />
+      </FileRow>
+    );
+  };
   return (
-    <>
-      <ul className="files" aria-label={t.changes.list}>
-        {files.slice(0, most).map((file) => (
-          <li key={file.path}>
-            <Fold summary={<FileName file={file} />} startsOpen={isSmall && !file.binary}>
-              <FileDiff item={item} action={action} path={file.path} />
-            </Fold>
-          </li>
-        ))}
-      </ul>
-      {files.length > most && (
-        <Button look="link" onPress={() => setMost(most * 3)}>
-          {t.changes.moreFiles(t.format.number(files.length - most))}
-        </Button>
-      )}
-      {count > files.length && <p className="help tone-warning">{t.changes.unlisted(t.format.number(files.length))}</p>}
-    </>
-  );
-}
-
-function FileName({ file }: { file: FileChange }): ReactNode {
-  const t = useText();
-  const { path, kind, binary } = file;
-  const Icon = ICONS[kind];
-  const cut = path.lastIndexOf("/") + 1;
-  return (
-    <>
-      <Icon className={`file-${kind}`} role="img" aria-label={t.changes.kind[kind]} />{" "}
-      <bdi className="file-name code" dir="ltr" title={path}>
-        {cut > 0 && <span className="clip faint">{path.slice(0, cut)}</span>}
-        <span className="clip">{path.slice(cut)}</span>
-      </bdi>{" "}
-      <span className="end">{binary ? t.changes.uncounted : <Counts {...file} />}</span>
-    </>
+    <FileList label={t.changes.list} files={diff.files} count={diff.count}>
+      {row}
+    </FileList>
   );
 }
 

@@ -10,8 +10,8 @@ import { Attachments } from "../components/Attachments";
 import { Button } from "../components/Button";
 import { Feed } from "../components/Feed";
 import { complain, Working } from "../components/feedback";
-import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
+import { Written } from "../components/Written";
 import { useText } from "../i18n";
 import { DeliveredResponse } from "./DeliveredResponse";
 import { MessageTools } from "./MessageTools";
@@ -59,7 +59,7 @@ function Entry({ item, message, canUndo }: { item: ItemView; message: Message; c
         <Ago at={message.at} />
         <MessageTools item={item} text={text} isOwn={from === "user"} />
       </div>
-      {text && (from === "user" ? <LongText text={text} look="prose" /> : <Markdown text={text} />)}
+      {text && (from === "user" ? <Written text={text} /> : <Markdown text={text} />)}
       <Attachments item={item.id} attachments={message.attachments} />
       {topic.type === "plan" && (
         <ul className="action-rows">

@@ -10,6 +10,7 @@ import { Fact, Facts } from "../components/Facts";
 import { complain, copy } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Picker } from "../components/pickers";
+import { Written } from "../components/Written";
 import { useText } from "../i18n";
 import { href } from "../shell/route";
 
@@ -21,7 +22,7 @@ export function Requirement({ item }: Props): ReactNode {
   const t = useText();
   return (
     <>
-      <LongText text={item.requirement} look="prose" />
+      <Written text={item.requirement} />
       <Attachments item={item.id} attachments={item.attachments} />
       <Facts>
         {item.goal !== item.requirement && (

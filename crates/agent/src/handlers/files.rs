@@ -15,7 +15,7 @@ use crate::failure::{Failure, off_thread};
 use crate::items::Along;
 use crate::queue::Permit;
 use crate::site::Site;
-use crate::{chains, changes, checks, consent, receipt, tidying, worktrees};
+use crate::{carrying, chains, changes, checks, consent, receipt, tidying, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -113,7 +113,9 @@ pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Respo
     let _there = if is_covered { None } else { Some(turn(agent, &item, item.folder()).await?) };
     let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, users).await?);
     work::changes::applicable(&item)?;
-    let delta = worktrees::refresh(agent, &checkpoints, &item, None).await?.delta();
+    let (base, tip) = worktrees::refresh(agent, &checkpoints, &item, None).await?.delta();
+    let given = carrying::applied_so_far(agent, &item).await?.filter(|tree| checkpoints.0.has(tree));
+    let delta = (given.unwrap_or(base), tip);
     let landed = checkpoints.land(Path::new(users), vec![delta]).await?.map_err(|paths| {
         Failure::refused(format!(
             "Nothing was applied, because your folder has changed the same lines in {paths}. Bring those files into \
@@ -122,6 +124,7 @@ pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Respo
         ))
     })?;
     agent.change_along(&item.id, Command::Record(Fact::Applied), along).await?;
+    carrying::settle(agent, &item).await?;
     tidying::tidy(agent, &item.id).await;
     chains::release_after(agent, &item.id).await;
     written(agent, &item.id, landed).await

@@ -87,7 +87,7 @@ pub fn new_item(new: New, mut suggested: Vec<Suggestion>) -> Result<NewItem, Fai
         target: new.deliver.map(Into::into),
         custom_delivery: new.deliver_text,
         access: place.access.map(Into::into),
-        isolation: (place.isolate || place.base.is_some()).then_some(Isolation { base: place.base }),
+        isolation: (place.isolate || place.base.is_some()).then_some(Isolation { base: place.base, carry: None }),
         setup: place.setup,
         limits: Some(LimitChanges {
             requests: budget.max_requests,

@@ -4,6 +4,7 @@ pub mod changes;
 pub mod confirmation;
 pub mod diff;
 pub mod folder;
+pub mod git;
 pub mod history;
 pub mod item;
 pub mod list;

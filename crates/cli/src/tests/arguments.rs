@@ -44,7 +44,7 @@ fn what_is_not_said_is_left_to_the_configuration() {
     let item = new_item("");
     assert_eq!((item.memory, item.overnight, item.target), (None, None, None));
     assert_eq!((item.access, item.isolation), (None, None));
-    assert_eq!(new_item("--isolate").isolation, Some(work::Isolation { base: None }));
+    assert_eq!(new_item("--isolate").isolation, Some(work::Isolation::default()));
 }
 
 #[test]

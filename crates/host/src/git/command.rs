@@ -1,7 +1,8 @@
-//! Runs the user's `git` with no hook, on the repository that is named and no other.
+//! Runs the user's `git` on the repository that is named and no other, and with no hook unless that is asked for.
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -17,7 +18,8 @@ const PATIENCE_MINUTES: u64 = 30;
 const NOT_FOUND: i32 = 127;
 /// An Agent that was started from a Git hook has these variables, and they lead to that hook's repository.
 const PREFIX: &str = "unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_NAMESPACE; \
-                      git -c core.hooksPath=/dev/null -c core.fsmonitor=false";
+                      git -c core.fsmonitor=false";
+const NO_HOOKS: [&str; 2] = ["-c", "core.hooksPath=/dev/null"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Git<'a> {
@@ -28,23 +30,54 @@ pub(super) struct Git<'a> {
 impl Git<'_> {
     /// Standard output, whole. `arguments` begin with the command, after any `--option`.
     pub async fn run(&self, folder: &Path, arguments: &[&str], input: &[u8]) -> Result<String> {
+        let printed = self.bytes(folder, arguments, input, &[0], u64::MAX).await?;
+        String::from_utf8(printed).map_err(|cause| at(folder)(std::io::Error::other(cause)))
+    }
+
+    /// The first `limit` bytes of standard output, if Git exits with one of the `codes`.
+    pub async fn bytes(
+        &self,
+        folder: &Path,
+        arguments: &[&str],
+        input: &[u8],
+        codes: &[i32],
+        limit: u64,
+    ) -> Result<Vec<u8>> {
         // The Shell mixes warnings into the output, and cuts a long one.
-        let scratch = || NamedTempFile::new().map_err(at(&std::env::temp_dir()));
-        let (given, printed) = (scratch()?, scratch()?);
+        let (printed, mut bytes) = (scratch()?, Vec::new());
+        let to = format!(">{}", quoted(printed.path())?);
+        let (code, output) = self.call(folder, &[&NO_HOOKS, arguments].concat(), input, &to).await?;
+        if !codes.contains(&code) {
+            return Err(GitError::Failed { command: name_of(arguments), folder: folder.to_owned(), code, output });
+        }
+        fs::File::open(&printed)
+            .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+            .map_err(at(printed.path()))?;
+        Ok(bytes)
+    }
+
+    /// Whether Git succeeded, and all that it printed, for the user to read.
+    pub async fn aloud(&self, folder: &Path, arguments: &[&str], input: &str, hooks: bool) -> Result<(bool, String)> {
+        let arguments = [if hooks { &[][..] } else { &NO_HOOKS }, arguments].concat();
+        self.call(folder, &arguments, input.as_bytes(), "").await.map(|(code, output)| (code == 0, output))
+    }
+
+    async fn call(&self, folder: &Path, arguments: &[&str], input: &[u8], to: &str) -> Result<(i32, String)> {
+        let given = scratch()?;
         fs::write(&given, input).map_err(at(given.path()))?;
         let words = arguments.iter().map(quoted).collect::<Result<Vec<_>>>()?.join(" ");
-        let line = format!("{PREFIX} {words} <{} >{}", quoted(given.path())?, quoted(printed.path())?);
+        let line = format!("{PREFIX} {words} <{} {to}", quoted(given.path())?);
         let finished = self.shell.run(&line, folder, Duration::from_mins(PATIENCE_MINUTES), self.abort).await?;
-        let command = arguments.iter().find(|word| !word.starts_with('-')).copied().unwrap_or_default().to_owned();
         let code = match finished.ending {
-            Ending::Exited(0) => return fs::read_to_string(&printed).map_err(at(printed.path())),
             Ending::Exited(NOT_FOUND) => return Err(GitError::NotInstalled),
-            Ending::TimedOut => return Err(GitError::TimedOut { command, minutes: PATIENCE_MINUTES }),
+            Ending::TimedOut => {
+                return Err(GitError::TimedOut { command: name_of(arguments), minutes: PATIENCE_MINUTES });
+            }
             Ending::Aborted => return Err(GitError::Aborted),
             Ending::Exited(code) => code,
             Ending::Signalled(signal) => 128 + signal,
         };
-        Err(GitError::Failed { command, folder: folder.to_owned(), code, output: finished.output.trim().to_owned() })
+        Ok((code, finished.output.trim().to_owned()))
     }
 
     /// In the checkout whose top is `top`. Git does not search, so it cannot come upon a repository further up.
@@ -62,6 +95,14 @@ impl Git<'_> {
             Err(error) => Err(error),
         }
     }
+}
+
+fn scratch() -> Result<NamedTempFile> {
+    NamedTempFile::new().map_err(at(&std::env::temp_dir()))
+}
+
+fn name_of(arguments: &[&str]) -> String {
+    arguments.iter().find(|word| !word.starts_with('-') && !word.contains('=')).copied().unwrap_or_default().into()
 }
 
 pub(super) fn text(name: &(impl AsRef<OsStr> + ?Sized)) -> Result<&str> {

@@ -1,4 +1,4 @@
-//! Why a worktree could not be made, found or removed.
+//! Why something could not be done to a repository or a worktree.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -26,12 +26,32 @@ pub enum GitError {
     Locked(PathBuf),
     #[error("`{0}` cannot be passed to Git, because it is not UTF-8 or holds a NUL. Rename it.")]
     UnusableName(String),
-    #[error("Git was not found, and a repository cannot be isolated without it. Install it, or add it to your PATH.")]
+    #[error("Git was not found, and this cannot be done without it. Install it, or add it to your PATH.")]
     NotInstalled,
     #[error("`git {command}` failed in {}. Mend what it reports, and try again: {output}", folder.display())]
     Failed { command: String, folder: PathBuf, code: i32, output: String },
     #[error("`git {command}` did not finish within {minutes} minutes. Run it in a terminal to see what it waits for.")]
     TimedOut { command: String, minutes: u64 },
+    #[error("{0} has changed since that hunk was shown, so nothing was done. Look at its diff again.")]
+    StaleHunk(String),
+    #[error("{0} still has conflict markers. Edit them away, or take one side, and then stage it.")]
+    Unresolved(String),
+    #[error("A folder stands where {0} belongs, or a file where its folder does. Move that away, and try again.")]
+    Blocked(String),
+    #[error("`{0}` cannot name a branch. Leave out spaces, a leading dash, `..` and the characters ~ ^ : ? * [ \\.")]
+    BadBranchName(String),
+    #[error("There is no branch `{0}`. Check the spelling, fetch first, or create it.")]
+    UnknownBranch(String),
+    #[error("HEAD is on no branch. Create a branch here, or switch to one.")]
+    Detached,
+    #[error("This branch has no commit yet. Commit first.")]
+    NoCommit,
+    #[error("This repository has no remote. Add one in a terminal: git remote add origin URL")]
+    NoRemote,
+    #[error("The branch {0} has no upstream to pull from. Push it first, which gives it one.")]
+    NoUpstream(String),
+    #[error("Name the remote to push to, which is one of these: {0}.")]
+    WhichRemote(String),
     #[error("The work on the worktree was stopped.")]
     Aborted,
     #[error("{} could not be read or written: {cause}. Check its permissions, and that the disk has room.", path.display())]

@@ -16,6 +16,13 @@ const LARGEST_READ: u64 = 16 << 20;
 /// Covers the settings and the files that they include, the hooks and `info/attributes`, of the repository around
 /// `workspace` and of its submodules. Commits, branches and worktrees leave it as it is. `None` if there is no repository.
 pub fn guarded_digest(workspace: &Path) -> Option<String> {
+    let guarded = guarded_files(workspace)?;
+    let states: Vec<_> = guarded.iter().map(|path| (path, state(path))).collect();
+    Some(files::digest_bytes(format!("{states:?}").as_bytes()))
+}
+
+/// What that digest covers. Some of them need not exist.
+pub fn guarded_files(workspace: &Path) -> Option<BTreeSet<PathBuf>> {
     let mut guarded = BTreeSet::new();
     for layout in Layout::around(&workspace.canonicalize().ok()?, &[])?.with_submodules() {
         let in_force = layout::settings(Some(&layout)).and_then(|config| config.get_path("core.hookspath").ok());
@@ -40,8 +47,7 @@ pub fn guarded_digest(workspace: &Path) -> Option<String> {
         }
         guarded.insert(layout.common.join("info/attributes"));
     }
-    let states: Vec<_> = guarded.iter().map(|path| (path, state(path))).collect();
-    Some(files::digest_bytes(format!("{states:?}").as_bytes()))
+    Some(guarded)
 }
 
 /// When the repository's own list of ignored files, which no checkpoint holds, was last written.

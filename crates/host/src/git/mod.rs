@@ -9,12 +9,13 @@ pub(crate) mod index;
 pub(crate) mod layout;
 mod place;
 mod registry;
+pub mod repository;
 #[cfg(test)]
 mod tests;
 mod worktree;
 
 pub use error::GitError;
-pub use guard::{exclusions_changed_at, guarded_digest};
+pub use guard::{exclusions_changed_at, guarded_digest, guarded_files};
 pub use layout::Layout;
 pub use worktree::{Start, Worktree};
 

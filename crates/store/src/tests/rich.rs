@@ -44,7 +44,7 @@ async fn apart(db: &Db) -> Item {
     let new = NewItem {
         custom_delivery: Some("A tagged release".into()),
         access: Access::Full,
-        isolation: Some(Isolation { base: Some("trunk".into()) }),
+        isolation: Some(Isolation { base: Some("trunk".into()), carry: None }),
         setup: Some("npm ci".into()),
         ..new_item("apart", "Split the parser")
     };

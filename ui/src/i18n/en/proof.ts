@@ -67,7 +67,6 @@ export const proof = {
     of: (path: string) => `Changes in ${path}`,
     none: "No file is changed.",
     noneYet: "No file has been changed yet.",
-    kind: { added: "Added", changed: "Changed", deleted: "Deleted" },
     uncounted: "Binary or large",
     hidden: {
       binary: "Its content is not shown: it is binary, is not UTF-8, or is too large to compare.",

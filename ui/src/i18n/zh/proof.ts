@@ -67,7 +67,6 @@ export const proof: typeof english = {
     of: (path) => `${path} 的改动`,
     none: "没有文件被改动。",
     noneYet: "还没有文件被改动。",
-    kind: { added: "新增", changed: "修改", deleted: "删除" },
     uncounted: "二进制或过大",
     hidden: {
       binary: "不显示内容：它是二进制文件、不是 UTF-8 编码，或大到无法比较。",

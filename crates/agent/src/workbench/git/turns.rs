@@ -1,0 +1,60 @@
+//! One change to a repository at a time, and the way to stop it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+
+use crate::agent::locked;
+use crate::failure::Failure;
+
+/// Staging ends sooner than this. A hook or a remote may take minutes.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub struct Turns {
+    taken: Mutex<HashMap<PathBuf, CancellationToken>>,
+    freed: Notify,
+}
+
+pub struct Turn<'a> {
+    turns: &'a Turns,
+    root: PathBuf,
+    pub abort: CancellationToken,
+}
+
+impl Turns {
+    pub async fn take(&self, root: &Path, stopping: &CancellationToken) -> Result<Turn<'_>, Failure> {
+        let abort = stopping.child_token();
+        let wait = async {
+            loop {
+                let freed = self.freed.notified();
+                if *locked(&self.taken).entry(root.into()).or_insert_with(|| abort.clone()) == abort {
+                    return;
+                }
+                freed.await;
+            }
+        };
+        let busy = |_| Failure::refused("Git is still at work on an earlier request here. Wait for it, or stop it.");
+        tokio::time::timeout(PATIENCE, wait).await.map_err(busy)?;
+        Ok(Turn { turns: self, root: root.into(), abort })
+    }
+
+    pub fn is_taken(&self, root: &Path) -> bool {
+        locked(&self.taken).contains_key(root)
+    }
+
+    pub fn stop(&self, root: &Path) {
+        locked(&self.taken).get(root).inspect(|abort| abort.cancel());
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        locked(&self.turns.taken).remove(&self.root);
+        self.turns.freed.notify_waiters();
+    }
+}
