@@ -49,7 +49,7 @@ export function General(): ReactNode {
       {settings && (
         <Group label={t.workbench.name}>
           <KeyRow
-            {...t.files.setting}
+            {...t.browse.setting}
             settings={settings}
             control={TextControl}
             codec={WORDS}

@@ -1,7 +1,7 @@
 import { count } from "./count";
 
 export const files = {
-  files: {
+  browse: {
     tree: "Files and folders",
     commands: "File commands",
     emptyFolder: "This folder is empty.",

@@ -1,7 +1,7 @@
 import type { files as english } from "../en/files";
 
 export const files: typeof english = {
-  files: {
+  browse: {
     tree: "文件和文件夹",
     commands: "文件操作",
     emptyFolder: "此文件夹为空。",

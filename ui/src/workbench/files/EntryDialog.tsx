@@ -46,17 +46,17 @@ export function EntryDialog(props: Props): ReactNode {
       site,
       desks.read(site.folder).tabs.filter((tab) => isWithin(tab, path) && !unsavedOf(site, tab)),
     );
-    announce(t.files.trashed(name));
+    announce(t.browse.trashed(name));
   };
   return (
     <Confirm
-      title={t.files.trashTitle(name)}
-      yes={t.files.trash}
+      title={t.browse.trashTitle(name)}
+      yes={t.browse.trash}
       no={t.common.cancel}
       onYes={() => trash().catch(complain)}
       onClose={onClose}
     >
-      <p>{t.files.trashHelp}</p>
+      <p>{t.browse.trashHelp}</p>
     </Confirm>
   );
 }
@@ -86,10 +86,10 @@ function NameDialog({ site, chore: { type, path }, onDone, onClose }: Props): Re
     },
   });
   const title = isRename
-    ? t.files.renameTitle(visible(nameOf(path)))
+    ? t.browse.renameTitle(visible(nameOf(path)))
     : type === "file"
-      ? t.files.newFile
-      : t.files.newFolder;
+      ? t.browse.newFile
+      : t.browse.newFolder;
   const isEmpty = name.trim() === "";
   return (
     <Sheet title={title} size="small" onClose={onClose}>
@@ -104,8 +104,8 @@ function NameDialog({ site, chore: { type, path }, onDone, onClose }: Props): Re
           <Field
             autoFocus
             isCode
-            label={t.files.name}
-            help={t.files.nameHelp(visible(folder))}
+            label={t.browse.name}
+            help={t.browse.nameHelp(visible(folder))}
             value={name}
             onChange={setName}
           />
@@ -114,7 +114,7 @@ function NameDialog({ site, chore: { type, path }, onDone, onClose }: Props): Re
         <div className="sheet-foot">
           <Button onPress={onClose}>{t.common.cancel}</Button>
           <Button look="primary" type="submit" isDisabled={isEmpty} isPending={isPending}>
-            {isRename ? t.files.rename : t.files.create}
+            {isRename ? t.browse.rename : t.browse.create}
           </Button>
         </div>
       </form>

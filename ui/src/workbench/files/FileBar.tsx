@@ -24,7 +24,7 @@ export function FileBar({ site, path, facts, line, children }: Props): ReactNode
       <span className="clip">{facts.filter(Boolean).join(" · ")}</span>
       {children}
       <IconButton
-        label={t.files.ownEditor}
+        label={t.browse.ownEditor}
         icon={ExternalLink}
         onPress={() => openInEditor(site.place, path, line?.())}
       />

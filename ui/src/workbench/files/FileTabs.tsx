@@ -30,10 +30,10 @@ export function FileTabs({ site, shown, onBack }: { site: Site; shown: string | 
   const askToClose = (path: string): void => (unsaved.includes(path) ? setClosing(path) : close(path));
   return (
     <div className="files-bar file-tabs" hidden={tabs.length === 0}>
-      <IconButton label={t.files.toTree} icon={PanelLeft} onPress={onBack} />
+      <IconButton label={t.browse.toTree} icon={PanelLeft} onPress={onBack} />
       <ul
         ref={strip}
-        aria-label={t.files.tabs}
+        aria-label={t.browse.tabs}
         onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
       >
         {tabs.map((path) => {
@@ -48,9 +48,9 @@ export function FileTabs({ site, shown, onBack }: { site: Site; shown: string | 
               <button title={path} aria-current={path === shown} onClick={() => edit(site, path)}>
                 <bdi className="clip">{name}</bdi>
                 {hasTwin && <bdi className="clip soft">{visible(nameOf(folderOf(path)))}</bdi>}
-                {unsaved.includes(path) && <span className="unsaved-dot" role="img" aria-label={t.files.unsaved} />}
+                {unsaved.includes(path) && <span className="unsaved-dot" role="img" aria-label={t.browse.unsaved} />}
               </button>
-              <button aria-label={t.files.closeTab(name)} onClick={() => askToClose(path)}>
+              <button aria-label={t.browse.closeTab(name)} onClick={() => askToClose(path)}>
                 <X />
               </button>
             </li>
@@ -59,13 +59,13 @@ export function FileTabs({ site, shown, onBack }: { site: Site; shown: string | 
       </ul>
       {closing !== null && (
         <Confirm
-          title={t.files.discardTitle(visible(nameOf(closing)))}
-          yes={t.files.discard}
+          title={t.browse.discardTitle(visible(nameOf(closing)))}
+          yes={t.browse.discard}
           no={t.common.cancel}
           onYes={() => close(closing)}
           onClose={() => setClosing(null)}
         >
-          <p>{t.files.discardHelp}</p>
+          <p>{t.browse.discardHelp}</p>
         </Confirm>
       )}
     </div>

@@ -75,7 +75,7 @@ function Folder({ place, bench }: { place: Place; bench: Workbench }): ReactNode
     <div className="files" ref={frame} data-own-keys="f" onKeyDown={hear}>
       {unwatched && (
         <Note tone="warning" aside={<Button onPress={() => refreshAll(site)}>{t.board.refresh}</Button>}>
-          {t.files.unwatched} {unwatched}
+          {t.browse.unwatched} {unwatched}
         </Note>
       )}
       <div className="files-panes" data-front={routed ? "file" : "side"}>
@@ -84,9 +84,9 @@ function Folder({ place, bench }: { place: Place; bench: Workbench }): ReactNode
           <FileTabs site={site} shown={shown} onBack={() => showSide(isSearching)} />
           {shown === null ? (
             <div className="empty">
-              <p>{t.files.choose}</p>
+              <p>{t.browse.choose}</p>
               <Button onPress={() => setFinding(true)}>
-                {t.files.find} <kbd aria-hidden>{nameOfKey("p")}</kbd>
+                {t.browse.find} <kbd aria-hidden>{nameOfKey("p")}</kbd>
               </Button>
             </div>
           ) : (

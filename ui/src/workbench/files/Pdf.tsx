@@ -81,7 +81,7 @@ export function Pdf({ name, base64 }: { name: string; base64: string }): ReactNo
     <div className="pdf" ref={frame}>
       {error && (
         <p className="empty">
-          {error.name === "PasswordException" ? t.files.lockedPdf : t.files.brokenPdf(error.message)}
+          {error.name === "PasswordException" ? t.browse.lockedPdf : t.browse.brokenPdf(error.message)}
         </p>
       )}
       {!pdf && !error && <p className="empty late">{t.common.loading}</p>}
@@ -97,10 +97,10 @@ export function Pdf({ name, base64 }: { name: string; base64: string }): ReactNo
             {(_, place) => <Page key={place} pdf={pdf} number={place + 1} width={width} shape={shape} />}
           </VList>
           <div className="pdf-tools">
-            <span>{t.files.pages(pdf.numPages)}</span>
-            <IconButton label={t.files.zoomOut} icon={ZoomOut} onPress={() => setZoom(Math.max(zoom - 1, 0))} />
+            <span>{t.browse.pages(pdf.numPages)}</span>
+            <IconButton label={t.browse.zoomOut} icon={ZoomOut} onPress={() => setZoom(Math.max(zoom - 1, 0))} />
             <IconButton
-              label={t.files.zoomIn}
+              label={t.browse.zoomIn}
               icon={ZoomIn}
               onPress={() => setZoom(Math.min(zoom + 1, ZOOMS.length - 1))}
             />
@@ -145,7 +145,7 @@ function Page({
       if (!ending.signal.aborted) sheet.current?.replaceChildren(canvas, container);
     };
     draw().catch(
-      (error: Error) => ending.signal.aborted || sheet.current?.replaceChildren(t.files.brokenPdf(error.message)),
+      (error: Error) => ending.signal.aborted || sheet.current?.replaceChildren(t.browse.brokenPdf(error.message)),
     );
     return () => ending.abort();
   }, [pdf, number, width, t]);

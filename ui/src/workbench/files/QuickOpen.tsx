@@ -44,15 +44,15 @@ export function QuickOpen({ site, onClose }: { site: Site; onClose: () => void }
   return (
     <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={onClose}>
       <Modal className="sheet palette quick-open">
-        <Dialog aria-label={t.files.find}>
+        <Dialog aria-label={t.browse.find}>
           <input
             autoFocus
             role="combobox"
-            aria-label={t.files.find}
+            aria-label={t.browse.find}
             aria-expanded={paths.length > 0}
             aria-controls={id}
             aria-activedescendant={chosen === undefined ? undefined : `${id}-${place}`}
-            placeholder={t.files.findHint}
+            placeholder={t.browse.findHint}
             spellCheck={false}
             value={typed}
             onKeyDown={hear}
@@ -62,7 +62,7 @@ export function QuickOpen({ site, onClose }: { site: Site; onClose: () => void }
               setTaken(false);
             }}
           />
-          <div id={id} role="listbox" aria-label={t.files.tree} hidden={paths.length === 0}>
+          <div id={id} role="listbox" aria-label={t.browse.tree} hidden={paths.length === 0}>
             {paths.map((path, at) => (
               <div
                 key={path}
@@ -83,9 +83,9 @@ export function QuickOpen({ site, onClose }: { site: Site; onClose: () => void }
             ))}
           </div>
           {paths.length === 0 && (
-            <p className="empty">{error?.message ?? (data ? t.files.noFile : t.common.loading)}</p>
+            <p className="empty">{error?.message ?? (data ? t.browse.noFile : t.common.loading)}</p>
           )}
-          {data?.truncated && <p className="help">{t.files.tooManyNames}</p>}
+          {data?.truncated && <p className="help">{t.browse.tooManyNames}</p>}
         </Dialog>
       </Modal>
     </ModalOverlay>

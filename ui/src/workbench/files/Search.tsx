@@ -60,13 +60,13 @@ export function Search({ site, onLeave }: { site: Site; onLeave: () => void }): 
       onKeyDown={({ key, nativeEvent }) => key === "Escape" && !nativeEvent.isComposing && onLeave()}
     >
       <div className="file-search-form">
-        {field("pattern", t.files.search)}
+        {field("pattern", t.browse.search)}
         <div>
-          {field("glob", t.files.glob)}
+          {field("glob", t.browse.glob)}
           {SWITCHES.map(([name, icon]) => (
             <IconButton
               key={name}
-              label={t.files[name]}
+              label={t.browse[name]}
               icon={icon}
               aria-pressed={typed[name]}
               onPress={() => searches.edit(site.folder, { [name]: !typed[name] })}
@@ -74,7 +74,8 @@ export function Search({ site, onLeave }: { site: Site; onLeave: () => void }): 
           ))}
         </div>
         <p className={error ? "help tone-bad" : "help"} role="status">
-          {error?.message ?? (isFetching ? t.files.searching : found ? <Summary found={found} /> : t.files.searchHelp)}
+          {error?.message ??
+            (isFetching ? t.browse.searching : found ? <Summary found={found} /> : t.browse.searchHelp)}
         </p>
       </div>
       {found && found.lines.length > 0 && <Results key={JSON.stringify(query)} site={site} lines={found.lines} />}
@@ -85,8 +86,8 @@ export function Search({ site, onLeave }: { site: Site; onLeave: () => void }): 
 function Summary({ found: { lines, truncated, unread } }: { found: FoundLines }): ReactNode {
   const t = useText();
   const files = new Set(lines.map(({ path }) => path)).size;
-  const count = lines.length === 0 ? t.files.noLine : t.files.found(lines.length, files);
-  return [count, truncated && t.files.cutShort, unread > 0 && t.files.unread(unread)].filter(Boolean).join(" ");
+  const count = lines.length === 0 ? t.browse.noLine : t.browse.found(lines.length, files);
+  return [count, truncated && t.browse.cutShort, unread > 0 && t.browse.unread(unread)].filter(Boolean).join(" ");
 }
 
 function Results({ site, lines }: { site: Site; lines: FoundLine[] }): ReactNode {
@@ -112,7 +113,7 @@ function Results({ site, lines }: { site: Site; lines: FoundLine[] }): ReactNode
       className="tree"
       role="listbox"
       tabIndex={0}
-      aria-label={t.files.results}
+      aria-label={t.browse.results}
       aria-activedescendant={`${id}-${index}`}
       onKeyDown={hear}
       data={lines}

@@ -51,39 +51,39 @@ export function Side({ site, rows, marks, shown, isSearching, onSearch, onFind }
   const commandsFor = (row?: EntryRow): Command[] => {
     const folder = row?.kind === "folder" ? row.path : folderOf(row?.path ?? "");
     const creating = [
-      { name: t.files.newFile, icon: FilePlus, run: () => setChore({ type: "file", path: folder }) },
-      { name: t.files.newFolder, icon: FolderPlus, run: () => setChore({ type: "folder", path: folder }) },
+      { name: t.browse.newFile, icon: FilePlus, run: () => setChore({ type: "file", path: folder }) },
+      { name: t.browse.newFolder, icon: FolderPlus, run: () => setChore({ type: "folder", path: folder }) },
     ];
     if (!row) return creating;
     const { path } = row;
     return [
       ...creating,
-      { name: t.files.rename, icon: PencilLine, run: () => setChore({ type: "rename", path }) },
-      { name: t.files.trash, icon: Trash2, run: () => setChore({ type: "trash", path }) },
-      { name: t.files.copyPath, icon: Copy, run: () => copy(path) },
+      { name: t.browse.rename, icon: PencilLine, run: () => setChore({ type: "rename", path }) },
+      { name: t.browse.trash, icon: Trash2, run: () => setChore({ type: "trash", path }) },
+      { name: t.browse.copyPath, icon: Copy, run: () => copy(path) },
       ...(row.kind === "file"
-        ? [{ name: t.files.ownEditor, icon: ExternalLink, run: () => openInEditor(site.place, path) }]
+        ? [{ name: t.browse.ownEditor, icon: ExternalLink, run: () => openInEditor(site.place, path) }]
         : []),
     ];
   };
   const general = [
-    { name: t.files.collapseAll, icon: ListCollapse, run: () => desks.edit(site.folder, { expanded: [] }) },
+    { name: t.browse.collapseAll, icon: ListCollapse, run: () => desks.edit(site.folder, { expanded: [] }) },
     { name: t.board.refresh, icon: RefreshCw, run: () => refreshAll(site) },
   ];
   return (
     <div className="files-side">
       <div className="files-bar">
         <Button look="quiet" icon={SearchIcon} onPress={onFind}>
-          <span className="clip">{t.files.find}</span>
+          <span className="clip">{t.browse.find}</span>
         </Button>
         <IconButton
-          label={t.files.search}
+          label={t.browse.search}
           icon={TextSearch}
           aria-pressed={isSearching}
           onPress={() => onSearch(!isSearching)}
         />
         <CommandMenu
-          label={t.files.commands}
+          label={t.browse.commands}
           icon={Ellipsis}
           commands={[...commandsFor(isSearching ? undefined : row), ...general]}
         />
@@ -98,7 +98,7 @@ export function Side({ site, rows, marks, shown, isSearching, onSearch, onFind }
           onChore={setChore}
         />
       ) : (
-        <p className="empty late">{rows ? t.files.emptyFolder : t.common.loading}</p>
+        <p className="empty late">{rows ? t.browse.emptyFolder : t.common.loading}</p>
       )}
       {chore && <EntryDialog site={site} chore={chore} onDone={choose} onClose={() => setChore(null)} />}
     </div>

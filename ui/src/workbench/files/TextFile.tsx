@@ -64,7 +64,7 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
     useFocusWish.setState({ path: isPreview ? path : null });
     looks.edit(id, { isPreview: !isPreview });
   };
-  const facts = [disk && disk.lineEnds !== "lf" && t.files.lineEnds[disk.lineEnds], disk?.bom && "BOM"];
+  const facts = [disk && disk.lineEnds !== "lf" && t.browse.lineEnds[disk.lineEnds], disk?.bom && "BOM"];
   const lineNow = (): number | undefined =>
     view.current?.state.doc.lineAt(view.current.state.selection.main.head).number;
   return (
@@ -77,7 +77,7 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
         )}
         {!isPreview && (
           <IconButton
-            label={t.files.wrap}
+            label={t.browse.wrap}
             icon={WrapText}
             aria-pressed={wraps}
             onPress={() => looks.edit(id, { wraps: !wraps })}
@@ -85,17 +85,17 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
         )}
         {Preview && !isAtOdds && (
           <Button look="quiet" icon={isPreview ? PencilLine : Eye} onPress={togglePreview}>
-            {isPreview ? t.files.edit : t.files.preview}
+            {isPreview ? t.browse.edit : t.browse.preview}
           </Button>
         )}
       </FileBar>
-      {disk?.readOnly && <Note tone="info">{t.files.readOnly[disk.readOnly]}</Note>}
+      {disk?.readOnly && <Note tone="info">{t.browse.readOnly[disk.readOnly]}</Note>}
       {isAtOdds && (
         <Note tone="warning">
-          <p>{disk ? t.files.changedOnDisk : t.files.goneFromDisk}</p>
+          <p>{disk ? t.browse.changedOnDisk : t.browse.goneFromDisk}</p>
           <div className="buttons" ref={choices} tabIndex={-1}>
-            <Button onPress={choose(() => save(disk?.digest))}>{t.files.saveMine}</Button>
-            <Button onPress={choose(() => discard(site, path))}>{disk ? t.files.takeDisk : t.files.discard}</Button>
+            <Button onPress={choose(() => save(disk?.digest))}>{t.browse.saveMine}</Button>
+            <Button onPress={choose(() => discard(site, path))}>{disk ? t.browse.takeDisk : t.browse.discard}</Button>
           </div>
         </Note>
       )}

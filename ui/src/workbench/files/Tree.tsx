@@ -97,7 +97,7 @@ export function Tree({ site, rows, marks, chosen, onChoose, commandsFor, onChore
         className="tree"
         role="tree"
         tabIndex={0}
-        aria-label={t.files.tree}
+        aria-label={t.browse.tree}
         aria-activedescendant={`${id}-${index}`}
         onKeyDown={hear}
         data={rows}
@@ -153,7 +153,7 @@ export function Tree({ site, rows, marks, chosen, onChoose, commandsFor, onChore
 function RowContent({ row, marks }: { row: Row; marks: Marks }): ReactNode {
   const t = useText();
   if (row.kind === "note") {
-    const text = typeof row.missing === "string" ? row.missing : t.files.more(t.format.number(row.missing));
+    const text = typeof row.missing === "string" ? row.missing : t.browse.more(t.format.number(row.missing));
     return (
       <span className="clip" title={text}>
         {text}
@@ -162,7 +162,7 @@ function RowContent({ row, marks }: { row: Row; marks: Marks }): ReactNode {
   }
   const mark = marks.get(row.path);
   const Icon = row.link ? FileSymlink : row.kind === "other" ? FileQuestionMark : File;
-  const about = row.kind === "outside" ? t.files.outside : row.link && t.files.link;
+  const about = row.kind === "outside" ? t.browse.outside : row.link && t.browse.link;
   return (
     <>
       {row.kind === "folder" ? <ChevronRight className="chevron" /> : <Icon />}
@@ -173,8 +173,8 @@ function RowContent({ row, marks }: { row: Row; marks: Marks }): ReactNode {
         <span
           className={`tree-mark mark-${mark}`}
           role="img"
-          aria-label={t.files.mark[mark]}
-          title={t.files.mark[mark]}
+          aria-label={t.browse.mark[mark]}
+          title={t.browse.mark[mark]}
         >
           {LETTERS[mark]}
         </span>

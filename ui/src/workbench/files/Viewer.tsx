@@ -23,7 +23,7 @@ export function Viewer({ site, path, line }: { site: Site; path: string; line?: 
   if (!content) {
     return (
       <div className="bench-note">
-        {query.error?.code === "not_found" ? <Note tone="info">{t.files.gone}</Note> : <Unanswered query={query} />}
+        {query.error?.code === "not_found" ? <Note tone="info">{t.browse.gone}</Note> : <Unanswered query={query} />}
       </div>
     );
   }
@@ -38,7 +38,7 @@ export function Viewer({ site, path, line }: { site: Site; path: string; line?: 
 function Other({ name, content: { body } }: { name: string; content: FileContent }): ReactNode {
   const t = useText();
   if (body.type !== "media")
-    return <p className="empty">{t.files.binary(body.type === "binary" ? body.mime : null)}</p>;
+    return <p className="empty">{t.browse.binary(body.type === "binary" ? body.mime : null)}</p>;
   if (body.mime !== "application/pdf")
     return <Picture name={name} source={`data:${body.mime};base64,${body.base64}`} />;
   return (

@@ -75,9 +75,9 @@ export function basics(text: string): Extension {
 
 export function manner(t: Text, path: string, wraps: boolean, isReadOnly: boolean): Extension {
   return [
-    EditorState.phrases.of(t.files.phrases),
+    EditorState.phrases.of(t.browse.phrases),
     EditorState.readOnly.of(isReadOnly),
-    EditorView.contentAttributes.of({ "aria-label": path, "aria-description": t.files.leaveEditor, tabindex: "0" }),
+    EditorView.contentAttributes.of({ "aria-label": path, "aria-description": t.browse.leaveEditor, tabindex: "0" }),
     wraps ? EditorView.lineWrapping : [],
   ];
 }
@@ -93,7 +93,7 @@ export function comparison(t: Text, disk: string): Extension {
   const control = (type: "accept" | "reject", onclick: (event: MouseEvent) => void): HTMLElement =>
     Object.assign(document.createElement("button"), {
       className: "button plain",
-      textContent: type === "accept" ? t.files.chunkMine : t.files.chunkDisk,
+      textContent: type === "accept" ? t.browse.chunkMine : t.browse.chunkDisk,
       onclick,
     });
   return unifiedMergeView({

@@ -31,10 +31,10 @@ export function Picture({ name, source }: { name: string; source: string }): Rea
   const [isActual, setActual] = useState(false);
   const [size, setSize] = useState("");
   const [broken, setBroken] = useState<string | null>(null);
-  if (broken === source) return <p className="empty">{t.files.brokenImage}</p>;
+  if (broken === source) return <p className="empty">{t.browse.brokenImage}</p>;
   return (
     <div className="picture" data-actual={isActual || undefined}>
-      <button aria-pressed={isActual} title={t.files.actualSize} onClick={() => setActual(!isActual)}>
+      <button aria-pressed={isActual} title={t.browse.actualSize} onClick={() => setActual(!isActual)}>
         <img
           src={source}
           alt={name}

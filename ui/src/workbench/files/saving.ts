@@ -27,7 +27,7 @@ async function save(site: Site, path: string, base: string | undefined): Promise
   const since = unsavedOf(site, path);
   if (since && since.text.toString() !== text) keep({ ...since, base: digest });
   else discard(site, path);
-  if (atWork !== null) warn(currentText().files.atWork(atWork));
+  if (atWork !== null) warn(currentText().browse.atWork(atWork));
 }
 
 /** `base` is the digest of the version that the user means to replace. */

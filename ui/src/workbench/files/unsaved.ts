@@ -38,7 +38,7 @@ async function load(): Promise<void> {
   useUnsaved.setState({ all: Object.fromEntries(stored.map((one) => [idOf(one.folder, one.path), one])) });
 }
 
-const warnOfStorage = (cause: unknown): void => warn(currentText().files.notKept(String(cause)));
+const warnOfStorage = (cause: unknown): void => warn(currentText().browse.notKept(String(cause)));
 
 void load()
   .catch(warnOfStorage)
