@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { ask, bash, call, complete, finish, forever, MEND, solo, type App } from "../harness";
 
 const PRICE = `export function total(lines) {
@@ -27,6 +28,7 @@ export async function stage(app: App): Promise<{ proven: string; running: string
 
   app.desktop.write("billing/invoice.mjs", PRICE);
   app.desktop.write("billing/test.mjs", TEST);
+  await app.desktop.run("sh", "-c", "cd billing && git init -q -b main && git add . && git commit -qm 'Add invoices'");
   const edit = {
     file_path: "invoice.mjs",
     old_string: "lines.reduce((sum, { price, count }) => sum + Math.round(price * count), 0)",
@@ -71,7 +73,7 @@ export async function stage(app: App): Promise<{ proven: string; running: string
       ],
       coordinator: [complete("Totals are right again. `total` rounded every line, and now rounds only the sum.")],
     },
-    ...within("billing"),
+    ...["--dir", join(app.desktop.home, "billing")],
     ...["--check", "node test.mjs", "--criterion", "The signature of total() is unchanged"],
   );
   await app.reaches(proven, "done");

@@ -3,6 +3,7 @@ import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Key, type Page } from "../harness";
 import { App, ROOT, type Options } from "../harness/app";
+import { enter, screenOf } from "../harness/terminal";
 import { stage } from "./stage";
 
 const ALL = join(ROOT, "e2e/pictures");
@@ -12,6 +13,7 @@ const IN_DOCS = {
   board: "board-dark-1440",
   create: "create-light-1024",
   changes: "changes-dark-1440",
+  workbench: "workbench-terminal-dark-1440",
   settings: "settings-work-light-1024",
 };
 
@@ -44,7 +46,15 @@ async function withApp(options: Options, use: (app: App, page: Page) => Promise<
 
 await withApp({ isFirstRun: true }, (_, page) => photograph(page, "first-run", () => page.field("API key").shows()));
 
-await withApp({}, async (app, page) => {
+/** A shell as a user would have it. */
+async function prepare({ desktop }: App): Promise<void> {
+  desktop.env.SHELL = "/bin/bash";
+  desktop.write(".bashrc", String.raw`PS1='\[\e[34m\]\w\[\e[0m\] $ '`);
+  await desktop.run("git", "config", "--global", "user.name", "Work Center");
+  await desktop.run("git", "config", "--global", "user.email", "pictures@example.invalid");
+}
+
+await withApp({ prepare }, async (app, page) => {
   const { proven, running, asking } = await stage(app);
   await photograph(page, "board", () => page.link("Add CSV export to reports").shows());
   app.desktop.write("code/billing/package.json", JSON.stringify({ scripts: { test: "node --test", lint: "eslint" } }));
@@ -69,6 +79,21 @@ await withApp({}, async (app, page) => {
     await page.go(`#/item/${proven}?tab=changes&actions=closed`);
     await page.info.text(/invoice\.mjs/).shows();
     await page.info.text(/reduce/).shows();
+  });
+  const bench = (view: string): Promise<void> => page.go(`#/item/${proven}?tab=changes&bench=${view}`);
+  await photograph(page, "workbench-files", async () => {
+    await bench("files&file=invoice.mjs");
+    await page.role("textbox", "invoice.mjs").says(/reduce/);
+  });
+  await photograph(page, "workbench-git", async () => {
+    await bench("git");
+    await page.role("region", "Not staged").css("ins").shows();
+  });
+  await photograph(page, "workbench-terminal", async () => {
+    await bench("terminal");
+    for (const command of ["clear", "node test.mjs", "git status --short", "git --no-pager diff"])
+      await enter(page, command);
+    await screenOf(page).says(/Math\.round[^]*\$$/);
   });
   await photograph(page, "usage", async () => {
     await page.go(`#/item/${proven}?tab=usage`);

@@ -43,11 +43,17 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
   const bar = useRef<HTMLDivElement>(null);
   useEffect(() => catchFocus(bar.current?.querySelector("[data-selected]") ?? null), []);
   const fate = item.actions.find(({ number }) => number === action)?.worktree?.fate.type;
-  const toFolder = <Button onPress={() => openWorkbench({ ...place, action: undefined })}>{t.workbench.toFolder}</Button>;
+  const toFolder = (
+    <Button onPress={() => openWorkbench({ ...place, action: undefined })}>{t.workbench.toFolder}</Button>
+  );
   const isGone = action !== undefined && query.error && query.error.code !== "disconnected";
   return (
     <section className="workbench" aria-label={t.workbench.name} style={{ width }}>
-      <Tabs keyboardActivation="manual" selectedKey={tab} onSelectionChange={(id) => openWorkbench(place, id as BenchTab)}>
+      <Tabs
+        keyboardActivation="manual"
+        selectedKey={tab}
+        onSelectionChange={(id) => openWorkbench(place, id as BenchTab)}
+      >
         <div className="bar" ref={bar}>
           <TabList className="tabs" aria-label={t.workbench.name}>
             {BENCH_TABS.map((id) => {
@@ -78,7 +84,7 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
             ) : (
               <div className="bench-note">
                 {isGone ? (
-<Note tone="info" aside={toFolder}>
+                  <Note tone="info" aside={toFolder}>
                     {query.error.message}
                   </Note>
                 ) : (

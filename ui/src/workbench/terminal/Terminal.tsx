@@ -15,7 +15,16 @@ import { usePlace } from "../place";
 import { keyOfPlace } from "../route";
 import { Find } from "./Find";
 import { commandOf } from "./keys";
-import { choose, closeTerminal, listTerminals, openTerminal, screenOf, useChosen, useReading, useTerminals } from "./screens";
+import {
+  choose,
+  closeTerminal,
+  listTerminals,
+  openTerminal,
+  screenOf,
+  useChosen,
+  useReading,
+  useTerminals,
+} from "./screens";
 
 /** In pixels, and on the large side. It serves only until the screen has measured its font. */
 const CELL = { width: 8, height: 19 };
@@ -142,10 +151,7 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
         <Host place={place} id={front.id} onKeyDown={onKeyDown} />
         {front.exitCode !== null && (
           <div className="bench-note">
-            <Note
-              tone="info"
-              aside={<Button onPress={() => closeTerminal(place, front.id)}>{t.common.close}</Button>}
-            >
+            <Note tone="info" aside={<Button onPress={() => closeTerminal(place, front.id)}>{t.common.close}</Button>}>
               {t.terminal.ended(front.exitCode)}
             </Note>
           </div>
@@ -166,7 +172,15 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
   );
 }
 
-function Host({ place, id, onKeyDown }: { place: Place; id: string; onKeyDown: (event: KeyboardEvent) => void }): ReactNode {
+function Host({
+  place,
+  id,
+  onKeyDown,
+}: {
+  place: Place;
+  id: string;
+  onKeyDown: (event: KeyboardEvent) => void;
+}): ReactNode {
   const t = useText();
   const host = useRef<HTMLDivElement>(null);
   const isReading = useReading(({ isOn }) => isOn);

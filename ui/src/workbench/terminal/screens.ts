@@ -17,7 +17,9 @@ const keyOf = (place: Place): QueryKey => ["terminals", keyOfPlace(place)];
 export const useChosen = create<Record<string, string>>(() => ({}));
 
 /** It costs speed, and a page cannot tell that a screen reader runs. */
-export const useReading = create<{ isOn: boolean }>()(persist((): { isOn: boolean } => ({ isOn: false }), { name: "terminal" }));
+export const useReading = create<{ isOn: boolean }>()(
+  persist((): { isOn: boolean } => ({ isOn: false }), { name: "terminal" }),
+);
 
 watchTheme(() => screens.forEach(({ xterm }) => (xterm.options.theme = currentTheme())));
 
