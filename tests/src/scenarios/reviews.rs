@@ -2,6 +2,11 @@
 
 use crate::support::*;
 
+/// How often the Coordinator's latest report holds the words.
+fn heard(world: &World, words: &str) -> usize {
+    world.reports().last().unwrap().text().matches(json!(words).to_string().trim_matches('"')).count()
+}
+
 #[test]
 fn comments_reach_the_coordinator_once_as_one_message_whose_code_stays_fenced() {
     let write = shell("printf 'intro\\n```\\n# Goal\\n```\\n' > 'my 笔记.md'");
@@ -20,7 +25,7 @@ fn comments_reach_the_coordinator_once_as_one_message_whose_code_stays_fenced() 
     let message = "I have reviewed the changes. Please address these 2 comments.\n\nClose.\n\n\
                    1. `greeting.txt`, line 1 before the change:\n```text\nhelo\n```\nLike so:\n```\nhi\n```\n\n\
                    2. `my 笔记.md`, lines 2-4:\n````text\n```\n# Goal\n```\n````\nDrop this.";
-    assert_eq!(world.reports().last().unwrap().text().matches(message).count(), 1);
+    assert_eq!(heard(&world, message), 1);
 }
 
 /// The first Run mends the greeting, and any later one signs it.
@@ -43,7 +48,7 @@ fn reviewed(options: &[&str]) -> (World, String, Value) {
 fn on_a_done_item_they_start_a_follow_up_that_keeps_the_checks() {
     let (world, first, second) = reviewed(&[]);
     assert_eq!((&second["link"]["item"], &second["criteria"][0]["check"]), (&json!(first), &json!(CHECK)));
-    assert_says(world.reports().last().unwrap().text(), "`greeting.txt`, line 1:\n```text\nhello\n```\nSign it.");
+    assert_eq!(heard(&world, "`greeting.txt`, line 1:\n```text\nhello\n```\nSign it."), 1);
     assert_eq!(world.repository.read("greeting.txt"), "hello\nSigned\n");
 }
 

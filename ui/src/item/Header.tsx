@@ -22,6 +22,7 @@ import { catchFocus } from "../components/focus";
 import { CommandMenu, type Command } from "../components/pickers";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
+import { reviews } from "../review/comments";
 import { copyReceipt } from "../proof/receipt";
 import { openOverlay } from "../shell/overlay";
 import { go, goToItem, href } from "../shell/route";
@@ -71,6 +72,7 @@ export function Header({
     mutationFn: (discard: boolean) => ask("done", { type: "delete", item: item.id, discard }),
     onSuccess: () => {
       messageDrafts.discard(item.id);
+      reviews.discard(item.id);
       go({ page: "board" });
     },
     onError: complain,

@@ -1,4 +1,4 @@
-import { Check, FilePen, Minus, Plus, Undo2 } from "lucide-react";
+import { Check, Minus, Pencil, Plus, Undo2 } from "lucide-react";
 import { useMemo, type KeyboardEvent, type ReactNode } from "react";
 import type { GitChange, GitChanges, GitOp, GitStatus, Place } from "../../api/generated";
 import { DiffView } from "../../changes/DiffView";
@@ -96,7 +96,7 @@ function Section({ place, status, group }: Props & { group: Group }): ReactNode 
       tools={
         <>
           {mark !== "deleted" && !path.endsWith("/") && (
-            <IconButton label={t.git.open(path)} icon={FilePen} onPress={() => openFile(place, path)} />
+            <IconButton label={t.git.open(path)} icon={Pencil} onPress={() => openFile(place, path)} />
           )}
           {MOVES[group].map((type) => (
             <ActButton

@@ -20,10 +20,21 @@ export const commitDrafts = createDrafts({ message: "" }, "commits");
 
 const isUnderWay = (act: Act | undefined): boolean => act !== undefined && !act.outcome && !act.failure;
 
-/** The answer says whether it succeeded. By then the status shows it. */
-export async function act(place: Place, op: GitOp): Promise<boolean> {
+/** By place, what has been asked for and has not ended. */
+const queues = new Map<string, Map<string, Promise<void>>>();
+
+/** Waits for its turn, so that no quick press is lost, and counts a double one once. It ends when the status shows it. */
+export function act(place: Place, op: GitOp): Promise<void> {
+  const queue = queues.get(keyOfPlace(place)) ?? new Map<string, Promise<void>>();
+  const name = JSON.stringify(op);
+  const begin = (): Promise<void> => carryOut(place, op).finally(() => queue.delete(name));
+  const turn = queue.get(name) ?? Promise.all(queue.values()).then(begin);
+  queues.set(keyOfPlace(place), queue.set(name, turn));
+  return turn;
+}
+
+async function carryOut(place: Place, op: GitOp): Promise<void> {
   const key = keyOfPlace(place);
-  if (isUnderWay(useActs.getState()[key])) return false;
   useActs.setState({ [key]: { op } });
   const ended: Act = await ask("gitOutcome", { type: "git", place, op }).then(
     (outcome) => ({ op, outcome }),
@@ -33,7 +44,6 @@ export async function act(place: Place, op: GitOp): Promise<boolean> {
   if (succeeded && op.type === "commit" && commitDrafts.read(key).message === op.message) commitDrafts.discard(key);
   await cache.invalidateQueries({ queryKey: keys.diffs(place.item) });
   useActs.setState({ [key]: ended });
-  return succeeded;
 }
 
 export function dismiss(place: Place): void {
@@ -42,7 +52,7 @@ export function dismiss(place: Place): void {
 
 interface Acting {
   latest: Act | undefined;
-  /** What is under way. Buttons stay enabled meanwhile, so that they keep the focus, and `act` takes no second. */
+  /** What is under way. Buttons stay enabled meanwhile, so that they keep the focus. */
   pending: GitOp["type"] | undefined;
   isDisabled: boolean;
 }
