@@ -49,7 +49,7 @@ await withApp({ isFirstRun: true }, (_, page) => photograph(page, "first-run", (
 /** A shell as a user would have it. */
 async function prepare({ desktop }: App): Promise<void> {
   desktop.env.SHELL = "/bin/bash";
-  desktop.write(".bashrc", String.raw`PS1='\[\e[34m\]\w\[\e[0m\] $ '`);
+  desktop.write(".bashrc", String.raw`unset HISTFILE; PS1='\[\e[34m\]\w\[\e[0m\] $ '`);
   await desktop.run("git", "config", "--global", "user.name", "Work Center");
   await desktop.run("git", "config", "--global", "user.email", "pictures@example.invalid");
 }

@@ -23,7 +23,7 @@ scenario(
     assert.equal(read(app, "answer"), "\x1b[?1;2c");
 
     await page.press(Key.CONTROL, Key.SHIFT, "f");
-    await page.field("Find in the terminal").fill("ASKED");
+    await page.role("textbox", "Find in the terminal").fill("ASKED");
     await page.role("search").text("1 of 1").shows();
     await page.isAccessible();
     await page.press(Key.ESCAPE);
@@ -84,8 +84,8 @@ scenario(
     await page.button("Open its worktree in the Workbench").click();
     const bench = page.role("region", "Workbench");
     await bench.tab("Terminal").click();
-    await enter(page, "basename $PWD");
-    await screenOf(page).says(/\naction-1\n/);
+    await enter(page, "pwd");
+    await screenOf(page).says(/\/action-1\/greeter\n/);
     held.open();
     await app.reaches(id, "done");
     await bench.text(/^This worktree has been merged/).shows();
@@ -95,7 +95,7 @@ scenario(
     await bench.text(/was merged and then removed/).shows();
     await page.isAccessible();
     await bench.button("Open the item's folder").click();
-    await enter(page, "basename $PWD");
-    await screenOf(page).says(/\ngreeter\n/);
+    await enter(page, "pwd");
+    await screenOf(page).says(/\/home\/greeter\n/);
   },
 );

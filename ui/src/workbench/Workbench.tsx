@@ -34,12 +34,13 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
   const place = useMemo((): Place => ({ type: "item", item: item.id, action }), [item.id, action]);
   const query = usePlace(place);
   const worktrees = item.actions.filter(({ worktree }) => worktree && !worktree.removed).map(({ number }) => number);
-  const folders = [item.folder, item.worktree?.removed, item.worktree?.fate.type, ...worktrees].join("\n");
-  const known = useRef(folders);
+  // With the tab, since `git init` in the Terminal changes what the place is.
+  const facts = [tab, item.folder, item.worktree?.removed, item.worktree?.fate.type, ...worktrees].join("\n");
+  const known = useRef(facts);
   useEffect(() => {
-    if (known.current !== folders) void refresh(PLACES);
-    known.current = folders;
-  }, [folders]);
+    if (known.current !== facts) void refresh(PLACES);
+    known.current = facts;
+  }, [facts]);
   const bar = useRef<HTMLDivElement>(null);
   useEffect(() => catchFocus(bar.current?.querySelector("[data-selected]") ?? null), []);
   const fate = item.actions.find(({ number }) => number === action)?.worktree?.fate.type;

@@ -113,50 +113,55 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
     },
   ];
   return (
-    <Tabs keyboardActivation="manual" selectedKey={front.id} onSelectionChange={(id) => choose(place, String(id))}>
-      <div className="terminal-strip" ref={strip}>
-        <TabList className="tabs" aria-label={t.terminal.all}>
-          {all.map(({ id, shell, number }) => (
-            <Tab key={id} id={id}>
-              {shell} <span className="count">{number}</span>
-            </Tab>
-          ))}
-        </TabList>
-        <IconButton label={t.terminal.open} icon={Plus} onPress={onOpen} />
-        <span className="terminal-hint clip">{t.terminal.leave}</span>
-        <IconButton
-          label={t.terminal.find}
-          icon={Search}
-          aria-pressed={isFinding}
-          onPress={() => setFinding(!isFinding)}
-        />
-        <IconButton label={t.terminal.close} icon={Trash2} onPress={() => void close().catch(complain)} />
-        <CommandMenu label={t.terminal.more} icon={Ellipsis} commands={commands} />
-      </div>
-      <TabPanel key={front.id} id={front.id} className="terminal-panel">
-        {folder !== undefined && folder !== front.folder && (
-          <div className="bench-note">
-            <Note tone="warning">{t.terminal.elsewhere}</Note>
-          </div>
-        )}
-        {isFinding && (
-          <Find
-            screen={screen}
-            onClose={() => {
-              setFinding(false);
-              screen.xterm.focus();
-            }}
+    <>
+      <Tabs keyboardActivation="manual" selectedKey={front.id} onSelectionChange={(id) => choose(place, String(id))}>
+        <div className="terminal-strip" ref={strip}>
+          <TabList className="tabs" aria-label={t.terminal.all}>
+            {all.map(({ id, shell, number }) => (
+              <Tab key={id} id={id}>
+                {shell} <span className="count">{number}</span>
+              </Tab>
+            ))}
+          </TabList>
+          <IconButton label={t.terminal.open} icon={Plus} onPress={onOpen} />
+          <span className="terminal-hint clip">{t.terminal.leave}</span>
+          <IconButton
+            label={t.terminal.find}
+            icon={Search}
+            aria-pressed={isFinding}
+            onPress={() => setFinding(!isFinding)}
           />
-        )}
-        <Host place={place} id={front.id} onKeyDown={onKeyDown} />
-        {front.exitCode !== null && (
-          <div className="bench-note">
-            <Note tone="info" aside={<Button onPress={() => closeTerminal(place, front.id)}>{t.common.close}</Button>}>
-              {t.terminal.ended(front.exitCode)}
-            </Note>
-          </div>
-        )}
-      </TabPanel>
+          <IconButton label={t.terminal.close} icon={Trash2} onPress={() => void close().catch(complain)} />
+          <CommandMenu label={t.terminal.more} icon={Ellipsis} commands={commands} />
+        </div>
+        <TabPanel key={front.id} id={front.id} className="terminal-panel">
+          {folder !== undefined && folder !== front.folder && (
+            <div className="bench-note">
+              <Note tone="warning">{t.terminal.elsewhere}</Note>
+            </div>
+          )}
+          {isFinding && (
+            <Find
+              screen={screen}
+              onClose={() => {
+                setFinding(false);
+                screen.xterm.focus();
+              }}
+            />
+          )}
+          <Host place={place} id={front.id} onKeyDown={onKeyDown} />
+          {front.exitCode !== null && (
+            <div className="bench-note">
+              <Note
+                tone="info"
+                aside={<Button onPress={() => closeTerminal(place, front.id)}>{t.common.close}</Button>}
+              >
+                {t.terminal.ended(front.exitCode)}
+              </Note>
+            </div>
+          )}
+        </TabPanel>
+      </Tabs>
       {asked !== null && (
         <Confirm
           title={t.terminal.close}
@@ -168,7 +173,7 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
           <p>{t.terminal.busy}</p>
         </Confirm>
       )}
-    </Tabs>
+    </>
   );
 }
 

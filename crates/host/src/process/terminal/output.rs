@@ -10,7 +10,7 @@ use super::Size;
 use super::tape::{Piece, Tape};
 
 /// How far output may run ahead of its follower. After Ctrl-C about twice this is still to be shown.
-pub(super) const AHEAD: u64 = 32 << 10;
+pub(super) const AHEAD: u64 = 16 << 10;
 /// A follower that has not asked again for this long is gone, and holds nothing up.
 const LEASE: Duration = Duration::from_secs(5);
 pub(super) const CHUNK: usize = 16 << 10;
