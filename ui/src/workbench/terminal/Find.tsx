@@ -31,6 +31,9 @@ export function Find({ screen, onClose }: { screen: Screen; onClose: () => void 
     if (event.nativeEvent.isComposing) return;
     if (event.key === "Escape") onClose();
     else if (event.key === "Enter") find(text, event.shiftKey ? "findNext" : "findPrevious");
+    else return;
+    // Or the key would go on to the terminal, which has the focus by now.
+    event.preventDefault();
   };
   return (
     <div className="terminal-find" role="search">
