@@ -85,14 +85,14 @@ scenario(
     await page.dialog.field("Name").fill("deep/new.txt");
     await page.press(Key.ENTER);
     await page.role("textbox", "src/deep/new.txt").isFocused();
-    await page.driver.actions().sendKeys("kept").perform();
+    await page.driver.actions().sendKeys("is", Key.ENTER, "kept").perform();
     await row(page, /^new\.txt/).click();
     await page.press(Key.F2);
     await page.dialog.field("Name").fill("新.txt");
     await page.press(Key.ENTER);
-    await page.role("textbox", "src/deep/新.txt").says("kept");
+    await page.role("textbox", "src/deep/新.txt").says("is\nkept");
     await page.button("Save").click();
-    await holds(app, "src/deep/新.txt", "kept");
+    await holds(app, "src/deep/新.txt", "is\nkept");
     await row(page, /^新\.txt/).click();
     await page.press(Key.DELETE);
     await page.dialog.button("Move to trash").click();

@@ -4,11 +4,11 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use crate::support::*;
 
 /// Saves `text` over the version with the digest `base`.
-fn save(world: &World, code: i32, id: &str, (path, text): (&str, &str), base: &Value) -> Value {
+fn save(world: &World, id: &str, (path, text): (&str, &str), base: &Value) -> Process {
     let arguments = ["files", "save", "--json", "--base", base.as_str().unwrap(), id, "--", path];
     let mut command = world.command(World::program(), &arguments);
     command.stdin(fs::File::open(world.file("input", text)).unwrap());
-    Process::start(command).ends(code)
+    Process::start(command)
 }
 
 fn digest(world: &World, id: &str, path: &str) -> Value {
@@ -28,7 +28,7 @@ fn a_save_keeps_the_files_form_and_makes_a_done_items_proof_lapse_until_it_is_ve
     let item = id(&world.run(DONE, &[]));
     assert_eq!(world.print(&["files", "show", &item, "notes.txt"]), "one\ntwo\nthree");
     let base = digest(&world, &item, "notes.txt");
-    let saved = save(&world, 0, &item, ("notes.txt", "ONE\ntwo\nthree"), &base);
+    let saved = save(&world, &item, ("notes.txt", "ONE\ntwo\nthree"), &base).ends(0);
     assert_eq!(
         (world.repository.read("notes.txt"), &saved["atWork"]),
         ("\u{feff}ONE\r\ntwo\nthree".into(), &json!(null))
@@ -38,7 +38,8 @@ fn a_save_keeps_the_files_form_and_makes_a_done_items_proof_lapse_until_it_is_ve
     assert_eq!(each(&world.ask(&["diff", &item])["files"], "path"), ["greeting.txt"], "the edit is not the item's");
     assert_eq!(world.ask(&["verify", &item])["verified"], 1);
 
-    assert_eq!(save(&world, 1, &item, ("notes.txt", "from the old version"), &base)["error"]["code"], "stale");
+    let late = save(&world, &item, ("notes.txt", "from the old version"), &base).finish();
+    assert_says(String::from_utf8_lossy(&late.stderr), "changed on disk");
     assert_eq!(digest(&world, &item, "notes.txt"), saved["digest"]);
 }
 
@@ -51,7 +52,7 @@ fn a_save_does_not_wait_for_a_run_and_the_run_cannot_overwrite_it_unseen() {
     world.repository.write("notes.txt", "old\n");
     let (_agent, item) = (world.serve(), world.add(&[]));
     gate.wait_for(1);
-    assert_eq!(save(&world, 0, &item, ("notes.txt", "mine\n"), &digest(&world, &item, "notes.txt"))["atWork"], 1);
+    assert_eq!(save(&world, &item, ("notes.txt", "mine\n"), &digest(&world, &item, "notes.txt")).ends(0)["atWork"], 1);
     gate.open();
     assert_eq!(world.wait(DONE, &item)["verified"], 1);
     assert_eq!(world.repository.read("notes.txt"), "mine\n");

@@ -131,7 +131,7 @@ function Results({ site, lines }: { site: Site; lines: FoundLine[] }): ReactNode
             id={`${id}-${place}`}
             role="option"
             className="tree-row found-line"
-            aria-label={`${path}:${line}: ${before}${matched}${after}`}
+            title={`${path}:${line}`}
             aria-selected={place === index}
             data-current={place === index || undefined}
             onClick={() => {

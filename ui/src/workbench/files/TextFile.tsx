@@ -49,7 +49,7 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
   const isAtOdds = unsaved !== undefined && !isSaving && unsaved.base !== disk?.digest;
   const trySaving = (): void => (isAtOdds ? choices.current?.focus() : save(unsaved?.base ?? undefined));
   useShortcuts([{ key: "s", run: trySaving }]);
-  const choose = (choice: () => void) => (): void => {
+  const choose = (choice: () => void): void => {
     choice();
     view.current?.focus();
   };
@@ -71,7 +71,7 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
     <>
       <FileBar site={site} path={path} facts={facts} line={lineNow}>
         {unsaved && !isAtOdds && (
-          <Button look="primary" isPending={isSaving} onPress={choose(trySaving)}>
+          <Button look="primary" isPending={isSaving} onPress={() => choose(trySaving)}>
             {t.common.save}
           </Button>
         )}
@@ -94,8 +94,10 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
         <Note tone="warning">
           <p>{disk ? t.browse.changedOnDisk : t.browse.goneFromDisk}</p>
           <div className="buttons" ref={choices} tabIndex={-1}>
-            <Button onPress={choose(() => save(disk?.digest))}>{t.browse.saveMine}</Button>
-            <Button onPress={choose(() => discard(site, path))}>{disk ? t.browse.takeDisk : t.browse.discard}</Button>
+            <Button onPress={() => choose(() => save(disk?.digest))}>{t.browse.saveMine}</Button>
+            <Button onPress={() => choose(() => discard(site, path))}>
+              {disk ? t.browse.takeDisk : t.browse.discard}
+            </Button>
           </div>
         </Note>
       )}

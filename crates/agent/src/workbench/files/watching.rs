@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use api::workbench::files::FileNews;
+use api::{Error, ErrorCode};
 use host::Workspace;
 use host::browse::{Changes, Watch};
 use tokio_util::sync::CancellationToken;
@@ -55,6 +56,10 @@ pub async fn wait(
     };
     let news = ending.run_until_cancelled(news).await;
     tokio::spawn(expire(agent.clone(), id, ending));
+    // A quiet answer would be asked for again at once, for as long as the stop takes.
+    if agent.stopping.is_cancelled() {
+        return Err(Error::new(ErrorCode::Disconnected, "The Agent is stopping. Ask again once it is back.").into());
+    }
     news.unwrap_or(Ok(quiet))
 }
 
