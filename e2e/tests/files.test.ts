@@ -146,7 +146,7 @@ scenario("outputs and links open in the viewer, which previews what it can and d
   await page.link("Notes").click();
   await page.role("heading", "Title").shows();
   await page.role("img", "Logo").has("naturalWidth", "32");
-  await page.role("article").says(/Up <script>1<\/script>/);
+  await page.role("article", "docs/read me.md").says(/Up <script>1<\/script>/);
   await page.link("Up").isGone();
   await page.isAccessible();
   await page.link("Paper").click();

@@ -11,12 +11,14 @@ import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { usePreferences } from "../shell/preferences";
 import { BENCH_TABS, type BenchRoute, type BenchTab } from "../shell/route";
+import { Files } from "./files/Files";
 import { PLACES, usePlace } from "./place";
 import { closeWorkbench, keyOfPlace, openWorkbench } from "./route";
 
 /** Each is loaded when it is first shown, since their libraries are heavy. */
 const PARTS: Partial<Record<BenchTab, ComponentType<{ place: Place }>>> = {
-  files: lazy(async () => ({ default: (await import("./files/Files")).Files })),
+  // React holds a lazy part back for 300 ms, so Files defers only its viewer.
+  files: Files,
   git: lazy(async () => ({ default: (await import("./git/Git")).Git })),
   terminal: lazy(async () => ({ default: (await import("./terminal/Terminal")).Terminal })),
 };

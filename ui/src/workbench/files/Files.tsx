@@ -22,7 +22,7 @@ import { refreshAll, useMarks, useWatch } from "./live";
 import { QuickOpen } from "./QuickOpen";
 import { useRows } from "./rows";
 import { Side } from "./Side";
-import { inherit, useUnsaved } from "./unsaved";
+import { inherit, loadUnsaved, useUnsaved } from "./unsaved";
 
 /** The tree does not wait for the editor's code. */
 const Viewer = lazy(async () => ({ default: (await import("./Viewer")).Viewer }));
@@ -41,6 +41,7 @@ function Folder({ place, bench }: { place: Place; bench: Workbench }): ReactNode
   const { active } = desks.use(folder);
   const shown = path ?? active;
   useEffect(() => void (path !== undefined && bringUp(site, path)), [site, path]);
+  useEffect(() => loadUnsaved(), []);
   const isLoaded = useUnsaved((unsaved) => unsaved.isLoaded);
   useEffect(() => void (isLoaded && inherit(place, bench)), [isLoaded, place, bench]);
 

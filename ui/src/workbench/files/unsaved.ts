@@ -40,9 +40,14 @@ async function load(): Promise<void> {
 
 const warnOfStorage = (cause: unknown): void => warn(currentText().browse.notKept(String(cause)));
 
-void load()
-  .catch(warnOfStorage)
-  .then(() => useUnsaved.setState({ isLoaded: true }));
+let loading: Promise<void> | undefined;
+
+/** Once. No file is shown before, or typing could replace edits that are still to come. */
+export function loadUnsaved(): void {
+  loading ??= load()
+    .catch(warnOfStorage)
+    .then(() => useUnsaved.setState({ isLoaded: true }));
+}
 
 const writing = new Map<string, { again: boolean }>();
 
