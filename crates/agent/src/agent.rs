@@ -37,6 +37,9 @@ pub struct Agent {
     pub scheduler: Scheduler,
     pub alerts: Alerts,
     pub activity: Activity,
+    pub git: crate::workbench::git::Turns,
+    pub files: crate::workbench::files::Files,
+    pub terminals: crate::workbench::terminal::Terminals,
     pub mcp: tools::mcp::Pool,
     /// Held while worktrees are removed.
     pub tidying: tokio::sync::Mutex<()>,
@@ -69,6 +72,9 @@ impl Agent {
             scheduler: Scheduler::default(),
             alerts: Alerts::default(),
             activity: Activity::default(),
+            git: Default::default(),
+            files: Default::default(),
+            terminals: Default::default(),
             daily_total: tokio::sync::Mutex::default(),
             saving: tokio::sync::Mutex::default(),
             news: broadcast::Sender::new(UNSENT_NEWS),
@@ -104,6 +110,7 @@ impl Agent {
         if self.kind != HostKind::None {
             socket::remove(&self.home);
             self.supervisor.drain().await;
+            crate::workbench::terminal::close_all(self).await;
             self.mcp.close().await;
             if recovery::after_a_stop(self, None).await {
                 drop(std::fs::remove_file(self.home.at_work()));

@@ -6,6 +6,7 @@ mod agent;
 mod alerts;
 mod attachments;
 mod awake;
+mod carrying;
 mod chains;
 mod changes;
 mod checkpoints;
@@ -42,6 +43,7 @@ mod supervisor;
 mod text;
 mod tidying;
 mod vps;
+mod workbench;
 mod worktrees;
 
 pub use home::Home;

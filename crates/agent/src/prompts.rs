@@ -43,6 +43,7 @@ static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyL
         "parts.md",
         "pull.md",
         "issue.md",
+        "review.md",
         "receipt.md"
     ) {
         environment.add_template(name, source)?;

@@ -27,9 +27,15 @@ pub async fn canonical(shift: &Shift) -> Result<Site, Failure> {
         return delivery::start_on_branch(shift, &site).await;
     }
     let Some(isolation) = item.contract.isolation.as_ref().filter(|_| item.worktree.is_none()) else { return Ok(site) };
-    let worktree =
-        make(shift, &site, &place(&shift.agent, &item, None), isolation.base.clone().map_or(Start::AsItIs, Start::Ref))
-            .await?;
+    let place = place(&shift.agent, &item, None);
+    let worktree = match crate::carrying::source(&site, &item).await? {
+        Some(earlier) => {
+            let copy = make(shift, &site.in_worktree(&earlier)?, &place, Start::AsItIs).await?;
+            let paths = site.checkpoints.changed(&earlier.base, &copy.tip).await?.into_iter().collect();
+            Worktree { base: earlier.base, paths, ..copy }
+        }
+        None => make(shift, &site, &place, isolation.base.clone().map_or(Start::AsItIs, Start::Ref)).await?,
+    };
     Site::of(&shift.agent, &*site.record(Fact::Isolated { action: None, worktree }).await?).await
 }
 

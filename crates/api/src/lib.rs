@@ -17,6 +17,7 @@ mod step;
 #[cfg(test)]
 mod typescript;
 pub mod wire;
+pub mod workbench;
 
 pub use client::{Client, Notices};
 pub use digest::{ChangeSize, Digest, Finished, Overview, Skipped, Swept, Upcoming};

@@ -7,6 +7,8 @@ use work::schedule::NewPlan;
 use work::status::{Lane, Status};
 use work::{Access, Isolation, LimitChanges, NewCriterion, Target, Time};
 
+use crate::workbench::Place;
+use crate::workbench::review::ReviewComment;
 use crate::{Connection, ModelChoice, ScheduleChange, Secret, Setting};
 
 /// Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
@@ -108,6 +110,18 @@ pub enum Request {
     Folder { path: String },
     /// Allows one of a folder's own MCP servers, or takes that back. Answered with `folder`.
     Consent { path: String, digest: String, allow: bool },
+
+    /// Answered with `workbench`.
+    Workbench { place: Place },
+    /// Only at a repository's root. Each operation names its answer.
+    Git { place: Place, op: crate::workbench::git::GitOp },
+    /// Sends comments on the item's diff to its Coordinator as one message, after the `note`. If the item is closed,
+    /// that is the goal of a new follow-up item. Answered with `item`: the one that has the message.
+    Review { request_id: String, item: String, comments: Vec<ReviewComment>, note: Option<String> },
+    /// Each operation says what it is answered with.
+    Files { place: Place, op: crate::workbench::files::FilesOp },
+    /// Each operation says what it is answered with.
+    Terminal { op: crate::workbench::terminal::TerminalOp },
 
     /// Answered with `settings`.
     Settings,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::{Event, Message, Time};
 
+use crate::workbench::git;
 use crate::{
     Diff, Digest, Error, ErrorCode, Folder, ItemSummary, ItemView, ModelChoice, OccurrenceView, Overview, Preview,
     Receipt, ScheduleSummary, ScheduleView, Settings, Step, SubAgent, Swept, TestReport, Upload, Written, Zones,
@@ -56,6 +57,23 @@ responses! {
     Digest(Box<Digest>),
     Swept(Swept),
     Route(work::pull::Route),
+    Workbench(crate::workbench::Workbench),
+    GitStatus(Box<git::GitStatus>),
+    GitDiff(git::GitDiff),
+    GitLog(git::GitLog),
+    GitCommit(git::GitCommit),
+    GitBranches(git::GitBranches),
+    GitSetup(git::GitSetup),
+    GitOutcome(git::GitOutcome),
+    FileListing(crate::workbench::files::FileListing),
+    FileContent(crate::workbench::files::FileContent),
+    FileSaved(crate::workbench::files::FileSaved),
+    FoundFiles(crate::workbench::files::FoundFiles),
+    FoundLines(crate::workbench::files::FoundLines),
+    FileNews(crate::workbench::files::FileNews),
+    Terminal(crate::workbench::terminal::TerminalView),
+    Terminals(Vec<crate::workbench::terminal::TerminalView>),
+    TerminalOutput(crate::workbench::terminal::TerminalOutput),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -5,9 +5,9 @@ mod relay;
 mod world;
 
 pub use cast::*;
+pub use database::{Database, kill_in};
 pub use project::*;
 pub use relay::Relay;
-pub use database::{Database, kill_in};
 pub use serde_json::{Value, json};
 pub use testkit::{Answer, Request};
 pub use world::*;

@@ -5,6 +5,7 @@ import {
   Columns3,
   CornerDownRight,
   Download,
+  FolderCode,
   Gauge,
   Inbox,
   Languages,
@@ -27,6 +28,7 @@ import {
 } from "lucide-react";
 import { refreshEverything } from "../api/cache";
 import { useCanChange, useChange } from "../api/change";
+import type { Place } from "../api/generated";
 import { useOverview } from "../api/overview";
 import { useItem } from "../api/queries";
 import { useSchedule } from "../api/schedules";
@@ -43,7 +45,9 @@ import { SETTINGS_ICONS } from "../settings/SettingsDialog";
 import { useLayout } from "../shell/layout";
 import { openOverlay, SETTINGS_TABS } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
-import { go, goToItem, INFO_TABS, showsPane, useRoute } from "../shell/route";
+import { BENCH_TABS, go, goToItem, INFO_TABS, showsPane, uncovered, useRoute } from "../shell/route";
+import { closeWorkbench, openWorkbench } from "../workbench/route";
+import { BENCH_ICONS } from "../workbench/Workbench";
 import type { Shortcut } from "./shortcuts";
 
 export interface Command extends Shortcut {
@@ -126,7 +130,7 @@ function useItemCommands(): Command[] {
   const offered = useWays(item).map(({ type }) => type);
   if (route.page !== "item" || !item) return [];
   const hasPane = showsPane(route, isNarrow);
-  const uncovered = isNarrow ? { pane: undefined } : {};
+  const place: Place = { type: "item", item: id, action: route.bench?.action };
   const start = awaitedStart(item);
   const isWaiting = start !== null && !start.paused;
   const changes = (["start", "resume", "stop"] as const).filter(
@@ -163,7 +167,19 @@ function useItemCommands(): Command[] {
       name: t.palette.goTo(t.item.tab[tab]),
       icon: ArrowRight,
       key: String(place + 1),
-      run: () => goToItem(id, { tab, ...uncovered }),
+      run: () => goToItem(id, { tab, ...uncovered() }),
+    })),
+    {
+      name: route.bench ? t.workbench.close : t.workbench.open,
+      icon: FolderCode,
+      key: "e",
+      run: () => (route.bench ? closeWorkbench : openWorkbench)(place),
+    },
+    ...BENCH_TABS.map((tab, order) => ({
+      name: t.workbench.openTab(t.workbench.tab[tab]),
+      icon: BENCH_ICONS[tab],
+      key: String(INFO_TABS.length + order + 1),
+      run: () => openWorkbench(place, tab),
     })),
     item.lane === "closed" ? followUp : extend,
     { name: t.talk.exportAll, icon: Download, isRare: true, run: () => exportConversation(item) },

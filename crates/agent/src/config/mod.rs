@@ -32,6 +32,7 @@ pub struct Config {
     pub commands: Commands,
     pub checkpoints: Checkpoints,
     pub notifications: Notifications,
+    pub editor: Editor,
     /// By path.
     workspaces: BTreeMap<String, Workspace>,
     pub web: tools::web::Web,
@@ -118,6 +119,12 @@ pub struct Notifications {
     command: Option<String>,
     /// The secrets that `command` is given.
     pub pass_env: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Editor {
+    pub command: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]

@@ -52,7 +52,7 @@ async fn follow_up(agent: &Arc<Agent>, earlier: &Item, new: &mut api::NewItem) -
     }
     let Some(pull) = delivery::continued(agent, earlier).await? else { return Ok(None) };
     new.target.get_or_insert(contract.target);
-    new.isolation = Some(Isolation { base: Some(pull.route.base.clone()) });
+    new.isolation = Some(Isolation { base: Some(pull.route.base.clone()), carry: None });
     new.setup = new.setup.take().or(contract.setup.clone());
     if new.criteria.iter().all(|criterion| criterion.check.is_none()) {
         let suggested = Some(new.criteria.is_empty());
@@ -78,7 +78,7 @@ pub async fn template(
     if new.target.is_some_and(|target| target.is_on_a_forge()) {
         let base = isolation.and_then(|isolation| isolation.base).filter(|base| !base.trim().is_empty());
         let found = delivery::find_route(agent, &workspace, base.as_deref(), false).await?;
-        (isolation, route) = (Some(Isolation { base: Some(found.base.clone()) }), Some(found));
+        (isolation, route) = (Some(Isolation { base: Some(found.base.clone()), carry: None }), Some(found));
     }
     let received = attachments::receive(&agent.home, id, &new.attachments)?;
     let mut commands = new.criteria.iter().filter_map(|criterion| criterion.check.as_ref()).chain(&new.setup);

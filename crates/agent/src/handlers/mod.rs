@@ -6,6 +6,7 @@ mod creating;
 mod files;
 mod providers;
 mod reading;
+mod review;
 mod schedules;
 mod settings;
 
@@ -17,6 +18,7 @@ use store::Journal;
 use crate::agent::Agent;
 use crate::delivery;
 use crate::failure::Failure;
+use crate::workbench;
 
 pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Failure> {
     let agent = &agent;
@@ -99,6 +101,13 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::PauseAll => away::pause_all(agent).await,
         Request::ResumeAll => away::resume_all(agent).await,
         Request::TestAlert => away::test_alert(agent).await,
+        Request::Workbench { place } => workbench::describe(agent, &place).await,
+        Request::Git { place, op } => workbench::git::handle(agent, &place, op).await,
+        Request::Review { request_id, item, comments, note } => {
+            changes::once(agent, &request_id, review::send(agent, &request_id, &item, comments, note)).await
+        }
+        Request::Files { place, op } => workbench::files::handle(agent, &place, op).await,
+        Request::Terminal { op } => workbench::terminal::handle(agent, op).await,
 
         Request::Settings => settings::show(agent).await,
         Request::Configure { settings } => settings::configure(agent, &settings).await,

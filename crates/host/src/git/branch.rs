@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::command::Git;
+use super::command::{Git, UNSET};
 use super::remote::unless_no;
 use super::{GitError, Result};
 use crate::process::{Ending, Shell};
 
 const NO_COMMIT: &str = "0000000000000000000000000000000000000000";
-const UNSET: &str = "unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_NAMESPACE";
 
 /// A model has had this worktree, so `shell` is the item's sandbox.
 #[derive(Clone, Copy)]

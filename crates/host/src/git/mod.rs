@@ -11,13 +11,14 @@ pub(crate) mod layout;
 mod place;
 mod registry;
 mod remote;
+pub mod repository;
 #[cfg(test)]
 mod tests;
 mod worktree;
 
 pub use branch::{Content, OwnBranch};
 pub use error::GitError;
-pub use guard::{exclusions_changed_at, guarded_digest};
+pub use guard::{exclusions_changed_at, guarded_digest, guarded_files};
 pub use layout::Layout;
 pub use remote::Upstream;
 pub use worktree::{Start, Worktree};

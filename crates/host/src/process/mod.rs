@@ -2,6 +2,7 @@
 
 mod capture;
 mod child;
+mod editor;
 mod environment;
 #[cfg_attr(windows, path = "job.rs")]
 mod family;
@@ -14,6 +15,7 @@ mod server;
 mod shell;
 mod system;
 mod table;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +23,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use editor::{EditorError, open_in_editor};
 pub use environment::Environment;
 pub use hook::run_hook;
 pub use key_command::read_secret;

@@ -75,7 +75,7 @@ async fn apart(db: &Db) -> Item {
     let template = Template {
         custom_delivery: Some("A tagged release".into()),
         access: Access::Full,
-        isolation: Some(Isolation { base: Some("trunk".into()) }),
+        isolation: Some(Isolation { base: Some("trunk".into()), carry: None }),
         setup: Some("npm ci".into()),
         unattended: true,
         ..Template::new("Split the parser", WORKSPACE)

@@ -1,11 +1,27 @@
 import { create } from "./create";
 import { desktop } from "./desktop";
+import { files } from "./files";
 import { general } from "./general";
+import { git } from "./git";
 import { items } from "./items";
 import { proof } from "./proof";
 import { schedule } from "./schedule";
 import { settings } from "./settings";
+import { terminal } from "./terminal";
+import { workbench } from "./workbench";
 
-export const en = { ...general, ...items, ...create, ...proof, ...schedule, ...settings, ...desktop };
+export const en = {
+  ...general,
+  ...items,
+  ...create,
+  ...proof,
+  ...schedule,
+  ...settings,
+  ...desktop,
+  ...workbench,
+  ...git,
+  ...files,
+  ...terminal,
+};
 
 export type Catalogue = typeof en;

@@ -1,10 +1,26 @@
 import type { Catalogue } from "../en";
 import { create } from "./create";
 import { desktop } from "./desktop";
+import { files } from "./files";
 import { general } from "./general";
+import { git } from "./git";
 import { items } from "./items";
 import { proof } from "./proof";
 import { schedule } from "./schedule";
 import { settings } from "./settings";
+import { terminal } from "./terminal";
+import { workbench } from "./workbench";
 
-export const zh: Catalogue = { ...general, ...items, ...create, ...proof, ...schedule, ...settings, ...desktop };
+export const zh: Catalogue = {
+  ...general,
+  ...items,
+  ...create,
+  ...proof,
+  ...schedule,
+  ...settings,
+  ...desktop,
+  ...workbench,
+  ...git,
+  ...files,
+  ...terminal,
+};
