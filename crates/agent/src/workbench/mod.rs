@@ -1,7 +1,7 @@
 //! The Workbench: finds the folder of a place, for Files, Git and Terminal.
 
-pub mod git;
 pub mod files;
+pub mod git;
 pub mod terminal;
 
 use api::workbench::{GitPresence, Place, Workbench};

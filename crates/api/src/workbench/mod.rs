@@ -1,8 +1,8 @@
 //! The Workbench: Files, Git and Terminal in the folder of some work.
 
+pub mod files;
 pub mod git;
 pub mod review;
-pub mod files;
 pub mod terminal;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,8 @@ pub struct Workbench {
 pub enum GitPresence {
     Root,
     /// The folder lies inside the repository at `root`.
-    Subfolder { root: String },
+    Subfolder {
+        root: String,
+    },
     NoRepository,
 }

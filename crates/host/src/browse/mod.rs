@@ -6,7 +6,8 @@ mod lines;
 mod listing;
 mod names;
 mod search;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod watch;
 
