@@ -36,7 +36,7 @@ async function interrupt(page: Page): Promise<number> {
 }
 
 async function timeInterrupts(page: Page, name: string, command: string, shown: RegExp): Promise<void> {
-  const samples = [];
+  const samples: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     await enter(page, command);
     await screenOf(page).says(shown);

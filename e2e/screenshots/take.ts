@@ -89,11 +89,12 @@ await withApp({ prepare }, async (app, page) => {
     await bench("git");
     await page.role("region", "Not staged").css("ins").shows();
   });
-  await photograph(page, "workbench-terminal", async () => {
+  await photograph(page, "workbench-terminal", async (width) => {
     await bench("terminal");
     for (const command of ["clear", "node test.mjs", "git status --short", "git --no-pager diff"])
       await enter(page, command);
     await screenOf(page).says(/Math\.round[^]*\$$/);
+    if (width === 1440) await page.conversation.text(/Totals are right/).shows();
   });
   await photograph(page, "usage", async () => {
     await page.go(`#/item/${proven}?tab=usage`);
