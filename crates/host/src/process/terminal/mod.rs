@@ -5,7 +5,8 @@ mod output;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 mod tape;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 
 use std::io::Write;
