@@ -45,7 +45,11 @@ schedule: string | null, title: string,
 /**
  * The Coordinator's account of what was done, or what a person is needed for.
  */
-text: string, workspace: string, verified: number, criteriaCount: number,
+text: string, workspace: string,
+/**
+ * The address of the item's pull request.
+ */
+pullRequest: string | null, verified: number, criteriaCount: number,
 /**
  * Verified criteria that have a flag beside them.
  */
@@ -83,6 +87,8 @@ export type Attachment = {
  */
 id: string, name: string, mediaType: string, bytes: number, };
 
+export type Awaiting = "push" | "forge" | "ci" | "merge" | "silent_ci" | "red_ci" | "approval" | "rules" | "unreachable" | "empty";
+
 export type Basis = "proven" | "checked" | "attested";
 
 export type BudgetView = { requests: Meter,
@@ -103,12 +109,12 @@ reserved: number, coordinator: Spend, actions: Spend, cacheReadWeight: number, o
  */
 cost: number | null, };
 
-export type Cause = { "type": "draft" } | { "type": "stopped" } | { "type": "paused" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "conflict", action: number, paths: Paths, } | { "type": "delivery" } | { "type": "idle" };
+export type Cause = { "type": "draft" } | { "type": "stopped" } | { "type": "paused" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "conflict", action: number, paths: Paths, } | { "type": "delivery" } | { "type": "pull", awaiting: Awaiting, } | { "type": "idle" };
 
 /**
  * `generation` is the Action's, as the user saw it.
  */
-export type Change = { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reschedule", at: string, zone?: string, } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "undoRefinement" } | { "type": "setCheck", criterion?: number, command: string, } | { "type": "adopt", criterion: number, command?: string, } | { "type": "access", access: Access, } | { "type": "resolve", action: number, } | { "type": "dropSource", source: number, };
+export type Change = { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reschedule", at: string, zone?: string, } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "approve", commit?: string, } | { "type": "skipCi" } | { "type": "undoRefinement" } | { "type": "setCheck", criterion?: number, command: string, } | { "type": "adopt", criterion: number, command?: string, } | { "type": "access", access: Access, } | { "type": "resolve", action: number, } | { "type": "dropSource", source: number, };
 
 export type ChangeKind = "added" | "changed" | "deleted";
 
@@ -172,7 +178,7 @@ export type Delivery = { target: Target, state: DeliveryState,
 /**
  * The user's own words for it.
  */
-custom: string | null, };
+custom: string | null, pull: PullView | null, };
 
 export type DeliveryState = "pending" | "delivered";
 
@@ -225,9 +231,9 @@ skipped: Array<Skipped>, skippedCount: number, };
 
 export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
 
-export type ErrorCode = "invalid" | "workspace" | "not_found" | "stale" | "closed" | "refused" | "settings" | "untrusted" | "keychain" | "provider" | "storage" | "disconnected" | "internal";
+export type ErrorCode = "invalid" | "workspace" | "not_found" | "stale" | "closed" | "refused" | "settings" | "untrusted" | "keychain" | "provider" | "forge" | "storage" | "disconnected" | "internal";
 
-export type Event = { "type": "created" } | { "type": "status", status: Status, } | { "type": "halted", reason: string, } | { "type": "parked", until: string, reason: string, } | { "type": "scheduled", at: string, } | { "type": "extended", limits: Limits, } | { "type": "target", target: Target, } | { "type": "access", access: Access, } | { "type": "check_set", criterion: number, command: string, } | { "type": "isolated", action: number | null, } | { "type": "integrated", action: number, sources: Array<number>, } | { "type": "dropped", action: number, } | { "type": "undone", action: number | null, redo: boolean, } | { "type": "applied" } | { "type": "reworded", revision: number, } | { "type": "decided", decision: string, } | { "type": "coordinator_failed", reason: string, } | { "type": "action", action: number, status: ActionStatus, } | { "type": "run", action: number, run: number, status: RunStatus, } | { "type": "claim_refused", action: number, run: number, } | { "type": "baseline", criterion: number, passed: boolean, } | { "type": "evidence", criterion: number, ground: Ground, } | { "type": "charged", action: number | null, reserved: number, charge: Charge, };
+export type Event = { "type": "created" } | { "type": "status", status: Status, } | { "type": "halted", reason: string, } | { "type": "parked", until: string, reason: string, } | { "type": "scheduled", at: string, } | { "type": "extended", limits: Limits, } | { "type": "target", target: Target, } | { "type": "access", access: Access, } | { "type": "check_set", criterion: number, command: string, } | { "type": "isolated", action: number | null, } | { "type": "integrated", action: number, sources: Array<number>, } | { "type": "dropped", action: number, } | { "type": "undone", action: number | null, redo: boolean, } | { "type": "applied" } | { "type": "pushed", commit: string, } | { "type": "approved", commit: string, } | { "type": "reworded", revision: number, } | { "type": "decided", decision: string, } | { "type": "coordinator_failed", reason: string, } | { "type": "action", action: number, status: ActionStatus, } | { "type": "run", action: number, run: number, status: RunStatus, } | { "type": "claim_refused", action: number, run: number, } | { "type": "baseline", criterion: number, passed: boolean, } | { "type": "evidence", criterion: number, ground: Ground, } | { "type": "charged", action: number | null, reserved: number, charge: Charge, };
 
 export type EventRow = { number: number, at: string, event: Event, };
 
@@ -241,7 +247,9 @@ source: Source | null, at: string, epoch: number, };
 
 export type Fate = { "type": "apart" } | { "type": "merged", by: number | null, } | { "type": "dropped" };
 
-export type FaultKind = "key" | "billing" | "settings" | "vp" | "network" | "rate_limit" | "outage" | "provider" | "workspace" | "check" | "git" | "storage" | "chain" | "internal";
+export type FaultKind = "key" | "billing" | "settings" | "vp" | "network" | "rate_limit" | "outage" | "provider" | "workspace" | "check" | "git" | "storage" | "chain" | "forge" | "internal";
+
+export type Feedback = { "type": "failed_job", job: Job, log: string | null, } | { "type": "review", review: PullReview, } | { "type": "conflict", paths: Paths, } | { "type": "unproven", gaps: Array<string>, };
 
 export type FileBody = { "type": "text", text: string, digest: string, lineEnds: LineEnds, bom: boolean, readOnly: ReadOnly | null, } | { "type": "media", mime: string, base64: string, } | { "type": "binary", mime: string | null, };
 
@@ -349,6 +357,13 @@ mcpServers: Array<McpServer>, warnings: Array<string>, };
  * Whether changes are in the canonical workspace, and whether any were taken back.
  */
 export type Footprint = { canUndo: boolean, canRedo: boolean, };
+
+/**
+ * Whether the forge's own rules allow a merge.
+ */
+export type ForgeRules = { "type": "met" } | { "type": "unknown" } | { "type": "behind" } | { "type": "unmet", reason: string, };
+
+export type ForgeSetting = { name: string, kind: "github" | "gitlab" | "gitea", baseUrl: string, token: KeySource, };
 
 export type FoundFiles = {
 /**
@@ -610,6 +625,10 @@ occasion: Occasion | null,
  */
 unread: boolean,
 /**
+ * While its delivery target is on a forge.
+ */
+pull: PullSummary | null,
+/**
  * What a change is based on. It rises when the phase, the limits or the contract change.
  */
 revision: number,
@@ -688,6 +707,10 @@ occasion: Occasion | null,
  */
 unread: boolean,
 /**
+ * While its delivery target is on a forge.
+ */
+pull: PullSummary | null,
+/**
  * What a change is based on. It rises when the phase, the limits or the contract change.
  */
 revision: number,
@@ -695,6 +718,10 @@ revision: number,
  * Rises with every change of any kind. Of two views, the one with the higher version is the newer.
  */
 version: number, createdAt: string, updatedAt: string, };
+
+export type Job = { id: string, name: string, state: JobState, url: string | null, summary: string, };
+
+export type JobState = "pending" | "passed" | "failed";
 
 /**
  * An executor's word, where no command decides.
@@ -802,9 +829,14 @@ export type NewCriterion = { text?: string, check?: string,
 suggested?: boolean, };
 
 /**
- * An unknown field is refused, so that a misspelt `isolation` never means work in the user's folder.
+ * An unknown field is refused, so that a misspelt `isolation` never means work in the user's folder. So a field that
+ * an earlier release lacks is not sent unless it is set.
  */
-export type NewItem = { goal: string,
+export type NewItem = {
+/**
+ * The address of an issue on a known forge is replaced by that issue.
+ */
+goal: string,
 /**
  * An absolute path on the Agent's machine, which may start with `~`. A follow-up may leave it out.
  */
@@ -814,7 +846,7 @@ workspace?: string, title?: string, criteria: Array<NewCriterion>, target?: Targ
  */
 customDelivery?: string, access?: Access,
 /**
- * Gives the item a worktree of its own.
+ * Gives the item a worktree of its own. For a target on a forge it always has one, and `base` is the branch there.
  */
 isolation?: Isolation,
 /**
@@ -965,6 +997,11 @@ export type Parked = { until: string, reason: string, };
  */
 export type Paths = { named: Array<string>, count: number, };
 
+/**
+ * Where the Workbench works. The Agent finds the folder, so no request can name one.
+ */
+export type Place = { "type": "item", item: string, action?: number, };
+
 export type Plan = { every: Every,
 /**
  * Of a weekly plan, from Monday on.
@@ -1005,6 +1042,73 @@ export type Provider = { name: string,
  */
 protocol: Protocol | null, baseUrl: string, key: KeySource, };
 
+export type PullComment = { path: string, line: number | null, text: string, };
+
+export type PullReport = { number: number, url: string, state: PullState, head: string, mergeCommit: string | null,
+/**
+ * Whether it conflicts with its base. Null while the forge is working that out.
+ */
+conflict: boolean | null, rules: ForgeRules,
+/**
+ * Of `head`.
+ */
+jobs: Array<Job>,
+/**
+ * Oldest first.
+ */
+reviews: Array<PullReview>, };
+
+export type PullReview = { id: string, author: string,
+/**
+ * Its author is a person with write access. No other review starts work, reaches a model or approves.
+ */
+counts: boolean, verdict: Verdict,
+/**
+ * The head that it was given on.
+ */
+commit: string | null, body: string, comments: Array<PullComment>, };
+
+export type PullState = "open" | "closed" | "merged";
+
+/**
+ * For a card.
+ */
+export type PullSummary = {
+/**
+ * These three are null until the forge has reported it.
+ */
+number: number | null, url: string | null, state: PullState | null,
+/**
+ * Null while the models have the item, and once it is halted or closed.
+ */
+awaiting: Awaiting | null,
+/**
+ * The same in words.
+ */
+waitingFor: string | null, };
+
+export type PullView = { route: Route, branch: string | null,
+/**
+ * The latest commit that was proven and pushed.
+ */
+commit: string | null,
+/**
+ * As the forge last reported it.
+ */
+report: PullReport | null,
+/**
+ * A person has approved that very commit, on the forge or here.
+ */
+approved: boolean, trouble: Trouble | null,
+/**
+ * What the models have been given, and have not yet pushed an answer to.
+ */
+feedback: Array<Feedback>,
+/**
+ * The item is done, and `feedback` came later. An item that `follows` it takes that up, on the same branch.
+ */
+offersFollowUp: boolean, };
+
 export type ReadOnly = "too_large" | "not_utf8" | "permission";
 
 export type Receipt = { id: string, title: string, goal: string,
@@ -1037,9 +1141,52 @@ markdown: string, };
  * Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
  * again changes nothing, and is answered with the item as it now is.
  */
-export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "zones" } | { "type": "preview", plan: NewPlan, limit?: number, fromStart?: boolean, schedule?: string, } | { "type": "previewOnce", at: string, zone?: string, } | { "type": "createSchedule", requestId: string, plan: NewPlan, item: NewItem, onlyIf?: string, } | { "type": "changeSchedule", requestId: string, schedule: string, revision?: number, change: ScheduleChange, } | { "type": "deleteSchedule", schedule: string, } | { "type": "schedule", schedule: string, } | { "type": "schedules" } | { "type": "occurrences", schedule: string, before?: number, limit?: number, } | { "type": "overview" } | { "type": "digest", since?: string, } | { "type": "markRead", item: string, } | { "type": "catchUp", until?: string, } | { "type": "pauseAll" } | { "type": "resumeAll" } | { "type": "testAlert" } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
+export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "refresh", item: string, } | { "type": "route", path: string, base?: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "zones" } | { "type": "preview", plan: NewPlan, limit?: number, fromStart?: boolean, schedule?: string, } | { "type": "previewOnce", at: string, zone?: string, } | { "type": "createSchedule", requestId: string, plan: NewPlan, item: NewItem, onlyIf?: string, } | { "type": "changeSchedule", requestId: string, schedule: string, revision?: number, change: ScheduleChange, } | { "type": "deleteSchedule", schedule: string, } | { "type": "schedule", schedule: string, } | { "type": "schedules" } | { "type": "occurrences", schedule: string, before?: number, limit?: number, } | { "type": "overview" } | { "type": "digest", since?: string, } | { "type": "markRead", item: string, } | { "type": "catchUp", until?: string, } | { "type": "pauseAll" } | { "type": "resumeAll" } | { "type": "testAlert" } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "workbench", place: Place, } | { "type": "git", place: Place, op: GitOp, } | { "type": "review", requestId: string, item: string, comments: Array<ReviewComment>, note?: string, } | { "type": "files", place: Place, op: FilesOp, } | { "type": "terminal", op: TerminalOp, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
 
-export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "preview", "value": Preview } | { "type": "zones", "value": Zones } | { "type": "schedule", "value": ScheduleView } | { "type": "schedules", "value": Array<ScheduleSummary> } | { "type": "occurrences", "value": Array<OccurrenceView> } | { "type": "overview", "value": Overview } | { "type": "digest", "value": Digest } | { "type": "swept", "value": Swept };
+export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "preview", "value": Preview } | { "type": "zones", "value": Zones } | { "type": "schedule", "value": ScheduleView } | { "type": "schedules", "value": Array<ScheduleSummary> } | { "type": "occurrences", "value": Array<OccurrenceView> } | { "type": "overview", "value": Overview } | { "type": "digest", "value": Digest } | { "type": "swept", "value": Swept } | { "type": "route", "value": Route } | { "type": "workbench", "value": Workbench } | { "type": "gitStatus", "value": GitStatus } | { "type": "gitDiff", "value": GitDiff } | { "type": "gitLog", "value": GitLog } | { "type": "gitCommit", "value": GitCommit } | { "type": "gitBranches", "value": GitBranches } | { "type": "gitSetup", "value": GitSetup } | { "type": "gitOutcome", "value": GitOutcome } | { "type": "fileListing", "value": FileListing } | { "type": "fileContent", "value": FileContent } | { "type": "fileSaved", "value": FileSaved } | { "type": "foundFiles", "value": FoundFiles } | { "type": "foundLines", "value": FoundLines } | { "type": "fileNews", "value": FileNews } | { "type": "terminal", "value": TerminalView } | { "type": "terminals", "value": Array<TerminalView> } | { "type": "terminalOutput", "value": TerminalOutput };
+
+export type ReviewComment = { path: string,
+/**
+ * From 1.
+ */
+line: number,
+/**
+ * The last line of a range.
+ */
+endLine?: number,
+/**
+ * The lines are those of the file before the change.
+ */
+before?: boolean,
+/**
+ * It is about the diff of this Action, and not that of the item.
+ */
+action?: number,
+/**
+ * The lines as the user saw them. Left out, they are taken from the diff.
+ */
+code?: string, text: string, };
+
+/**
+ * Where an item's pull request goes.
+ */
+export type Route = {
+/**
+ * Git's name for it, such as `origin`.
+ */
+remote: string,
+/**
+ * The forge's name in config.toml and the keychain.
+ */
+forge: string,
+/**
+ * Such as `owner/name`.
+ */
+project: string,
+/**
+ * The branch that it is to be merged into.
+ */
+base: string, };
 
 export type Run = {
 /**
@@ -1196,7 +1343,11 @@ problem: string | null,
 /**
  * With no `primary`, no item can run yet.
  */
-models: Models, providers: Array<Provider>, presets: Array<Preset>, vps: Array<Vp>,
+models: Models, providers: Array<Provider>, presets: Array<Preset>,
+/**
+ * Those in config.toml.
+ */
+forges: Array<ForgeSetting>, vps: Array<Vp>,
 /**
  * The names of those that are the user's files. The others are built in.
  */
@@ -1311,7 +1462,7 @@ export type Swept = { items: Array<ItemSummary>, schedules: Array<ScheduleSummar
  */
 left: Array<ItemSummary>, };
 
-export type Target = "response" | "workspace_files" | "ask";
+export type Target = "response" | "workspace_files" | "ask" | "pull_request" | "merge";
 
 export type TerminalOp = { "type": "list", place?: Place, } | { "type": "open", place: Place, columns: number, rows: number, } | { "type": "read", id: string, cursor?: number, follow?: boolean, } | { "type": "write", id: string, base64: string, } | { "type": "resize", id: string, columns: number, rows: number, } | { "type": "close", id: string, };
 
@@ -1379,6 +1530,15 @@ arguments: string, };
 export type Topic = { "type": "plain" } | { "type": "plan", actions: Array<number>, } | { "type": "question" } | { "type": "refinement", before: Wording, after: Wording, } | { "type": "completion" };
 
 /**
+ * Why the forge could not be asked. The Agent goes on trying.
+ */
+export type Trouble = { text: string,
+/**
+ * It has gone on for long enough to tell a person.
+ */
+lasting: boolean, };
+
+/**
  * An Action that is ready, running or waiting.
  */
 export type Underway = { number: number, objective: string, status: ActionStatus, vp: string | null, createdAt: string, };
@@ -1395,6 +1555,8 @@ export type Upload = { name: string, base64: string, };
  */
 export type Usage = { input: number, cacheRead: number, cacheWrite: number, output: number, };
 
+export type Verdict = "approved" | "changes_requested" | "commented";
+
 export type Vp = { name: string, capabilities: Array<ActionType>,
 /**
  * `primary`, `fast` or `provider/model`.
@@ -1403,7 +1565,7 @@ model: string | null, effort: Effort | null, persona: string, };
 
 export type VpChoice = string | Array<string>;
 
-export type Way = { "type": "start" } | { "type": "resume" } | { "type": "reschedule" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" } | { "type": "edit_check" } | { "type": "resolve", action: number, } | { "type": "drop_source", source: number, };
+export type Way = { "type": "start" } | { "type": "resume" } | { "type": "reschedule" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" } | { "type": "approve" } | { "type": "refresh" } | { "type": "skip_ci" } | { "type": "edit_check" } | { "type": "resolve", action: number, } | { "type": "drop_source", source: number, };
 
 /**
  * The part of a contract that a refinement may change.

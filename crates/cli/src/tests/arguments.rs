@@ -151,6 +151,7 @@ fn tested(options: &str) -> String {
         key: KeySource::Keychain,
     };
     let known = Settings {
+        forges: Vec::new(),
         own_vps: vec![],
         path: "config.toml".into(),
         problem: None,
