@@ -1,11 +1,13 @@
 //! A follow-up that goes on in the unapplied work of the item before it, so that one Apply brings the work of both.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use work::changes::Worktree;
 use work::{Command, Fact, Item, LinkKind};
 
 use crate::agent::Agent;
+use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::site::Site;
 use crate::{chains, tidying, worktrees};
@@ -25,32 +27,49 @@ async fn forerunners(agent: &Agent, item: &Item) -> Result<Vec<Item>, Failure> {
     Ok(found)
 }
 
+/// Names the checkpoint of the earlier worktree that the item's is a copy of. The user may edit that one further.
+fn note_of_copy(agent: &Agent, id: &str) -> PathBuf {
+    agent.home.item(id).join("carried")
+}
+
 /// The worktree that the item's own is to be a copy of, with what the user has edited there since.
 pub async fn source(site: &Site, item: &Item) -> Result<Option<Worktree>, Failure> {
-    match forerunners(&site.agent, item).await?.first().filter(|earlier| earlier.apart().is_some()) {
-        Some(earlier) => worktrees::refresh(&site.agent, &site.checkpoints, earlier, None).await.map(Some),
-        None => Ok(None),
-    }
+    let (agent, all) = (&site.agent, forerunners(&site.agent, item).await?);
+    let Some(earlier) = all.first().filter(|earlier| earlier.apart().is_some()) else { return Ok(None) };
+    let tree = worktrees::refresh(agent, &site.checkpoints, earlier, None).await?;
+    host::files::create_private_dir(&agent.home.item(&item.id))
+        .and_then(|()| host::files::write_atomically(&note_of_copy(agent, &item.id), tree.tip.as_bytes()))
+        .map_err(|cause| agent.home.unusable(&cause))?;
+    Ok(Some(tree))
 }
 
-/// Those whose work is in the item's worktree, and so in its changes.
-async fn carried(agent: &Agent, item: &Item) -> Result<Vec<Item>, Failure> {
+/// Those whose work is in the item's worktree, and so in its changes, each with the checkpoint that was copied.
+async fn carried(agent: &Agent, item: &Item) -> Result<Vec<(Item, Option<String>)>, Failure> {
     let base = |item: &Item| item.worktree.as_ref().map(|tree| tree.base.clone());
-    Ok(forerunners(agent, item).await?.into_iter().take_while(|earlier| base(earlier) == base(item)).collect())
+    let mut later = item.id.clone();
+    let with_copy = |earlier: Item| {
+        let note = note_of_copy(agent, &std::mem::replace(&mut later, earlier.id.clone()));
+        (earlier, std::fs::read_to_string(note).ok())
+    };
+    let all = forerunners(agent, item).await?.into_iter();
+    Ok(all.take_while(|earlier| base(earlier) == base(item)).map(with_copy).collect())
 }
 
-/// What the user's folder has been given already, if they applied an earlier item by itself.
+/// What the user's folder has been given of this work already, if they applied an earlier item by itself.
 pub async fn applied_so_far(agent: &Agent, item: &Item) -> Result<Option<String>, Failure> {
-    let applied = carried(agent, item).await?.into_iter().find(|earlier| earlier.apart().is_none());
-    Ok(applied.and_then(|earlier| earlier.worktree).map(|tree| tree.tip))
+    let applied = carried(agent, item).await?.into_iter().find(|(earlier, _)| earlier.apart().is_none());
+    Ok(applied.and_then(|(_, copied)| copied))
 }
 
-/// The item has been applied, and with it what it carried.
+/// The item has been applied, and with it what it carried. One that was edited after the copy holds more than that.
 pub async fn settle(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
-    for earlier in carried(agent, item).await?.iter().filter(|earlier| earlier.apart().is_some()) {
-        agent.change(&earlier.id, Command::Record(Fact::Applied)).await?;
-        tidying::tidy(agent, &earlier.id).await;
-        chains::release_after(agent, &earlier.id).await;
+    for (earlier, copied) in carried(agent, item).await?.into_iter().filter(|(earlier, _)| earlier.apart().is_some()) {
+        let checkpoints = Checkpoints::open(&agent.home, &item.contract.workspace).await?;
+        if Some(worktrees::refresh(agent, &checkpoints, &earlier, None).await?.tip) == copied {
+            agent.change(&earlier.id, Command::Record(Fact::Applied)).await?;
+            tidying::tidy(agent, &earlier.id).await;
+            chains::release_after(agent, &earlier.id).await;
+        }
     }
     Ok(())
 }

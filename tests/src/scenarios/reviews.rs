@@ -68,3 +68,32 @@ fn the_two_can_also_be_applied_one_after_the_other() {
     world.ask(&["apply", &id(&second)]);
     assert_eq!(world.repository.read("greeting.txt"), "hello\nSigned\n");
 }
+
+#[test]
+fn an_edit_to_the_earlier_worktree_after_the_copy_outlives_the_follow_ups_apply() {
+    for is_applied_first in [false, true] {
+        let (world, first, second) = reviewed(&["--isolate"]);
+        let folder = world.ask(&["workbench", &first])["folder"].as_str().unwrap().to_owned();
+        let notes = std::path::Path::new(&folder).join("notes.txt");
+        std::fs::write(&notes, "Mine\n").unwrap();
+        world.ask(&[if is_applied_first { "apply" } else { "diff" }, &first]);
+        world.ask(&["apply", &id(&second)]);
+        assert_eq!(world.repository.read("greeting.txt"), "hello\nSigned\n");
+        let kept = (world.has("notes.txt"), notes.exists(), &world.show(&first)["unapplied"]);
+        assert_eq!(kept, (is_applied_first, !is_applied_first, &json!(!is_applied_first)));
+    }
+}
+
+#[test]
+fn a_review_that_is_too_long_for_the_report_is_attached_whole() {
+    let ask = call("AskUser", json!({"question": "Is it right?"}));
+    let coordinator = one_by_one([plan(&[part("solo", "implement", "shared")]), say("AskHuman", "Noted.")]);
+    let world = World::new(Cast::new(coordinator).with("solo", [mend(), ask]));
+    let item = id(&world.run(NEEDS_A_PERSON, &[]));
+    let text = format!("{}The end.", "说得好。".repeat(2_000));
+    let sent = world.ask(&["review", &item, "--comment", "greeting.txt:1", &text]);
+    assert_eq!(each(&sent["attachments"], "name"), ["review.md"]);
+    world.wait(NEEDS_A_PERSON, &item);
+    assert_says(String::from_utf8(world.output(&["attachment", &item, "1", "--output", "-"]).stdout).unwrap(), &text);
+    assert_says(world.reports().last().unwrap().text(), "The end.");
+}
