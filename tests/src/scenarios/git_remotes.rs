@@ -105,6 +105,23 @@ fn a_hook_is_heard_and_runs_in_the_sandbox_unless_the_user_says_otherwise() {
 }
 
 #[test]
+fn a_hook_that_arrives_with_a_branch_runs_in_the_sandbox_too() {
+    let (outside, mut world) = (super::sandbox::beyond_temporary_folders(), World::new(Cast::usual()));
+    world.variables.push(("OUTSIDE", outside.path().to_str().unwrap().into()));
+    let bench = Bench::of(world);
+    bench.own(&["switch", "--quiet", "--create", "work"]);
+    bench.hook("post-checkout", "echo x > $OUTSIDE/by-hook; echo arrived");
+    let root = bench.world.repository.path();
+    std::fs::create_dir(root.join("hooks")).unwrap();
+    std::fs::rename(root.join(".git/hooks/post-checkout"), root.join("hooks/post-checkout")).unwrap();
+    bench.commit("more.txt", "more\n");
+    bench.own(&["switch", "--quiet", "main"]);
+    bench.own(&["config", "core.hooksPath", "hooks"]);
+    assert_says(&bench.git(&["switch", "work"])["output"], "arrived");
+    assert!(!outside.path().join("by-hook").exists());
+}
+
+#[test]
 fn a_hook_that_hangs_is_stopped_and_the_work_stays_staged() {
     let bench = Bench::new();
     let _agent = bench.world.serve();

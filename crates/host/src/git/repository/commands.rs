@@ -5,6 +5,7 @@ use std::fs;
 use super::{Repository, Result};
 use crate::git::command::Git;
 use crate::git::{GitError, layout};
+use crate::platform::Canonical;
 use crate::process::Shell;
 
 /// What Git would leave running in the background is ended with the command, so it is not begun.
@@ -183,14 +184,19 @@ impl Repository<'_> {
         Ok(push)
     }
 
-    /// Whether the repository has a hook that the command may run.
+    /// Whether the repository has a hook that the command may run, or may get one by it.
     pub fn has_hook_for(&self, command: &Command) -> bool {
         let settings = layout::settings(Some(&self.layout));
         let elsewhere = settings.as_ref().and_then(|settings| settings.get_path("core.hookspath").ok());
         let folder = elsewhere.map_or_else(|| self.layout.common.join("hooks"), |folder| self.top().join(folder));
         let is_a_setting =
             settings.is_some_and(|it| it.entries(Some(r"^hook\.")).is_ok_and(|mut it| it.next().is_some()));
-        command.hooks.iter().any(|name| is_a_setting || fs::exists(folder.join(name)).unwrap_or(true))
+        // Hooks that are kept among the files arrive with the commit that is checked out, and run at once.
+        let real = folder.canonical().unwrap_or_else(|_| folder.clone());
+        let is_among_files = real.starts_with(self.top()) && !real.starts_with(&self.layout.common);
+        let is_there = |name| folder.join(name).is_symlink() || fs::exists(folder.join(name)).unwrap_or(true);
+        is_among_files && command.hooks.contains(&"post-checkout")
+            || command.hooks.iter().any(|name| is_a_setting || is_there(name))
     }
 
     /// `shell` may be a confined one. Follow it with [`Repository::finish`].
