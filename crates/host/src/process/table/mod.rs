@@ -8,7 +8,7 @@ mod system;
 #[cfg(unix)]
 pub(super) use system::{boot, identify, mark, processes};
 #[cfg(windows)]
-pub(super) use system::{boot, is_running};
+pub(super) use system::{boot, has_child, is_running};
 
 /// Within one boot this names one process only, though its id may be used again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

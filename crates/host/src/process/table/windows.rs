@@ -12,3 +12,9 @@ pub(in crate::process) fn is_running(pid: i32) -> bool {
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, ProcessRefreshKind::nothing());
     system.process(pid).is_some()
 }
+
+pub(in crate::process) fn has_child(pid: u32) -> bool {
+    let Ok(mut system) = System::new() else { return false };
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
+    system.processes().values().any(|process| process.parent() == Some(Pid::from_u32(pid)))
+}

@@ -19,7 +19,7 @@ pub fn prepare(_: &dyn MasterPty) {}
 
 /// A console has no job in front, so any child of the shell counts.
 pub fn is_busy(_: &dyn MasterPty, shell: u32) -> bool {
-    crate::process::table::processes().iter().any(|process| i64::from(process.parent) == i64::from(shell))
+    crate::process::table::has_child(shell)
 }
 
 /// A console program cannot be asked to end from outside its console.
