@@ -9,6 +9,7 @@ import { useText, type Text } from "../i18n";
 import { awaitsApply } from "../item/delivery";
 import { wordsOf } from "../item/need";
 import { Ways } from "../item/Ways";
+import { PullLine } from "../pull/parts";
 import { awaitedStart, useIsOverdue, useWays } from "../schedule/start";
 import { ZonedTime } from "../schedule/ZonedTime";
 import { href } from "../shell/route";
@@ -65,6 +66,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
           {isSaid ? <Excerpt text={line} /> : line}
         </p>
       )}
+      <PullLine item={item} />
       <div className="meta">
         {!words && <span>{t.status[item.status]}</span>}
         <span>{t.board.verified(item.verified, item.criteriaCount)}</span>

@@ -3,6 +3,7 @@ import type { ActionView, Diff, FileChange, ItemView } from "../api/generated";
 import { useDiff } from "../api/queries";
 import { Note, Unanswered } from "../components/feedback";
 import { useText, type Text } from "../i18n";
+import { isDropped, isPushed } from "../pull/state";
 import { reviews } from "../review/comments";
 import { ReviewBar } from "../review/ReviewBar";
 import { FileDiff } from "./FileDiff";
@@ -21,6 +22,8 @@ function whereabouts(t: Text, { item, action }: Props): string | false {
   const { canUndo, canRedo } = (action ?? item).footprint;
   const fate = action?.worktree?.fate.type;
   if (fate === "apart" || fate === "dropped") return t.changes.place[fate];
+  if (isDropped(item)) return t.pull.dropped;
+  if (isPushed(item)) return item.status === "done" && !item.unapplied && t.pull.pushed;
   if (canRedo) return t.changes.place[canUndo ? "partlyUndone" : "undone"];
   return item.unapplied && item.lane !== "closed" && t.changes.place.isolated;
 }
@@ -33,7 +36,8 @@ export function Changes({ item, action }: Props): ReactNode {
   const { footprint } = action ?? item;
   const diff = query.error ? undefined : query.data;
   const hasLines = diff !== undefined && diff.added + diff.removed > 0;
-  const isBarred = item.busy && (footprint.canUndo || footprint.canRedo);
+  const isFinal = isDropped(item) || isPushed(item);
+  const isBarred = !isFinal && item.busy && (footprint.canUndo || footprint.canRedo);
   const remarks = [whereabouts(t, { item, action }), isBarred && t.changes.atWork].filter(Boolean);
   return (
     <div className="changes">
@@ -46,7 +50,7 @@ export function Changes({ item, action }: Props): ReactNode {
         {diff?.count === 0 && <p className="soft">{item.busy ? t.changes.noneYet : t.changes.none}</p>}
         <div className="buttons">
           {hasLines && <LayoutButton />}
-          <UndoButtons item={item} action={action?.number} footprint={footprint} onRefusal={setRefusal} />
+          {!isFinal && <UndoButtons item={item} action={action?.number} footprint={footprint} onRefusal={setRefusal} />}
         </div>
       </div>
       {remarks.length > 0 && <p className="help">{remarks.join(" ")}</p>}

@@ -14,7 +14,7 @@ const LONGEST_PARSED = 60_000;
 export type OpenerOf = (href: string) => (() => void) | undefined;
 export const LocalLinks = createContext<OpenerOf>(() => undefined);
 
-function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
+export function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
   const openerOf = use(LocalLinks);
   const follow = /^(https?|mailto):/i.test(href) ? () => openUrl(href).catch(complain) : openerOf(href);
   if (!follow) return <span title={href}>{children}</span>;

@@ -23,6 +23,7 @@ export function Note({ tone, children, aside }: { tone: Tone; children: ReactNod
 /** Why a change was not made. */
 export function explain(t: Text, thrown: unknown): string {
   const { code, message } = Failure.of(thrown);
+  if (code === "forge") return t.failure.forge(message);
   return code === "stale" ? t.failure.stale : code === "disconnected" ? t.failure.unknown : message;
 }
 

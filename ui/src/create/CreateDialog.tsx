@@ -7,6 +7,7 @@ import { keepSchedule } from "../api/schedules";
 import { Note } from "../components/feedback";
 import { useText } from "../i18n";
 import { messageDrafts } from "../item/drafts";
+import { continuedBy } from "../pull/state";
 import type { Overlay } from "../shell/overlay";
 import { go, goToItem } from "../shell/route";
 import { NEW, type ItemDraft, type Order } from "./draft";
@@ -38,7 +39,13 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
     if (follows && goal.includes(messageDrafts.read(key).text)) messageDrafts.discard(key);
   };
   return (
-    <DraftSheet title={follows ? t.create.followUp : t.create.title} draftKey={key} follows={follows} send={send}>
+    <DraftSheet
+      title={follows ? t.create.followUp : t.create.title}
+      draftKey={key}
+      follows={follows}
+      continued={continuedBy(followed)}
+      send={send}
+    >
       {follows && <p className="soft">{t.create.follows(follows.title.slice(0, 120))}</p>}
       {followed?.unapplied && <Note tone="warning">{t.create.followsUnapplied}</Note>}
     </DraftSheet>

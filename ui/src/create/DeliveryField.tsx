@@ -23,8 +23,8 @@ export function DeliveryField({ draft: { target, custom }, earlier, edit }: Prop
   const choose = (id: string): void =>
     edit(
       id.startsWith(EARLIER)
-        ? { target: "custom", custom: id.slice(EARLIER.length) }
-        : { target: id as Target | "custom" },
+        ? { target: "custom", custom: id.slice(EARLIER.length), isTargetChosen: true }
+        : { target: id as Target | "custom", isTargetChosen: true },
     );
   return (
     <div className="field">

@@ -14,10 +14,23 @@ import { GrowingText, isEnter } from "../components/fields";
 import { useSettled } from "../components/settled";
 import { Sheet } from "../components/Sheet";
 import { useText, type Text } from "../i18n";
+import { ForgeFields } from "../pull/ForgeFields";
+import { ForgeSettingsButton } from "../pull/RouteNote";
+import type { Continued } from "../pull/state";
 import { closeOverlay, openOverlay } from "../shell/overlay";
 import { CriteriaFields } from "./CriteriaFields";
 import { DeliveryField } from "./DeliveryField";
-import { BLANK, itemDrafts, orderOf, repeats, type Edit, type ItemDraft, type Order } from "./draft";
+import {
+  BLANK,
+  continuing,
+  goesToForge,
+  itemDrafts,
+  orderOf,
+  repeats,
+  type Edit,
+  type ItemDraft,
+  type Order,
+} from "./draft";
 import { FolderField, McpConsent } from "./FolderField";
 import { OptionFields, UnattendedField } from "./OptionFields";
 import { PlaceFields } from "./PlaceFields";
@@ -29,6 +42,7 @@ interface Props {
   /** What it shows until something is edited. */
   start?: ItemDraft;
   follows?: { id: string; workspace: string };
+  continued?: Continued;
   /** The schedule whose plan and work these are. */
   edited?: { id: string; plan: Plan };
   /** Once this succeeds, the dialog closes and the draft is dropped. */
@@ -46,7 +60,10 @@ export function DraftSheet(props: Props): ReactNode {
   const t = useText();
   const kept = itemDrafts.use(key);
   const isKept = kept !== BLANK;
-  const draft = isKept ? kept : start;
+  const written = isKept ? kept : start;
+  const isElsewhere = written.workspace !== null && written.workspace.trim() !== follows?.workspace;
+  const continued = isElsewhere ? undefined : props.continued;
+  const draft = continuing(written, continued);
   const current = (): ItemDraft => itemDrafts.all()[key] ?? start;
   const { data: settings } = useSettings();
   const zones = useZones(draft.timing === "schedule");
@@ -88,9 +105,15 @@ export function DraftSheet(props: Props): ReactNode {
     submit();
   };
   const message = problem ?? (sending.error && explain(t, sending.error)) ?? (isLive ? null : t.failure.lost);
-  const mend = !problem && sending.error?.code === "settings" && (
-    <Button onPress={() => openOverlay({ type: "settings", tab: "providers" })}>{t.way.settings}</Button>
-  );
+  const code = problem ? undefined : sending.error?.code;
+  const mend =
+    code === "forge" ? (
+      <ForgeSettingsButton />
+    ) : (
+      code === "settings" && (
+        <Button onPress={() => openOverlay({ type: "settings", tab: "providers" })}>{t.way.settings}</Button>
+      )
+    );
   return (
     <Sheet title={title} onClose={closeOverlay}>
       <div className="sheet-body" onKeyDownCapture={onKeyDown}>
@@ -118,6 +141,7 @@ export function DraftSheet(props: Props): ReactNode {
           onChange={(rows) => edit({ rows })}
         />
         <DeliveryField draft={draft} earlier={settings?.recentDeliveries ?? []} edit={edit} />
+        {goesToForge(draft) && <ForgeFields draft={draft} workspace={workspace} continued={continued} edit={edit} />}
         <WhenFields draft={draft} isFollowUp={follows !== undefined} edited={edited} edit={edit} />
         <div className="folds">
           <UnattendedField draft={draft} edit={edit} />

@@ -3,7 +3,7 @@ import type { Access } from "../api/generated";
 import { Field, Segments, Switch } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { useText } from "../i18n";
-import type { ItemDraft } from "./draft";
+import { goesToForge, type ItemDraft } from "./draft";
 
 interface Props {
   draft: ItemDraft;
@@ -15,16 +15,17 @@ interface Props {
 export function PlaceFields({ draft, usualAccess, edit }: Props): ReactNode {
   const t = useText();
   const access = draft.access ?? usualAccess;
+  const isForged = goesToForge(draft);
   const summary = (
     <>
       {t.create.place}{" "}
       <span className={access === "full" ? "end tone-warning" : "end"}>
-        {t.create.accesses[access]} · {draft.isolates ? t.create.inWorktree : t.create.inFolder}
+        {t.create.accesses[access]} · {draft.isolates || isForged ? t.create.inWorktree : t.create.inFolder}
       </span>
     </>
   );
   return (
-    <Fold summary={summary} startsOpen={Boolean(draft.setup || (draft.isolates && draft.base))}>
+    <Fold summary={summary} startsOpen={Boolean(draft.setup || (draft.isolates && draft.base && !isForged))}>
       <div className="stack options">
         <div className="field">
           <Segments
@@ -35,14 +36,18 @@ export function PlaceFields({ draft, usualAccess, edit }: Props): ReactNode {
           />
           <p className="help">{t.create.accessHelp[access]}</p>
         </div>
-        <Switch
-          label={t.create.isolate}
-          help={t.create.isolateHelp}
-          isOn={draft.isolates}
-          onChange={(isolates) => edit({ isolates })}
-        />
+        {isForged ? (
+          <p className="help">{t.pull.alwaysApart}</p>
+        ) : (
+          <Switch
+            label={t.create.isolate}
+            help={t.create.isolateHelp}
+            isOn={draft.isolates}
+            onChange={(isolates) => edit({ isolates })}
+          />
+        )}
         <div className="pair even">
-          {draft.isolates && (
+          {draft.isolates && !isForged && (
             <Field
               isCode
               label={t.create.base}

@@ -13,6 +13,7 @@ import { withUploads } from "../components/attaching";
 import { createDrafts } from "../components/drafts";
 import { LIMITS, readLimits, type TypedLimits } from "../components/limits";
 import type { Text } from "../i18n";
+import { isOnForge, type Continued } from "../pull/state";
 import { BLANK_PLAN, whenOf, type PlanDraft } from "../schedule/plan";
 import { openOverlay } from "../shell/overlay";
 
@@ -33,6 +34,8 @@ export interface ItemDraft {
   rows: Row[];
   attachments: Upload[];
   target: Target | "custom";
+  /** Until then, a follow-up has the target of the pull request that it goes on with. */
+  isTargetChosen: boolean;
   custom: string;
   /** The target that goes with custom words. */
   customTarget: Target;
@@ -71,6 +74,7 @@ export const BLANK: ItemDraft = {
   rows: [{ key: "first", kind: "check", text: "" }],
   attachments: [],
   target: "workspace_files",
+  isTargetChosen: false,
   custom: "",
   customTarget: "workspace_files",
   timing: "now",
@@ -92,6 +96,15 @@ export const BLANK: ItemDraft = {
 export const itemDrafts = createDrafts(BLANK, "items");
 
 export const repeats = ({ timing, plan }: ItemDraft): boolean => timing === "schedule" && plan.repeat !== "once";
+
+const targetOf = ({ target, customTarget }: ItemDraft): Target => (target === "custom" ? customTarget : target);
+
+export const goesToForge = (draft: ItemDraft): boolean => isOnForge(targetOf(draft));
+
+export function continuing(draft: ItemDraft, continued: Continued | undefined): ItemDraft {
+  if (!continued) return draft;
+  return { ...draft, target: draft.isTargetChosen ? draft.target : continued.target, customTarget: continued.target };
+}
 
 /** Nobody is likely to be there for what is scheduled. */
 export function unattendedOf({ unattended, timing }: ItemDraft): boolean | undefined {
@@ -172,10 +185,10 @@ function itemOf(t: Text, draft: ItemDraft, follows: string | undefined): NewItem
       workspace: workspace.trim(),
       title: draft.title.trim() || undefined,
       criteria: criteriaOf(draft.rows),
-      target: draft.target === "custom" ? draft.customTarget : draft.target,
+      target: targetOf(draft),
       customDelivery: draft.target === "custom" ? draft.custom : undefined,
       access: draft.access ?? undefined,
-      isolation: draft.isolates ? { base: draft.base.trim() || undefined } : undefined,
+      isolation: draft.isolates || goesToForge(draft) ? { base: draft.base.trim() || undefined } : undefined,
       setup: draft.setup.trim() || undefined,
       attachments: draft.attachments,
       limits,

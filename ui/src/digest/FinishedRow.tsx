@@ -7,6 +7,7 @@ import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { awaitsApply } from "../item/delivery";
 import { Assumptions } from "../proof/Assumptions";
+import { PullLine } from "../pull/parts";
 import { href } from "../shell/route";
 import { UnreadMark } from "./Unread";
 
@@ -57,6 +58,7 @@ export function FinishedRow({ finished }: { finished: Finished }): ReactNode {
           )}
           <span>{[...spent, ...(usage.cost === null ? [] : [dollars(usage.cost)])].join(" · ")}</span>
         </div>
+        <PullLine item={item} />
         {awaitsApply(item) && <p className="card-need">{t.changes.unapplied}</p>}
         {item.undone && <p className="soft">{t.changes.place.undone}</p>}
         {flags.length > 0 && (

@@ -130,6 +130,7 @@ export function Header({
         >
           {discards && <Note tone="warning">{item.unapplied ? t.item.discardHelp : t.item.discardKeptHelp}</Note>}
           <p>{asked === "cancel" && item.unapplied ? t.item.cancelApartHelp : t.item[`${asked}Help`]}</p>
+          {asked === "cancel" && item.pull?.state === "open" && <p>{t.pull.staysOpen}</p>}
         </Confirm>
       )}
     </header>

@@ -7,6 +7,7 @@ import { complain, Note } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
+import { PullPanel } from "../pull/PullPanel";
 import { awaitedStart } from "../schedule/start";
 import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";
@@ -24,6 +25,7 @@ export function Notices({ item, route }: Props): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   const start = awaitedStart(item);
+  const { pull } = item.delivery;
   return (
     <div className="notices column">
       {item.scripted && <Note tone="info">{t.item.scripted}</Note>}
@@ -45,6 +47,9 @@ export function Notices({ item, route }: Props): ReactNode {
       )}
       {item.status === "done" && <DoneNote item={item} route={route} />}
       {awaitsApply(item) && <UnappliedNote item={item} />}
+      {pull && (
+        <PullPanel key={item.id} item={item} pull={pull} isBrief={route.tab === "changes" || route.tab === "goals"} />
+      )}
     </div>
   );
 }

@@ -12,6 +12,8 @@ import { LongText } from "../components/LongText";
 import { Picker } from "../components/pickers";
 import { Written } from "../components/Written";
 import { useText } from "../i18n";
+import { DeliverDialog } from "../pull/dialogs";
+import { isOnForge, type ForgeTarget } from "../pull/state";
 import { OccasionFact } from "../schedule/OccasionFact";
 import { ZonedTime } from "../schedule/ZonedTime";
 import { href } from "../shell/route";
@@ -44,7 +46,7 @@ export function Requirement({ item }: Props): ReactNode {
         {item.worktree && <WorktreeFact worktree={item.worktree} />}
         {item.isolation && !item.worktree && <Fact name={t.item.worktree}>{t.item.worktreeToCome}</Fact>}
         {item.isolation?.base && (
-          <Fact name={t.create.base}>
+          <Fact name={item.pull ? t.pull.base : t.create.base}>
             <code>{item.isolation.base}</code>
           </Fact>
         )}
@@ -96,16 +98,16 @@ export function WorktreeFact({ worktree: { folder, fate, removed, kept } }: { wo
 function DeliveryTarget({ item }: Props): ReactNode {
   const t = useText();
   const { send } = useChange(complain);
+  const [asked, setAsked] = useState<ForgeTarget | null>(null);
   if (item.lane === "closed") return t.target[item.delivery.target];
   const options = Object.entries(t.target).map(([id, name]) => ({ id: id as Target, name }));
+  const choose = (target: Target): void =>
+    isOnForge(target) && !item.pull ? setAsked(target) : void send(item, { type: "deliver", target });
   return (
-    <Picker
-      isQuiet
-      label={t.create.delivery}
-      options={options}
-      value={item.delivery.target}
-      onChange={(target) => void send(item, { type: "deliver", target })}
-    />
+    <>
+      <Picker isQuiet label={t.create.delivery} options={options} value={item.delivery.target} onChange={choose} />
+      {asked && <DeliverDialog item={item} target={asked} onClose={() => setAsked(null)} />}
+    </>
   );
 }
 

@@ -6,6 +6,9 @@ import { Confirm } from "../components/Confirm";
 import { complain } from "../components/feedback";
 import { useText } from "../i18n";
 import { beginCheck } from "../proof/editing";
+import { useRefresh } from "../pull/asking";
+import { ApproveDialog, DeliverDialog } from "../pull/dialogs";
+import type { ForgeTarget } from "../pull/state";
 import { openOverlay } from "../shell/overlay";
 import { beginReply } from "./drafts";
 
@@ -17,13 +20,18 @@ interface Props {
   children?: ReactNode;
 }
 
-type Offer = { name: string; change: Change } | { name: string; open: () => void };
+type Offer =
+  { name: string; change: Change } | { name: string; open: () => void; isPending?: boolean; isDisabled?: boolean };
+
+const FORGE_TARGETS: ForgeTarget[] = ["pull_request", "merge"];
 
 /** The ways out that the Agent offers, as buttons. */
 export function Ways({ item, ways, leads, children }: Props): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   const [closing, setClosing] = useState<Change | null>(null);
+  const [asked, setAsked] = useState<ForgeTarget | "approve" | null>(null);
+  const { run: refresh, ...refreshing } = useRefresh(item.id);
   const cause = item.need?.cause;
   const offersOf = (way: Way): Offer[] => {
     switch (way.type) {
@@ -53,7 +61,18 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
         return [
           { name: t.way.deliverFiles, change: { type: "deliver", target: "workspace_files" } },
           { name: t.way.deliverResponse, change: { type: "deliver", target: "response" } },
+          // A card has no room for these.
+          ...("delivery" in item && leads && !item.pull ? FORGE_TARGETS : []).map((target) => ({
+            name: t.target[target],
+            open: () => setAsked(target),
+          })),
         ];
+      case "approve":
+        return [{ name: t.pull.approve, open: () => setAsked("approve") }];
+      case "refresh":
+        return [{ name: t.pull.refresh, open: refresh, ...refreshing }];
+      case "skip_ci":
+        return [{ name: t.pull.skipCi, change: { type: "skipCi" } }];
       case "resolve":
         return [{ name: t.way.resolve, change: way }];
       case "drop_source":
@@ -80,13 +99,18 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
         <Button
           key={offer.name}
           look={leads && place === 0 ? "primary" : "plain"}
-          isDisabled={"change" in offer && isDisabled}
+          isDisabled={"change" in offer ? isDisabled : offer.isDisabled}
+          isPending={"open" in offer ? offer.isPending : undefined}
           onPress={() => ("change" in offer ? make(offer.change) : offer.open())}
         >
           {offer.name}
         </Button>
       ))}
       {children}
+      {asked === "approve" && <ApproveDialog item={item.id} onClose={() => setAsked(null)} />}
+      {asked && asked !== "approve" && "delivery" in item && (
+        <DeliverDialog item={item} target={asked} onClose={() => setAsked(null)} />
+      )}
       {closing && (
         <Confirm
           title={t.way.close}

@@ -1,5 +1,6 @@
 import type { ItemSummary, ItemView } from "../api/generated";
 import type { Text } from "../i18n";
+import { isOnForge, outcomeOf } from "../pull/state";
 
 /** Its work is over, and lies in its worktree. One that changed nothing there has nothing to apply. */
 export function awaitsApply({ unapplied, onlyCopy, lane }: ItemSummary): boolean {
@@ -15,5 +16,6 @@ export function deliveryOf(t: Text, item: ItemView): string {
   const { state, target, custom } = item.delivery;
   const doubt = awaitsApply(item) ? "unapplied" : undoneOf(item);
   const shown = state === "delivered" && target !== "response" ? (doubt ?? state) : state;
-  return [t.target[target], custom, t.item.deliveryState[shown]].filter(Boolean).join(" · ");
+  const outcome = isOnForge(target) ? outcomeOf(t, item) : t.item.deliveryState[shown];
+  return [t.target[target], custom, outcome].filter(Boolean).join(" · ");
 }

@@ -1,5 +1,6 @@
 import type { Need, Paths } from "../api/generated";
 import type { Text } from "../i18n";
+import { adviceOn } from "../pull/state";
 
 function conflictIn(t: Text, { named, count }: Paths): string {
   const more = count > named.length ? [t.changes.andMore(t.format.number(count - named.length))] : [];
@@ -31,6 +32,8 @@ export function wordsOf(t: Text, { cause, text }: Need): { headline: string; det
       return { headline: t.need.uncertain, detail: cause.command };
     case "conflict":
       return { headline: t.need.conflict, detail: cause.paths.count > 0 ? conflictIn(t, cause.paths) : text };
+    case "pull":
+      return { headline: t.pull.awaiting[cause.awaiting], detail: adviceOn(t, cause.awaiting) };
     case "idle":
       return { headline: t.need.idle, detail: text };
   }

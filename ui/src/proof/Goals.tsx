@@ -8,6 +8,7 @@ import { announce, complain, dismissToast, explainChore, warn } from "../compone
 import { CommandMenu } from "../components/pickers";
 import { useText } from "../i18n";
 import { deliveryOf } from "../item/delivery";
+import { isDropped } from "../pull/state";
 import { Assumptions } from "./Assumptions";
 import { CheckForm } from "./CheckForm";
 import { Criterion } from "./Criterion";
@@ -37,9 +38,12 @@ export function Goals({ item }: { item: ItemView }): ReactNode {
               { name: t.proof.saveJson, icon: FileJson, run: () => saveReceipt(item.id, "json") },
             ]}
           />
-          {item.criteria.some((criterion) => commandOf(criterion) !== null) && <RunAgain item={item} />}
+          {!isDropped(item) && item.criteria.some((criterion) => commandOf(criterion) !== null) && (
+            <RunAgain item={item} />
+          )}
         </div>
       </div>
+      {isDropped(item) && <p className="help">{t.pull.dropped}</p>}
       {edited === "new" && <CheckForm item={item} />}
       <ol className="criteria" aria-label={t.item.criteria}>
         {item.criteria.map((criterion, place) => (

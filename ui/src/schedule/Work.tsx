@@ -4,6 +4,7 @@ import type { ScheduleView } from "../api/generated";
 import { Fact, Facts } from "../components/Facts";
 import { LongText } from "../components/LongText";
 import { useText } from "../i18n";
+import { isOnForge } from "../pull/state";
 
 /** What each of a schedule's items is made from. */
 export function Work({ schedule: { item, attachments, workspace } }: { schedule: ScheduleView }): ReactNode {
@@ -41,10 +42,10 @@ export function Work({ schedule: { item, attachments, workspace } }: { schedule:
         </Fact>
         <Fact name={t.create.access}>
           <span className={access === "full" ? "tone-warning" : undefined}>{t.create.accesses[access]}</span> ·{" "}
-          {item.isolation ? t.create.inWorktree : t.create.inFolder}
+          {item.isolation || isOnForge(item.target) ? t.create.inWorktree : t.create.inFolder}
         </Fact>
         {item.isolation?.base && (
-          <Fact name={t.create.base}>
+          <Fact name={isOnForge(item.target) ? t.pull.base : t.create.base}>
             <code>{item.isolation.base}</code>
           </Fact>
         )}

@@ -1,4 +1,4 @@
-import { Bell, Blocks, Cpu, Gauge, SlidersHorizontal, Users, type LucideIcon } from "lucide-react";
+import { Bell, Blocks, Cpu, Gauge, GitPullRequest, SlidersHorizontal, Users, type LucideIcon } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { keys, refresh } from "../api/cache";
@@ -6,6 +6,7 @@ import { useSettings } from "../api/queries";
 import { Note, Unanswered } from "../components/feedback";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
+import { Forges } from "../pull/Forges";
 import { useLayout } from "../shell/layout";
 import { closeOverlay, SETTINGS_TABS, type SettingsTab } from "../shell/overlay";
 import { Desktop } from "./Desktop";
@@ -16,7 +17,7 @@ import { Tools } from "./Tools";
 import { Vps } from "./Vps";
 import { Work } from "./Work";
 
-const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, desktop: Desktop };
+const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, forges: Forges, desktop: Desktop };
 
 export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   general: SlidersHorizontal,
@@ -24,6 +25,7 @@ export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   work: Gauge,
   vps: Users,
   tools: Blocks,
+  forges: GitPullRequest,
   desktop: Bell,
 };
 

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { ItemSummary, ScheduleView } from "../api/generated";
 
-export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools", "desktop"] as const;
+export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools", "forges", "desktop"] as const;
 export type SettingsTab = (typeof SETTINGS_TABS)[number];
 
 /** What lies over the page. There is one at a time. */

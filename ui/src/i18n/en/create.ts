@@ -54,6 +54,8 @@ export const create = {
     deliveryHelp: {
       workspace_files: "The files in the folder, as the work leaves them.",
       response: "A written answer. No file needs to change.",
+      pull_request: "Done when the pull request is open and its CI is green. A failed job is mended.",
+      merge: "Done when a person has approved it and it is merged. Failed jobs and requested changes are mended.",
       ask: "You choose once every criterion holds.",
       custom: "Your words become one more criterion. They grant no permission.",
     },

@@ -27,6 +27,7 @@ export const general = {
     stale: "The item changed in the meantime, so nothing was done. It is up to date now: look, then try again.",
     unknown: "The connection ended before the Agent answered. Send it again: it will not be applied twice.",
     lost: "Not connected to the Agent. Reconnecting…",
+    forge: (cause: string) => `The forge could not be used. ${cause}`,
     outOfDate: "May be out of date",
   },
   status: {
@@ -53,7 +54,13 @@ export const general = {
     deciding: "The Coordinator is deciding",
     checking: "Running the checks",
   },
-  target: { workspace_files: "Workspace files", response: "Response", ask: "Ask me first" },
+  target: {
+    workspace_files: "Workspace files",
+    response: "Response",
+    pull_request: "Open a pull request",
+    merge: "Merge an approved pull request",
+    ask: "Ask me first",
+  },
   limits: {
     requests: "Requests",
     tokens: "Tokens",

@@ -5,6 +5,7 @@ import { general } from "./general";
 import { git } from "./git";
 import { items } from "./items";
 import { proof } from "./proof";
+import { pull } from "./pull";
 import { schedule } from "./schedule";
 import { settings } from "./settings";
 import { terminal } from "./terminal";
@@ -15,6 +16,7 @@ export const en = {
   ...items,
   ...create,
   ...proof,
+  ...pull,
   ...schedule,
   ...settings,
   ...desktop,

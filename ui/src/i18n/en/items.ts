@@ -30,6 +30,7 @@ export const items = {
       workspace: "The folder cannot be used",
       check: "A check cannot be started",
       git: "A Run changed Git's settings or hooks",
+      forge: "The pull request cannot go on",
       storage: "The work could not be saved",
       chain: "The earlier item did not finish",
       internal: "The Agent ran into a fault",

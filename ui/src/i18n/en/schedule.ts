@@ -88,7 +88,7 @@ export const schedule = {
     rehearsal: "Run by hand",
     skip: {
       missed: "The machine was off or asleep, or Work Center was not running.",
-      overlap: "The item before was not finished.",
+      overlap: "The item before was not finished, or its pull request was open.",
       gap: (time: string) => `There was no ${time} that day: the clocks jumped over it.`,
       paused: "The schedule was paused.",
       condition: "The “Only if” command did not pass.",

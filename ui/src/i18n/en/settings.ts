@@ -8,6 +8,7 @@ export const settings = {
       work: "Work",
       vps: "VPs",
       tools: "MCP and web",
+      forges: "Forges",
       desktop: "Tray and alerts",
     },
     shortTab: {
@@ -16,6 +17,7 @@ export const settings = {
       work: "Work",
       vps: "VPs",
       tools: "Tools",
+      forges: "Forges",
       desktop: "Alerts",
     },
     example: (text: string) => `For example ${text}`,

@@ -55,6 +55,8 @@ export const create: typeof english = {
     deliveryHelp: {
       workspace_files: "工作结束时文件夹中的文件。",
       response: "一份书面答复，无需改动文件。",
+      pull_request: "拉取请求已创建且 CI 通过即为完成。失败的任务会被修复。",
+      merge: "经人批准并合并即为完成。失败的任务和要求的修改都会被处理。",
       ask: "所有标准满足后由你选择。",
       custom: "这段文字会成为一项标准，不授予任何权限。",
     },

@@ -29,6 +29,7 @@ export const general: typeof english = {
     stale: "工作项已发生变化，本次操作未执行。内容已更新，请确认后重试。",
     unknown: "Agent 答复之前连接已断开。请重新发送，不会重复生效。",
     lost: "未连接到 Agent，正在重新连接…",
+    forge: (cause) => `无法使用托管平台。${cause}`,
     outOfDate: "可能已过时",
   },
   status: {
@@ -51,7 +52,13 @@ export const general: typeof english = {
   },
   speaker: { user: "你", coordinator: "协调者", executor: "执行者", agent: "Agent" },
   occupation: { baseline: "正在运行开工前的检查", deciding: "协调者正在决策", checking: "正在运行检查" },
-  target: { workspace_files: "工作区文件", response: "答复", ask: "先问我" },
+  target: {
+    workspace_files: "工作区文件",
+    response: "答复",
+    pull_request: "创建拉取请求",
+    merge: "合并已批准的拉取请求",
+    ask: "先问我",
+  },
   limits: {
     requests: "请求数",
     tokens: "Token 数",

@@ -6,6 +6,7 @@ import { general } from "./general";
 import { git } from "./git";
 import { items } from "./items";
 import { proof } from "./proof";
+import { pull } from "./pull";
 import { schedule } from "./schedule";
 import { settings } from "./settings";
 import { terminal } from "./terminal";
@@ -16,6 +17,7 @@ export const zh: Catalogue = {
   ...items,
   ...create,
   ...proof,
+  ...pull,
   ...schedule,
   ...settings,
   ...desktop,

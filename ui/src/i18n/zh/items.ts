@@ -30,6 +30,7 @@ export const items: typeof english = {
       workspace: "文件夹无法使用",
       check: "有一项检查无法启动",
       git: "某次运行改动了 Git 的配置或钩子",
+      forge: "拉取请求无法继续",
       storage: "工作无法保存",
       chain: "前置工作项未完成",
       internal: "Agent 出现故障",

@@ -86,7 +86,7 @@ export const schedule: typeof english = {
     rehearsal: "手动运行",
     skip: {
       missed: "当时电脑已关机或休眠，或 Work Center 未运行。",
-      overlap: "上一个工作项尚未结束。",
+      overlap: "上一个工作项尚未结束，或其拉取请求仍未关闭。",
       gap: (time) => `当天没有 ${time}：时钟越过了这个时间。`,
       paused: "当时计划已暂停。",
       condition: "前提条件命令未通过。",

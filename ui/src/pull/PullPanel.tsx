@@ -1,0 +1,143 @@
+import { CornerDownRight, RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ItemView, PullReport, PullView } from "../api/generated";
+import { Button, IconButton } from "../components/Button";
+import { Fact, Facts } from "../components/Facts";
+import { Note } from "../components/feedback";
+import { Fold } from "../components/Fold";
+import { beginFollowUp } from "../create/draft";
+import { useText, type Text } from "../i18n";
+import { useRefresh, useRefreshOnOpening } from "./asking";
+import { Commit, FeedbackRow, JobRow, PullIcon, ReviewRow, WebLink } from "./parts";
+import { outcomeOf, short } from "./state";
+
+const JOB_ORDER = ["failed", "pending", "passed"] as const;
+
+interface Props {
+  item: ItemView;
+  pull: PullView;
+}
+
+function tally(t: Text, { jobs, reviews }: PullReport): string {
+  const counted = JOB_ORDER.map((state) => {
+    const count = jobs.filter((job) => job.state === state).length;
+    return count > 0 && t.pull.jobs[state](count);
+  });
+  return [...counted, reviews.length > 0 && t.pull.reviewCount(reviews.length)].filter(Boolean).join(" · ");
+}
+
+/** With `isBrief` it begins folded, to leave room for what is read at length. */
+export function PullPanel({ item, pull, isBrief }: Props & { isBrief: boolean }): ReactNode {
+  const t = useText();
+  const { report, trouble } = pull;
+  const refresh = useRefresh(item.id);
+  useRefreshOnOpening(item);
+  const awaiting = item.need ? null : item.pull?.awaiting;
+  const words = awaiting ? t.pull.awaiting[awaiting] : !report && outcomeOf(t, item);
+  const summary = (
+    <>
+      {t.pull.details} {report && <span className="end clip">{tally(t, report)}</span>}
+    </>
+  );
+  return (
+    <>
+      {pull.offersFollowUp && report && (
+        <Note
+          tone="warning"
+          aside={
+            <Button icon={CornerDownRight} onPress={() => beginFollowUp(item, t.pull.followUpGoal(report.number), [])}>
+              {t.pull.followUp}
+            </Button>
+          }
+        >
+          <strong>{t.pull.hasNews}</strong>
+        </Note>
+      )}
+      <section className="pull" aria-label={t.pull.name}>
+        <div className="pull-head">
+          <PullIcon state={report?.state} />
+          <p className="pull-words">
+            <strong>
+              {report ? <WebLink url={report.url}>{t.pull.numbered(report.number)}</WebLink> : t.pull.name}
+            </strong>
+            {report && <span className="tag">{t.pull.state[report.state]}</span>}
+            <span className="soft" aria-live="polite">
+              {words}
+            </span>
+          </p>
+          {report && report.state !== "merged" && !item.need?.ways.some(({ type }) => type === "refresh") && (
+            <IconButton
+              label={t.pull.refresh}
+              icon={RotateCw}
+              isDisabled={refresh.isDisabled}
+              onPress={() => refresh.isPending || refresh.run()}
+            />
+          )}
+        </div>
+        {trouble && (
+          <p className="pull-trouble" tabIndex={0}>
+            <span className="tone-warning">{t.pull.trouble}</span> <span className="soft">{trouble.text}</span>
+          </p>
+        )}
+        <Fold key={String(isBrief)} summary={summary} startsOpen={!isBrief}>
+          <div className="pull-details" tabIndex={0}>
+            <Details item={item} pull={pull} />
+          </div>
+        </Fold>
+      </section>
+    </>
+  );
+}
+
+function Details({ item, pull: { route, branch, commit, report, approved, feedback } }: Props): ReactNode {
+  const t = useText();
+  const isOpen = report?.state === "open";
+  const rules = report?.rules;
+  const unmet = rules?.type === "unmet" ? rules.reason : rules?.type === "behind" && t.pull.behind;
+  return (
+    <Facts>
+      {feedback.length > 0 && report?.state !== "merged" && (
+        <Fact name={item.busy ? t.pull.mending : t.pull.unanswered}>
+          {feedback.map((one, place) => (
+            <FeedbackRow key={place} feedback={one} />
+          ))}
+        </Fact>
+      )}
+      <Fact name={t.pull.branch}>
+        {branch && <code>{branch}</code>} <span className="soft">{t.pull.into}</span> <code>{route.base}</code>{" "}
+        <span className="soft">· {route.project}</span>
+        {isOpen && report.conflict && <p className="tone-warning">{t.pull.conflicts}</p>}
+      </Fact>
+      {commit && (
+        <Fact name={t.pull.proven}>
+          <p className="pull-words">
+            <Commit id={commit} />
+            {approved && <span className="tone-good">{t.pull.approved}</span>}
+            {report && report.head !== commit && <span className="soft">{t.pull.otherHead(short(report.head))}</span>}
+          </p>
+        </Fact>
+      )}
+      {report?.mergeCommit && report.state === "merged" && (
+        <Fact name={t.pull.mergeCommit}>
+          <Commit id={report.mergeCommit} />
+        </Fact>
+      )}
+      {isOpen && unmet && <Fact name={t.pull.rules}>{unmet}</Fact>}
+      {report && (
+        <Fact name={t.pull.ci}>
+          {report.jobs.length === 0 && <span className="soft">{t.pull.noJobs}</span>}
+          {JOB_ORDER.flatMap((state) => report.jobs.filter((job) => job.state === state)).map((job) => (
+            <JobRow key={job.id} job={job} />
+          ))}
+        </Fact>
+      )}
+      {report && report.reviews.length > 0 && (
+        <Fact name={t.pull.reviews}>
+          {report.reviews.toReversed().map((review) => (
+            <ReviewRow key={review.id} review={review} head={report.head} />
+          ))}
+        </Fact>
+      )}
+    </Facts>
+  );
+}
