@@ -1,7 +1,8 @@
 //! Hands each alert to the user's command. An alert stays in the store until that has been done, or given up.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use api::News;
 use engine::Abort;
@@ -44,9 +45,10 @@ impl Agent {
 pub async fn run(agent: Arc<Agent>) {
     let abort = Abort::new();
     let rounds = async {
+        let mut retries = Retries::new();
         loop {
             let is_last = agent.stopping.is_cancelled();
-            let wait = round(&agent, is_last, &abort).await.unwrap_or(None);
+            let wait = round(&agent, &mut retries, &abort).await.unwrap_or(Some(WAITS[0]));
             if is_last {
                 break;
             }
@@ -69,23 +71,26 @@ pub async fn run(agent: Arc<Agent>) {
     }
 }
 
-/// Says how soon the next one is needed. The last tries nothing again.
-async fn round(agent: &Agent, is_last: bool, abort: &Abort) -> Result<Option<Duration>, Failure> {
-    let mut soonest = None;
+/// When each alert that has failed is tried again, by its key.
+type Retries = HashMap<i64, Instant>;
+
+/// Says how soon the next one is needed.
+async fn round(agent: &Agent, retries: &mut Retries, abort: &Abort) -> Result<Option<Duration>, Failure> {
     for QueuedAlert { key, tries, alert } in agent.store.alerts().await? {
-        if abort.is_cancelled() || is_last && tries > 0 {
+        if abort.is_cancelled() || retries.get(&key).is_some_and(|time| *time > Instant::now()) {
             continue;
         }
+        retries.remove(&key);
         let failed = hand_on(agent, &agent.config()?, &alert, abort).await.is_err();
         match WAITS.get(tries as usize).filter(|_| failed) {
             Some(wait) => {
+                retries.insert(key, Instant::now() + *wait);
                 agent.store.count_try(key).await?;
-                soonest = Some(*wait.min(&soonest.unwrap_or(*wait)));
             }
             None => agent.store.forget_alert(key).await?,
         }
     }
-    Ok(soonest)
+    Ok(retries.values().min().map(|time| time.saturating_duration_since(Instant::now())))
 }
 
 /// Does nothing if there is no command.

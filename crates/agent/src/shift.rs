@@ -50,7 +50,7 @@ impl Shift {
     }
 
     async fn do_duty(&self) -> Result<(), Failure> {
-        let only_waits = matches!(self.duty, Duty::Unpark { .. } | Duty::Await { .. });
+        let only_waits = matches!(self.duty, Duty::Unpark { .. } | Duty::Await { .. } | Duty::Deliver { .. });
         let _active = (!only_waits).then(|| self.agent.activity.begin());
         match self.duty {
             _ if self.abort.is_cancelled() => Ok(()),

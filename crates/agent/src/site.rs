@@ -40,6 +40,7 @@ impl Site {
     /// The canonical workspace.
     pub async fn of(agent: &Arc<Agent>, item: &Item) -> Result<Self, Failure> {
         let users = item.contract.workspace.clone();
+        delivery::hide_passwords(agent, &users);
         let workspace = item.apart().map_or_else(|| Ok(Workspace::open(users.as_ref())?), open)?;
         Ok(Self {
             agent: agent.clone(),

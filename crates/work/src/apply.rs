@@ -63,7 +63,7 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
     } else if let Some(alert) = Alert::of_change(item, &next.item) {
         next.item.unread = Some(now);
         // Waiting for an approval is how a merge is meant to go.
-        let is_expected = pull::awaiting(&next.item) == Some(pull::Awaiting::Approval);
+        let is_expected = matches!(pull::awaiting(&next.item), Some(pull::Awaiting::Approval | pull::Awaiting::Rules));
         next.item.needed_person |= alert.kind == AlertKind::NeedsPerson && !is_expected;
         next.alert = Some(alert);
     }

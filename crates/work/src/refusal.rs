@@ -94,7 +94,7 @@ pub enum Refusal {
     TwoStarts,
     #[error("This item's time passed while it was paused. Give it a new time, or start it now.")]
     Overdue,
-    #[error("This schedule's latest item, {item}, is not finished. Wait for it, or cancel it.")]
+    #[error("This schedule's latest item, {item}, is not finished, or its pull request is open. See to that first.")]
     Overlap { item: String },
     #[error("This schedule is {}, and takes no more changes. Make a new one.", word(.0))]
     ScheduleClosed(ScheduleState),

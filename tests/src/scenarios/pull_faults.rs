@@ -18,7 +18,7 @@ fn no_remote_no_token_and_no_right_to_push_are_told_before_a_token_is_spent() {
     );
     assert_says(add(&world, &["--base", "origin/nosuch"]), "no branch `nosuch`");
     let remote = world.repository.git(&["remote", "get-url", "origin"]);
-    world.repository.git(&["remote", "set-url", "origin", &remote.trim().replace("//author:", "//stranger:")]);
+    world.repository.git(&["remote", "set-url", "origin", &remote.trim().replace("//author:", "//author:wrong-")]);
     assert_says(add(&world, &[]), "Your `git` cannot push");
     for (token, words) in
         [("", "TEA is not set"), (Gitea::shared().token("stranger"), "no right to push"), ("not-a-token", "token")]

@@ -173,3 +173,30 @@ fn with_nothing_to_change_a_person_is_asked_and_a_schedule_is_done_and_leaves_no
     assert_eq!((project.hosted.pulls().len(), world.worktrees()), (0, 2));
     assert_says(world.refuses(&["verify", &first]), "worktree has been removed");
 }
+
+#[test]
+fn what_a_check_rewrites_on_the_commit_and_what_a_run_cites_are_pushed_and_other_leavings_are_named() {
+    let edit = shell("git remote -v; echo mine | tee -a made.lock >> stray.log");
+    let project = Project::new(Cast::solo([mend(), edit, finish(&["made.lock"])]));
+    // It stands for a formatter that disagrees with a hook.
+    let formatter = "if git diff --quiet HEAD && grep -qx hello greeting.txt && ! grep -q tidy greeting.txt; then echo tidy >> greeting.txt; fi";
+    let item = project.world.add(&[&PR[..], &["--check", formatter, "--setup", "touch made.lock stray.log"]].concat());
+    project.world.wait(DONE, &item);
+    let branch = project.branch();
+    assert_eq!(project.changed_by(&project.hosted.head(&branch)), "greeting.txt made.lock");
+    assert_eq!(project.hosted.file(&branch, "greeting.txt").unwrap(), "hello\ntidy\n");
+    assert_says(project.world.print(&["log", &item]), "no Action cited them: stray.log.");
+    let remotes = project.world.requests_of("solo")[2].last_result().to_owned();
+    assert!(remotes.contains("origin") && !remotes.contains(Gitea::PASSWORD), "{remotes}");
+}
+
+#[test]
+fn a_schedule_makes_no_second_pull_request_while_its_last_is_open() {
+    let project = Project::new(Cast::usual());
+    let (world, schedule) = (&project.world, super::schedules::add(&project.world, &PR));
+    let run_now = ["schedule", "run-now", &schedule];
+    world.wait(DONE, &id(&world.ask(&run_now)["last"]["item"]));
+    assert_says(world.refuses(&run_now), "its pull request is open");
+    project.hosted.close(1);
+    assert_eq!(world.ask(&run_now)["occurrences"], 2);
+}

@@ -80,7 +80,7 @@ fn a_condition_that_fails_skips_the_occurrence_at_no_model_cost() {
     let _agent = world.serve();
     until("it is skipped", || show(&world, &schedule)["occurrences"] == 1);
     let page = world.print(&["schedule", "show", &schedule]);
-    assert_says(&page, "exited with code 1");
+    assert_says(&page, "exited with 1");
     assert_says(&page, "nothing new\n");
     assert_says(world.print(&["digest"]), "The condition `echo nothing new");
     assert_eq!((world.model.requests().len(), world.ask(&["list"])), (0, json!([])));
@@ -93,7 +93,8 @@ fn a_condition_that_fails_skips_the_occurrence_at_no_model_cost() {
 #[test]
 fn a_condition_runs_in_the_sandbox_and_ends_when_the_schedule_is_cancelled() {
     let world = World::new(Cast::usual());
-    let (outside, wait) = (world.home.join("escaped"), "echo $$ > new.tmp; mv new.tmp pid.tmp; exec sleep 600");
+    let folder = super::sandbox::beyond_temporary_folders();
+    let (outside, wait) = (folder.path().join("escaped"), "echo $$ > new.tmp; mv new.tmp pid.tmp; exec sleep 600");
     let schedule = add(&world, &["--only-if", &format!("touch '{}'; {wait}", outside.display())]);
     neglect(&world, 1);
     let _agent = world.serve();

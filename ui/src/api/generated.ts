@@ -1044,7 +1044,7 @@ protocol: Protocol | null, baseUrl: string, key: KeySource, };
 
 export type PullComment = { path: string, line: number | null, text: string, };
 
-export type PullReport = { number: number, url: string, state: PullState, head: string, mergeCommit: string | null,
+export type PullReport = { number: number, url: string, state: PullState, head: string, base: string, mergeCommit: string | null,
 /**
  * Whether it conflicts with its base. Null while the forge is working that out.
  */

@@ -92,13 +92,11 @@ impl Gits {
 
     /// Makes the worktree's tracked files those of the commit. It is brief, and no stop cuts it short.
     pub async fn stand_on(&self, commit: &str, is_theirs: bool) -> Result<(), Failure> {
+        // So that whatever is reset away is in a checkpoint.
+        self.site.checkpoints.take(self.site.workspace.root()).await?;
         self.note(Progress::Unsettled { commit: commit.into(), is_theirs }).await?;
         let reset = self.branch(&Abort::new()).reset(commit).await;
         reset.map_err(|cause| self.refused("The worktree could not be brought to its commit.", cause))?;
-        self.note_settled().await
-    }
-
-    pub async fn note_settled(&self) -> Result<(), Failure> {
         let checkpoint = self.site.checkpoints.take(self.site.workspace.root()).await?;
         self.site.record(Fact::Seen(checkpoint.clone())).await?;
         let item = self.note(Progress::Settled { checkpoint }).await?;

@@ -23,7 +23,9 @@ pub async fn import(agent: &Agent, goal: &str) -> Result<Option<Imported>, Failu
     };
     let config = agent.config()?;
     let Some(located) = forges::locate(&config, &address) else { return Ok(None) };
-    let forge::Issue { title, body, url } = located.connect(agent, &config, false).await?.issue(number).await?;
+    let read = located.connect(agent, &config, false).await?.issue(number).await;
+    let named = |cause: forge::Error| forges::refusal(cause.kind, format!("Issue {number} cannot be read. {cause}"));
+    let forge::Issue { title, body, url } = read.map_err(named)?;
     let goal = prompts::render("issue.md", &context! { title, body, url })?;
     Ok(Some(Imported { title: work::text::headline(&title, 120), goal, from: (located.name, located.project), number }))
 }

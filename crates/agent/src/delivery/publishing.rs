@@ -8,7 +8,7 @@ use host::checkpoint::is_unresolved;
 use host::git::Content;
 use work::changes::Paths;
 use work::pull::{Progress, Pull, Stage};
-use work::{Fault, FaultKind, Item, Refusal, evidence};
+use work::{Command, Fault, FaultKind, Item, Refusal, evidence};
 
 use super::gits::Gits;
 use super::{description, forges, pull_of, record, start_on_branch, watching};
@@ -17,7 +17,7 @@ use crate::shift::Shift;
 use crate::{checks, worktrees};
 
 pub async fn publish(shift: &Shift) -> Result<(), Failure> {
-    let item = shift.item().await?;
+    let (item, _active) = (shift.item().await?, shift.agent.activity.begin());
     let forge = shift.unless_aborted(forges::connect(&shift.agent, &pull_of(&item)?.route)).await??;
     if pull_of(&item)?.number.is_some() {
         // One that has been closed or merged ends the duty here.
@@ -55,26 +55,20 @@ impl Publisher<'_> {
 
     async fn publish(&self) -> Result<(), Failure> {
         let (shift, abort) = (self.shift, &self.shift.abort);
-        let (theirs, base) = loop {
-            self.commit().await?;
-            let item = self.item().await?;
-            let pull = pull_of(&item)?;
-            let theirs = self.gits.fetch(footing(pull)?.1, abort).await?;
-            let base = self.gits.fetch_existing(&pull.route.base, abort).await?;
-            if !self.take_in(pull, theirs.as_deref(), &base).await? {
-                break (theirs, base);
-            }
-        };
         let item = self.item().await?;
-        let (pull, (commit, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
-        if pull.proven.as_deref() != Some(commit) || !evidence::progress(&item).gaps.is_empty() {
-            if let Some(fault) = checks::verify(&self.gits.site, abort).await? {
-                return Err(fault.into());
+        let theirs = self.gits.fetch(footing(pull_of(&item)?)?.1, abort).await?;
+        let base = self.gits.fetch_existing(&pull_of(&item)?.route.base, abort).await?;
+        for is_last in [false, true] {
+            self.commit().await?;
+            while self.take_in(pull_of(&*self.item().await?)?, theirs.as_deref(), &base).await? {
+                self.commit().await?;
             }
-            self.gits.note_settled().await?;
-            record(shift, Progress::Checked { commit: commit.into() }).await?;
+            if self.prove(is_last).await? {
+                break;
+            }
         }
         let item = self.item().await?;
+        let (pull, (commit, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
         if theirs.is_none() && self.gits.upstream(abort)?.contains(&base, commit).await? {
             return record(shift, Progress::Empty).await.map(drop);
         }
@@ -85,6 +79,22 @@ impl Publisher<'_> {
             record(shift, Progress::Pushed { commit: commit.into() }).await?;
         }
         record(shift, shift.unless_aborted(self.open(&item)).await??).await.map(drop)
+    }
+
+    /// False if the checks rewrote tracked files, as a formatter does, so that what passed is not the commit. A check
+    /// that does so every time is accepted in the end, with its flag.
+    async fn prove(&self, is_last: bool) -> Result<bool, Failure> {
+        let (gits, abort, item) = (&self.gits, &self.shift.abort, self.item().await?);
+        let (pull, (commit, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
+        if pull.proven.as_deref() == Some(commit) && evidence::progress(&item).gaps.is_empty() {
+            return Ok(true);
+        } else if let Some(fault) = checks::verify(&gits.site, abort).await? {
+            return Err(fault.into());
+        } else if !is_last && !gits.branch(abort).edited().await?.is_empty() {
+            return Ok(false);
+        }
+        worktrees::refresh(&gits.site.agent, &gits.site.checkpoints, &*self.item().await?, None).await?;
+        record(self.shift, Progress::Checked { commit: commit.into() }).await.map(|_| true)
     }
 
     /// Afterwards the worktree's tracked files are exactly the commit.
@@ -98,23 +108,48 @@ impl Publisher<'_> {
             record(self.shift, Progress::Unresolved(left)).await?;
             return Err(Refusal::Late.into());
         }
-        let now = site.checkpoints.take(site.workspace.root()).await?;
-        let began = &item.apart().ok_or(Refusal::NotIsolated)?.base;
-        let changed = site.checkpoints.changed(pull.checkpoint.as_ref().unwrap_or(began), &now).await?;
-        // What the set-up or a check left there before the work is not new, and so stays out.
-        let before_the_work = pull.checkpoint.as_ref().or(item.origin.as_ref()).unwrap_or(began);
-        let new = site.checkpoints.lacks(before_the_work, changed.clone()).await?;
-        let merging = pull.merging.as_ref().map(|(commit, _)| commit.as_str());
-        let message = merging.map_or_else(|| pull.message.clone(), |commit| format!("Merge commit '{commit}'"));
-        let message = site.agent.secrets.redact(&message);
-        let content = Content { parent, merging, changed: &changed, new: &new, message: &message };
-        let mut commit =
-            gits.branch(abort).commit(content).await.map_err(|it| gits.refused("The commit was refused.", it))?;
+        let (mut commit, now) = self.make_commit(&item, parent).await?;
+        // Hooks can take minutes, and what was saved meanwhile must not be reset away.
+        let later = site.checkpoints.changed(&now, &site.checkpoints.take(site.workspace.root()).await?).await?;
+        if gits.branch(abort).edited().await?.iter().any(|path| later.contains(path)) {
+            (commit, _) = self.make_commit(&item, parent).await?;
+        }
         if commit != parent {
             let signed = gits.upstream(abort)?.sign(&commit).await;
             commit = signed.map_err(|cause| gits.refused("The commit could not be signed.", cause))?;
         }
         gits.stand_on(&commit, false).await
+    }
+
+    /// Also gives the checkpoint that it was made from.
+    async fn make_commit(&self, item: &Item, parent: &str) -> Result<(String, String), Failure> {
+        let (gits, site, pull) = (&self.gits, &self.gits.site, pull_of(item)?);
+        let now = site.checkpoints.take(site.workspace.root()).await?;
+        let began = &item.apart().ok_or(Refusal::NotIsolated)?.base;
+        let mut changed = site.checkpoints.changed(pull.checkpoint.as_ref().unwrap_or(began), &now).await?;
+        // What the set-up or a check left there before the work is not new, and stays out unless a Run has cited it.
+        let before_the_work = pull.checkpoint.as_ref().or(item.origin.as_ref()).unwrap_or(began);
+        let mut new = site.checkpoints.lacks(before_the_work, changed.clone()).await?;
+        let mut cited = Vec::from_iter(evidence::outputs(item).into_keys().map(String::from));
+        let ignored = site.checkpoints.lacks(&now, cited.clone()).await?;
+        cited.retain(|path| !ignored.contains(path));
+        changed.extend(cited.clone());
+        new.extend(cited);
+        let merging = pull.merging.as_ref().map(|(commit, _)| commit.as_str());
+        let message = merging.map_or_else(|| pull.message.clone(), |commit| format!("Merge commit '{commit}'"));
+        let content =
+            Content { parent, merging, changed: &changed, new: &new, message: &site.agent.secrets.redact(&message) };
+        let made = gits.branch(&self.shift.abort).commit(content).await;
+        let (commit, left_out) = made.map_err(|cause| gits.refused("The commit was refused.", cause))?;
+        let left_out: Paths = left_out.into_iter().chain(ignored).collect();
+        if commit != parent && !left_out.is_empty() {
+            let text = format!(
+                "These are left out of the commit, since Git ignores them, or the set-up or a check made them and no \
+                 Action cited them: {left_out}."
+            );
+            self.shift.apply(Command::Note { duty: self.shift.duty, text }).await?;
+        }
+        Ok((commit, now))
     }
 
     /// Begins to take in what others have pushed or, if the forge needs that, the base. Says whether there was any.

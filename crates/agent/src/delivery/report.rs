@@ -17,7 +17,7 @@ const MAX_COMMENTS: usize = 100;
 /// With the logs of the jobs that have newly failed.
 pub async fn ask(agent: &Agent, forge: &Forge, pull: &Pull) -> Result<(Report, Vec<(String, String)>), Failure> {
     let seen = forge.look(pull.number.ok_or(Refusal::NoPull)?).await?;
-    let (report, mut logs) = (report(&seen, &pull.route.base, &agent.secrets), Vec::new());
+    let (report, mut logs) = (report(&seen, &agent.secrets), Vec::new());
     let news = pull.news_in(&report);
     let is_new =
         |job: &&forge::Job| news.iter().any(|it| matches!(it, Feedback::FailedJob { job: it, .. } if it.id == job.id));
@@ -29,7 +29,7 @@ pub async fn ask(agent: &Agent, forge: &Forge, pull: &Pull) -> Result<(Report, V
     Ok((report, logs))
 }
 
-fn report(seen: &forge::Pull, base: &str, secrets: &Secrets) -> Report {
+fn report(seen: &forge::Pull, secrets: &Secrets) -> Report {
     let text = |text: &str, bytes| clip(secrets.redact(text).trim(), bytes).into_owned();
     let job = |job: &forge::Job| Job {
         id: job.id.clone(),
@@ -66,7 +66,6 @@ fn report(seen: &forge::Pull, base: &str, secrets: &Secrets) -> Report {
         forge::State::Merged { commit } => (PullState::Merged, commit.clone()),
     };
     let rules = match &seen.rules {
-        _ if seen.base != base => ForgeRules::Unmet { reason: format!("Someone has pointed it away from {base}.") },
         forge::Rules::Met => ForgeRules::Met,
         forge::Rules::Unknown => ForgeRules::Unknown,
         forge::Rules::Behind => ForgeRules::Behind,
@@ -77,8 +76,9 @@ fn report(seen: &forge::Pull, base: &str, secrets: &Secrets) -> Report {
         url: seen.url.clone(),
         state,
         head: seen.head.clone(),
+        base: seen.base.clone(),
         merge_commit,
-        conflict: seen.conflict.filter(|_| seen.base == base),
+        conflict: seen.conflict,
         rules,
         jobs: seen.jobs.iter().map(job).collect(),
         reviews: seen.reviews.iter().enumerate().map(review).collect(),

@@ -34,6 +34,7 @@ pub async fn find_route(
             "{workspace} is in no Git repository, so it can have no pull request. Deliver files."
         )));
     }
+    forges::hide_passwords(agent, workspace);
     git_guard::require_trust(&agent.home, workspace)?;
     let shell = worktrees::own_shell(agent, &config).await;
     let git = Upstream::new(&shell, Path::new(workspace), &agent.stopping);
@@ -59,7 +60,6 @@ async fn find(
     let address = Address::of_remote(&git.address(&remote).await?);
     let address =
         address.ok_or_else(|| refuse(format!("The remote {remote} is a folder, and on no forge. Deliver files.")))?;
-    address.password.iter().for_each(|password| agent.secrets.add(password));
     let located = forges::locate(config, &address).ok_or_else(|| {
         refuse(format!(
             "The remote {remote} is on {}, which is no forge that Work Center knows. Add it in Settings, or as \

@@ -19,8 +19,6 @@ pub async fn settle(site: &Site, item: &Item) -> Result<(), Failure> {
     let Some(commit) = item.pull.as_ref().filter(|pull| pull.unsettled).and_then(|pull| pull.commit.as_ref()) else {
         return Ok(());
     };
-    // So that whatever someone has written there since is in a checkpoint.
-    site.checkpoint().await?;
     let gits = Gits::of(site).await?;
     let settled = gits.stand_on(commit, false).await;
     gits.close().await;

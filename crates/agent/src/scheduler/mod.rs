@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use tokio::sync::Notify;
 use work::schedule::{Schedule, Turn};
-use work::{Refusal, Time};
+use work::{Phase, Refusal, Time};
 
 use crate::agent::{Agent, locked};
 use crate::failure::Failure;
 use crate::items::new_id;
-use crate::{attachments, tidying};
+use crate::{attachments, delivery, tidying};
 
 /// After the store has failed, as it does on a full disk.
 const PAUSE: Duration = Duration::from_secs(30);
@@ -100,7 +100,7 @@ async fn take_turn(Floor { agent, id }: &Floor, rehearsal: bool, request_id: Opt
     guard(agent, id).await?;
     let seen = agent.store.schedule(id).await?;
     let overlaps = match &seen.latest {
-        Some(latest) => agent.store.load(latest).await?.is_some_and(|item| !item.is_closed()),
+        Some(latest) => is_unfinished(agent, latest).await?,
         None => false,
     };
     let mut turn = Turn { now: agent.clock.now(), rehearsal, overlaps, condition: None, id: new_id() };
@@ -120,6 +120,20 @@ async fn take_turn(Floor { agent, id }: &Floor, rehearsal: bool, request_id: Opt
         }
     }
     Ok(())
+}
+
+/// While its pull request is open, the next item would only make the same change again.
+async fn is_unfinished(agent: &Arc<Agent>, id: &str) -> Result<bool, Failure> {
+    let Some(item) = agent.store.load(id).await? else { return Ok(false) };
+    if item.phase != Phase::Done {
+        return Ok(!item.is_closed());
+    }
+    match delivery::continued(agent, &item).await {
+        // The network may still be waking up.
+        Err(Failure::Forge(error)) if error.kind == forge::ErrorKind::Down => Err(error.into()),
+        // Any other fault is for the next item to meet and report.
+        open => Ok(open.is_ok_and(|pull| pull.is_some())),
+    }
 }
 
 /// Pauses the schedule if its items keep needing a person.

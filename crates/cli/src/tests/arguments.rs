@@ -112,7 +112,7 @@ fn a_usage_error_exits_with_2_and_names_what_is_wrong() {
         ("run Goal --after a --follows b", "--follows"),
         ("extend ab --tokens 99999999999999999999", "--tokens"),
         ("extend ab --requests -1", "--requests"),
-        ("deliver ab carrier-pigeon", "response, files, ask"),
+        ("deliver ab carrier-pigeon", "response, files, pr, merge, ask"),
         ("list --lane open", "in-progress, needs-attention, closed"),
         ("list --limit 0", "--limit"),
         ("reply ab", "<TEXT>"),

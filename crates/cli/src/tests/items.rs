@@ -124,7 +124,7 @@ fn every_need_says_why_and_offers_commands_that_parse() {
             &["reply ID \"…\" --action 1", "retry ID --action 1", "close ID --action 1"],
         ),
         (asking, &["reply ID \"…\"", "retry ID --action 1"]),
-        (undelivered, &["deliver ID files", "deliver ID response"]),
+        (undelivered, &["deliver ID files", "deliver ID response", "deliver ID pr"]),
     ];
     for (item, ways) in cases {
         let view = view(&item);

@@ -71,6 +71,13 @@ impl<'a> OwnBranch<'a> {
         self.run(&["reset", "--hard", "--quiet", "--no-recurse-submodules"]).await.map(drop)
     }
 
+    /// The tracked files that are not as the head has them.
+    pub async fn edited(&self) -> Result<Vec<String>> {
+        let listed =
+            self.run(&["diff", "--name-only", "--relative", "--ignore-submodules", "-z", "HEAD", "--"]).await?;
+        Ok(listed.split_terminator('\0').map(String::from).collect())
+    }
+
     /// Begins a merge, and gives the paths in conflict.
     pub async fn merge(&self, commit: &str) -> Result<Vec<String>> {
         let options = ["--no-commit", "--no-ff", "--no-autostash", "--no-verify-signatures", "--no-rerere-autoupdate"];
@@ -87,8 +94,8 @@ impl<'a> OwnBranch<'a> {
     }
 
     /// One commit on `parent`, whatever a model has committed or staged here, or `parent` itself if nothing differs. It
-    /// is not signed, since the sandbox may keep the key from it.
-    pub async fn commit(&self, content: Content<'_>) -> Result<String> {
+    /// is not signed, since the sandbox may keep the key from it. Also gives the changed paths that it left out.
+    pub async fn commit(&self, content: Content<'_>) -> Result<(String, Vec<String>)> {
         let mut is_merge = false;
         if let Some(other) = content.merging
             && self.is_merging(other).await?
@@ -100,16 +107,16 @@ impl<'a> OwnBranch<'a> {
         if !is_merge {
             self.run(&["reset", "--quiet"]).await?;
         }
-        self.stage(content).await?;
+        let left_out = self.stage(content).await?;
         if !is_merge && unless_no(self.run(&["diff-index", "--cached", "--quiet", "HEAD"]).await)?.is_some() {
-            return Ok(content.parent.into());
+            return Ok((content.parent.into(), left_out));
         }
         let line = r#"git -c core.fsmonitor=false commit --quiet --no-gpg-sign --cleanup=whitespace --message "$1""#;
         self.with_hooks("commit", line, &[&content.message.replace('\0', "")]).await?;
-        Ok(self.run(&["rev-parse", "HEAD"]).await?.trim().into())
+        Ok((self.run(&["rev-parse", "HEAD"]).await?.trim().into(), left_out))
     }
 
-    async fn stage(&self, Content { changed, new, .. }: Content<'_>) -> Result<()> {
+    async fn stage(&self, Content { changed, new, .. }: Content<'_>) -> Result<Vec<String>> {
         let listed = self.run(&["ls-files", "--stage", "-z"]).await?;
         let entries = Vec::from_iter(listed.split_terminator('\0').filter_map(|entry| entry.split_once('\t')));
         for (_, submodule) in entries.iter().filter(|(about, _)| about.starts_with("160000")) {
@@ -123,7 +130,9 @@ impl<'a> OwnBranch<'a> {
         let wanted = changed.iter().map(String::as_str).filter(|path| known.contains(path)).chain(unmerged);
         let input = String::from_iter(wanted.flat_map(|path| [path, "\0"]));
         let arguments = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-        self.git.run(self.folder, &arguments, input.as_bytes()).await.map(drop)
+        self.git.run(self.folder, &arguments, input.as_bytes()).await?;
+        let is_left_out = |path: &&String| !known.contains(path.as_str()) && self.folder.join(path).exists();
+        Ok(changed.iter().filter(is_left_out).cloned().collect())
     }
 
     /// Runs the `pre-push` hook as `git push` would, so that the push itself needs none.

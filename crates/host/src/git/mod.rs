@@ -20,7 +20,7 @@ pub use branch::{Content, OwnBranch};
 pub use error::GitError;
 pub use guard::{exclusions_changed_at, guarded_digest, guarded_files};
 pub use layout::Layout;
-pub use remote::Upstream;
+pub use remote::{Upstream, remote_addresses};
 pub use worktree::{Start, Worktree};
 
 type Result<T> = std::result::Result<T, GitError>;

@@ -5,7 +5,7 @@ use std::path::Path;
 use tokio_util::sync::CancellationToken;
 
 use super::command::Git;
-use super::{GitError, Result};
+use super::{GitError, Layout, Result, layout};
 use crate::process::Shell;
 
 /// It needs the user's credentials, and so has no sandbox. It is never used in a worktree that a model has had.
@@ -13,6 +13,17 @@ use crate::process::Shell;
 pub struct Upstream<'a> {
     git: Git<'a>,
     folder: &'a Path,
+}
+
+/// Of the remotes of the repository around `folder`. They may hold passwords.
+pub fn remote_addresses(folder: &Path) -> Vec<String> {
+    let mut found = Vec::new();
+    let _ = layout::settings(Layout::around(folder, &[]).as_ref()).and_then(|config| {
+        let entries = config.entries(Some(r"^remote\..*\.(push)?url$")).ok()?;
+        let text = |entry: &git2::ConfigEntry| String::from_utf8_lossy(entry.value_bytes()).into_owned();
+        entries.for_each(|entry| found.extend(entry.has_value().then(|| text(entry)))).ok()
+    });
+    found
 }
 
 /// Git answers no with exit code 1.

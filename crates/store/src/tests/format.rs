@@ -121,6 +121,7 @@ async fn dump_the_present_format() {
     let db = Db::new().await;
     rich::fill(&db).await;
     rich::schedules(&db).await;
+    rich::pull(&db).await;
     let read = everything(&db).await;
     db.store.close().await;
     let dump = std::process::Command::new("sqlite3").arg(&db.path).arg(".dump").output().unwrap();

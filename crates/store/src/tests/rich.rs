@@ -61,6 +61,52 @@ pub async fn schedules(db: &Db) {
     db.store.catch_up(noon()).await.unwrap();
 }
 
+/// An item whose pull request has a failed job and a review to mend.
+pub async fn pull(db: &Db) {
+    use work::pull::*;
+    let [remote, forge, project, base] = ["origin", "tea", "team/shop", "trunk"].map(String::from);
+    let route = Some(Route { remote, forge, project, base });
+    let new = with(new_item("pull", "Round it"), |it| (it.target, it.route) = (Target::Merge, route));
+    let mut item = db.add(new).await;
+    let (it, commit) = (&mut item, || "c1".to_owned());
+    let seated = Progress::Seated { worktree: Worktree::new("/branch".into(), "b1".into()), commit: "c0".into() };
+    db.step(it, |_| Command::Pull { duty: None, progress: seated }).await;
+    db.step(it, |item| decide(item, plan(1, WorkspaceMode::Shared))).await;
+    db.step(it, |item| begin(item.duties()[0])).await;
+    db.step(it, |item| Command::Submit { duty: item.duties()[0], outcome: completed("Round.", vec![judged(1)]) }).await;
+    db.step(it, |item| decide(item, Decision::Complete { message: "Rounded.".into(), commit_message: None })).await;
+    let job = Job { id: "1".into(), name: "lint".into(), state: JobState::Failed, url: None, summary: "No".into() };
+    let comments = vec![LineComment { path: "a.py".into(), line: Some(3), text: "Why?".into() }];
+    let (id, author, body) = ("2".into(), "reviewer".into(), "Not yet".into());
+    let review =
+        Review { id, author, counts: true, verdict: Verdict::ChangesRequested, commit: Some(commit()), body, comments };
+    let report = Box::new(Report {
+        number: 7,
+        url: "https://forge.invalid/7".into(),
+        state: PullState::Open,
+        head: commit(),
+        base: "trunk".into(),
+        merge_commit: None,
+        conflict: Some(false),
+        rules: ForgeRules::Unmet { reason: "It needs an approval.".into() },
+        jobs: vec![job],
+        reviews: vec![review],
+    });
+    let conflicts = Paths::from_iter(["a.py".to_owned()]);
+    for progress in [
+        Progress::Unsettled { commit: commit(), is_theirs: false },
+        Progress::Settled { checkpoint: "b2".into() },
+        Progress::Checked { commit: commit() },
+        Progress::Pushed { commit: commit() },
+        Progress::Published { number: 7, expects_ci: true },
+        Progress::Looked { report, logs: vec![("1".into(), "E501".into())], steady: true },
+        Progress::Merging { commit: "c2".into(), conflicts, base: Some("b3".into()) },
+        Progress::Trouble(Some(Trouble { text: "No answer.".into(), lasting: false })),
+    ] {
+        db.step(it, |item| Command::Pull { duty: Some(item.duties()[0]), progress }).await;
+    }
+}
+
 pub async fn advance(
     db: &Db,
     before: Option<&Schedule>,

@@ -8,6 +8,8 @@ use crate::{Duty, Event, Fault, FaultKind, Halt, Phase, Refusal, Speaker, Target
 
 /// How long CI may take to show that it has begun.
 const CI_PATIENCE: TimeDelta = TimeDelta::minutes(10);
+/// A quick job, such as a licence check, can be green before the others have appeared.
+const CI_GATHERING: TimeDelta = TimeDelta::seconds(20);
 /// How long a forge may take to say whether there is a conflict.
 const CONFLICT_PATIENCE: TimeDelta = TimeDelta::seconds(30);
 const MAX_FEEDBACK: usize = 30;
@@ -28,7 +30,7 @@ pub(super) fn begin(step: &mut Step, account: &str, commit_message: Option<&str>
     let pull = pull(step)?;
     pull.branch.get_or_insert(name);
     pull.message = given.unwrap_or_else(|| format!("{title}\n\n{}", account.trim()));
-    pull.stage = Stage::Publishing;
+    (pull.stage, pull.answered) = (Stage::Publishing, true);
     Ok(())
 }
 
@@ -141,9 +143,13 @@ fn publish(step: &mut Step, number: u64, expects_ci: bool) -> Result<(), Refusal
     let is_new = pull.published.as_ref().is_none_or(|earlier| earlier.commit != commit);
     let text =
         format!("Commit {} is proven, and is the head of pull request #{number}.", &commit[..commit.len().min(12)]);
-    pull.published = Some(Published { commit, checkpoint, at, expects_ci: expects_ci || had_ci });
+    let earlier_jobs = pull.report.iter().flat_map(|report| &report.jobs).map(|job| job.name.clone()).collect();
+    pull.published = Some(Published { commit, checkpoint, at, expects_ci: expects_ci || had_ci, earlier_jobs });
     (pull.number, pull.stage, pull.outdated) = (Some(number), Stage::Watching, false);
-    (pull.feedback, pull.trouble, pull.ci_is_silent) = (Vec::new(), None, false);
+    // A review stays until a model has seen it, and something was pushed after that.
+    let is_answered = std::mem::take(&mut pull.answered) && is_new;
+    pull.feedback.retain(|feedback| !is_answered && matches!(feedback, Feedback::Review { .. }));
+    (pull.trouble, pull.ci_is_silent) = (None, false);
     if is_new {
         tell(step, &text);
     }
@@ -181,6 +187,7 @@ fn hand_back(step: &mut Step, news: Vec<Feedback>) -> Result<(), Refusal> {
 
 fn look(step: &mut Step, report: Report, logs: &[(String, String)], steady: bool) -> Result<(), Refusal> {
     let (now, target, is_done) = (step.now, step.item.contract.target, step.item.phase == Phase::Done);
+    let is_pushed = step.item.is_pushed();
     let is_in_hand = step.item.phase == Phase::Open && step.item.is_being_delivered();
     let pull = pull(step)?;
     let mut news = pull.news_in(&report);
@@ -190,9 +197,15 @@ fn look(step: &mut Step, report: Report, logs: &[(String, String)], steady: bool
         }
     }
     let (state, is_sure_of_conflicts) = (report.state, report.conflict.is_some());
-    (pull.report, pull.trouble) = (Some(report), None);
+    if report.base != pull.route.base {
+        (pull.route.base, pull.retargeted, pull.approved) = (report.base.clone(), true, None);
+    }
     let waited = pull.published.as_ref().map_or(TimeDelta::zero(), |published| now - published.at);
-    pull.ci_is_silent = waited > CI_PATIENCE;
+    let earlier = pull.published.as_ref().map_or(&[][..], |published| &published.earlier_jobs);
+    let has_them_all =
+        !earlier.is_empty() && earlier.iter().all(|name| report.jobs.iter().any(|job| job.name == *name));
+    (pull.ci_is_silent, pull.ci_is_young) = (waited > CI_PATIENCE, waited < CI_GATHERING && !has_them_all);
+    (pull.report, pull.trouble) = (Some(report), None);
     match state {
         // It is offered as a follow-up, unless someone has pushed since.
         PullState::Open if is_done && pull.current().is_some() => keep(pull, news),
@@ -204,13 +217,14 @@ fn look(step: &mut Step, report: Report, logs: &[(String, String)], steady: bool
             keep(pull, news);
             let is_there = pull.obstacle(target).is_none() && (is_sure_of_conflicts || waited > CONFLICT_PATIENCE);
             if holds(step)? && is_there && steady {
-                arrive(step, "is open, and nothing has failed")?;
+                arrive(step, "is open, and no CI job has failed")?;
             }
         }
-        PullState::Merged if pull.stage == Stage::Watching && pull.current().is_some() => arrive(step, "is merged")?,
-        PullState::Merged if pull.stage == Stage::Watching => {
+        PullState::Merged if !pull.answered && pull.current().is_some() => arrive(step, "is merged")?,
+        PullState::Merged if !pull.answered => {
             arrive(step, "was merged by someone else, with later commits that Work Center has not checked")?;
         }
+        PullState::Merged if is_pushed => arrive(step, "is merged")?,
         PullState::Merged => halt(step, "was merged before this work was pushed. Deliver the files, or cancel")?,
         PullState::Closed => {
             halt(step, "was closed on the forge. Reopen it there and resume, deliver the files instead, or cancel")?;

@@ -54,7 +54,7 @@ impl Pull {
             _ if report.has(JobState::Failed) => Awaiting::RedCi,
             _ if report.has(JobState::Pending) => Awaiting::Ci,
             _ if report.jobs.is_empty() && expects_ci && self.ci_is_silent => Awaiting::SilentCi,
-            _ if report.jobs.is_empty() && expects_ci => Awaiting::Ci,
+            _ if (report.jobs.is_empty() || self.ci_is_young) && expects_ci => Awaiting::Ci,
             _ if target != Target::Merge => return None,
             ForgeRules::Behind => Awaiting::Forge,
             _ if !self.is_approved() => Awaiting::Approval,
@@ -66,7 +66,9 @@ impl Pull {
 
     /// Whether a person has approved the very commit that was proven and is the head.
     pub fn is_approved(&self) -> bool {
-        self.current().is_some_and(|report| self.approved.as_ref() == Some(&report.head) || report.is_approved())
+        self.current().is_some_and(|report| {
+            self.approved.as_ref() == Some(&report.head) || report.is_approved() && !self.retargeted
+        })
     }
 
     pub(crate) fn name(&self) -> String {

@@ -58,6 +58,12 @@ pub struct Pull {
     pub feedback: Vec<Feedback>,
     /// The head that the user approved in Work Center.
     pub approved: Option<String>,
+    /// Someone has pointed it at another base, so an approval on the forge may have been of something else.
+    pub retargeted: bool,
+    /// The Coordinator has completed since the last push, and so has answered the feedback.
+    pub answered: bool,
+    /// It was pushed so lately that more jobs may yet appear.
+    pub ci_is_young: bool,
     /// The user said that no CI will report.
     pub without_ci: bool,
     /// CI was expected, and has not reported for a long time.
@@ -90,6 +96,8 @@ pub struct Published {
     pub checkpoint: Option<String>,
     pub at: Time,
     pub expects_ci: bool,
+    /// The names of the jobs of the head before.
+    pub earlier_jobs: Vec<String>,
 }
 
 /// Why the forge could not be asked. The Agent goes on trying.
@@ -168,6 +176,9 @@ impl Pull {
             heard: Vec::new(),
             feedback: Vec::new(),
             approved: None,
+            retargeted: false,
+            answered: false,
+            ci_is_young: false,
             without_ci: false,
             ci_is_silent: false,
             trouble: None,

@@ -11,6 +11,7 @@ pub struct Report {
     pub url: String,
     pub state: PullState,
     pub head: String,
+    pub base: String,
     pub merge_commit: Option<String>,
     /// Whether it conflicts with its base. Null while the forge is working that out.
     pub conflict: Option<bool>,

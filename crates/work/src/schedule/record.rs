@@ -96,7 +96,7 @@ pub enum OccurrenceResult {
 pub enum Skip {
     /// No Agent was awake for it.
     Missed,
-    /// This earlier item was unfinished.
+    /// This earlier item was unfinished, or its pull request was open.
     Overlap {
         item: String,
     },
@@ -115,7 +115,9 @@ impl std::fmt::Display for Skip {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Missed => write!(out, "The machine was off or asleep, or Work Center was not running."),
-            Self::Overlap { item } => write!(out, "The item before, {item}, was not finished."),
+            Self::Overlap { item } => {
+                write!(out, "The item before, {item}, was not finished, or its pull request was open.")
+            }
             Self::Gap { local } => {
                 write!(out, "There was no {} that day: the clocks jumped over it.", local.format("%H:%M"))
             }

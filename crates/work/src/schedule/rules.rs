@@ -41,7 +41,7 @@ pub struct Turn {
     pub now: Time,
     /// The user asked for a run outside the plan.
     pub rehearsal: bool,
-    /// The schedule's latest item has not closed.
+    /// The schedule's latest item has not closed, or its pull request is still open.
     pub overlaps: bool,
     /// How its condition went, once that has been run.
     pub condition: Option<Check>,
@@ -175,7 +175,10 @@ impl Schedule {
             }
             Amendment::Edit { plan, template, only_if } => {
                 if let Some(plan) = plan.filter(|plan| *plan != self.plan) {
-                    next.settle(now, None);
+                    // A time that is due under both plans still runs.
+                    if (Self { plan: plan.clone(), ..self.clone() }).passed(now) != self.passed(now) {
+                        next.settle(now, None);
+                    }
                     next.schedule.plan = plan;
                 }
                 if let Some(template) = template {

@@ -49,6 +49,7 @@ fn report(jobs: &[JobState], reviews: &[(&str, Verdict, &str)]) -> Report {
         url: "https://forge.invalid/7".into(),
         state: PullState::Open,
         head: HEAD.into(),
+        base: "trunk".into(),
         merge_commit: None,
         conflict: Some(false),
         rules: ForgeRules::Met,
@@ -78,8 +79,10 @@ fn a_pull_request_is_done_only_when_its_proven_head_is_steadily_green() {
     ] {
         assert_eq!(look(&mut job, report), (Status::Running, Some(awaited)));
     }
-    job.must(looked(&job, green.clone(), false));
-    assert_eq!((job.status(), look(&mut job, green).0), (Status::Running, Status::Done));
+    assert_eq!(look(&mut job, green.clone()).1, Some(Awaiting::Ci), "more jobs may yet appear");
+    let later =
+        |steady| apply(&job.item, looked(&job, green.clone(), steady), noon() + TimeDelta::seconds(21)).unwrap();
+    assert_eq!([false, true].map(|steady| status::status(&later(steady).item)), [Status::Running, Status::Done]);
 }
 
 #[test]
@@ -138,7 +141,9 @@ fn a_merge_takes_a_persons_approval_of_this_very_head_and_the_forges_rules() {
 #[test]
 fn proof_that_lapses_while_it_waits_goes_back_to_the_coordinator_and_is_not_merged() {
     let mut job = published(Target::Merge, false);
-    job.user(Change::SetCheck { criterion: None, command: "make lint".into() });
+    for files in ["as proven", "edited"] {
+        job.must(Command::Record(Fact::Seen(files.into())));
+    }
     assert_eq!(look(&mut job, report(&[], &[("writer", Verdict::Approved, HEAD)])).1, None);
     assert_eq!(job.wakes(), [Wake::Forge]);
 }
@@ -169,4 +174,37 @@ fn every_title_gives_a_name_that_git_accepts() {
     ] {
         assert_eq!(branch_name(title, "7f"), format!("workcenter/{name}"));
     }
+}
+
+#[test]
+fn a_review_that_nothing_was_pushed_for_is_still_offered_once_the_item_is_done() {
+    let (mut job, asked) =
+        (published(Target::PullRequest, false), report(&[], &[("writer", Verdict::ChangesRequested, HEAD)]));
+    look(&mut job, asked.clone());
+    push(&mut job, HEAD, false);
+    assert_eq!(look(&mut job, asked).0, Status::Done);
+    assert_eq!(job.item.pull().unwrap().continued().unwrap().feedback.len(), 1);
+}
+
+#[test]
+fn one_that_is_merged_while_others_commits_are_being_checked_is_done_and_says_so() {
+    let mut job = published(Target::Merge, false);
+    job.must(Command::Pull { duty: duty(&job), progress: Progress::Overtaken { base: false } });
+    assert_eq!(
+        look(&mut job, Report { state: PullState::Merged, head: "theirs".into(), ..report(&[], &[]) }).0,
+        Status::Done
+    );
+    assert!(job.messages.last().unwrap().text.contains("has not checked"));
+}
+
+#[test]
+fn one_that_is_pointed_at_another_base_follows_it_and_takes_the_users_own_approval() {
+    let mut job = published(Target::Merge, false);
+    let moved = Report { base: "release".into(), ..report(&[], &[("writer", Verdict::Approved, HEAD)]) };
+    assert_eq!(look(&mut job, moved.clone()).1, Some(Awaiting::Approval));
+    job.user(Change::Approve { commit: None });
+    assert_eq!(
+        (look(&mut job, moved).1, job.item.pull().unwrap().route.base.as_str()),
+        (Some(Awaiting::Merge), "release")
+    );
 }

@@ -171,3 +171,10 @@ fn three_items_in_a_row_that_needed_a_person_pause_it() {
     amend(&mut it, Amendment::Resume, march(5, "10:00"));
     assert_eq!((it.attention(), it.recent.len()), (None, 0));
 }
+
+#[test]
+fn a_new_end_does_not_cost_the_time_that_is_due() {
+    let mut it = at_nine(|_| ());
+    assert_eq!(amend(&mut it, replan(&NewPlan { count: Some(5), ..daily("09:00", "UTC") }), march(1, "09:01")), "");
+    assert_eq!(take(&mut it, turn(march(1, "09:01"))), "1 ran");
+}
