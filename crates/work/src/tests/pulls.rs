@@ -75,7 +75,7 @@ fn a_pull_request_is_done_only_when_its_proven_head_is_steadily_green() {
         (report(&[JobState::Passed, JobState::Pending], &[]), Awaiting::Ci),
         (Report { head: "other".into(), ..green.clone() }, Awaiting::Forge),
         (Report { conflict: Some(true), ..green.clone() }, Awaiting::Forge),
-        (Report { conflict: None, ..green.clone() }, Awaiting::Forge),
+        (Report { conflict: None, ..green.clone() }, Awaiting::Ci),
     ] {
         assert_eq!(look(&mut job, report), (Status::Running, Some(awaited)));
     }
