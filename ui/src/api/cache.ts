@@ -46,6 +46,8 @@ export const keys = {
   schedule: (id: string): QueryKey => ["schedule", id],
   histories: ["occurrences"] as QueryKey,
   occurrences: (id: string): QueryKey => ["occurrences", id],
+  sessions: ["sessions"] as QueryKey,
+  session: (id: string): QueryKey => ["session", id],
   overview: ["overview"] as QueryKey,
   digests: ["digest"] as QueryKey,
 };

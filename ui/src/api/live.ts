@@ -5,6 +5,7 @@ import { listen, type Signal } from "./client";
 import { forgetEndedCounters, keepCounters } from "./counters";
 import type { Digest, ItemSummary, ItemView, Listing, Message, News, Step } from "./generated";
 import type { Stretch } from "./queries";
+import { takeSession } from "./sessions";
 import { endAllStreams, endIdleStreams, endStream, extendStream, restartStream } from "./streams";
 
 /** The diff of work under way takes a checkpoint, so it is not fetched at every notice. */
@@ -84,6 +85,13 @@ function take(news: News): void {
       void refresh(keys.subAgents(news.item, news.action));
       void refresh(keys.steps({ ...news, subAgent: news.subAgent.number }));
       return;
+    case "session":
+      return takeSession(news.session);
+    case "sessionDeleted":
+      void refresh(keys.session(news.session));
+      return void refresh(keys.sessions);
+    case "projects":
+      return void refresh(keys.sessions);
     case "settings":
       void refresh(keys.settings);
   }
