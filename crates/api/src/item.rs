@@ -6,10 +6,11 @@ use work::assignment::Policy;
 use work::changes::{self, Paths, Worktree};
 use work::evidence::{self, Basis, Check, CriterionState, Evidence, Flag, Standing};
 use work::schedule::{Occasion, Start};
+use work::session::Origin;
 use work::status::{self, Lane, Need, Status, StopReason};
 use work::{
     Access, Action, ActionStatus, Assumption, Attachment, Brief, Isolation, Item, Letter, Limits, Link, Occupation,
-    Parked, Run, Spend, Target, Time, Wait,
+    Parked, Proposal, Run, Spend, Target, Time, Wait,
 };
 
 use crate::{PullSummary, PullView};
@@ -98,6 +99,10 @@ pub struct ItemView {
     pub checkpoint: Option<String>,
     pub footprint: Footprint,
     pub link: Option<Link>,
+    /// The Session that it was created from, which may since have been deleted.
+    pub origin: Option<Origin>,
+    /// What the model that created it suggests, until the user has confirmed it.
+    pub proposal: Option<Proposal>,
     pub memory: bool,
     #[serde(default)]
     pub unattended: bool,
@@ -300,6 +305,8 @@ impl ItemView {
             checkpoint: item.checkpoint.clone(),
             footprint: Footprint::of(item, None),
             link: item.link.clone(),
+            origin: item.session.clone(),
+            proposal: item.proposal.clone().filter(|_| !item.is_closed()),
             memory: contract.memory,
             unattended: contract.unattended,
             assumptions: item.assumptions.clone(),

@@ -12,6 +12,7 @@ mod pull;
 mod request;
 mod response;
 mod schedule;
+mod session;
 mod settings;
 mod step;
 #[cfg(test)]
@@ -32,6 +33,10 @@ pub use pull::{PullSummary, PullView};
 pub use request::{Change, NewItem, Request, Upload};
 pub use response::{AgentStatus, EventRow, HostKind, Listing, Response};
 pub use schedule::{OccurrenceView, Preview, ScheduleChange, ScheduleSummary, ScheduleView, Zones};
+pub use session::{
+    Happening, NewSession, Sent, SentMessage, SentRole, SentTool, SessionChange, SessionHit, SessionListing, SessionOp,
+    SessionView, TaskState, TaskView,
+};
 pub use settings::{
     Connection, Defaults, ForgeSetting, KeySource, ModelChoice, Preset, Protocol, Provider, Secret, Setting, Settings,
     TestReport,

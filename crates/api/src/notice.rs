@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::Alert;
+use work::session::Post;
 
-use crate::{Counters, ItemSummary, ScheduleSummary, Step, SubAgent};
+use crate::{Counters, Happening, ItemSummary, ScheduleSummary, SessionView, Step, SubAgent};
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Notice {
@@ -75,6 +76,27 @@ pub enum News {
     },
     /// The overview or the digest changed in a way that no other news tells.
     Overview,
+    /// The Session was created or changed. `posts` are the messages that this added or changed.
+    Session {
+        session: Box<SessionView>,
+        posts: Vec<Post>,
+    },
+    SessionDeleted {
+        session: String,
+    },
+    /// Within the reply that is message number `message`. Those of one reply come in order, and before its end.
+    Reply {
+        session: String,
+        message: u32,
+        vp: String,
+        happening: Happening,
+    },
+    /// One of the Session's background tasks began or ended.
+    Tasks {
+        session: String,
+    },
+    /// A Project was created, changed or deleted.
+    Projects,
 }
 
 impl News {
@@ -90,7 +112,16 @@ impl News {
             | Self::SubAgent { item, .. }
             | Self::Retrying { item, .. } => Some(item),
             Self::Alert { alert } => alert.item.as_deref(),
-            Self::Settings | Self::Schedule { .. } | Self::ScheduleDeleted { .. } | Self::Overview => None,
+            _ => None,
+        }
+    }
+
+    /// The Session that it is about.
+    pub fn session(&self) -> Option<&str> {
+        match self {
+            Self::Session { session, .. } => Some(&session.id),
+            Self::SessionDeleted { session } | Self::Reply { session, .. } | Self::Tasks { session } => Some(session),
+            _ => None,
         }
     }
 }

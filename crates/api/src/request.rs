@@ -9,7 +9,7 @@ use work::{Access, Isolation, LimitChanges, NewCriterion, Target, Time};
 
 use crate::workbench::Place;
 use crate::workbench::review::ReviewComment;
-use crate::{Connection, ModelChoice, ScheduleChange, Secret, Setting};
+use crate::{Connection, ModelChoice, NewSession, ScheduleChange, Secret, SessionChange, SessionOp, Setting};
 
 /// Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
 /// again changes nothing, and is answered with the item as it now is.
@@ -90,6 +90,22 @@ pub enum Request {
     /// A schedule's history below the number `before`, newest first. Answered with `occurrences`.
     Occurrences { schedule: String, before: Option<u64>, limit: Option<u32> },
 
+    /// Answered with `session`.
+    CreateSession { request_id: String, session: NewSession },
+    /// Answered with `session`.
+    ChangeSession { request_id: String, session: String, change: SessionChange },
+    /// Each operation says what it is answered with.
+    Session { session: String, op: SessionOp },
+    /// The archived ones or the others; a `search` covers both unless told. In a search, every word must occur in the
+    /// title or in one message. Answered with `sessions`.
+    Sessions { search: Option<String>, archived: Option<bool>, project: Option<String>, limit: Option<u32> },
+    /// Whom a text would go to in a Session with this roster, before there is one. Answered with `address`.
+    Address { text: String, roster: Option<Vec<String>> },
+    /// Creates a Project, or changes the one with the id or name `project`. Answered with `project`.
+    SaveProject { project: Option<String>, name: String, instruction: String },
+    /// Its Sessions stay, in no Project. Answered with `done`.
+    DeleteProject { project: String },
+
     /// Answered with `overview`.
     Overview,
     /// `since` is a span such as `12h`, a date, or a date and time. By default it is when the user last caught up.
@@ -149,6 +165,8 @@ pub enum Request {
     Subscribe { item: Option<String> },
     /// As `subscribe`, and a temporary Agent works on the item while this connection lasts. Answered with `item`.
     Follow { item: String },
+    /// This connection gets a Session's notices, and a temporary Agent stays while it lasts. Answered with `session`.
+    Attend { session: String },
     /// Asks a temporary Agent to give the home up. Answered with `done`.
     Handover,
 }
@@ -193,6 +211,12 @@ pub struct NewItem {
     /// Models take the most reversible assumption, list it in the receipt, and ask only when none is safe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unattended: Option<bool>,
+    /// The Session that it comes from, which then shows it. The folder may be left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    /// Whether its models are given the end of that Session's conversation. They are, unless told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session_context: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -206,6 +230,14 @@ pub struct Upload {
 #[serde(tag = "type", rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub enum Change {
+    /// Settles a draft that a model created, and starts it unless `draft` is set. The checks become the user's own.
+    Confirm {
+        criteria: Vec<NewCriterion>,
+        access: Access,
+        target: Target,
+        isolation: Option<Isolation>,
+        draft: Option<bool>,
+    },
     /// A draft, or an item that waits for its time.
     Start,
     /// An item that waits for its time is paused by it.

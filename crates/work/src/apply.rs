@@ -76,8 +76,11 @@ fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(),
     let is_about_checks = matches!(change, Change::SetCheck { .. } | Change::Adopt { .. });
     if step.item.is_closed() && !(is_about_checks && step.item.phase == Phase::Done) {
         return Err(Refusal::Closed(status::status(&step.item)));
+    } else if step.item.proposal.is_some() && !matches!(change, Change::Confirm(_) | Change::Cancel) {
+        return Err(Refusal::Unconfirmed);
     }
     match change {
+        Change::Confirm(confirmation) => lifecycle::confirm(step, *confirmation),
         Change::Start => lifecycle::start(step),
         Change::Stop => lifecycle::stop(step),
         Change::Resume => lifecycle::resume(step),

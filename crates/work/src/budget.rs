@@ -137,12 +137,34 @@ pub struct Spend {
     pub cost: Option<f64>,
 }
 
+impl Spend {
+    /// For a request that has been counted already.
+    pub(crate) fn settle(&mut self, reserved: u64, charge: Charge) {
+        match charge {
+            Charge::Reported { usage, cost } => {
+                self.reported.add(usage);
+                self.cost = cost.map(|cost| cost + self.cost.unwrap_or_default()).or(self.cost);
+            }
+            Charge::Unreported | Charge::Lost => self.unknown = sum([self.unknown, reserved]),
+            Charge::Refused => {}
+            // Or a night without a network would use the requests up.
+            Charge::Unsent => self.requests -= 1,
+        }
+    }
+}
+
 /// What the Agent's daily cap still allows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Day {
     pub cap: u64,
     pub spent: u64,
     pub ends: Time,
+}
+
+impl Day {
+    pub(crate) fn has_room_for(self, tokens: u64) -> bool {
+        self.spent.saturating_add(tokens) <= self.cap
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -214,17 +236,7 @@ impl Budget {
         let place = self.in_flight.iter().position(|reservation| reservation.id == id).ok_or(Refusal::Late)?;
         let reservation = self.in_flight.remove(place);
         self.answered |= matches!(charge, Charge::Reported { .. } | Charge::Unreported);
-        let spend = self.spend_of(&reservation);
-        match charge {
-            Charge::Reported { usage, cost } => {
-                spend.reported.add(usage);
-                spend.cost = cost.map(|cost| cost + spend.cost.unwrap_or_default()).or(spend.cost);
-            }
-            Charge::Unreported | Charge::Lost => spend.unknown = sum([spend.unknown, reservation.tokens]),
-            Charge::Refused => {}
-            // Or a night without a network would use the requests up.
-            Charge::Unsent => spend.requests -= 1,
-        }
+        self.spend_of(&reservation).settle(reservation.tokens, charge);
         Ok(reservation)
     }
 

@@ -7,7 +7,7 @@ use crate::changes::{Paths, Worktree};
 use crate::evidence::{Check, Cited, Finding};
 use crate::pull::{Progress, Route};
 use crate::schedule::Start;
-use crate::{Access, Attachment, Brief, Charge, Day, Duty, Fault, LimitChanges, Occupation, Seen, Target};
+use crate::{Access, Attachment, Brief, Charge, Day, Duty, Fault, Isolation, LimitChanges, NewCriterion, Occupation, Seen, Target};
 
 #[derive(Debug, Clone)]
 pub enum Command {
@@ -188,6 +188,7 @@ pub enum Fact {
 /// What a user can ask for. `generation` is that of the Action as they saw it.
 #[derive(Debug, Clone)]
 pub enum Change {
+    Confirm(Box<Confirmation>),
     Start,
     Stop,
     Resume,
@@ -238,6 +239,19 @@ pub enum Change {
     DropSource {
         source: u32,
     },
+}
+
+/// The user's word on a draft that a model created.
+#[derive(Debug, Clone)]
+pub struct Confirmation {
+    pub criteria: Vec<NewCriterion>,
+    pub access: Access,
+    pub target: Target,
+    pub isolation: Option<Isolation>,
+    /// For a target on a forge.
+    pub route: Option<Route>,
+    /// It stays a draft.
+    pub draft: bool,
 }
 
 #[derive(Debug, Clone)]

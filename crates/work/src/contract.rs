@@ -111,6 +111,13 @@ pub struct NewCriterion {
     pub suggested: Option<bool>,
 }
 
+/// What a model suggests for the draft that it created. None of it holds, and no check is run, until the user confirms.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Proposal {
+    pub criteria: Vec<NewCriterion>,
+    pub target: Target,
+}
+
 /// The part of a contract that a refinement may change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Wording {

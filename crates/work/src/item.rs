@@ -6,7 +6,8 @@ use ts_rs::TS;
 use crate::changes::Worktree;
 use crate::pull::Pull;
 use crate::schedule::{Occasion, Start};
-use crate::{Action, Budget, Contract, Limit, Refusal, Time};
+use crate::session::Origin;
+use crate::{Action, Budget, Contract, Limit, Proposal, Refusal, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -67,6 +68,9 @@ pub struct Item {
     pub assumptions: Vec<Assumption>,
     /// Once its target has been on a forge.
     pub pull: Option<Pull>,
+    pub session: Option<Origin>,
+    /// Until the user has confirmed an item that a model created.
+    pub proposal: Option<Proposal>,
 }
 
 /// A choice that a model made where it could have asked.

@@ -22,6 +22,7 @@ mod message;
 pub mod pull;
 mod refusal;
 pub mod schedule;
+pub mod session;
 pub mod status;
 mod template;
 #[cfg(test)]
@@ -32,9 +33,9 @@ pub use action::{Action, ActionStatus, ActionType, Brief, Letter, Run, RunStatus
 pub use alert::{Alert, AlertKind};
 pub use apply::{Transition, apply, create};
 pub use budget::{Budget, Charge, Day, Limit, LimitChanges, Limits, MAX_LIMIT, Spend, Terms, Usage};
-pub use command::{Change, Command, Completion, Decision, Fact, Guidance, Outcome};
+pub use command::{Change, Command, Completion, Confirmation, Decision, Fact, Guidance, Outcome};
 pub use commands::run::MAX_REFUSALS;
-pub use contract::{Access, Attachment, Contract, Criterion, Isolation, NewCriterion, Target, Wording};
+pub use contract::{Access, Attachment, Contract, Criterion, Isolation, NewCriterion, Proposal, Target, Wording};
 pub use duty::{Duty, Effect};
 pub use event::Event;
 pub use fence::Seen;

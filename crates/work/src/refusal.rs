@@ -90,6 +90,12 @@ pub enum Refusal {
     Released,
     #[error(transparent)]
     Mistake(#[from] Mistake),
+    #[error(transparent)]
+    Session(#[from] crate::session::Objection),
+    #[error("A model created this draft. Confirm its checks, access and delivery target first, or cancel it.")]
+    Unconfirmed,
+    #[error("This item needs no confirming: you created it, or have confirmed it already.")]
+    Confirmed,
     #[error("An item is a draft, comes after another or starts at a time. Choose one of these.")]
     TwoStarts,
     #[error("This item's time passed while it was paused. Give it a new time, or start it now.")]

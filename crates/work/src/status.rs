@@ -42,6 +42,8 @@ pub struct Need {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Cause {
     Draft,
+    /// A draft that a model created.
+    Proposal,
     Stopped,
     /// Its one time to start is paused.
     Paused,
@@ -94,6 +96,7 @@ pub enum StopReason {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Way {
+    Confirm,
     Start,
     Resume,
     Reschedule,
@@ -172,6 +175,10 @@ pub fn need(item: &Item) -> Option<Need> {
             let ways = [Way::Resume, Way::Reschedule, Way::Start];
             Need::new(Cause::Paused, "This item is paused, and will not start at its time.", &ways)
         }),
+        Phase::Draft if item.proposal.is_some() => {
+            let text = "A model created this draft. It waits for you to confirm its checks, access and delivery target.";
+            Some(Need::new(Cause::Proposal, text, &[Way::Confirm]))
+        }
         Phase::Draft => Some(Need::new(Cause::Draft, "This draft has not been started.", &[Way::Start])),
         Phase::Halted(Halt::Stopped) => Some(Need::new(Cause::Stopped, "You stopped this item.", &[Way::Resume])),
         Phase::Halted(Halt::Budget(limit)) => Some(of_budget(item, *limit)),

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::pull::{Pull, Route};
 use crate::schedule::{Occasion, Start};
-use crate::{Access, Attachment, Isolation, Link, NewCriterion, Target, Terms, text};
+use crate::session::Origin;
+use crate::{Access, Attachment, Isolation, Link, NewCriterion, Proposal, Target, Terms, text};
 
 const FALLBACK_TITLE: usize = 60;
 
@@ -71,11 +72,14 @@ pub struct NewItem {
     /// By default a new one on the template's route.
     pub pull: Option<Pull>,
     pub scripted: bool,
+    pub session: Option<Origin>,
+    /// From a model. It makes the item a draft.
+    pub proposal: Option<Proposal>,
 }
 
 impl NewItem {
     /// One that starts at once.
     pub fn of(id: String, template: Template) -> Self {
-        Self { id, template, link: None, draft: false, start: None, occasion: None, pull: None, scripted: false }
+        Self { id, template, link: None, draft: false, start: None, occasion: None, pull: None, scripted: false, session: None, proposal: None }
     }
 }

@@ -31,6 +31,16 @@ conflict: string | null, runs: Array<Run>, createdAt: string, type: ActionType, 
  */
 sources: Array<number>, };
 
+export type Address = {
+/**
+ * Those that are mentioned, in that order, or else the default VP.
+ */
+to: Array<string>,
+/**
+ * What looks like a mention and names nobody in the roster.
+ */
+unknown: Array<string>, };
+
 export type AgentStatus = { version: string, protocol: number, pid: number, home: string, host: HostKind, };
 
 export type Alert = {
@@ -109,12 +119,12 @@ reserved: number, coordinator: Spend, actions: Spend, cacheReadWeight: number, o
  */
 cost: number | null, };
 
-export type Cause = { "type": "draft" } | { "type": "stopped" } | { "type": "paused" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "conflict", action: number, paths: Paths, } | { "type": "delivery" } | { "type": "pull", awaiting: Awaiting, } | { "type": "idle" };
+export type Cause = { "type": "draft" } | { "type": "proposal" } | { "type": "stopped" } | { "type": "paused" } | { "type": "budget", reason: StopReason, lifted: boolean, } | { "type": "fault", kind: FaultKind, } | { "type": "question", action: number | null, } | { "type": "uncertain", action: number, command: string, } | { "type": "conflict", action: number, paths: Paths, } | { "type": "delivery" } | { "type": "pull", awaiting: Awaiting, } | { "type": "idle" };
 
 /**
  * `generation` is the Action's, as the user saw it.
  */
-export type Change = { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reschedule", at: string, zone?: string, } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "approve", commit?: string, } | { "type": "skipCi" } | { "type": "undoRefinement" } | { "type": "setCheck", criterion?: number, command: string, } | { "type": "adopt", criterion: number, command?: string, } | { "type": "access", access: Access, } | { "type": "resolve", action: number, } | { "type": "dropSource", source: number, };
+export type Change = { "type": "confirm", criteria: Array<NewCriterion>, access: Access, target: Target, isolation?: Isolation, draft?: boolean, } | { "type": "start" } | { "type": "stop" } | { "type": "resume" } | { "type": "cancel" } | { "type": "reschedule", at: string, zone?: string, } | { "type": "reply", text: string, action?: number, generation?: number, attachments?: Array<Upload>, } | { "type": "retry", action: number, generation?: number, policy?: Policy, } | { "type": "close", action: number, generation?: number, } | { "type": "extend", additions: LimitChanges, } | { "type": "deliver", target: Target, } | { "type": "approve", commit?: string, } | { "type": "skipCi" } | { "type": "undoRefinement" } | { "type": "setCheck", criterion?: number, command: string, } | { "type": "adopt", criterion: number, command?: string, } | { "type": "access", access: Access, } | { "type": "resolve", action: number, } | { "type": "dropSource", source: number, };
 
 export type ChangeKind = "added" | "changed" | "deleted";
 
@@ -567,6 +577,11 @@ gone: boolean, };
 
 export type Ground = { "type": "check" } & Check | { "type": "judgement" } & Judgement;
 
+/**
+ * What happens while a model works. None of it is stored, but for the steps and the sub-agents.
+ */
+export type Happening = { "type": "step", step: Step, } | { "type": "asking" } | { "type": "delta", text: string, reasoning: boolean, } | { "type": "retrying", reason: string, millis: number, } | { "type": "counted", counters: Counters, } | { "type": "subAgent", subAgent: SubAgent, };
+
 export type HostKind = "desktop" | "serve" | "temporary" | "none";
 
 export type Isolation = {
@@ -653,7 +668,15 @@ folder: string,
 /**
  * The tree hash of that folder when it was last looked at.
  */
-checkpoint: string | null, footprint: Footprint, link: Link | null, memory: boolean, unattended: boolean,
+checkpoint: string | null, footprint: Footprint, link: Link | null,
+/**
+ * The Session that it was created from, which may since have been deleted.
+ */
+origin: Origin | null,
+/**
+ * What the model that created it suggests, until the user has confirmed it.
+ */
+proposal: Proposal | null, memory: boolean, unattended: boolean,
 /**
  * What models chose where they could have asked.
  */
@@ -872,7 +895,15 @@ zone?: string,
 /**
  * Models take the most reversible assumption, list it in the receipt, and ask only when none is safe.
  */
-unattended?: boolean, };
+unattended?: boolean,
+/**
+ * The Session that it comes from, which then shows it. The folder may be left out.
+ */
+session?: string,
+/**
+ * Whether its models are given the end of that Session's conversation. They are, unless told.
+ */
+sessionContext?: boolean, };
 
 /**
  * A plan as a person types it.
@@ -903,7 +934,29 @@ until?: string,
  */
 count?: number, };
 
-export type News = { "type": "item", item: ItemSummary, messages: number, } | { "type": "deleted", item: string, } | { "type": "step", item: string, action: number, step: Step, } | { "type": "asking", item: string, action: number | null, } | { "type": "delta", item: string, action: number | null, text: string, reasoning: boolean, } | { "type": "retrying", item: string, action: number | null, reason: string, millis: number, } | { "type": "counted", item: string, action: number, counters: Counters, } | { "type": "subAgent", item: string, action: number, subAgent: SubAgent, } | { "type": "settings" } | { "type": "schedule", schedule: ScheduleSummary, } | { "type": "scheduleDeleted", schedule: string, } | { "type": "alert", alert: Alert, } | { "type": "overview" };
+export type NewSession = {
+/**
+ * An absolute path on the Agent's machine, which may start with `~`.
+ */
+workspace: string,
+/**
+ * By default the start of its first message.
+ */
+title?: string,
+/**
+ * Names of VPs, the default one first. By default all, led by one that implements.
+ */
+roster?: Array<string>,
+/**
+ * A Project's id or name.
+ */
+project?: string,
+/**
+ * `primary`, `fast` or `provider/model`, in place of each VP's own.
+ */
+model?: string, effort?: Effort, access?: Access, };
+
+export type News = { "type": "item", item: ItemSummary, messages: number, } | { "type": "deleted", item: string, } | { "type": "step", item: string, action: number, step: Step, } | { "type": "asking", item: string, action: number | null, } | { "type": "delta", item: string, action: number | null, text: string, reasoning: boolean, } | { "type": "retrying", item: string, action: number | null, reason: string, millis: number, } | { "type": "counted", item: string, action: number, counters: Counters, } | { "type": "subAgent", item: string, action: number, subAgent: SubAgent, } | { "type": "settings" } | { "type": "schedule", schedule: ScheduleSummary, } | { "type": "scheduleDeleted", schedule: string, } | { "type": "alert", alert: Alert, } | { "type": "overview" } | { "type": "session", session: SessionView, posts: Array<Post>, } | { "type": "sessionDeleted", session: string, } | { "type": "reply", session: string, message: number, vp: string, happening: Happening, } | { "type": "tasks", session: string, } | { "type": "projects" };
 
 export type Notice = {
 /**
@@ -944,6 +997,23 @@ number: number, due: string,
  * When it was run or skipped.
  */
 at: string, rehearsal: boolean, result: OccurrenceResult, };
+
+/**
+ * The Session from which an item was created. Only the Agent writes it.
+ */
+export type Origin = { session: string,
+/**
+ * A copy, as is `context`, since the Session may be deleted.
+ */
+title: string | null,
+/**
+ * The VP that created the item, unless the user did.
+ */
+vp: string | null,
+/**
+ * The end of the conversation, as the item's models are given it.
+ */
+context: string | null, };
 
 /**
  * A file that a completed Run wrote.
@@ -1000,7 +1070,7 @@ export type Paths = { named: Array<string>, count: number, };
 /**
  * Where the Workbench works. The Agent finds the folder, so no request can name one.
  */
-export type Place = { "type": "item", item: string, action?: number, };
+export type Place = { "type": "item", item: string, action?: number, } | { "type": "session", session: string, worktree?: boolean, };
 
 export type Plan = { every: Every,
 /**
@@ -1022,6 +1092,29 @@ export type Policy = { vp?: VpChoice,
  */
 model?: string, effort?: Effort, };
 
+/**
+ * One message of a transcript. Only a reply changes after it was added, and only until it has ended.
+ */
+export type Post = {
+/**
+ * From 1, with no gaps.
+ */
+number: number,
+/**
+ * The user's message with which its turn began.
+ */
+turn: number, at: string,
+/**
+ * The Session's when this last changed. Of two copies, the one with the higher version is the newer.
+ */
+version: number, body: PostBody, };
+
+export type PostBody = { "type": "user", text: string,
+/**
+ * The VPs that are to answer.
+ */
+to: Array<string>, quote: Quote | null, attachments: Array<Attachment>, } | { "type": "reply" } & Reply | { "type": "handover", from: string, to: string, text: string, } | { "type": "item", item: string, title: string, vp: string | null, } | { "type": "note", text: string, };
+
 export type Preset = { name: string, label: string, protocol: Protocol, baseUrl: string, needsKey: boolean, defaultModel: string | null, };
 
 export type Preview = { zone: string,
@@ -1033,6 +1126,20 @@ due: Array<string>,
  * The local times among them that do not exist, and are skipped.
  */
 gaps: Array<string>, };
+
+/**
+ * A group of Sessions.
+ */
+export type Project = { id: string, name: string,
+/**
+ * Given to every VP in its Sessions.
+ */
+instruction: string, };
+
+/**
+ * What a model suggests for the draft that it created. None of it holds, and no check is run, until the user confirms.
+ */
+export type Proposal = { criteria: Array<NewCriterion>, target: Target, };
 
 export type Protocol = "anthropic" | "openai-responses" | "openai-chat";
 
@@ -1109,7 +1216,22 @@ feedback: Array<Feedback>,
  */
 offersFollowUp: boolean, };
 
+export type Quote = { message: number,
+/**
+ * The whole of it or a part.
+ */
+text: string, };
+
 export type ReadOnly = "too_large" | "not_utf8" | "permission";
+
+/**
+ * Stands in for the transcript's start in new windows.
+ */
+export type Recap = {
+/**
+ * The last message that it covers.
+ */
+upTo: number, text: string, };
 
 export type Receipt = { id: string, title: string, goal: string,
 /**
@@ -1137,13 +1259,33 @@ checkpoint: string | null,
  */
 markdown: string, };
 
+export type Reply = { vp: string, state: ReplyState,
+/**
+ * All that the VP wrote, once the reply has ended. Until then its steps have it.
+ */
+text: string,
+/**
+ * It made calls or reasoned, so its steps show more than `text`.
+ */
+worked: boolean, model: string | null, effort: Effort | null,
+/**
+ * The journal that has its steps, and its sub-agents.
+ */
+window: number | null, spend: Spend, warnings: Array<string>, };
+
+export type ReplyState = { "type": "working" } | { "type": "done" } | { "type": "continued" } | { "type": "asking", question: string, options: Array<string>, } | { "type": "stopped" } | { "type": "interrupted" } | { "type": "failed", reason: string,
+/**
+ * Whether a new key or setting can mend it.
+ */
+settings: boolean, };
+
 /**
  * Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
  * again changes nothing, and is answered with the item as it now is.
  */
-export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "refresh", item: string, } | { "type": "route", path: string, base?: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "zones" } | { "type": "preview", plan: NewPlan, limit?: number, fromStart?: boolean, schedule?: string, } | { "type": "previewOnce", at: string, zone?: string, } | { "type": "createSchedule", requestId: string, plan: NewPlan, item: NewItem, onlyIf?: string, } | { "type": "changeSchedule", requestId: string, schedule: string, revision?: number, change: ScheduleChange, } | { "type": "deleteSchedule", schedule: string, } | { "type": "schedule", schedule: string, } | { "type": "schedules" } | { "type": "occurrences", schedule: string, before?: number, limit?: number, } | { "type": "overview" } | { "type": "digest", since?: string, } | { "type": "markRead", item: string, } | { "type": "catchUp", until?: string, } | { "type": "pauseAll" } | { "type": "resumeAll" } | { "type": "testAlert" } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "workbench", place: Place, } | { "type": "git", place: Place, op: GitOp, } | { "type": "review", requestId: string, item: string, comments: Array<ReviewComment>, note?: string, } | { "type": "files", place: Place, op: FilesOp, } | { "type": "terminal", op: TerminalOp, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "handover" };
+export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "refresh", item: string, } | { "type": "route", path: string, base?: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "zones" } | { "type": "preview", plan: NewPlan, limit?: number, fromStart?: boolean, schedule?: string, } | { "type": "previewOnce", at: string, zone?: string, } | { "type": "createSchedule", requestId: string, plan: NewPlan, item: NewItem, onlyIf?: string, } | { "type": "changeSchedule", requestId: string, schedule: string, revision?: number, change: ScheduleChange, } | { "type": "deleteSchedule", schedule: string, } | { "type": "schedule", schedule: string, } | { "type": "schedules" } | { "type": "occurrences", schedule: string, before?: number, limit?: number, } | { "type": "createSession", requestId: string, session: NewSession, } | { "type": "changeSession", requestId: string, session: string, change: SessionChange, } | { "type": "session", session: string, op: SessionOp, } | { "type": "sessions", search?: string, archived?: boolean, project?: string, limit?: number, } | { "type": "address", text: string, roster?: Array<string>, } | { "type": "saveProject", project?: string, name: string, instruction: string, } | { "type": "deleteProject", project: string, } | { "type": "overview" } | { "type": "digest", since?: string, } | { "type": "markRead", item: string, } | { "type": "catchUp", until?: string, } | { "type": "pauseAll" } | { "type": "resumeAll" } | { "type": "testAlert" } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "workbench", place: Place, } | { "type": "git", place: Place, op: GitOp, } | { "type": "review", requestId: string, item: string, comments: Array<ReviewComment>, note?: string, } | { "type": "files", place: Place, op: FilesOp, } | { "type": "terminal", op: TerminalOp, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "attend", session: string, } | { "type": "handover" };
 
-export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "preview", "value": Preview } | { "type": "zones", "value": Zones } | { "type": "schedule", "value": ScheduleView } | { "type": "schedules", "value": Array<ScheduleSummary> } | { "type": "occurrences", "value": Array<OccurrenceView> } | { "type": "overview", "value": Overview } | { "type": "digest", "value": Digest } | { "type": "swept", "value": Swept } | { "type": "route", "value": Route } | { "type": "workbench", "value": Workbench } | { "type": "gitStatus", "value": GitStatus } | { "type": "gitDiff", "value": GitDiff } | { "type": "gitLog", "value": GitLog } | { "type": "gitCommit", "value": GitCommit } | { "type": "gitBranches", "value": GitBranches } | { "type": "gitSetup", "value": GitSetup } | { "type": "gitOutcome", "value": GitOutcome } | { "type": "fileListing", "value": FileListing } | { "type": "fileContent", "value": FileContent } | { "type": "fileSaved", "value": FileSaved } | { "type": "foundFiles", "value": FoundFiles } | { "type": "foundLines", "value": FoundLines } | { "type": "fileNews", "value": FileNews } | { "type": "terminal", "value": TerminalView } | { "type": "terminals", "value": Array<TerminalView> } | { "type": "terminalOutput", "value": TerminalOutput };
+export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "preview", "value": Preview } | { "type": "zones", "value": Zones } | { "type": "schedule", "value": ScheduleView } | { "type": "schedules", "value": Array<ScheduleSummary> } | { "type": "occurrences", "value": Array<OccurrenceView> } | { "type": "overview", "value": Overview } | { "type": "digest", "value": Digest } | { "type": "swept", "value": Swept } | { "type": "session", "value": SessionView } | { "type": "sessions", "value": SessionListing } | { "type": "posts", "value": Array<Post> } | { "type": "address", "value": Address } | { "type": "project", "value": Project } | { "type": "sent", "value": Sent } | { "type": "tasks", "value": Array<TaskView> } | { "type": "text", "value": string } | { "type": "route", "value": Route } | { "type": "workbench", "value": Workbench } | { "type": "gitStatus", "value": GitStatus } | { "type": "gitDiff", "value": GitDiff } | { "type": "gitLog", "value": GitLog } | { "type": "gitCommit", "value": GitCommit } | { "type": "gitBranches", "value": GitBranches } | { "type": "gitSetup", "value": GitSetup } | { "type": "gitOutcome", "value": GitOutcome } | { "type": "fileListing", "value": FileListing } | { "type": "fileContent", "value": FileContent } | { "type": "fileSaved", "value": FileSaved } | { "type": "foundFiles", "value": FoundFiles } | { "type": "foundLines", "value": FoundLines } | { "type": "fileNews", "value": FileNews } | { "type": "terminal", "value": TerminalView } | { "type": "terminals", "value": Array<TerminalView> } | { "type": "terminalOutput", "value": TerminalOutput };
 
 export type ReviewComment = { path: string,
 /**
@@ -1319,6 +1461,129 @@ version: number, createdAt: string, updatedAt: string, };
 export type Secret = string;
 
 /**
+ * One request to a model, before it is put into a provider's protocol.
+ */
+export type Sent = { model: string, system: string, tools: Array<SentTool>, messages: Array<SentMessage>,
+/**
+ * Work Center's estimate, which errs on the high side.
+ */
+estimatedTokens: number,
+/**
+ * The step that answered it. Null if none has.
+ */
+step: number | null,
+/**
+ * The steps of all the reply's requests.
+ */
+steps: Array<number>, };
+
+export type SentMessage = { role: SentRole,
+/**
+ * With an assistant's calls, and the names of images and PDFs.
+ */
+text: string, };
+
+export type SentRole = "user" | "assistant" | "tool";
+
+export type SentTool = { name: string, description: string,
+/**
+ * A JSON Schema, as text.
+ */
+parameters: string, };
+
+export type SessionChange = { "type": "send", text: string, to?: Array<string>, quote?: Quote, attachments?: Array<Upload>, } | { "type": "stop", vp?: string, } | { "type": "resume", vp: string, } | { "type": "rename", title: string, } | { "type": "pin", pinned: boolean, } | { "type": "archive", archived: boolean, } | { "type": "move", project?: string, } | { "type": "roster", roster: Array<string>, } | { "type": "model", model?: string, effort?: Effort, } | { "type": "access", access: Access, } | { "type": "leaveWorktree", discard?: boolean, };
+
+export type SessionHit = { session: string, message: number, excerpt: string, };
+
+export type SessionListing = {
+/**
+ * The pinned ones first, then the latest.
+ */
+sessions: Array<SessionView>,
+/**
+ * For a search: the latest message that matches in each of them. A Session whose title alone matches has none.
+ */
+hits: Array<SessionHit>,
+/**
+ * More match than were asked for.
+ */
+more: boolean,
+/**
+ * All, by name.
+ */
+projects: Array<Project>, };
+
+export type SessionOp = { "type": "show" } | { "type": "posts", before?: number, limit?: number, } | { "type": "address", text: string, } | { "type": "steps", message: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", message: number, subAgent?: number, number: number, } | { "type": "sent", message: number, step?: number, } | { "type": "subAgents", message: number, } | { "type": "tasks" } | { "type": "taskLog", vp: string, task: number, } | { "type": "cancelTask", vp: string, task: number, } | { "type": "attachment", message: number, id: string, } | { "type": "export" } | { "type": "delete", discard?: boolean, };
+
+export type SessionView = { id: string,
+/**
+ * Null until it is named, or has a message.
+ */
+title: string | null,
+/**
+ * The user's folder.
+ */
+workspace: string,
+/**
+ * Where its tools work: that folder, or the worktree that it has entered.
+ */
+folder: string, worktree: SessionWorktree | null,
+/**
+ * The first is the default VP.
+ */
+roster: Array<string>, model: string | null, effort: Effort | null, access: Access,
+/**
+ * A Project's id.
+ */
+project: string | null, pinned: boolean, archived: boolean,
+/**
+ * The VPs whose replies are under way.
+ */
+working: Array<string>,
+/**
+ * A reply has ended in a question, and the user has not written since.
+ */
+asking: boolean,
+/**
+ * How many messages the transcript holds.
+ */
+messages: number,
+/**
+ * The user's latest message.
+ */
+turn: number,
+/**
+ * What new windows are given in place of the transcript's start. Lists and notices leave it out.
+ */
+recap: Recap | null, recapping: boolean,
+/**
+ * Of all replies, and of all recaps.
+ */
+replies: Spend, recaps: Spend,
+/**
+ * As they count towards the daily cap.
+ */
+tokens: number,
+/**
+ * Rises with every change. Of two views, the one with the higher version is the newer.
+ */
+version: number, createdAt: string,
+/**
+ * When a message was last added.
+ */
+activeAt: string, };
+
+export type SessionWorktree = { folder: string,
+/**
+ * The checkpoint from which its changes count.
+ */
+base: string,
+/**
+ * Whether the Session works there now.
+ */
+entered: boolean, };
+
+/**
  * One key of config.toml.
  */
 export type Setting = {
@@ -1464,6 +1729,21 @@ left: Array<ItemSummary>, };
 
 export type Target = "response" | "workspace_files" | "ask" | "pull_request" | "merge";
 
+export type TaskState = "running" | "exited" | "failed" | "cancelled" | "orphaned";
+
+/**
+ * A command that runs in the background, or did.
+ */
+export type TaskView = { vp: string,
+/**
+ * From 1, for each VP.
+ */
+number: number, command: string, state: TaskState, exitCode: number | null,
+/**
+ * How long it ran, once it has ended.
+ */
+seconds: number | null, };
+
 export type TerminalOp = { "type": "list", place?: Place, } | { "type": "open", place: Place, columns: number, rows: number, } | { "type": "read", id: string, cursor?: number, follow?: boolean, } | { "type": "write", id: string, base64: string, } | { "type": "resize", id: string, columns: number, rows: number, } | { "type": "close", id: string, };
 
 export type TerminalOutput = { pieces: Array<TerminalPiece>,
@@ -1565,7 +1845,7 @@ model: string | null, effort: Effort | null, persona: string, };
 
 export type VpChoice = string | Array<string>;
 
-export type Way = { "type": "start" } | { "type": "resume" } | { "type": "reschedule" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" } | { "type": "approve" } | { "type": "refresh" } | { "type": "skip_ci" } | { "type": "edit_check" } | { "type": "resolve", action: number, } | { "type": "drop_source", source: number, };
+export type Way = { "type": "confirm" } | { "type": "start" } | { "type": "resume" } | { "type": "reschedule" } | { "type": "extend" } | { "type": "settings" } | { "type": "reply", action: number | null, } | { "type": "retry", action: number, } | { "type": "close", action: number, } | { "type": "deliver" } | { "type": "approve" } | { "type": "refresh" } | { "type": "skip_ci" } | { "type": "edit_check" } | { "type": "resolve", action: number, } | { "type": "drop_source", source: number, };
 
 /**
  * The part of a contract that a refinement may change.

@@ -15,6 +15,8 @@ use ts_rs::TS;
 pub enum Place {
     /// The item's folder, which for an isolated item is its worktree until that is applied, or one Action's worktree.
     Item { item: String, action: Option<u32> },
+    /// The Session's own folder or, with `worktree`, its worktree.
+    Session { session: String, worktree: Option<bool> },
 }
 
 /// What a place is.

@@ -3,12 +3,16 @@
 use super::{Step, delivery, timing};
 use crate::pull::Pull;
 use crate::{
-    Access, ActionStatus, Budget, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
+    Access, ActionStatus, Budget, Confirmation, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
     RunStatus, Target, Time, Wake, contract, status, text,
 };
 
 pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
-    let NewItem { id, template: new, link, draft, start, occasion, pull, scripted } = new;
+    let NewItem { id, template: new, link, draft, start, occasion, pull, scripted, session, proposal } = new;
+    if let Some(proposal) = &proposal {
+        contract::criteria(&new.goal, &proposal.criteria, None)?;
+    }
+    let draft = draft || proposal.is_some();
     let pull = pull.or(new.route.clone().map(Pull::new));
     if new.target.is_on_a_forge() && pull.is_none() {
         return Err(Refusal::NoPull);
@@ -35,7 +39,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         replaced: None,
     };
     contract.attach(&new.attachments)?;
-    let item = Item {
+    let mut item = Item {
         id,
         revision: 0,
         control: 1,
@@ -44,8 +48,8 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         title_is_final,
         title,
         requirement: goal,
-        first_criteria: contract.criteria.iter().filter(|it| !it.from_goal).map(|it| it.text.clone()).collect(),
-        needs_baseline: contract.criteria.iter().any(|criterion| criterion.check.is_some()),
+        first_criteria: Vec::new(),
+        needs_baseline: false,
         contract,
         phase: Phase::Draft,
         parked: None,
@@ -68,7 +72,10 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         needed_person: false,
         assumptions: Vec::new(),
         pull,
+        session,
+        proposal,
     };
+    fix_first_criteria(&mut item);
     let mut step = Step::after(item, now);
     step.events.push(Event::Created);
     step.wake(Wake::Started);
@@ -79,6 +86,26 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         None => open(&mut step),
     }
     Ok(step)
+}
+
+fn fix_first_criteria(item: &mut Item) {
+    let criteria = &item.contract.criteria;
+    item.first_criteria = criteria.iter().filter(|it| !it.from_goal).map(|it| it.text.clone()).collect();
+    item.needs_baseline = criteria.iter().any(|criterion| criterion.check.is_some());
+}
+
+pub(crate) fn confirm(step: &mut Step, confirmation: Confirmation) -> Result<(), Refusal> {
+    let (Confirmation { criteria, access, target, isolation, route, draft }, item) = (confirmation, &mut step.item);
+    item.proposal.take().ok_or(Refusal::Confirmed)?;
+    item.contract.criteria = contract::criteria(&item.contract.goal, &criteria, None)?;
+    (item.contract.access, item.contract.isolation, item.pull) = (access, isolation, route.map(Pull::new));
+    fix_first_criteria(item);
+    step.events.push(Event::Access { access });
+    deliver(step, target)?;
+    if !draft {
+        open(step);
+    }
+    Ok(())
 }
 
 fn open(step: &mut Step) {

@@ -37,7 +37,7 @@ pub(crate) fn reserve(
         }
         None => {}
     }
-    if let Some(day) = day.filter(|day| day.spent.saturating_add(tokens) > day.cap) {
+    if let Some(day) = day.filter(|day| !day.has_room_for(tokens)) {
         return reach_daily_cap(step, duty, tokens, day);
     }
     let reservation = Reservation { id: step.item.revision, tokens, run: run.map(|(action, run, _)| (action, run)) };
