@@ -1,3 +1,4 @@
+import { chat } from "./chat";
 import { create } from "./create";
 import { desktop } from "./desktop";
 import { files } from "./files";
@@ -15,6 +16,7 @@ export const en = {
   ...general,
   ...items,
   ...create,
+  ...chat,
   ...proof,
   ...pull,
   ...schedule,

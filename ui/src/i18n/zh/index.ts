@@ -1,4 +1,5 @@
 import type { Catalogue } from "../en";
+import { chat } from "./chat";
 import { create } from "./create";
 import { desktop } from "./desktop";
 import { files } from "./files";
@@ -16,6 +17,7 @@ export const zh: Catalogue = {
   ...general,
   ...items,
   ...create,
+  ...chat,
   ...proof,
   ...pull,
   ...schedule,
