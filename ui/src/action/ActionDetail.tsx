@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { ActionView, ItemView, Way } from "../api/generated";
 import { useSubAgents } from "../api/queries";
@@ -21,6 +21,7 @@ interface Props {
 export function ActionDetail({ item, action }: Props): ReactNode {
   const t = useText();
   const subAgents = useSubAgents(item.id, action.number);
+  const journal = useMemo(() => ({ item: item.id, action: action.number }), [item.id, action.number]);
   const team = subAgents.data ?? [];
   const tabs = [
     { id: "steps", count: 0, isOffered: true },
@@ -54,7 +55,7 @@ export function ActionDetail({ item, action }: Props): ReactNode {
         </TabPanel>
         <TabPanel id="subAgents" className="action-view">
           <Unanswered query={subAgents} />
-          <SubAgents item={item.id} action={action} all={team} />
+          <SubAgents journal={journal} isLive={action.status === "running"} all={team} />
         </TabPanel>
       </Tabs>
       {action.eligible && <Foot item={item} action={action} />}

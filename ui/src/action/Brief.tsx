@@ -1,4 +1,3 @@
-import { ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useCounters } from "../api/counters";
 import type { ActionView } from "../api/generated";
@@ -8,6 +7,7 @@ import { LongText } from "../components/LongText";
 import { useText } from "../i18n";
 import { WorktreeFact } from "../item/Requirement";
 import { ActionLink } from "./ActionRow";
+import { CallCounts, Warnings } from "./remarks";
 import { RunRow } from "./RunRow";
 
 interface Props {
@@ -45,37 +45,8 @@ function Counted({ item, action }: Props): ReactNode {
   return (
     <div className="meta wrap counters" role="group" aria-label={t.action.thisRun}>
       <span>{t.action.requests(action.runs.at(-1)?.requests ?? 0)}</span>
-      {counters &&
-        (["executed", "reused", "repeated", "failed"] as const)
-          .filter((name) => counters[name] > 0)
-          .map((name) => (
-            <span key={name} title={t.action.countedHelp[name]}>
-              {t.action.counted[name](counters[name])}
-            </span>
-          ))}
+      {counters && <CallCounts counters={counters} />}
     </div>
-  );
-}
-
-function Warnings({ warnings }: { warnings: string[] }): ReactNode {
-  const t = useText();
-  const summary = (
-    <>
-      <ShieldAlert className="tone-warning" />
-      <span className="tone-warning">{t.action.warnings(warnings.length)}</span>{" "}
-      <bdi className="last-line clip">{warnings[0]}</bdi>
-    </>
-  );
-  return (
-    <Fold summary={summary}>
-      <ul className="record warnings">
-        {warnings.map((warning, place) => (
-          <li key={place} dir="auto">
-            {warning}
-          </li>
-        ))}
-      </ul>
-    </Fold>
   );
 }
 

@@ -8,7 +8,7 @@ import { Picker, Suggest } from "../components/pickers";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
 
-const EFFORTS: Effort[] = ["low", "medium", "high", "xhigh", "max"];
+export const EFFORTS: Effort[] = ["low", "medium", "high", "xhigh", "max"];
 const UNCHANGED = "-";
 
 export function RetryDialog({

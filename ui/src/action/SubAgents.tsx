@@ -1,7 +1,8 @@
 import { ArrowLeft } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
 import { Button as AriaButton } from "react-aria-components";
-import type { ActionView, SubAgent } from "../api/generated";
+import type { Journal } from "../api/cache";
+import type { SubAgent } from "../api/generated";
 import { Ago } from "../components/Ago";
 import { IconButton } from "../components/Button";
 import { Working } from "../components/feedback";
@@ -11,22 +12,25 @@ import { Steps } from "./Transcript";
 
 const STATUSES = { working: "running", idle: "completed", failed: "failed", closed: "closed" } as const;
 
-/** A sub-agent works only while its Action does. */
-function statusOf({ state }: SubAgent, action: ActionView): (typeof STATUSES)[SubAgent["state"]] | "interrupted" {
-  return state === "working" && action.status !== "running" ? "interrupted" : STATUSES[state];
+/** A sub-agent works only while the one that began it does. */
+function statusOf({ state }: SubAgent, isLive: boolean): (typeof STATUSES)[SubAgent["state"]] | "interrupted" {
+  return state === "working" && !isLive ? "interrupted" : STATUSES[state];
 }
 
 interface Props {
-  item: string;
-  action: ActionView;
+  /** That of the Action or the reply that they work for. */
+  journal: Journal;
+  isLive: boolean;
 }
 
-export function SubAgents({ item, action, all }: Props & { all: SubAgent[] }): ReactNode {
+export function SubAgents({ journal, isLive, all }: Props & { all: SubAgent[] }): ReactNode {
   const t = useText();
   const [{ number, isOpen }, setChosen] = useState({ number: 0, isOpen: false });
   const chosen = all.find((one) => one.number === number);
   if (chosen && isOpen)
-    return <One item={item} action={action} subAgent={chosen} onBack={() => setChosen({ number, isOpen: false })} />;
+    return (
+      <One journal={journal} isLive={isLive} subAgent={chosen} onBack={() => setChosen({ number, isOpen: false })} />
+    );
   return (
     <ul className="action-rows">
       {all.map((one) => (
@@ -36,7 +40,7 @@ export function SubAgents({ item, action, all }: Props & { all: SubAgent[] }): R
             autoFocus={one === chosen}
             onPress={() => setChosen({ number: one.number, isOpen: true })}
           >
-            <StatusIcon status={statusOf(one, action)} />
+            <StatusIcon status={statusOf(one, isLive)} />
             <span className="clamp" dir="auto">
               {one.task.slice(0, 400)}
             </span>
@@ -54,11 +58,16 @@ export function SubAgents({ item, action, all }: Props & { all: SubAgent[] }): R
   );
 }
 
-function One({ item, action, subAgent, onBack }: Props & { subAgent: SubAgent; onBack: () => void }): ReactNode {
+function One({
+  journal: theirs,
+  isLive,
+  subAgent,
+  onBack,
+}: Props & { subAgent: SubAgent; onBack: () => void }): ReactNode {
   const t = useText();
   const { number } = subAgent;
-  const journal = useMemo(() => ({ item, action: action.number, subAgent: number }), [item, action.number, number]);
-  const status = statusOf(subAgent, action);
+  const journal = useMemo(() => ({ ...theirs, subAgent: number }), [theirs, number]);
+  const status = statusOf(subAgent, isLive);
   return (
     <>
       <div className="sub-agent-head">

@@ -11,7 +11,7 @@ import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
-import { entriesOf } from "./entries";
+import { entriesOf, isInTool, lastReplyOf, type Entry } from "./entries";
 import { ToolRow } from "./ToolRow";
 
 const REASONING_TAIL = 400;
@@ -29,36 +29,41 @@ export function Steps({ journal, label, isLive, waiting, children }: StepsProps)
   const t = useText();
   const query = useSteps(journal);
   const entries = useMemo(() => entriesOf(query.data ?? []), [query.data]);
-  const lastReply = query.data?.findLast(({ body }) => body.type === "reply");
-  const isInTool = entries.some(
-    (entry) => entry.type === "call" && entry.reply === lastReply && entry.hasStarted && !entry.result,
-  );
-  const rows = entries.map((entry) => {
-    if (entry.type === "run")
-      return (
-        <p key={entry.key} className="run-mark">
-          {t.common.run(entry.run)}
-        </p>
-      );
-    if (entry.type === "words") return <Words key={entry.key} journal={journal} step={entry.step} />;
-    const { key, call, reply, result, hasStarted } = entry;
-    return (
-      <ToolRow
-        key={key}
-        journal={journal}
-        call={call}
-        reply={reply}
-        result={result}
-        hasStarted={hasStarted}
-        isLive={isLive && reply === lastReply}
-      />
-    );
-  });
+  const lastReply = lastReplyOf(query.data ?? []);
+  const rows = entries.map((entry) => (
+    <StepRow key={entry.key} journal={journal} entry={entry} live={isLive ? lastReply : undefined} />
+  ));
   return (
     <Feed label={label} query={query} rows={rows}>
-      {isLive && !isInTool && waiting}
+      {isLive && !isInTool(entries, lastReply) && waiting}
       {children}
     </Feed>
+  );
+}
+
+interface RowProps {
+  journal: Journal;
+  entry: Entry;
+  /** The step whose calls may still get their results. */
+  live: Step | undefined;
+  /** What the model wrote is never cut short. */
+  isWhole?: boolean;
+}
+
+export function StepRow({ journal, entry, live, isWhole }: RowProps): ReactNode {
+  const t = useText();
+  if (entry.type === "run") return <p className="run-mark">{t.common.run(entry.run)}</p>;
+  if (entry.type === "words") return <Words journal={journal} step={entry.step} isWhole={isWhole} />;
+  const { call, reply, result, hasStarted } = entry;
+  return (
+    <ToolRow
+      journal={journal}
+      call={call}
+      reply={reply}
+      result={result}
+      hasStarted={hasStarted}
+      isLive={reply === live}
+    />
   );
 }
 
@@ -130,10 +135,17 @@ interface StepProps {
   step: Step;
 }
 
-const Words = memo(function Words({ journal, step: listed }: StepProps): ReactNode {
+const Words = memo(function Words({
+  journal,
+  step: listed,
+  isWhole = false,
+}: StepProps & { isWhole?: boolean }): ReactNode {
   const t = useText();
-  const [wantsAll, setWantsAll] = useState(false);
-  const { step = listed, error } = useWholeStep(journal, wantsAll ? listed : undefined);
+  const [wantsAll, setWantsAll] = useState(isWhole);
+  const { step = listed, error } = useWholeStep(
+    journal,
+    wantsAll && "text" in listed.body && listed.body.text ? listed : undefined,
+  );
   const { body } = step;
   const folded = <Folded journal={journal} step={step} />;
   if (body.type === "brief") return <Fold summary={t.action.brief}>{folded}</Fold>;
@@ -144,7 +156,7 @@ const Words = memo(function Words({ journal, step: listed }: StepProps): ReactNo
       {body.text && (
         <div className="words">
           {body.type === "reply" ? <Markdown text={body.text} /> : <Letter from={body.from} text={body.text} />}
-          {step.shortened && (
+          {step.shortened && !isWhole && (
             <Button look="link" onPress={() => setWantsAll(true)}>
               {t.common.showMore}
             </Button>

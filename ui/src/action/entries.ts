@@ -39,3 +39,12 @@ export function entriesOf(steps: Step[]): Entry[] {
   }
   return entries;
 }
+
+export function lastReplyOf(steps: Step[]): Step | undefined {
+  return steps.findLast(({ body }) => body.type === "reply");
+}
+
+/** Whether one of this step's calls is running. */
+export function isInTool(entries: Entry[], reply: Step | undefined): boolean {
+  return entries.some((entry) => entry.type === "call" && entry.reply === reply && entry.hasStarted && !entry.result);
+}

@@ -24,12 +24,8 @@ export interface Filter {
   limit: number;
 }
 
-/** Whose steps are meant: an Action's, or those of one of its sub-agents. */
-export interface Journal {
-  item: string;
-  action: number;
-  subAgent?: number;
-}
+/** Whose steps are meant: an Action's or a reply's, or those of one of its sub-agents. */
+export type Journal = ({ item: string; action: number } | { session: string; message: number }) & { subAgent?: number };
 
 export const keys = {
   settings: ["settings"] as QueryKey,
@@ -38,7 +34,8 @@ export const keys = {
   item: (id: string): QueryKey => ["item", id],
   messages: (id: string): QueryKey => ["messages", id],
   totals: (id: string): QueryKey => ["totals", id],
-  steps: ({ item, action, subAgent }: Journal): QueryKey => ["steps", item, action, subAgent ?? 0],
+  steps: ({ subAgent = 0, ...of }: Journal): QueryKey =>
+    "item" in of ? ["steps", of.item, of.action, subAgent] : [...keys.sessionSteps(of.session, subAgent), of.message],
   subAgents: (id: string, action: number): QueryKey => ["subAgents", id, action],
   diffs: (id: string): QueryKey => ["diff", id],
   folder: (path: string): QueryKey => ["folder", path],
@@ -48,6 +45,10 @@ export const keys = {
   occurrences: (id: string): QueryKey => ["occurrences", id],
   sessions: ["sessions"] as QueryKey,
   session: (id: string): QueryKey => ["session", id],
+  posts: (id: string): QueryKey => ["posts", id],
+  sessionSteps: (id: string, subAgent: number): QueryKey => ["steps", id, subAgent],
+  sessionSubAgents: (id: string): QueryKey => ["subAgents", id],
+  tasks: (id: string): QueryKey => ["tasks", id],
   overview: ["overview"] as QueryKey,
   digests: ["digest"] as QueryKey,
 };

@@ -1,21 +1,28 @@
 import { create } from "zustand";
 import type { Counters, ItemSummary } from "./generated";
 
-/** By item and Action. The Agent stores none of this, so it is known only of Runs that the window has watched. */
+/** By item and Action, or by Session and reply. The Agent stores none of this, so only what was watched is known. */
 const useAll = create<Record<string, Record<number, Counters>>>(() => ({}));
 
-export function useCounters(item: string, action: number): Counters | undefined {
-  return useAll((all) => all[item]?.[action]);
+export function useCounters(owner: string, number: number): Counters | undefined {
+  return useAll((all) => all[owner]?.[number]);
 }
 
-export function keepCounters(item: string, action: number, counters: Counters): void {
-  useAll.setState((all) => ({ [item]: { ...all[item], [action]: counters } }));
+export function keepCounters(owner: string, number: number, counters: Counters): void {
+  useAll.setState((all) => ({ [owner]: { ...all[owner], [number]: counters } }));
+}
+
+export function forgetCounters(owner: string, isOver: (number: number) => boolean): void {
+  const { [owner]: held = {}, ...others } = useAll.getState();
+  const kept = Object.entries(held).filter(([number]) => !isOver(Number(number)));
+  if (kept.length === Object.keys(held).length) return;
+  useAll.setState(kept.length > 0 ? { ...others, [owner]: Object.fromEntries(kept) } : others, true);
 }
 
 export function forgetEndedCounters({ id, underway }: ItemSummary): void {
-  const { [id]: held = {}, ...others } = useAll.getState();
-  const runs = (action: number): boolean => underway.some((one) => one.number === action && one.status === "running");
-  const kept = Object.entries(held).filter(([action]) => runs(Number(action)));
-  if (kept.length === Object.keys(held).length) return;
-  useAll.setState(kept.length > 0 ? { ...others, [id]: Object.fromEntries(kept) } : others, true);
+  forgetCounters(id, (action) => !underway.some(({ number, status }) => number === action && status === "running"));
+}
+
+export function forgetAllCounters(): void {
+  useAll.setState({}, true);
 }

@@ -2,9 +2,10 @@ import type { InfiniteData, QueryKey } from "@tanstack/react-query";
 import { create } from "zustand";
 import { cache, keys, refresh, refreshEverything, type Filter } from "./cache";
 import { listen, type Signal } from "./client";
-import { forgetEndedCounters, keepCounters } from "./counters";
-import type { Digest, ItemSummary, ItemView, Listing, Message, News, Step } from "./generated";
-import type { Stretch } from "./queries";
+import { forgetAllCounters, forgetEndedCounters, keepCounters } from "./counters";
+import type { Digest, ItemSummary, ItemView, Listing, Message, News } from "./generated";
+import { takeHappening, takePosts } from "./posts";
+import { takeStep, type Stretch } from "./queries";
 import { takeSession } from "./sessions";
 import { endAllStreams, endIdleStreams, endStream, extendStream, restartStream } from "./streams";
 
@@ -35,7 +36,7 @@ export function followAgent(onDrop: (signal: DropSignal) => void): Promise<void>
         return;
       case "lost":
         useConnection.setState({ state: "lost", problem: signal.error.message });
-        endAllStreams();
+        forgetWhatWasLive();
         return;
       case "notice":
         if (seq !== null && signal.notice.seq !== seq + 1) void catchUp();
@@ -48,8 +49,14 @@ export function followAgent(onDrop: (signal: DropSignal) => void): Promise<void>
   });
 }
 
-async function catchUp(): Promise<void> {
+/** Notices were missed, and none of this can be asked for. */
+function forgetWhatWasLive(): void {
   endAllStreams();
+  forgetAllCounters();
+}
+
+async function catchUp(): Promise<void> {
+  forgetWhatWasLive();
   await refreshEverything();
   if (useConnection.getState().state === "refreshing") useConnection.setState({ state: "live" });
 }
@@ -72,7 +79,7 @@ function take(news: News): void {
       return;
     case "step":
       if (news.step.body.type === "reply") endStream(news.item, news.action);
-      return takeStep(news.item, news.action, news.step);
+      return takeStep({ item: news.item, action: news.action }, news.step);
     case "asking":
       return restartStream(news.item, news.action, null);
     case "retrying":
@@ -86,7 +93,12 @@ function take(news: News): void {
       void refresh(keys.steps({ ...news, subAgent: news.subAgent.number }));
       return;
     case "session":
+      takePosts(news.session.id, news.posts);
       return takeSession(news.session);
+    case "reply":
+      return takeHappening(news.session, news.message, news.happening);
+    case "tasks":
+      return void refresh(keys.tasks(news.session));
     case "sessionDeleted":
       void refresh(keys.session(news.session));
       return void refresh(keys.sessions);
@@ -146,17 +158,5 @@ function placeInLists(item: ItemSummary): void {
     } else if (held || belongs || !isSettled) {
       void refresh(key);
     }
-  }
-}
-
-function takeStep(item: string, action: number, step: Step): void {
-  const key = keys.steps({ item, action });
-  const state = cache.getQueryState<InfiniteData<Stretch<Step>>>(key);
-  if (!state) return;
-  const [newest, ...older] = state.data?.pages ?? [];
-  if (!newest || state.fetchStatus !== "idle" || state.isInvalidated) {
-    void refresh(key);
-  } else if ((newest.rows.at(-1)?.number ?? -1) < step.number) {
-    cache.setQueryData(key, { ...state.data, pages: [{ ...newest, rows: [...newest.rows, step] }, ...older] });
   }
 }

@@ -5,7 +5,7 @@ import {
   type UseInfiniteQueryResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { keys, newerOf, type Filter, type Journal } from "./cache";
+import { cache, keys, newerOf, refresh, type Filter, type Journal } from "./cache";
 import { ask } from "./client";
 import type { Diff, Folder, ItemSummary, ItemView, Listing, Message, Settings, Step, SubAgent } from "./generated";
 
@@ -50,7 +50,7 @@ export interface Stretch<Row> {
   before: number | undefined;
 }
 
-function stretch<Row extends { number: number }>(rows: Row[], limit: number): Stretch<Row> {
+export function stretch<Row extends { number: number }>(rows: Row[], limit: number): Stretch<Row> {
   const first = rows[0]?.number ?? 0;
   return { rows, before: rows.length >= limit && first > 1 ? first : undefined };
 }
@@ -71,27 +71,48 @@ export function useMessages(item: string): UseInfiniteQueryResult<Message[]> {
   });
 }
 
-export function useSteps(journal: Journal): UseInfiniteQueryResult<Step[]> {
+type StepsWanted = { type: "steps"; before?: number; limit: number } | { type: "step"; number: number };
+
+function askSteps(journal: Journal, wanted: StepsWanted): Promise<Step[]> {
+  if ("item" in journal) return ask("steps", { ...journal, ...wanted });
+  const { session, ...of } = journal;
+  return ask("steps", { type: "session", session, op: { ...of, ...wanted } });
+}
+
+export function useSteps(journal: Journal, isWanted = true): UseInfiniteQueryResult<Step[]> {
   const limit = STEPS_PER_PAGE;
   return useInfiniteQuery({
     queryKey: keys.steps(journal),
     queryFn: async ({ pageParam }) =>
-      stretch(await ask("steps", { type: "steps", ...journal, before: pageParam, limit }), limit),
+      stretch(await askSteps(journal, { type: "steps", before: pageParam, limit }), limit),
     initialPageParam: undefined as number | undefined,
     getNextPageParam: (last) => last.before,
     select: joinStretches<Step>,
+    enabled: isWanted,
   });
+}
+
+export function takeStep(journal: Journal, step: Step): void {
+  const key = keys.steps(journal);
+  const state = cache.getQueryState<InfiniteData<Stretch<Step>>>(key);
+  if (!state) return;
+  const [newest, ...older] = state.data?.pages ?? [];
+  if (!newest || state.fetchStatus !== "idle" || state.isInvalidated) {
+    void refresh(key);
+  } else if ((newest.rows.at(-1)?.number ?? -1) < step.number) {
+    cache.setQueryData(key, { ...state.data, pages: [{ ...newest, rows: [...newest.rows, step] }, ...older] });
+  }
 }
 
 /** The step with nothing cut short. It is asked for only where the listed one was. */
 export function useWholeStep(
-  { item, action, subAgent }: Journal,
+  journal: Journal,
   step: Step | undefined,
 ): { step: Step | undefined; error: Error | null } {
   const number = step?.number ?? 0;
   const { data, error } = useQuery({
-    queryKey: ["step", item, action, subAgent, number],
-    queryFn: () => ask("steps", { type: "step", item, action, subAgent, number }),
+    queryKey: ["step", journal, number],
+    queryFn: () => askSteps(journal, { type: "step", number }),
     enabled: step?.shortened === true,
     gcTime: 30_000,
   });

@@ -23,23 +23,27 @@ function showAll(): void {
   ahead.clear();
 }
 
-/** The Coordinator has the number 0, which no Action has. */
-const keyOf = (item: string, action: number | null): Key => `${item}/${action ?? 0}`;
+/** An item and its Action, or a Session and its reply. The Coordinator has the number 0, which no Action has. */
+const keyOf = (owner: string, number: number | null): Key => `${owner}/${number ?? 0}`;
 
-export function useStream(item: string, action: number | null): Stream | undefined {
-  return useStreams((streams) => streams[keyOf(item, action)]);
+export function useStream(owner: string, number: number | null): Stream | undefined {
+  return useStreams((streams) => streams[keyOf(owner, number)]);
 }
 
-export function restartStream(item: string, action: number | null, retrying: string | null): void {
-  ahead.delete(keyOf(item, action));
-  useStreams.setState({ [keyOf(item, action)]: { ...SILENT, retrying } });
+export function streamNow(owner: string, number: number | null): Stream {
+  const key = keyOf(owner, number);
+  return ahead.get(key) ?? useStreams.getState()[key] ?? SILENT;
 }
 
-export function extendStream(item: string, action: number | null, part: "text" | "reasoning", more: string): void {
-  const key = keyOf(item, action);
-  const stream = ahead.get(key) ?? useStreams.getState()[key] ?? SILENT;
+export function restartStream(owner: string, number: number | null, retrying: string | null): void {
+  ahead.delete(keyOf(owner, number));
+  useStreams.setState({ [keyOf(owner, number)]: { ...SILENT, retrying } });
+}
+
+export function extendStream(owner: string, number: number | null, part: "text" | "reasoning", more: string): void {
+  const stream = streamNow(owner, number);
   if (ahead.size === 0) setTimeout(showAll, SHOWN_EVERY_MILLIS);
-  ahead.set(key, { ...stream, [part]: stream[part] + more });
+  ahead.set(keyOf(owner, number), { ...stream, [part]: stream[part] + more });
 }
 
 function drop(isOver: (key: string) => boolean): void {
@@ -49,8 +53,8 @@ function drop(isOver: (key: string) => boolean): void {
   if (kept.length < all.length) useStreams.setState(Object.fromEntries(kept), true);
 }
 
-export function endStream(item: string, action: number): void {
-  drop((key) => key === keyOf(item, action));
+export function endStream(owner: string, number: number): void {
+  drop((key) => key === keyOf(owner, number));
 }
 
 export function endIdleStreams(item: ItemSummary): void {

@@ -2,8 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download, FileText, Image, Paperclip, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button as AriaButton, FileTrigger } from "react-aria-components";
-import { ask } from "../api/client";
-import { openPdf, saveFile } from "../api/files";
+import { fetchAttachment, openPdf, saveFile, type Holder } from "../api/files";
 import type { Attachment, Upload } from "../api/generated";
 import { useText } from "../i18n";
 import { bytesOf, type Attaching } from "./attaching";
@@ -49,7 +48,7 @@ export function Uploads({
   );
 }
 
-export function Attachments({ item, attachments }: { item: string; attachments: Attachment[] }): ReactNode {
+export function Attachments({ attachments, ...holder }: Holder & { attachments: Attachment[] }): ReactNode {
   const t = useText();
   const [shown, setShown] = useState<Attachment | null>(null);
   if (attachments.length === 0) return null;
@@ -66,7 +65,7 @@ export function Attachments({ item, attachments }: { item: string; attachments: 
           </li>
         ))}
       </ul>
-      {shown && <Preview item={item} attachment={shown} onClose={() => setShown(null)} />}
+      {shown && <Preview holder={holder} attachment={shown} onClose={() => setShown(null)} />}
     </>
   );
 }
@@ -75,20 +74,20 @@ const textOf = (base64: string): string =>
   new TextDecoder().decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
 
 function Preview({
-  item,
+  holder,
   attachment: { id, name, mediaType },
   onClose,
 }: {
-  item: string;
+  holder: Holder;
   attachment: Attachment;
   onClose: () => void;
 }): ReactNode {
   const t = useText();
   const [isImage, isPdf] = [mediaType.startsWith("image/"), mediaType === "application/pdf"];
   const query = useQuery({
-    queryKey: ["attachment", item, id],
+    queryKey: ["attachment", holder, id],
     queryFn: async () => {
-      const { base64 } = await ask("upload", { type: "attachment", item, id });
+      const { base64 } = await fetchAttachment(holder, id);
       return { base64, text: isImage || isPdf ? null : textOf(base64) };
     },
     gcTime: 0,

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
+import type { Upload } from "../api/generated";
 
 export interface Drafts<Draft> {
   use: (key: string) => Draft;
@@ -34,4 +35,21 @@ export function createDrafts<Draft extends object>(blank: Draft, name?: string):
     discard: (key) =>
       useAll.setState((all) => Object.fromEntries(Object.entries(all).filter(([one]) => one !== key)), true),
   };
+}
+
+interface Typed {
+  text: string;
+  attachments: Upload[];
+}
+
+/** What was typed or attached while a message was on its way, if anything. */
+export function addedSince(sent: Typed, now: Typed): Typed | undefined {
+  const text = now.text.startsWith(sent.text) ? now.text.slice(sent.text.length) : now.text;
+  const attachments = now.attachments.filter((upload) => !sent.attachments.includes(upload));
+  return text || attachments.length > 0 ? { text, attachments } : undefined;
+}
+
+/** What was typed already stays in front. */
+export function appended(text: string, more: string): string {
+  return [text.trimEnd(), more].filter(Boolean).join("\n\n");
 }

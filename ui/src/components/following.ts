@@ -14,10 +14,11 @@ interface Following {
 
 /**
  * Keeps a scroller at its end. Only the reader's own hand ends that: rows that are measured late move the position too,
- * so a scroll upward proves nothing.
+ * so a scroll upward proves nothing. Without `hasEnd`, the last rows are not loaded, and there is nothing to follow.
  */
-export function useFollowing(scroller: RefObject<HTMLElement | null>): Following {
-  const [isFollowing, setFollowing] = useState(true);
+export function useFollowing(scroller: RefObject<HTMLElement | null>, startsAtEnd = true, hasEnd = true): Following {
+  const [wantsEnd, setFollowing] = useState(startsAtEnd);
+  const isFollowing = wantsEnd && hasEnd;
   const lastTop = useRef(0);
   useEffect(() => {
     const element = scroller.current;
@@ -25,7 +26,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): Following
     let frame = 0;
     const toEnd = (): void => void (element.scrollTop = element.scrollHeight);
     const observer = new ResizeObserver(() => {
-      if (!isFollowing) return void (element.scrollHeight <= element.clientHeight && setFollowing(true));
+      if (!isFollowing) return void (hasEnd && element.scrollHeight <= element.clientHeight && setFollowing(true));
       toEnd();
       // The list of rows answers the same change later, from the position that it knew.
       cancelAnimationFrame(frame);
@@ -37,7 +38,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): Following
       observer.disconnect();
       cancelAnimationFrame(frame);
     };
-  }, [scroller, isFollowing]);
+  }, [scroller, isFollowing, hasEnd]);
   const stay = (): void => setFollowing(false);
   return {
     isFollowing,
@@ -51,7 +52,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): Following
       onMouseDown: ({ target, currentTarget, nativeEvent }) =>
         target === currentTarget && nativeEvent.offsetX >= currentTarget.clientWidth && stay(),
       onScroll: ({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
-        if (scrollTop > lastTop.current && scrollHeight - clientHeight - scrollTop < NEAR) setFollowing(true);
+        if (hasEnd && scrollTop > lastTop.current && scrollHeight - clientHeight - scrollTop < NEAR) setFollowing(true);
         lastTop.current = scrollTop;
       },
     },

@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import {
   Button,
   ComboBox,
+  Dialog,
+  DialogTrigger,
   Group,
   Input,
   Label,
@@ -148,5 +150,31 @@ export function CommandMenu({
         </Menu>
       </Popover>
     </MenuTrigger>
+  );
+}
+
+interface PanelProps {
+  label: string;
+  icon?: LucideIcon;
+  /** What the button says: the present choice. */
+  value: string;
+  tone?: "warning";
+  placement?: "top start" | "top end";
+  children: ReactNode;
+}
+
+/** A quiet button, and above it a small panel of fields. */
+export function Panel({ label, icon, value, tone, placement = "top start", children }: PanelProps): ReactNode {
+  return (
+    <DialogTrigger>
+      <NamedButton look="quiet" icon={icon} aria-label={`${label}: ${value}`} data-tone={tone}>
+        <bdi className="clip">{value}</bdi>
+      </NamedButton>
+      <Popover className="popover" placement={placement} offset={6}>
+        <Dialog className="panel stack" aria-label={label}>
+          {children}
+        </Dialog>
+      </Popover>
+    </DialogTrigger>
   );
 }

@@ -5,6 +5,7 @@ import type { ItemView } from "../api/generated";
 import { useAttaching, withUploads } from "../components/attaching";
 import { AttachButton, Uploads } from "../components/Attachments";
 import { Button, IconButton } from "../components/Button";
+import { addedSince } from "../components/drafts";
 import { explain, Note } from "../components/feedback";
 import { GrowingText, isEnter } from "../components/fields";
 import { Picker } from "../components/pickers";
@@ -43,11 +44,8 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
       !(await send(item, { type: "reply", text, attachments, action: target?.number, generation: target?.generation }))
     )
       return;
-    // What was typed or attached while the message was on its way stays.
-    const now = messageDrafts.read(item.id);
-    const rest = now.text.startsWith(text) ? now.text.slice(text.length) : now.text;
-    const unsent = now.attachments.filter((upload) => !attachments.includes(upload));
-    if (rest || unsent.length > 0) edit({ text: rest, attachments: unsent });
+    const rest = addedSince({ text, attachments }, messageDrafts.read(item.id));
+    if (rest) edit(rest);
     else messageDrafts.discard(item.id);
   };
   const onKeyDown = (event: KeyboardEvent): void => {

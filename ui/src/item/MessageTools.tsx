@@ -7,25 +7,42 @@ import { useText } from "../i18n";
 import { addToDraft } from "./drafts";
 import { exportText } from "./exporting";
 
-/** What can be done with a message. A closed item takes no new one, so there it can only be taken away. */
-export function MessageTools({ item, text, isOwn }: { item: ItemView; text: string; isOwn?: boolean }): ReactNode {
+interface Props {
+  /** Names the file that it is exported to. */
+  title: string;
+  text: string;
+  onQuote?: () => void;
+  onEdit?: () => void;
+  /** Further buttons. */
+  children?: ReactNode;
+}
+
+/** What can be done with a message. */
+export function TextTools({ title, text, onQuote, onEdit, children }: Props): ReactNode {
   const t = useText();
-  const isOpen = item.lane !== "closed";
-  if (!text) return null;
   return (
     <span className="message-tools">
-      {isOpen && (
-        <IconButton
-          label={t.talk.quote}
-          icon={TextQuote}
-          onPress={() => addToDraft(item.id, `> ${text.trim().replaceAll("\n", "\n> ")}\n\n`)}
-        />
-      )}
-      {isOpen && isOwn && (
-        <IconButton label={t.talk.editAsNew} icon={Pencil} onPress={() => addToDraft(item.id, text)} />
-      )}
-      <IconButton label={t.common.copy} icon={Copy} onPress={() => copy(text)} />
-      <IconButton label={t.talk.export} icon={Download} onPress={() => void exportText(item.title, text)} />
+      {text && onQuote && <IconButton label={t.talk.quote} icon={TextQuote} onPress={onQuote} />}
+      {onEdit && <IconButton label={t.talk.editAsNew} icon={Pencil} onPress={onEdit} />}
+      {text && <IconButton label={t.common.copy} icon={Copy} onPress={() => copy(text)} />}
+      {text && <IconButton label={t.talk.export} icon={Download} onPress={() => void exportText(title, text)} />}
+      {children}
     </span>
+  );
+}
+
+/** A closed item takes no new message, so there one can only be taken away. */
+export function MessageTools({ item, text, isOwn }: { item: ItemView; text: string; isOwn?: boolean }): ReactNode {
+  const isOpen = item.lane !== "closed";
+  if (!text) return null;
+  const quote = (): void => addToDraft(item.id, `> ${text.trim().replaceAll("\n", "\n> ")}\n\n`);
+  const edit = (): void => addToDraft(item.id, text);
+  return (
+    <TextTools
+      title={item.title}
+      text={text}
+      onQuote={isOpen ? quote : undefined}
+      onEdit={isOpen && isOwn ? edit : undefined}
+    />
   );
 }

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Upload } from "../api/generated";
-import { createDrafts } from "../components/drafts";
+import { appended, createDrafts } from "../components/drafts";
 import { goToItem, uncovered } from "../shell/route";
 
 export interface MessageDraft {
@@ -26,8 +26,7 @@ export function beginReply(item: string, action: number | null): void {
   focusComposer(item);
 }
 
-/** What was typed already stays in front of it. */
 export function addToDraft(item: string, more: string): void {
-  messageDrafts.edit(item, { text: [messageDrafts.read(item).text.trimEnd(), more].filter(Boolean).join("\n\n") });
+  messageDrafts.edit(item, { text: appended(messageDrafts.read(item).text, more) });
   focusComposer(item);
 }

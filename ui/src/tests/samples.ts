@@ -1,4 +1,17 @@
-import type { ActionView, ItemView, Message, Overview, ScheduleView, Settings, Step, StepBody } from "../api/generated";
+import type {
+  ActionView,
+  ItemView,
+  Message,
+  Overview,
+  Post,
+  PostBody,
+  Reply,
+  ScheduleView,
+  SessionView,
+  Settings,
+  Step,
+  StepBody,
+} from "../api/generated";
 
 const at = "2026-03-02T09:00:00Z";
 const limits = { requests: 200, tokens: 2_000_000, runRequests: 40, attempts: 3, failures: 3 };
@@ -53,6 +66,8 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     attachments: [],
     actions: [],
     link: null,
+    origin: null,
+    proposal: null,
     memory: true,
     messages: 0,
     budget: {
@@ -180,6 +195,49 @@ export function reply(text: string, subject?: string): StepBody {
     ? [{ id: "call_1", name: "Bash", subject, arguments: JSON.stringify({ command: subject }) }]
     : [];
   return { type: "reply", model: "local/small", text, reasoning: "", calls, usage, millis: 20 };
+}
+
+export function session(changes: Partial<SessionView> = {}): SessionView {
+  return {
+    id: `session-${++made}`,
+    title: "The parser's future",
+    workspace: "/projects/parser",
+    folder: "/projects/parser",
+    worktree: null,
+    roster: ["Builder", "Reviewer"],
+    model: null,
+    effort: null,
+    access: "workspace",
+    project: null,
+    pinned: false,
+    archived: false,
+    working: [],
+    asking: false,
+    messages: 0,
+    turn: 0,
+    recap: null,
+    recapping: false,
+    replies: spend,
+    recaps: spend,
+    tokens: 0,
+    version: 10,
+    createdAt: at,
+    activeAt: at,
+    ...changes,
+  };
+}
+
+export function post(number: number, body: PostBody, changes: Partial<Post> = {}): Post {
+  return { number, turn: 1, at, version: 10, body, ...changes };
+}
+
+export function written(text: string, to = ["Builder"]): PostBody {
+  return { type: "user", text, to, quote: null, attachments: [] };
+}
+
+export function answer(vp: string, changes: Partial<Reply> = {}): PostBody {
+  const usual = { text: "", worked: false, model: "local/small", effort: null, window: 1, spend, warnings: [] };
+  return { type: "reply", vp, state: { type: "done" }, ...usual, ...changes };
 }
 
 export function settings(changes: Partial<Settings> = {}): Settings {

@@ -4,7 +4,20 @@ import userEvent from "@testing-library/user-event";
 import { vi } from "vitest";
 import { cache } from "../api/cache";
 import type { Signal } from "../api/client";
-import type { ErrorCode, ItemView, Message, News, Request, Response, ScheduleView, Step } from "../api/generated";
+import type {
+  ErrorCode,
+  ItemView,
+  Message,
+  News,
+  Post,
+  Project,
+  Request,
+  Response,
+  ScheduleView,
+  SessionOp,
+  SessionView,
+  Step,
+} from "../api/generated";
 import { followAgent, useConnection } from "../api/live";
 import { useBoard } from "../board/view";
 import { takeDrop } from "../components/attaching";
@@ -17,6 +30,7 @@ import * as sample from "./samples";
 
 type Of<Type> = Extract<Request, { type: Type }>;
 type Answers = { [Type in Request["type"]]?: (request: Of<Type>) => Response };
+type Ops = { [Type in SessionOp["type"]]?: (op: Extract<SessionOp, { type: Type }>, session: string) => Response };
 
 export const refusal = (code: ErrorCode, message = "Refused.", item: ItemView | null = null) => ({
   code,
@@ -24,19 +38,23 @@ export const refusal = (code: ErrorCode, message = "Refused.", item: ItemView | 
   item,
 });
 
-/** Renders the whole window over a stand-in for the desktop program, which answers from `state` or by `answers`. */
+/** Renders the whole window over a stand-in for the desktop program, which answers from `state` or by `answers` and `ops`. */
 export async function openWindow({
   items = [] as ItemView[],
   schedules = [] as ScheduleView[],
   overview = sample.overview(),
   messages = [] as Message[],
   steps = [] as Step[],
+  sessions = [] as SessionView[],
+  projects = [] as Project[],
+  posts = [] as Post[],
+  ops = {} as Ops,
   settings = sample.settings(),
   answers = {} as Answers,
   hash = "#/",
   width = 1440,
 } = {}) {
-  const state = { items, schedules, overview, messages, steps, settings };
+  const state = { items, schedules, overview, messages, steps, sessions, projects, posts, settings };
   const requests: Request[] = [];
   const commands: [string, unknown][] = [];
   const find = (id: string): Response => {
@@ -49,7 +67,38 @@ export async function openWindow({
     if (!value) throw refusal("not_found", "There is no such schedule.");
     return { type: "schedule", value };
   };
+  const findSession = (id: string): Response => {
+    const value = state.sessions.find((session) => session.id === id);
+    if (!value) throw refusal("not_found", "There is no such Session.");
+    return { type: "session", value };
+  };
+  const usualOps: Ops = {
+    show: (_, id) => findSession(id),
+    posts: ({ before = Infinity, limit = 50 }) => ({
+      type: "posts",
+      value: state.posts.filter(({ number }) => number < before).slice(-limit),
+    }),
+    steps: () => ({ type: "steps", value: state.steps }),
+    subAgents: () => ({ type: "subAgents", value: [] }),
+    tasks: () => ({ type: "tasks", value: [] }),
+  };
   const usual: Answers = {
+    session: ({ session, op }) => (ops[op.type] ?? usualOps[op.type])(op, session),
+    changeSession: ({ session }) => findSession(session),
+    sessions: ({ search, archived = search ? undefined : false }) => {
+      const fits = (one: SessionView) =>
+        (archived ?? one.archived) === one.archived && (!search || one.title?.includes(search));
+      return {
+        type: "sessions",
+        value: { sessions: state.sessions.filter(fits), hits: [], more: false, projects: state.projects },
+      };
+    },
+    address: ({ text, roster = ["Builder", "Reviewer"] }) => {
+      const names = (text.match(/(?<=@)\w+/g) ?? []).flatMap((name) => (name === "all" ? roster : name));
+      const to = names.filter((name) => roster.includes(name));
+      const unknown = names.filter((name) => !to.includes(name));
+      return { type: "address", value: { to: to.length > 0 ? to : roster.slice(0, 1), unknown } };
+    },
     overview: () => ({ type: "overview", value: state.overview }),
     schedules: () => ({ type: "schedules", value: state.schedules }),
     schedule: findSchedule,
@@ -120,4 +169,8 @@ export async function openWindow({
 
 export function openItem(item: ItemView, options: Parameters<typeof openWindow>[0] = {}, query = "") {
   return openWindow({ items: [item], hash: `#/item/${item.id}${query}`, ...options });
+}
+
+export function openChat(session: SessionView, options: Parameters<typeof openWindow>[0] = {}, query = "") {
+  return openWindow({ sessions: [session], hash: `#/session/${session.id}${query}`, ...options });
 }

@@ -1,0 +1,48 @@
+import type { Call, Entry } from "../action/entries";
+
+/** A longer stretch of calls is folded, but for its end. */
+const LONGEST_STRETCH = 6;
+const LEFT_IN_SIGHT = 3;
+/** The transcript shows what came of these. */
+const POSTED = ["AskUser", "RouteForward"];
+
+export type Piece =
+  | { type: "row"; key: string; entry: Entry }
+  | { type: "plan" | "todos"; key: string; entry: Entry & Call }
+  | { type: "folded"; key: string; entries: Entry[] };
+
+export function hasFailed({ result }: Call): boolean {
+  return result?.body.type === "result" && result.body.isError;
+}
+
+/** What a VP was told stands in the transcript already. */
+function isShown(entry: Entry): boolean {
+  if (entry.type === "call") return !POSTED.includes(entry.call.name) || hasFailed(entry);
+  return entry.type === "words" && entry.step.body.type === "reply";
+}
+
+/** How a reply's steps are laid out: its words, its plans and its latest checklist stand out from the calls. */
+export function arrange(entries: Entry[]): Piece[] {
+  const isOf = (entry: Entry, tool: string): boolean =>
+    entry.type === "call" && entry.call.name === tool && !hasFailed(entry);
+  const checklist = entries.findLast((entry) => isOf(entry, "TodoWrite"));
+  const pieces: Piece[] = [];
+  let stretch: Entry[] = [];
+  const close = (): void => {
+    const folded = stretch.length > LONGEST_STRETCH ? stretch.splice(0, stretch.length - LEFT_IN_SIGHT) : [];
+    if (folded[0]) pieces.push({ type: "folded", key: `from ${folded[0].key}`, entries: folded });
+    for (const entry of stretch) pieces.push({ type: "row", key: entry.key, entry });
+    stretch = [];
+  };
+  for (const entry of entries.filter(isShown)) {
+    if (entry.type === "call" && (entry === checklist || isOf(entry, "StartPlan"))) {
+      close();
+      pieces.push({ type: entry === checklist ? "todos" : "plan", key: entry.key, entry });
+    } else if (entry.type === "words" && entry.step.body.type === "reply" && entry.step.body.text) {
+      close();
+      pieces.push({ type: "row", key: entry.key, entry });
+    } else stretch.push(entry);
+  }
+  close();
+  return pieces;
+}
