@@ -26,7 +26,6 @@ interface StepsProps {
 }
 
 export function Steps({ journal, label, isLive, waiting, children }: StepsProps): ReactNode {
-  const t = useText();
   const query = useSteps(journal);
   const entries = useMemo(() => entriesOf(query.data ?? []), [query.data]);
   const lastReply = lastReplyOf(query.data ?? []);

@@ -58,7 +58,7 @@ export function Transcript({
       query={query}
       rows={rows}
       start={start}
-      onMove={(place) => (place ? places.set(id, place) : places.delete(id))}
+      onMove={(place) => void (place ? places.set(id, place) : places.delete(id))}
       onLatest={hasLater ? () => onJump() : undefined}
     >
       {query.data?.length === 0 && <p className="empty">{t.chat.empty}</p>}

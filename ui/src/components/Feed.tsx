@@ -54,7 +54,7 @@ export function Feed({ label, query, rows, start, onMove, onLatest, children }: 
     if (row) onMove({ row, offset: top - list.current.getItemOffset(index) });
   };
   const onFollowing = useEffectEvent(tellPlace);
-  useEffect(() => onFollowing(), [isFollowing]);
+  useEffect(() => void onFollowing(), [isFollowing]);
   const showEarlier = (): void => {
     stay();
     void query.fetchNextPage();

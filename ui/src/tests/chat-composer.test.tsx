@@ -108,7 +108,7 @@ test("a Session is created with its first message, and not for one with an unkno
   const one = session();
   const createSession = () => ((state.sessions = [one]), { type: "session", value: one });
   const { user, sent, state } = await openWindow({
-    hash: "#/sessions",
+    hash: "#/session",
     settings: settings({ vps, recentFolders: ["/projects/parser"] }),
     answers: { createSession },
   });
