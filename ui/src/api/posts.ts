@@ -110,9 +110,18 @@ export function takeHappening(session: string, message: number, happening: Happe
   }
 }
 
-/** Whom a text would go to. With no roster, that of a new Session is meant. */
-export function askAddress(text: string, roster: string[] | undefined): Promise<Address> {
+/** Whom a text would go to in a new Session, which has the usual roster unless one is given. */
+export function addressInNew(text: string, roster?: string[]): Promise<Address> {
   return ask("address", { type: "address", text, roster });
+}
+
+/** Whom a text would go to. One that mentions nobody goes to the `asker`, if there is one. */
+export async function addressIn(session: string, text: string, asker?: string): Promise<Address> {
+  const of = (words: string): Promise<Address> =>
+    ask("address", { type: "session", session, op: { type: "address", text: words } });
+  // The answer does not say whether the default VP was mentioned, so it is asked with a mention in front.
+  const answering = asker === undefined ? undefined : await of(`@${asker}\n${text}`);
+  return answering?.to.length === 1 ? answering : of(text);
 }
 
 export function useReplySubAgents(session: string, message: number): UseQueryResult<SubAgent[]> {

@@ -3,7 +3,7 @@ import { ArrowUp, SquareKanban, Square, X } from "lucide-react";
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
 import { useCanChange } from "../api/change";
 import type { Address, SessionChange, Upload } from "../api/generated";
-import { askAddress } from "../api/posts";
+import { addressIn, addressInNew } from "../api/posts";
 import { useSettings } from "../api/queries";
 import { useAttaching } from "../components/attaching";
 import { AttachButton, Uploads } from "../components/Attachments";
@@ -18,7 +18,7 @@ import { useText } from "../i18n";
 import { openOverlay } from "../shell/overlay";
 import { isSameName, ModelChoice, RosterChoice, type Chosen } from "./choices";
 import { useCompleting } from "./completing";
-import { attach, chatDrafts, useWantedComposer, type ChatDraft } from "./drafts";
+import { attach, chatDrafts, NEW_CHAT, useWantedComposer, type ChatDraft } from "./drafts";
 
 export type Sending = Extract<SessionChange, { type: "send" }>;
 
@@ -60,20 +60,21 @@ export function Composer(props: Props): ReactNode {
     useWantedComposer.setState({ session: null });
   }, [isWanted]);
 
-  const order = asker ? [asker, ...roster.filter((vp) => vp !== asker)] : roster;
-  const unmentioned: Address = { to: order.slice(0, 1), unknown: [] };
+  const addressOf = (words: string): Promise<Address> =>
+    key === NEW_CHAT ? addressInNew(words, roster) : addressIn(key, words, asker);
+  const unmentioned: Address = { to: asker ? [asker] : roster.slice(0, 1), unknown: [] };
   const settled = useSettled(AT_SIGN.test(text) ? text : "", CHECK_MILLIS);
   const checked = useQuery({
-    queryKey: ["address", settled, order],
-    queryFn: () => askAddress(settled, order),
-    enabled: settled !== "" && order.length > 0,
+    queryKey: ["address", key, settled, roster, asker],
+    queryFn: () => addressOf(settled),
+    enabled: settled !== "" && roster.length > 0,
     placeholderData: (previous) => previous,
     gcTime: 0,
   });
   const sending = useMutation({
     /** Its answer is the address that kept the message back, if one did. */
     mutationFn: async ([sent, isPlain]: [ChatDraft, boolean]): Promise<Address | null> => {
-      const address = AT_SIGN.test(sent.text) ? await askAddress(sent.text, order) : unmentioned;
+      const address = AT_SIGN.test(sent.text) ? await addressOf(sent.text) : unmentioned;
       if (address.unknown.length > 0 && !isPlain) return address;
       const to = isPlain || asker ? address.to : undefined;
       await props.onSend({
@@ -104,7 +105,7 @@ export function Composer(props: Props): ReactNode {
     : address.unknown.filter((name) => text.includes(name) && !roster.some((vp) => isSameName(vp, name)));
   const addable = (settings?.vps ?? []).filter(({ name }) => unknown.some((one) => isSameName(one, name)));
 
-  const canSend = canChange && order.length > 0 && (text.trim() !== "" || attachments.length > 0);
+  const canSend = canChange && roster.length > 0 && (text.trim() !== "" || attachments.length > 0);
   const submit = (isPlain = false): void => {
     if (canSend && !sending.isPending) sending.mutate([draft, isPlain]);
     area.current?.focus();

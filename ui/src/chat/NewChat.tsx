@@ -3,7 +3,7 @@ import { useEffect, useRef, type ReactNode } from "react";
 import { keys, refresh } from "../api/cache";
 import { Failure } from "../api/client";
 import type { Access, Upload } from "../api/generated";
-import { askAddress } from "../api/posts";
+import { addressInNew } from "../api/posts";
 import { useFolder, useSettings } from "../api/queries";
 import { changeSession, createSession, useSessions } from "../api/sessions";
 import { createDrafts } from "../components/drafts";
@@ -57,7 +57,7 @@ export function NewChat({ project, onCreated, onCreateItem }: NewChatProps): Rea
   const library = settings?.vps.map(({ name }) => name) ?? [];
   const usual = useQuery({
     queryKey: ["roster", library],
-    queryFn: () => askAddress("@all", undefined),
+    queryFn: () => addressInNew("@all"),
     enabled: !!settings,
   });
   const chosen = (setup.roster ?? []).filter((vp) => library.some((name) => isSameName(name, vp)));

@@ -14,7 +14,7 @@ import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
-import { arrange, hasFailed } from "./arranging";
+import { arrange, hasFailed, unfinished } from "./arranging";
 import { Checklist, PlanCard } from "./planning";
 
 const TEAM_TOOLS = ["SpawnAgent", "PromptAgent", "WaitAgent"];
@@ -38,6 +38,7 @@ export function Work({ session, message, reply }: Of & { reply: Reply }): ReactN
   const row = (entry: Entry): ReactNode => (
     <StepRow key={entry.key} journal={journal} entry={entry} live={live} isWhole />
   );
+  const rest = query.data && unfinished(reply, query.data);
   const hasTeam = entries.some((entry) => entry.type === "call" && TEAM_TOOLS.includes(entry.call.name));
   return (
     <div className="work">
@@ -63,6 +64,11 @@ export function Work({ session, message, reply }: Of & { reply: Reply }): ReactN
           </Card>
         );
       })}
+      {rest && (
+        <div className="words">
+          <Markdown text={rest} />
+        </div>
+      )}
       {hasTeam && <Team journal={journal} isLive={isLive} />}
       {isLive && !isInTool(entries, live) && <Writing {...journal} />}
     </div>

@@ -1,10 +1,13 @@
 import type { Call, Entry } from "../action/entries";
+import type { Reply, Step } from "../api/generated";
 
 /** A longer stretch of calls is folded, but for its end. */
 const LONGEST_STRETCH = 6;
 const LEFT_IN_SIGHT = 3;
 /** The transcript shows what came of these. */
 const POSTED = ["AskUser", "RouteForward"];
+/** In characters. A step that is cut short keeps more of its end than this. */
+const TAIL = 80;
 
 export type Piece =
   | { type: "row"; key: string; entry: Entry }
@@ -45,4 +48,17 @@ export function arrange(entries: Entry[]): Piece[] {
   }
   close();
   return pieces;
+}
+
+/** What was being written when a reply was cut off. Its text has that, and no step does. */
+export function unfinished({ state, text }: Reply, steps: Step[]): string {
+  if (state.type !== "stopped" && state.type !== "interrupted" && state.type !== "failed") return "";
+  let from = 0;
+  for (const { body } of steps) {
+    const tail = body.type === "reply" ? body.text.trim().slice(-TAIL) : "";
+    const place = text.indexOf(tail, from);
+    if (place < 0) return "";
+    from = place + tail.length;
+  }
+  return text.slice(from).trim();
 }

@@ -48,13 +48,16 @@ test("an unknown mention keeps the message back, and offers the library's VP or 
 test("a question is answered by an option or by the next message, to the VP that asked", async () => {
   const state = { type: "asking", question: "Which port?", options: ["80", "8080"] };
   const posts = [post(1, written("Serve it", ["Reviewer"])), post(2, answer("Reviewer", { state }))];
-  const { user, changes } = await compose(session({ asking: true, turn: 1, messages: 2 }), { posts });
+  const { user, box, changes } = await compose(session({ asking: true, turn: 1, messages: 2 }), { posts });
   await user.click(await screen.findByRole("button", { name: "8080" }));
-  await user.keyboard("9000{Enter}");
+  await user.keyboard("9000, and `@` is no name{Enter}");
+  await waitFor(() => expect(box.value).toBe(""));
+  await user.keyboard("@Builder you say{Enter}");
   await waitFor(() =>
     expect(changes()).toMatchObject([
       { text: "8080", to: ["Reviewer"] },
-      { text: "9000", to: ["Reviewer"] },
+      { text: "9000, and `@` is no name", to: ["Reviewer"] },
+      { text: "@Builder you say", to: ["Builder"] },
     ]),
   );
 });

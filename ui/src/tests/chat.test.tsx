@@ -103,6 +103,17 @@ test("only a reply that worked has its steps fetched, with a plan, its latest ch
   screen.getByText("file4");
 });
 
+test("a reply that was stopped keeps the words that no step has", async () => {
+  const stopped = answer("Builder", { state: { type: "stopped" }, worked: true, text: "First I look.\n\nIt seems th" });
+  const steps = [step(1, reply("First I look.", "ls"))];
+  await openChat(session({ messages: 1 }), { posts: [post(1, stopped)], steps });
+  await screen.findByText("ls");
+  expect([...document.querySelectorAll(".work .markdown")].map((one) => one.textContent)).toEqual([
+    "First I look.",
+    "It seems th",
+  ]);
+});
+
 test("only a VP's latest reply can be resumed, and a fault of the settings leads there", async () => {
   const posts = [
     post(1, answer("Builder", { state: { type: "stopped" } })),

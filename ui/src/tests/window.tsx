@@ -80,6 +80,7 @@ export async function openWindow({
     }),
     steps: () => ({ type: "steps", value: state.steps }),
     subAgents: () => ({ type: "subAgents", value: [] }),
+    address: ({ text }, id) => usual.address({ text, roster: findSession(id).value.roster }),
     tasks: () => ({ type: "tasks", value: [] }),
   };
   const usual: Answers = {
@@ -95,7 +96,7 @@ export async function openWindow({
     },
     address: ({ text, roster = ["Builder", "Reviewer"] }) => {
       const names = (text.match(/(?<=@)\w+/g) ?? []).flatMap((name) => (name === "all" ? roster : name));
-      const to = names.filter((name) => roster.includes(name));
+      const to = [...new Set(names)].filter((name) => roster.includes(name));
       const unknown = names.filter((name) => !to.includes(name));
       return { type: "address", value: { to: to.length > 0 ? to : roster.slice(0, 1), unknown } };
     },
