@@ -43,6 +43,8 @@ interface Props {
   start?: ItemDraft;
   follows?: { id: string; workspace: string };
   continued?: Continued;
+  /** It cannot repeat. */
+  isOnce?: boolean;
   /** The schedule whose plan and work these are. */
   edited?: { id: string; plan: Plan };
   /** Once this succeeds, the dialog closes and the draft is dropped. */
@@ -142,7 +144,13 @@ export function DraftSheet(props: Props): ReactNode {
         />
         <DeliveryField draft={draft} earlier={settings?.recentDeliveries ?? []} edit={edit} />
         {goesToForge(draft) && <ForgeFields draft={draft} workspace={workspace} continued={continued} edit={edit} />}
-        <WhenFields draft={draft} isFollowUp={follows !== undefined} edited={edited} edit={edit} />
+        <WhenFields
+          draft={draft}
+          isFollowUp={follows !== undefined}
+          isOnce={props.isOnce ?? follows !== undefined}
+          edited={edited}
+          edit={edit}
+        />
         <div className="folds">
           <UnattendedField draft={draft} edit={edit} />
           {folder.data && <McpConsent typed={typed} folder={folder.data} />}

@@ -9,13 +9,15 @@ import { repeats, type Edit, type ItemDraft } from "./draft";
 
 interface Props {
   draft: ItemDraft;
-  /** It is one item, and comes after no other. */
+  /** It comes after no other item. */
   isFollowUp: boolean;
+  /** It is one item, and no schedule. */
+  isOnce: boolean;
   edited?: { id: string; plan: Plan };
   edit: Edit;
 }
 
-export function WhenFields({ draft, isFollowUp, edited, edit }: Props): ReactNode {
+export function WhenFields({ draft, isFollowUp, isOnce, edited, edit }: Props): ReactNode {
   const t = useText();
   const group = useRef<HTMLDivElement>(null);
   const choose = (timing: ItemDraft["timing"]): void => {
@@ -35,7 +37,7 @@ export function WhenFields({ draft, isFollowUp, edited, edit }: Props): ReactNod
       )}
       {draft.timing === "after" && <AfterPicker value={draft.after} onChange={(after) => edit({ after })} />}
       {draft.timing === "schedule" && (
-        <PlanFields draft={draft.plan} isOnce={isFollowUp} edited={edited} onChange={(plan) => edit({ plan })} />
+        <PlanFields draft={draft.plan} isOnce={isOnce} edited={edited} onChange={(plan) => edit({ plan })} />
       )}
       {repeats(draft) && (
         <>

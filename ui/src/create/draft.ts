@@ -54,6 +54,8 @@ export interface ItemDraft {
   isolates: boolean;
   base: string;
   setup: string;
+  /** For an item from a Session: its models are given the end of the conversation. */
+  hasContext: boolean;
 }
 
 export type Edit = (edits: Partial<ItemDraft>) => void;
@@ -91,6 +93,7 @@ export const BLANK: ItemDraft = {
   isolates: false,
   base: "",
   setup: "",
+  hasContext: true,
 };
 
 export const itemDrafts = createDrafts(BLANK, "items");
@@ -119,13 +122,18 @@ function criteriaOf(rows: Row[]): NewCriterion[] {
     );
 }
 
-/** Opens the dialog with what was written to a closed item. The composer keeps it until the follow-up is created. */
-export function beginFollowUp(item: ItemSummary, text: string, attachments: Upload[]): void {
-  const draft = itemDrafts.read(item.id);
-  itemDrafts.edit(item.id, {
+/** Adds what a composer holds to a draft, and loses neither's words. */
+export function carryOver(key: string, text: string, attachments: Upload[]): void {
+  const draft = itemDrafts.read(key);
+  itemDrafts.edit(key, {
     goal: text.includes(draft.goal) ? text : draft.goal.includes(text) ? draft.goal : `${draft.goal}\n\n${text}`,
     attachments: withUploads(draft.attachments, attachments),
   });
+}
+
+/** Opens the dialog with what was written to a closed item. The composer keeps it until the follow-up is created. */
+export function beginFollowUp(item: ItemSummary, text: string, attachments: Upload[]): void {
+  carryOver(item.id, text, attachments);
   openOverlay({ type: "create", follows: item });
 }
 

@@ -114,12 +114,14 @@ export function Header({
         aria-pressed={hasBench}
         onPress={() => (hasBench ? closeWorkbench : openWorkbench)({ type: "item", item: item.id })}
       />
-      <IconButton
-        label={t.action.show}
-        icon={PanelRight}
-        aria-pressed={hasPane}
-        onPress={() => goToItem(item.id, { pane: hasPane ? "closed" : "open" })}
-      />
+      {!item.proposal && (
+        <IconButton
+          label={t.action.show}
+          icon={PanelRight}
+          aria-pressed={hasPane}
+          onPress={() => goToItem(item.id, { pane: hasPane ? "closed" : "open" })}
+        />
+      )}
       {asked && (
         <Confirm
           title={t.item[asked]}

@@ -10,13 +10,14 @@ import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { showsPane, type ItemRoute } from "../shell/route";
 import { ItemLinks } from "../workbench/files/links";
+import { ItemBench } from "../workbench/ItemBench";
 import { useBenchSplit } from "../workbench/width";
-import { Workbench } from "../workbench/Workbench";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
 import { Breadcrumb, Header } from "./Header";
 import { Info } from "./Info";
 import { Notices } from "./Notices";
+import { ProposalForm } from "./ProposalForm";
 
 export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
   const t = useText();
@@ -39,7 +40,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
       </>
     );
   }
-  const hasPane = showsPane(route, isNarrow);
+  const hasPane = !item.proposal && showsPane(route, isNarrow);
   const isCovered = route.bench ? doesBenchFill : hasPane && isNarrow;
   return (
     <OutOfDate value={query.isError}>
@@ -51,12 +52,18 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
               <Unanswered query={query} />
             </div>
           )}
-          <Notices item={item} route={route} />
-          <ItemLinks item={item.id} folder={item.folder}>
-            <Info item={item} tab={route.tab ?? "requirement"} />
-            <Conversation item={item} />
-          </ItemLinks>
-          <Composer item={item} isShown={!isCovered} />
+          {item.proposal ? (
+            <ProposalForm item={item} proposal={item.proposal} />
+          ) : (
+            <>
+              <Notices item={item} route={route} />
+              <ItemLinks item={item.id} folder={item.folder}>
+                <Info item={item} tab={route.tab ?? "requirement"} />
+                <Conversation item={item} />
+              </ItemLinks>
+              <Composer item={item} isShown={!isCovered} />
+            </>
+          )}
         </div>
         {hasPane && !isNarrow && <Divider label={t.action.resize} split={pane} />}
         {hasPane && (
@@ -67,7 +74,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
           />
         )}
         {route.bench && !isCovered && <Divider label={t.workbench.resize} split={bench} />}
-        {route.bench && <Workbench item={item} route={route.bench} width={isCovered ? "100%" : bench.width} />}
+        {route.bench && <ItemBench item={item} route={route.bench} width={isCovered ? "100%" : bench.width} />}
       </div>
     </OutOfDate>
   );

@@ -16,6 +16,7 @@ import { DeliverDialog } from "../pull/dialogs";
 import { isOnForge, type ForgeTarget } from "../pull/state";
 import { OccasionFact } from "../schedule/OccasionFact";
 import { ZonedTime } from "../schedule/ZonedTime";
+import { OriginFact } from "../sessions/OriginFact";
 import { href } from "../shell/route";
 
 interface Props {
@@ -34,6 +35,7 @@ export function Requirement({ item }: Props): ReactNode {
             <LongText text={item.goal} look="prose" />
           </Fact>
         )}
+        {item.origin && <OriginFact origin={item.origin} />}
         {item.occasion && <OccasionFact occasion={item.occasion} />}
         {item.start && item.status !== "scheduled" && (
           <Fact name={t.start.due}>

@@ -10,6 +10,7 @@ import { useRefresh } from "../pull/asking";
 import { ApproveDialog, DeliverDialog } from "../pull/dialogs";
 import type { ForgeTarget } from "../pull/state";
 import { openOverlay } from "../shell/overlay";
+import { goToItem } from "../shell/route";
 import { beginReply } from "./drafts";
 
 interface Props {
@@ -35,6 +36,8 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
   const cause = item.need?.cause;
   const offersOf = (way: Way): Offer[] => {
     switch (way.type) {
+      case "confirm":
+        return [{ name: t.proposal.review, open: () => goToItem(item.id, { bench: undefined }) }];
       case "start":
         return [{ name: item.status === "scheduled" ? t.start.now : t.way.start, change: way }];
       case "reschedule":

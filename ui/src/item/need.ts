@@ -19,6 +19,8 @@ export function wordsOf(t: Text, { cause, text }: Need): { headline: string; det
     case "stopped":
     case "delivery":
       return { headline: t.need[cause.type] };
+    case "proposal":
+      return { headline: t.proposal.headline };
     case "paused":
       return { headline: t.start.headline.paused };
     case "budget":

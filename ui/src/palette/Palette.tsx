@@ -1,3 +1,4 @@
+import { MessagesSquare } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import {
   Autocomplete,
@@ -14,13 +15,15 @@ import {
 } from "react-aria-components";
 import { useListing } from "../api/queries";
 import { useSchedules } from "../api/schedules";
+import { useSessions } from "../api/sessions";
 import { useSettled } from "../components/settled";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { ScheduleIcon } from "../schedule/ScheduleIcon";
 import { passes } from "../schedule/state";
+import { goToSession } from "../sessions/memory";
 import { closeOverlay, openOverlay, useOverlay } from "../shell/overlay";
-import { go, goToItem } from "../shell/route";
+import { go, goToItem, showsSessions, useRoute } from "../shell/route";
 import { useCommands } from "./commands";
 import { nameOfKey, useShortcuts } from "./shortcuts";
 
@@ -52,6 +55,30 @@ export function Palette(): ReactNode {
   // Until the Agent has searched, Enter must not open an item that no longer matches.
   const isCurrent = search === words && !found.isPlaceholderData;
   const items = (found.data?.items ?? []).filter(({ title }) => isCurrent || contains(title, words));
+  const talks = useSessions({ search, limit: ITEMS_SHOWN });
+  const areTalksCurrent = search === words && !talks.isPlaceholderData;
+  const isSessions = showsSessions(useRoute());
+  const sessions = (talks.data?.sessions ?? []).filter(
+    ({ title }) => (words || isSessions) && (areTalksCurrent || contains(title ?? "", words)),
+  );
+  const hitIn = (id: string): number | undefined => talks.data?.hits.find(({ session }) => session === id)?.message;
+  const sessionSection = sessions.length > 0 && (
+    <ListBoxSection id="sessions">
+      <Header className="label">{t.sessions.name}</Header>
+      {sessions.map(({ id, title }) => (
+        <ListBoxItem
+          key={id}
+          id={`session/${id}`}
+          className="option"
+          textValue={title ?? t.sessions.untitled}
+          onAction={() => leaveFor(() => goToSession(id, hitIn(id)))}
+        >
+          <MessagesSquare />
+          <bdi className="clip">{title ?? t.sessions.untitled}</bdi>
+        </ListBoxItem>
+      ))}
+    </ListBoxSection>
+  );
   const schedules = (useSchedules().data ?? []).filter((one) => words && passes(one, { search: words }));
   return (
     <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={closeOverlay}>
@@ -85,6 +112,7 @@ export function Palette(): ReactNode {
                   ))}
                 </ListBoxSection>
               )}
+              {isSessions && sessionSection}
               {schedules.length > 0 && (
                 <ListBoxSection id="schedules">
                   <Header className="label">{t.schedule.all}</Header>
@@ -120,6 +148,7 @@ export function Palette(): ReactNode {
                   ))}
                 </ListBoxSection>
               )}
+              {!isSessions && sessionSection}
             </ListBox>
           </Autocomplete>
         </Dialog>

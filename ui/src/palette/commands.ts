@@ -5,7 +5,6 @@ import {
   Columns3,
   CornerDownRight,
   Download,
-  FolderCode,
   Gauge,
   Inbox,
   Languages,
@@ -45,9 +44,9 @@ import { SETTINGS_ICONS } from "../settings/SettingsDialog";
 import { useLayout } from "../shell/layout";
 import { openOverlay, SETTINGS_TABS } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
-import { BENCH_TABS, go, goToItem, INFO_TABS, showsPane, uncovered, useRoute } from "../shell/route";
-import { closeWorkbench, openWorkbench } from "../workbench/route";
-import { BENCH_ICONS } from "../workbench/Workbench";
+import { go, goToItem, INFO_TABS, showsPane, showsSessions, uncovered, useRoute } from "../shell/route";
+import { benchCommands } from "./bench";
+import { useSessionCommands, useWorldCommands } from "./sessions";
 import type { Shortcut } from "./shortcuts";
 
 export interface Command extends Shortcut {
@@ -59,7 +58,14 @@ export interface Command extends Shortcut {
 
 /** What the palette offers on this page, and what the shortcuts do. */
 export function useCommands(): Command[] {
-  return [...useItemCommands(), ...useScheduleCommands(), ...useWindowCommands(), ...useSweeps()];
+  return [
+    ...useItemCommands(),
+    ...useScheduleCommands(),
+    ...useSessionCommands(),
+    ...useWindowCommands(),
+    ...useWorldCommands(),
+    ...useSweeps(),
+  ];
 }
 
 function useSweeps(): Command[] {
@@ -84,6 +90,7 @@ function useWindowCommands(): Command[] {
   const t = useText();
   const { hasDrawer } = useLayout();
   const isRail = usePreferences((preferences) => preferences.isRail);
+  const isSessions = showsSessions(useRoute());
   const search = (): void => {
     useBoard.setState({ wantsSearch: true });
     go({ page: "board" });
@@ -110,10 +117,15 @@ function useWindowCommands(): Command[] {
     { name: t.board.refresh, icon: RefreshCw, run: () => void refreshEverything() },
   ];
   return [
-    { name: t.sidebar.newItem, icon: Plus, key: "n", run: () => openOverlay({ type: "create" }) },
+    {
+      name: t.sidebar.newItem,
+      icon: Plus,
+      key: isSessions ? undefined : "n",
+      run: () => openOverlay({ type: "create" }),
+    },
     { name: t.palette.goTo(t.sidebar.items), icon: Columns3, key: "0", run: () => go({ page: "board" }) },
     { name: t.away.title, icon: Inbox, run: () => go({ page: "away" }) },
-    { name: t.board.search, icon: Search, key: "f", run: search },
+    { name: t.board.search, icon: Search, key: isSessions ? undefined : "f", run: search },
     { ...sidebar, icon: PanelLeft, key: "b" },
     { name: t.common.settings, icon: Settings, key: ",", run: () => openOverlay({ type: "settings", tab: "general" }) },
     ...rare.map((command) => ({ ...command, isRare: true })),
@@ -131,6 +143,8 @@ function useItemCommands(): Command[] {
   if (route.page !== "item" || !item) return [];
   const hasPane = showsPane(route, isNarrow);
   const place: Place = { type: "item", item: id, action: route.bench?.action };
+  const bench = benchCommands(t, place, route.bench !== undefined);
+  if (item.proposal) return bench;
   const start = awaitedStart(item);
   const isWaiting = start !== null && !start.paused;
   const changes = (["start", "resume", "stop"] as const).filter(
@@ -169,18 +183,7 @@ function useItemCommands(): Command[] {
       key: String(place + 1),
       run: () => goToItem(id, { tab, ...uncovered() }),
     })),
-    {
-      name: route.bench ? t.workbench.close : t.workbench.open,
-      icon: FolderCode,
-      key: "e",
-      run: () => (route.bench ? closeWorkbench : openWorkbench)(place),
-    },
-    ...BENCH_TABS.map((tab, order) => ({
-      name: t.workbench.openTab(t.workbench.tab[tab]),
-      icon: BENCH_ICONS[tab],
-      key: String(INFO_TABS.length + order + 1),
-      run: () => openWorkbench(place, tab),
-    })),
+    ...bench,
     item.lane === "closed" ? followUp : extend,
     { name: t.talk.exportAll, icon: Download, isRare: true, run: () => exportConversation(item) },
     { name: t.proof.copyWholeReceipt, icon: ClipboardCheck, isRare: true, run: () => copyReceipt(id) },

@@ -7,6 +7,7 @@ import { Button, IconButton } from "../components/Button";
 import { copy } from "../components/feedback";
 import { Segments } from "../components/fields";
 import { useText } from "../i18n";
+import { nameOfKey } from "../palette/shortcuts";
 import { usePreferences } from "../shell/preferences";
 import { TextControl } from "./controls";
 import { Group, KeyRow, Row } from "./parts";
@@ -16,7 +17,7 @@ import { WORDS } from "./values";
 /** The only page that works without the Agent. */
 export function General(): ReactNode {
   const t = useText();
-  const { theme, language } = usePreferences();
+  const { theme, language, hasEntry } = usePreferences();
   const { data: settings } = useSettings();
   const { data: status } = useQuery({ queryKey: ["status"], queryFn: () => ask("status", { type: "status" }) });
   const tour = useTour();
@@ -44,6 +45,20 @@ export function General(): ReactNode {
               onChange={(chosen) => usePreferences.setState({ language: chosen })}
             />
           </div>
+        </Row>
+        <Row label={t.sessions.entry.label} help={t.sessions.entry.help(nameOfKey("0"))}>
+          <span className="soft" aria-hidden>
+            {hasEntry ? t.sessions.entry.on : t.sessions.entry.off}
+          </span>
+          <span className="switch">
+            <input
+              type="checkbox"
+              role="switch"
+              aria-label={t.sessions.entry.label}
+              checked={hasEntry}
+              onChange={({ target }) => usePreferences.setState({ hasEntry: target.checked })}
+            />
+          </span>
         </Row>
       </Group>
       {settings && (

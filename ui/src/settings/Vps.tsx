@@ -1,4 +1,4 @@
-import { Plus, Trash2 } from "lucide-react";
+import { Copy, Plus, Trash2 } from "lucide-react";
 import { useId, useState, type ReactNode } from "react";
 import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 import type { Effort, Setting, Settings, Vp } from "../api/generated";
@@ -19,16 +19,29 @@ const BLANK: Vp = { name: "", capabilities: [], model: null, effort: null, perso
 
 /** By the name that the VP has now. A persona is worth keeping past the window. */
 const drafts = createDrafts<Partial<Vp>>({}, "vp-drafts");
-const draftOf = ({ name }: Vp): string => `vp/${name}`;
+const draftOf = ({ name }: Vp, original?: Vp): string => (original ? `copy/${original.name}` : `vp/${name}`);
+
+/** What the form is open for. A copy is a new VP that begins as its `original`. */
+interface Edited {
+  saved: Vp;
+  original?: Vp;
+}
+
+/** With no space in its name, so that it is as easy to mention. */
+function copyOf(vp: Vp, { vps }: Settings): Vp {
+  let number = 2;
+  while (vps.some(({ name }) => isSameName(name, `${vp.name}-${number}`))) number += 1;
+  return { ...vp, name: `${vp.name}-${number}` };
+}
 
 export function Vps({ settings }: { settings: Settings }): ReactNode {
   const t = useText();
   const words = t.settings.vps;
-  const [edited, setEdited] = useState<Vp | null>(null);
+  const [edited, setEdited] = useState<Edited | null>(null);
   const [doomed, setDoomed] = useState<string | null>(null);
-  if (edited) return <VpForm settings={settings} saved={edited} onDone={() => setEdited(null)} />;
+  if (edited) return <VpForm settings={settings} {...edited} onDone={() => setEdited(null)} />;
   const add = (
-    <Button icon={Plus} onPress={() => setEdited(BLANK)}>
+    <Button icon={Plus} onPress={() => setEdited({ saved: BLANK })}>
       {words.add}
     </Button>
   );
@@ -47,7 +60,12 @@ export function Vps({ settings }: { settings: Settings }): ReactNode {
         return (
           <Row key={name} label={label} help={traits.filter(Boolean).join(" · ")}>
             {isOwn && <IconButton label={t.common.remove(name)} icon={Trash2} onPress={() => setDoomed(name)} />}
-            <Button aria-label={t.settings.editOf(name)} onPress={() => setEdited(vp)}>
+            <IconButton
+              label={words.duplicate(name)}
+              icon={Copy}
+              onPress={() => setEdited({ saved: BLANK, original: vp })}
+            />
+            <Button aria-label={t.settings.editOf(name)} onPress={() => setEdited({ saved: vp })}>
               {t.settings.edit}
             </Button>
           </Row>
@@ -75,15 +93,16 @@ function renamed(settings: Settings, from: string, to: string): Setting[] {
   });
 }
 
-function VpForm({ settings, saved, onDone }: { settings: Settings; saved: Vp; onDone: () => void }): ReactNode {
+function VpForm({ settings, saved, original, onDone }: Edited & { settings: Settings; onDone: () => void }): ReactNode {
   const t = useText();
   const words = t.settings.vps;
   const id = useId();
-  const vp = { ...saved, ...drafts.use(draftOf(saved)) };
-  const edit = (edits: Partial<Vp>): void => drafts.edit(draftOf(saved), edits);
+  const key = draftOf(saved, original);
+  const vp = { ...(original ? copyOf(original, settings) : saved), ...drafts.use(key) };
+  const edit = (edits: Partial<Vp>): void => drafts.edit(key, edits);
   const isOwn = settings.ownVps.includes(saved.name);
   const leave = (): void => {
-    drafts.discard(draftOf(saved));
+    drafts.discard(key);
     onDone();
   };
   const save = async (): Promise<void> => {
@@ -96,7 +115,7 @@ function VpForm({ settings, saved, onDone }: { settings: Settings; saved: Vp; on
     leave();
   };
   return (
-    <Subpage title={saved.name || words.add} onBack={onDone}>
+    <Subpage title={original ? words.duplicate(original.name) : saved.name || words.add} onBack={onDone}>
       <Form save={save} onCancel={leave}>
         <Field
           label={t.provider.name}

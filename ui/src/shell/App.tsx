@@ -19,6 +19,8 @@ import { Palette, Shortcuts } from "../palette/Palette";
 import { RescheduleDialog } from "../schedule/RescheduleDialog";
 import { AgainDialog, EditDialog } from "../schedule/ScheduleDialogs";
 import { SchedulePage } from "../schedule/SchedulePage";
+import { SessionDialogs } from "../sessions/SessionDialogs";
+import { NewSessionPage, SessionPage } from "../sessions/SessionPage";
 import { FirstRun, useFirstRun } from "../settings/FirstRun";
 import { SettingsDialog } from "../settings/SettingsDialog";
 import { CrashGuard } from "./CrashGuard";
@@ -88,6 +90,8 @@ function Frame(): ReactNode {
         <LostConnection />
         {route.page === "item" && <ItemPage key={route.id} route={route} />}
         {route.page === "schedule" && <SchedulePage key={route.id} id={route.id} />}
+        {route.page === "session" && <SessionPage key={route.id} route={route} />}
+        {route.page === "newSession" && <NewSessionPage route={route} />}
         {route.page === "away" && <AwayPage />}
         {/* Kept behind other pages, so that the way back is quick and leads to the same place in each lane. */}
         <Activity mode={showsBoard(route) ? "visible" : "hidden"}>{BOARD}</Activity>
@@ -130,6 +134,7 @@ function Overlays(): ReactNode {
       {overlay?.type === "reschedule" && <RescheduleDialog item={overlay.item} />}
       {overlay?.type === "editSchedule" && <EditDialog schedule={overlay.schedule} />}
       {overlay?.type === "scheduleAgain" && <AgainDialog schedule={overlay.schedule} />}
+      {overlay && <SessionDialogs overlay={overlay} />}
       {isOver && (
         <div className="drop-veil">
           <span>{t.files.drop}</span>

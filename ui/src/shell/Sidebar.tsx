@@ -2,16 +2,18 @@ import { Columns3, Inbox, Menu, PanelLeft, Plus, Search, Settings, X } from "luc
 import type { ReactNode } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import logo from "../../../icons/icon.svg";
-import { useLane } from "../board/view";
 import { Button, IconButton } from "../components/Button";
 import { UnreadCount } from "../digest/Unread";
 import { useText } from "../i18n";
 import { nameOfKey } from "../palette/shortcuts";
+import { ReturnButton, WorkCenterButton } from "../sessions/Crossings";
+import { SessionEntries, SessionRail } from "../sessions/SessionSidebar";
 import { Activity } from "./Activity";
 import { useLayout } from "./layout";
 import { closeOverlay, openOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
-import { go, href, showsBoard, useRoute } from "./route";
+import { go, href, showsBoard, showsSessions, useRoute } from "./route";
+import { Waiting } from "./Waiting";
 
 const create = (): void => openOverlay({ type: "create" });
 const find = (): void => openOverlay({ type: "palette" });
@@ -21,6 +23,7 @@ export function Sidebar(): ReactNode {
   const t = useText();
   const { sidebarWidth } = useLayout();
   const isRail = usePreferences((preferences) => preferences.isRail);
+  const isSessions = showsSessions(useRoute());
   const toggle = (
     <IconButton
       label={isRail ? t.sidebar.expand : t.sidebar.collapse}
@@ -33,16 +36,7 @@ export function Sidebar(): ReactNode {
       <Head hasName={!isRail}>{toggle}</Head>
       {isRail ? (
         <>
-          <IconButton label={t.sidebar.newItem} icon={Plus} onPress={create} />
-          <IconButton label={t.palette.label} icon={Search} onPress={find} />
-          <div className="badged">
-            <IconButton label={t.sidebar.items} icon={Columns3} onPress={() => go({ page: "board" })} />
-            <Waiting />
-          </div>
-          <div className="badged">
-            <IconButton label={t.away.title} icon={Inbox} onPress={() => go({ page: "away" })} />
-            <UnreadCount />
-          </div>
+          {isSessions ? <SessionRail /> : <WorkRail />}
           <IconButton label={t.common.settings} icon={Settings} onPress={configure} />
         </>
       ) : (
@@ -52,14 +46,35 @@ export function Sidebar(): ReactNode {
   );
 }
 
+function WorkRail(): ReactNode {
+  const t = useText();
+  return (
+    <>
+      <ReturnButton isRail />
+      <IconButton label={t.sidebar.newItem} icon={Plus} onPress={create} />
+      <IconButton label={t.palette.label} icon={Search} onPress={find} />
+      <div className="badged">
+        <IconButton label={t.sidebar.items} icon={Columns3} onPress={() => go({ page: "board" })} />
+        <Waiting />
+      </div>
+      <div className="badged">
+        <IconButton label={t.away.title} icon={Inbox} onPress={() => go({ page: "away" })} />
+        <UnreadCount />
+      </div>
+    </>
+  );
+}
+
 function Head({ hasName, children }: { hasName: boolean; children: ReactNode }): ReactNode {
   const t = useText();
+  const isSessions = showsSessions(useRoute());
   return (
     <div className="sidebar-head">
       {hasName && (
         <>
           <img src={logo} alt="" />
-          <strong>{t.common.app}</strong>
+          <strong>{isSessions ? t.sessions.name : t.common.app}</strong>
+          {isSessions && <WorkCenterButton />}
         </>
       )}
       {children}
@@ -69,9 +84,23 @@ function Head({ hasName, children }: { hasName: boolean; children: ReactNode }):
 
 function Entries(): ReactNode {
   const t = useText();
+  return (
+    <>
+      {showsSessions(useRoute()) ? <SessionEntries /> : <WorkEntries />}
+      <Button look="quiet" icon={Settings} onPress={configure}>
+        {t.common.settings}
+        <kbd aria-hidden>{nameOfKey(",")}</kbd>
+      </Button>
+    </>
+  );
+}
+
+function WorkEntries(): ReactNode {
+  const t = useText();
   const route = useRoute();
   return (
     <>
+      <ReturnButton />
       <Button look="quiet" icon={Plus} onPress={create}>
         {t.sidebar.newItem}
         <kbd aria-hidden>{nameOfKey("n")}</kbd>
@@ -101,24 +130,7 @@ function Entries(): ReactNode {
         <UnreadCount />
       </a>
       <Activity />
-      <Button look="quiet" icon={Settings} onPress={configure}>
-        {t.common.settings}
-        <kbd aria-hidden>{nameOfKey(",")}</kbd>
-      </Button>
     </>
-  );
-}
-
-/** How many items and schedules are blocked on the user. */
-function Waiting(): ReactNode {
-  const t = useText();
-  const total = useLane("needs_attention").total ?? 0;
-  return (
-    total > 0 && (
-      <span className="waiting" role="img" aria-label={t.sidebar.waiting(total)} title={t.sidebar.waiting(total)}>
-        {t.format.compact(total)}
-      </span>
-    )
   );
 }
 

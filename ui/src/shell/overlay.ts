@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { ItemSummary, ScheduleView } from "../api/generated";
+import type { ItemSummary, Project, ScheduleView, SessionView } from "../api/generated";
 
 export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools", "forges", "desktop"] as const;
 export type SettingsTab = (typeof SETTINGS_TABS)[number];
@@ -12,7 +12,13 @@ export type Overlay =
   | { type: "settings"; tab: SettingsTab }
   | { type: "reschedule"; item: ItemSummary }
   | { type: "editSchedule" | "scheduleAgain"; schedule: ScheduleView }
-  | { type: "extend"; item: string };
+  | { type: "extend"; item: string }
+  /** With no `project` it creates one, and puts the Session `adopts` into it. */
+  | { type: "project"; project?: Project; adopts?: string }
+  | { type: "deleteProject"; project: Project }
+  | { type: "moveSession" | "deleteSession"; session: SessionView }
+  /** An item from a composer, which before its first message has no Session. */
+  | { type: "handOver"; session?: string };
 
 export const useOverlay = create<{ overlay: Overlay | null }>(() => ({ overlay: null }));
 

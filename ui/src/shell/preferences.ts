@@ -13,6 +13,8 @@ interface Preferences {
   benchWidth: number | null;
   /** The Workbench fills the window even where it would fit beside the work. */
   isBenchWide: boolean;
+  /** The Sessions' sidebar has the icon that leads to Work Center. */
+  hasEntry: boolean;
 }
 
 export const usePreferences = create<Preferences>()(
@@ -24,6 +26,7 @@ export const usePreferences = create<Preferences>()(
       paneWidth: null,
       benchWidth: null,
       isBenchWide: false,
+      hasEntry: true,
     }),
     {
       name: "preferences",

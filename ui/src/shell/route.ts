@@ -11,6 +11,8 @@ export interface BenchRoute {
   tab: BenchTab;
   /** The Action whose worktree is open. Left out, the item's folder is. */
   action?: number;
+  /** The Session's worktree is open, and not its folder. */
+  inWorktree?: boolean;
   file?: string;
   line?: number;
 }
@@ -25,10 +27,31 @@ export interface ItemRoute {
   bench?: BenchRoute;
 }
 
+export interface SessionRoute {
+  page: "session";
+  id: string;
+  /** The number of a message to go to. */
+  at?: number;
+  bench?: BenchRoute;
+}
+
+export interface NewSessionRoute {
+  page: "newSession";
+  project?: string;
+}
+
 /** `new` opens the dialog for a new item, and gives way to the board. */
 const NAMED = ["welcome", "away", "new"] as const;
 
-export type Route = { page: "board" } | { page: (typeof NAMED)[number] } | { page: "schedule"; id: string } | ItemRoute;
+export type Route =
+  | { page: "board" }
+  | { page: (typeof NAMED)[number] }
+  | { page: "schedule"; id: string }
+  | ItemRoute
+  | SessionRoute
+  | NewSessionRoute;
+
+const OF_SESSION = "session";
 
 function numberOf(text: string | null): number | undefined {
   return text && /^\d{1,9}$/.test(text) ? Number(text) : undefined;
@@ -37,7 +60,9 @@ function numberOf(text: string | null): number | undefined {
 function parseBench(params: URLSearchParams): BenchRoute | undefined {
   const tab = BENCH_TABS.find((tab) => tab === params.get("bench"));
   const file = params.get("file") ?? undefined;
-  return tab && { tab, action: numberOf(params.get("worktree")), file, line: numberOf(params.get("line")) };
+  const worktree = params.get("worktree");
+  const inWorktree = worktree === OF_SESSION || undefined;
+  return tab && { tab, action: numberOf(worktree), inWorktree, file, line: numberOf(params.get("line")) };
 }
 
 function parse(hash: string): Route {
@@ -45,8 +70,11 @@ function parse(hash: string): Route {
   const id = /^#\/item\/([\w-]+)$/.exec(path)?.[1];
   const schedule = /^#\/schedule\/([\w-]+)$/.exec(path)?.[1];
   if (schedule) return { page: "schedule", id: schedule };
-  if (!id) return { page: NAMED.find((page) => path === `#/${page}`) ?? "board" };
   const params = new URLSearchParams(query);
+  const session = /^#\/session\/([\w-]+)$/.exec(path)?.[1];
+  if (session) return { page: "session", id: session, at: numberOf(params.get("at")), bench: parseBench(params) };
+  if (path === "#/session") return { page: "newSession", project: params.get("project") ?? undefined };
+  if (!id) return { page: NAMED.find((page) => path === `#/${page}`) ?? "board" };
   const pane = params.get("actions") ?? "";
   return {
     page: "item",
@@ -57,26 +85,43 @@ function parse(hash: string): Route {
   };
 }
 
-export function href(route: Route): string {
-  if (route.page === "schedule") return `#/schedule/${route.id}`;
-  if (route.page !== "item") return route.page === "board" ? "#/" : `#/${route.page}`;
+function queryOf(view: Record<string, string | number | undefined>, bench?: BenchRoute): string {
   const params = new URLSearchParams();
-  const { tab, pane, bench } = route;
-  const parts = {
-    tab,
-    actions: pane,
-    bench: bench?.tab,
-    worktree: bench?.action,
-    file: bench?.file,
-    line: bench?.line,
-  };
+  const worktree = bench?.inWorktree ? OF_SESSION : bench?.action;
+  const parts = { ...view, bench: bench?.tab, worktree, file: bench?.file, line: bench?.line };
   for (const [name, value] of Object.entries(parts)) if (value !== undefined) params.set(name, String(value));
   const query = params.toString();
-  return `#/item/${route.id}${query && `?${query}`}`;
+  return query && `?${query}`;
+}
+
+export function href(route: Route): string {
+  switch (route.page) {
+    case "board":
+      return "#/";
+    case "schedule":
+      return `#/schedule/${route.id}`;
+    case "item":
+      return `#/item/${route.id}${queryOf({ tab: route.tab, actions: route.pane }, route.bench)}`;
+    case "session":
+      return `#/session/${route.id}${queryOf({ at: route.at }, route.bench)}`;
+    case "newSession":
+      return `#/session${queryOf({ project: route.project })}`;
+    default:
+      return `#/${route.page}`;
+  }
 }
 
 export function showsBoard({ page }: Route): boolean {
   return page === "board" || page === "welcome" || page === "new";
+}
+
+/** The window has two worlds, each with a sidebar of its own: Sessions, and Work Center. */
+export function showsSessions(route: Route): route is SessionRoute | NewSessionRoute {
+  return route.page === "session" || route.page === "newSession";
+}
+
+export function benchOf(route: Route): BenchRoute | undefined {
+  return "bench" in route ? route.bench : undefined;
 }
 
 export function showsPane({ pane, bench }: ItemRoute, isNarrow: boolean): boolean {

@@ -1,8 +1,8 @@
 import { Files as FilesIcon, GitBranch, Maximize2, Minimize2, SquareTerminal, X } from "lucide-react";
-import { lazy, Suspense, useEffect, useMemo, useRef, type ComponentType, type ReactNode } from "react";
+import { lazy, Suspense, useEffect, useRef, type ComponentType, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { refresh } from "../api/cache";
-import type { ItemView, Place, Workbench as Bench } from "../api/generated";
+import type { Place, Workbench as Bench } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
 import { catchFocus } from "../components/focus";
@@ -10,7 +10,7 @@ import { Picker } from "../components/pickers";
 import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { usePreferences } from "../shell/preferences";
-import { BENCH_TABS, type BenchRoute, type BenchTab } from "../shell/route";
+import { BENCH_TABS, type BenchTab } from "../shell/route";
 import { Files } from "./files/Files";
 import { PLACES, usePlace } from "./place";
 import { closeWorkbench, keyOfPlace, openWorkbench } from "./route";
@@ -25,19 +25,28 @@ const PARTS: Partial<Record<BenchTab, ComponentType<{ place: Place }>>> = {
 
 export const BENCH_ICONS = { files: FilesIcon, git: GitBranch, terminal: SquareTerminal };
 
-interface Props {
-  item: ItemView;
-  route: BenchRoute;
-  width: number | string;
+export interface Choice {
+  name: string;
+  place: Place;
 }
 
-export function Workbench({ item, route: { tab, action }, width }: Props): ReactNode {
+interface Props {
+  place: Place;
+  tab: BenchTab;
+  width: number | string;
+  /** The owner's folder, and then its worktrees. */
+  choices: [Choice, ...Choice[]];
+  /** When one of these changes, so may what a place is. */
+  signs: unknown[];
+  /** Why changes to this worktree lead nowhere. */
+  warning?: string;
+}
+
+export function Workbench({ place, tab, width, choices, signs, warning }: Props): ReactNode {
   const t = useText();
-  const place = useMemo((): Place => ({ type: "item", item: item.id, action }), [item.id, action]);
   const query = usePlace(place);
-  const worktrees = item.actions.filter(({ worktree }) => worktree && !worktree.removed).map(({ number }) => number);
   // With the tab, since `git init` in the Terminal changes what the place is.
-  const facts = [tab, item.folder, item.worktree?.removed, item.worktree?.fate.type, ...worktrees].join("\n");
+  const facts = [tab, ...signs].join("\n");
   const known = useRef(facts);
   useEffect(() => {
     if (known.current !== facts) void refresh(PLACES);
@@ -45,11 +54,13 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
   }, [facts]);
   const bar = useRef<HTMLDivElement>(null);
   useEffect(() => catchFocus(bar.current?.querySelector("[data-selected]") ?? null), []);
-  const fate = item.actions.find(({ number }) => number === action)?.worktree?.fate.type;
+  const home = choices[0].place;
   const toFolder = (
-    <Button onPress={() => openWorkbench({ ...place, action: undefined })}>{t.workbench.toFolder}</Button>
+    <Button onPress={() => openWorkbench(home)}>
+      {place.type === "item" ? t.workbench.toFolder : t.sessions.toFolder}
+    </Button>
   );
-  const isGone = action !== undefined && query.error && query.error.code !== "disconnected";
+  const isGone = keyOfPlace(place) !== keyOfPlace(home) && query.error && query.error.code !== "disconnected";
   return (
     <section className="workbench" aria-label={t.workbench.name} style={{ width }}>
       <Tabs
@@ -69,14 +80,14 @@ export function Workbench({ item, route: { tab, action }, width }: Props): React
               );
             })}
           </TabList>
-          <Where place={place} bench={query.data} worktrees={worktrees} />
+          <Where place={place} bench={query.data} choices={choices} />
           <WidthButton />
           <IconButton label={t.workbench.close} icon={X} onPress={() => closeWorkbench(place)} />
         </div>
-        {fate && fate !== "apart" && !query.error && (
+        {warning && !query.error && (
           <div className="bench-note above">
             <Note tone="warning" aside={toFolder}>
-              {t.workbench.spent[fate]}
+              {warning}
             </Note>
           </div>
         )}
@@ -119,23 +130,19 @@ function Part({ tab, place, bench }: { tab: BenchTab; place: Place; bench: Bench
   );
 }
 
-/** Names the folder and, where Actions have worktrees, chooses among them. */
-function Where({ place, bench, worktrees }: { place: Place; bench?: Bench; worktrees: number[] }): ReactNode {
+/** Names the folder and, where there are worktrees, chooses among them. */
+function Where({ place, bench, choices }: { place: Place; bench?: Bench; choices: Choice[] }): ReactNode {
   const t = useText();
-  const numbers = [...new Set([...worktrees, ...(place.action === undefined ? [] : [place.action])])];
-  const options = [
-    { id: "item", name: t.workbench.itemFolder },
-    ...numbers.map((number) => ({ id: String(number), name: t.workbench.worktreeOf(number) })),
-  ];
+  const options = choices.map((choice) => ({ ...choice, id: keyOfPlace(choice.place) }));
   return (
     <div className="bench-where" title={bench?.folder}>
-      {numbers.length > 0 ? (
+      {options.length > 1 ? (
         <Picker
           isQuiet
           label={t.workbench.where}
           options={options}
-          value={String(place.action ?? "item")}
-          onChange={(id) => openWorkbench({ ...place, action: id === "item" ? undefined : Number(id) })}
+          value={keyOfPlace(place)}
+          onChange={(chosen) => openWorkbench(options.find(({ id }) => id === chosen)?.place ?? place)}
         />
       ) : (
         <span className="clip faint" dir="auto">

@@ -1,5 +1,5 @@
 import type { Place } from "../api/generated";
-import { currentRoute, goToItem, useRoute, type BenchRoute, type BenchTab } from "../shell/route";
+import { benchOf, currentRoute, go, goToItem, useRoute, type BenchRoute, type BenchTab } from "../shell/route";
 
 export interface OpenFile {
   /** From the place's folder. */
@@ -8,35 +8,50 @@ export interface OpenFile {
   line?: number;
 }
 
+/** The id of the item or the Session. */
+export function ownerOf(place: Place): string {
+  return place.type === "item" ? place.item : place.session;
+}
+
+/** How the route names a place's worktree. */
+function treeOf(place: Place): Pick<BenchRoute, "action" | "inWorktree"> {
+  return place.type === "item" ? { action: place.action } : { inWorktree: place.worktree || undefined };
+}
+
 /** The same for the same place, to key what is kept of it. */
-export function keyOfPlace({ item, action }: Place): string {
-  return `${item}/${action ?? ""}`;
+export function keyOfPlace(place: Place): string {
+  const { action, inWorktree } = treeOf(place);
+  return `${ownerOf(place)}/${inWorktree ? "worktree" : (action ?? "")}`;
 }
 
 /** What the route holds of this place, if its Workbench is open. */
-function routeOf({ item, action }: Place): BenchRoute | undefined {
+function routeOf(place: Place): BenchRoute | undefined {
   const now = currentRoute();
-  return now.page === "item" && now.id === item && now.bench?.action === action ? now.bench : undefined;
+  const [bench, { action, inWorktree }] = [benchOf(now), treeOf(place)];
+  const isOwners = "id" in now && now.id === ownerOf(place);
+  return isOwners && bench?.action === action && bench?.inWorktree === inWorktree ? bench : undefined;
+}
+
+function show(place: Place, bench: BenchRoute | undefined): void {
+  if (place.type === "item") goToItem(place.item, { bench });
+  else go({ page: "session", id: place.session, bench });
 }
 
 /** With no `tab`, the one that is showing stays. */
 export function openWorkbench(place: Place, tab?: BenchTab): void {
-  const now = currentRoute();
-  const shown = now.page === "item" ? now.bench?.tab : undefined;
-  goToItem(place.item, { bench: { ...routeOf(place), tab: tab ?? shown ?? "files", action: place.action } });
+  show(place, { ...routeOf(place), tab: tab ?? benchOf(currentRoute())?.tab ?? "files", ...treeOf(place) });
 }
 
-export function closeWorkbench({ item }: Place): void {
-  goToItem(item, { bench: undefined });
+export function closeWorkbench(place: Place): void {
+  show(place, undefined);
 }
 
 /** With no `path`, Files shows no file. */
 export function openFile(place: Place, path: string | undefined, line?: number): void {
-  goToItem(place.item, { bench: { tab: "files", action: place.action, file: path, line } });
+  show(place, { tab: "files", ...treeOf(place), file: path, line });
 }
 
 export function useOpenFile(): OpenFile | null {
-  const route = useRoute();
-  const bench = route.page === "item" ? route.bench : undefined;
+  const bench = benchOf(useRoute());
   return bench?.file === undefined ? null : { path: bench.file, line: bench.line };
 }

@@ -105,7 +105,7 @@ export const general = {
   },
   palette: {
     label: "Find or do",
-    hint: "Type a command, or search work items",
+    hint: "Type a command, or search work items and Sessions",
     commands: "Commands",
     goTo: (place: string) => `Go to ${place}`,
     write: "Write a message",

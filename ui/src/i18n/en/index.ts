@@ -8,6 +8,7 @@ import { items } from "./items";
 import { proof } from "./proof";
 import { pull } from "./pull";
 import { schedule } from "./schedule";
+import { sessions } from "./sessions";
 import { settings } from "./settings";
 import { terminal } from "./terminal";
 import { workbench } from "./workbench";
@@ -20,6 +21,7 @@ export const en = {
   ...proof,
   ...pull,
   ...schedule,
+  ...sessions,
   ...settings,
   ...desktop,
   ...workbench,

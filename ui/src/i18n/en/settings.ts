@@ -125,8 +125,9 @@ export const settings = {
       megabytes: "Megabytes to keep",
     },
     vps: {
-      help: "The personas that carry out Runs. Yours are preferred to the built-in ones.",
+      help: "The personas that carry out Runs and answer in Sessions. Yours are preferred to the built-in ones.",
       add: "Add VP",
+      duplicate: (name: string) => `Duplicate ${name}`,
       builtIn: "Built in",
       builtInHelp: "Under this name, yours takes the built-in one's place until you remove it.",
       capabilities: "Capabilities",

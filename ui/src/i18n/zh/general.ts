@@ -103,7 +103,7 @@ export const general: typeof english = {
   },
   palette: {
     label: "查找或执行",
-    hint: "输入命令，或搜索工作项",
+    hint: "输入命令，或搜索工作项和会话",
     commands: "命令",
     goTo: (place) => `前往${place}`,
     write: "写消息",

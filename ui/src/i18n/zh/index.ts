@@ -9,6 +9,7 @@ import { items } from "./items";
 import { proof } from "./proof";
 import { pull } from "./pull";
 import { schedule } from "./schedule";
+import { sessions } from "./sessions";
 import { settings } from "./settings";
 import { terminal } from "./terminal";
 import { workbench } from "./workbench";
@@ -21,6 +22,7 @@ export const zh: Catalogue = {
   ...proof,
   ...pull,
   ...schedule,
+  ...sessions,
   ...settings,
   ...desktop,
   ...workbench,

@@ -110,8 +110,9 @@ export const settings: typeof english = {
       megabytes: "保留大小（MB）",
     },
     vps: {
-      help: "执行每次运行的角色。你自己的 VP 优先于内置的。",
+      help: "执行每次运行、并在会话中作答的角色。你自己的 VP 优先于内置的。",
       add: "添加 VP",
+      duplicate: (name) => `复制 ${name}`,
       builtIn: "内置",
       builtInHelp: "以此名称保存后，你的版本会取代内置版本，直到你将它移除。",
       capabilities: "能力",

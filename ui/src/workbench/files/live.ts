@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "react";
 import { keys, refresh } from "../../api/cache";
 import { ask, Failure } from "../../api/client";
 import type { FileNews, GitMark, GitStatus, Place } from "../../api/generated";
+import { keyOfPlace, ownerOf } from "../route";
 import { foldersTo } from "./paths";
 import { keyOfPath, type Site } from "./requests";
 
@@ -12,8 +13,8 @@ const FILE_PAUSE_MILLIS = 400;
 const MARKS_PAUSE_MILLIS = 1500;
 const RETRY_MILLIS = 3000;
 
-/** Among the item's diffs, so that they are also fetched again when its work goes on in a folder that is not watched. */
-const keyOfMarks = ({ item, action }: Place): QueryKey => [...keys.diffs(item), "marks", action];
+/** Among its owner's diffs, so that they are also fetched again when its work goes on in a folder that is not watched. */
+const keyOfMarks = (place: Place): QueryKey => [...keys.diffs(ownerOf(place)), "marks", keyOfPlace(place)];
 
 export function refreshAll(site: Site): void {
   void refresh(keyOfPath(site));

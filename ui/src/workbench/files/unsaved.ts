@@ -1,9 +1,11 @@
 // Edits that are not saved. Each keystroke goes on to IndexedDB, which unlike localStorage has room for large files.
 import { createStore, del, set, values, type UseStore } from "idb-keyval";
 import { create } from "zustand";
-import type { Place, Workbench } from "../../api/generated";
+import { cache, keys } from "../../api/cache";
+import type { Place, SessionView, Workbench } from "../../api/generated";
 import { warn } from "../../components/feedback";
 import { currentText } from "../../i18n";
+import { ownerOf } from "../route";
 import { isWithin } from "./paths";
 import type { Site } from "./requests";
 
@@ -89,11 +91,14 @@ export function followRename(site: Site, from: string, to: string): void {
     if (one.folder === site.folder && isWithin(one.path, from)) move(one, site, to + one.path.slice(from.length));
 }
 
-/** Edits in a worktree that has been merged or removed pass to the item's folder, where they can still be reached. */
+/** Edits in a worktree that has been merged or removed pass to its owner's folder, where they can still be reached. */
 export function inherit(place: Place, { folder, worktrees }: Workbench): void {
-  const isOrphan = ({ item, action }: Place): boolean =>
-    item === place.item && (action === undefined || !worktrees.includes(action));
-  if (place.action !== undefined) return;
+  if (place.type === "item" ? place.action !== undefined : place.worktree) return;
+  const isOrphan = ({ place: from, folder: tree }: Unsaved): boolean =>
+    from.type === "item"
+      ? from.action === undefined || !worktrees.includes(from.action)
+      : cache.getQueryData<SessionView>(keys.session(from.session))?.worktree?.folder !== tree;
   for (const one of everyUnsaved())
-    if (one.folder !== folder && isOrphan(one.place)) move(one, { place, folder }, one.path);
+    if (one.folder !== folder && ownerOf(one.place) === ownerOf(place) && isOrphan(one))
+      move(one, { place, folder }, one.path);
 }

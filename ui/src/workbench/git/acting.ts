@@ -4,7 +4,7 @@ import { ask, Failure } from "../../api/client";
 import type { GitOp, GitOutcome, Place } from "../../api/generated";
 import { useConnection } from "../../api/live";
 import { createDrafts } from "../../components/drafts";
-import { keyOfPlace } from "../route";
+import { keyOfPlace, ownerOf } from "../route";
 
 /** The latest change that was asked for. With neither an `outcome` nor a `failure`, it is under way. */
 export interface Act {
@@ -42,7 +42,7 @@ async function carryOut(place: Place, op: GitOp): Promise<void> {
   );
   const succeeded = ended.outcome?.succeeded === true;
   if (succeeded && op.type === "commit" && commitDrafts.read(key).message === op.message) commitDrafts.discard(key);
-  await cache.invalidateQueries({ queryKey: keys.diffs(place.item) });
+  await cache.invalidateQueries({ queryKey: keys.diffs(ownerOf(place)) });
   useActs.setState({ [key]: ended });
 }
 

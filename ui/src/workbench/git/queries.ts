@@ -19,6 +19,7 @@ import type {
   Place,
 } from "../../api/generated";
 import { useConnection } from "../../api/live";
+import { keyOfPlace, ownerOf } from "../route";
 
 const COMMITS_PER_PAGE = 50;
 const MOST_WATCHED = 200;
@@ -26,8 +27,8 @@ const MOST_WATCHED = 200;
 const PAUSE_MILLIS = 400;
 const RETRY_MILLIS = 5000;
 
-/** Under the item's diffs, so that each step of its work fetches these again too. */
-export const gitKey = (place: Place): QueryKey => [...keys.diffs(place.item), "git", place.action ?? 0];
+/** Under its owner's diffs, so that each step of its work fetches these again too. */
+export const gitKey = (place: Place): QueryKey => [...keys.diffs(ownerOf(place)), "git", keyOfPlace(place)];
 
 export function useStatus(place: Place): UseQueryResult<GitStatus> {
   return useQuery({
