@@ -10,7 +10,7 @@ import { Desktop } from "./desktop";
 import { Model, MODELS } from "./model";
 import { Page } from "./page";
 import type { Program } from "./processes";
-import type { Script } from "./script";
+import type { Line, Script } from "./script";
 import { eventually, PATIENCE } from "./wait";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -119,6 +119,17 @@ export class App {
     await this.page.go(`#/item/${id}`);
     await this.page.conversation.shows();
     return id;
+  }
+
+  /** Begins a Session from the window's page for a new one, which must be open, and gives its id. */
+  async talk(opening: string, lines: Line[], folder = this.project): Promise<string> {
+    const { page } = this;
+    this.model.talk(opening, lines);
+    await page.role("combobox", "Folder").fill(folder);
+    await page.field("Message").fill(opening);
+    await page.button("Send").click();
+    await page.conversation.text(opening).shows();
+    return page.evaluate("location.hash.split('/')[2]");
   }
 
   /** Waits until config.toml has this value, as the Agent reads it. */

@@ -38,6 +38,7 @@ export class Model {
   readonly paths: string[] = [];
   private readonly coordinators = new Map<string, Role>();
   private readonly executors = new Map<string, Role>();
+  private readonly talks = new Map<string, Role>();
   private readonly server = createServer((request, response) => {
     this.serve(request, response).catch((error) => refuse(response, { status: 400 }, String(error)));
   });
@@ -63,6 +64,11 @@ export class Model {
     this.coordinators.set(goal, { lines: [...plan, ...coordinator], said: 0 });
   }
 
+  /** A Session is known by its first message. Items that are given that message keep their own scripts. */
+  talk(opening: string, lines: Line[]): void {
+    this.talks.set(opening, { lines, said: 0 });
+  }
+
   close(): void {
     this.server.close().closeAllConnections();
   }
@@ -72,7 +78,8 @@ export class Model {
     if (offers("Confirm")) return { lines: [call("Confirm", { word: "ready" })], said: 0 };
     // Other items may be recalled further on, so the first mention decides.
     const brief = JSON.stringify(messages.filter(({ role }) => role === "user"));
-    const [first] = [...(offers("Complete") ? this.coordinators : this.executors)]
+    const talks = offers("CreateWorkItem") ? this.talks : [];
+    const [first] = [...talks, ...(offers("Complete") ? this.coordinators : this.executors)]
       .map(([mark, role]) => ({ role, place: brief.indexOf(encoded(mark)) }))
       .filter(({ place }) => place >= 0)
       .sort((a, b) => a.place - b.place);

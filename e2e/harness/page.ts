@@ -117,7 +117,7 @@ export class Page extends Locator {
   /** No part of the frame is wider than its place. */
   async fits(): Promise<void> {
     const frame =
-      "body, main, .sidebar, .bar, .cards, .item-main, .info-panel, .feed-scroll, .pane, .workbench, .sheet-body, .page-scroll";
+      "body, main, .sidebar, .bar, .cards, .item-main, .info-panel, .feed-scroll, .pane, .workbench, .sheet-body, .page-scroll, .session-list";
     const spilling = `[...document.querySelectorAll("${frame}")]
       .filter((part) => part.scrollWidth > part.clientWidth + 1).map((part) => part.className || part.tagName)`;
     await eventually(async () => assert.deepEqual(await this.evaluate(spilling), []));

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Key, type Page } from "../harness";
 import { App, ROOT, type Options } from "../harness/app";
 import { stagePlans } from "./plans";
+import { stageSessions } from "./sessions";
 import { enter, screenOf } from "../harness/terminal";
 import { stage } from "./stage";
 
@@ -19,6 +20,7 @@ const IN_DOCS = {
   settings: "settings-work-light-1024",
   plan: "plan-light-1024",
   away: "away-light-1024",
+  session: "session-light-1440",
 };
 
 const WANTED = process.argv.slice(2);
@@ -145,6 +147,14 @@ await withApp({ prepare }, async (app, page) => {
   await photograph(page, "action", async () => {
     await page.go(`#/item/${running}?actions=1`);
     await page.pane.button(/^Bash/).click();
+  });
+  if (!isWanted("session") && !isWanted("proposal")) return;
+  const session = await stageSessions(app);
+  await photograph(page, "session", () => page.conversation.button("Review and confirm").shows());
+  await photograph(page, "proposal", async () => {
+    await page.go(`#/session/${session}`);
+    await page.conversation.button("Review and confirm").click();
+    await page.field("Check 1").shows();
   });
 });
 
