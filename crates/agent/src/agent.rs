@@ -18,6 +18,7 @@ use crate::items::Items;
 use crate::keys::Keys;
 use crate::queue::Queue;
 use crate::scheduler::Scheduler;
+use crate::sessions::Sessions;
 use crate::supervisor::Supervisor;
 use crate::{Home, alerts, recovery, scheduler, server, socket};
 
@@ -31,6 +32,7 @@ pub struct Agent {
     pub secrets: Secrets,
     pub keys: Keys,
     pub items: Items,
+    pub sessions: Sessions,
     pub supervisor: Supervisor,
     pub queue: Queue,
     pub clock: Clock,
@@ -66,6 +68,7 @@ impl Agent {
             keys: Keys::new(secrets.clone()),
             secrets,
             items: Items::default(),
+            sessions: Sessions::default(),
             supervisor: Supervisor::default(),
             queue: Queue::default(),
             clock: Clock::default(),

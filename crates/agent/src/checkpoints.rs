@@ -101,8 +101,9 @@ impl Checkpoints {
         if last.is_some() {
             let items = agent.store.unsettled(workspace).await?;
             let discarded = crate::workbench::git::discards::checkpoints(&agent.home, workspace);
+            let others = discarded.into_iter().chain(agent.store.session_checkpoints(workspace).await?);
             let (keep, limits): (Vec<_>, _) =
-                (items.iter().flat_map(work::changes::checkpoints).chain(discarded).collect(), config.checkpoints);
+                (items.iter().flat_map(work::changes::checkpoints).chain(others).collect(), config.checkpoints);
             self.with(move |all| all.prune(&keep, limits.max_age(), limits.max_bytes())).await??;
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use api::{Error, ErrorCode};
 use engine::Output;
+use work::session::Objection;
 use work::{Fault, FaultKind, Refusal};
 
 use crate::agent::locked;
@@ -94,7 +95,9 @@ impl From<Failure> for Error {
         let code = match &failure {
             Failure::Request(error) => return error.clone(),
             Failure::Refused(refusal) => code_of(refusal),
-            Failure::Store(store::Error::NoSuchItem(_) | store::Error::NoSuchSchedule(_)) => ErrorCode::NotFound,
+            Failure::Store(
+                store::Error::NoSuchItem(_) | store::Error::NoSuchSchedule(_) | store::Error::NoSuchSession(_),
+            ) => ErrorCode::NotFound,
             Failure::Store(store::Error::SearchTooLong(_)) => ErrorCode::Invalid,
             Failure::Store(store::Error::Closed) => ErrorCode::Disconnected,
             Failure::Store(_) => ErrorCode::Storage,
@@ -116,13 +119,16 @@ fn code_of(refusal: &Refusal) -> ErrorCode {
     match refusal {
         Refusal::Late | Refusal::Stale | Refusal::StaleSchedule => ErrorCode::Stale,
         Refusal::Closed(_) | Refusal::ScheduleClosed(_) => ErrorCode::Closed,
-        Refusal::NoSuchAction { .. } | Refusal::NoSuchCriterion { .. } => ErrorCode::NotFound,
+        Refusal::NoSuchAction { .. }
+        | Refusal::NoSuchCriterion { .. }
+        | Refusal::Session(Objection::NoSuchMessage(_)) => ErrorCode::NotFound,
         Refusal::Empty { .. }
         | Refusal::TooLong { .. }
         | Refusal::TooMany { .. }
         | Refusal::BadLimit { .. }
         | Refusal::BadWeight
         | Refusal::Mistake(_)
+        | Refusal::Session(Objection::UnknownMention { .. } | Objection::NotInRoster { .. } | Objection::EmptyRoster)
         | Refusal::TwoStarts
         | Refusal::NothingToExtend
         | Refusal::AttachmentTooLarge { .. }

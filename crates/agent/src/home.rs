@@ -89,8 +89,13 @@ impl Home {
         self.root.join("logs")
     }
 
+    /// Schedules and Sessions keep their files in such a folder too.
     pub(crate) fn item(&self, id: &str) -> PathBuf {
         self.root.join("items").join(id)
+    }
+
+    pub(crate) fn tasks(&self, id: &str) -> PathBuf {
+        self.item(id).join("tasks")
     }
 
     pub(crate) fn tour(&self, id: &str) -> PathBuf {

@@ -213,7 +213,7 @@ pub fn new_id() -> String {
 }
 
 /// A caller that is dropped between the commit and its effects would leave the two apart.
-async fn to_the_end<T: Send + 'static>(
+pub async fn to_the_end<T: Send + 'static>(
     change: impl Future<Output = Result<T, Failure>> + Send + 'static,
 ) -> Result<T, Failure> {
     tokio::spawn(change).await.map_err(internal)?

@@ -1,21 +1,24 @@
-//! An Action's journal: engine entries in store rows, and the steps that clients see of them.
+//! A journal: engine entries in store rows, and the steps that clients see of them.
+
+use std::sync::Arc;
 
 use api::{Step, StepBody, ToolCall};
 use async_trait::async_trait;
 use chrono::Utc;
 use engine::{Conversation, Entry, ToolError, Voice};
 use llm::Block;
-use store::{Journal, JournalRow, NewEntry, Store};
+use store::{Journal, JournalRow, NewEntry, Owner, Store};
 use work::text::clip;
 use work::{Speaker, Time};
 
+use crate::employer::Employer;
 use crate::failure::{Failure, internal};
 
 /// In bytes, of each text in a step that is not asked for whole.
 const SHORT: usize = 4_000;
 const PAGE: u32 = 200;
 
-/// The Run that writes.
+/// The Run or the reply that writes.
 #[derive(Debug, Clone, Copy)]
 pub struct Writer {
     pub journal: Journal,
@@ -35,10 +38,16 @@ pub fn read(row: &JournalRow) -> Result<Entry, Failure> {
 }
 
 /// A page at a time, so that what was compacted away is never in memory all at once.
-pub async fn replay(store: &Store, id: &str, journal: Journal) -> Result<Conversation, Failure> {
+pub async fn replay(
+    store: &Store,
+    owner: Owner<'_>,
+    journal: Journal,
+    before: Option<u64>,
+) -> Result<Conversation, Failure> {
     let (mut conversation, mut after) = (Conversation::default(), 0);
     loop {
-        let rows = store.journal_after(id, journal, after, PAGE).await?;
+        let mut rows = store.journal_after(owner, journal, after, PAGE).await?;
+        rows.retain(|row| before.is_none_or(|before| row.number < before));
         let Some(last) = rows.last() else { return Ok(conversation) };
         after = last.number;
         for row in &rows {
@@ -47,17 +56,47 @@ pub async fn replay(store: &Store, id: &str, journal: Journal) -> Result<Convers
     }
 }
 
+/// `rows` gives so many of the newest below a number. A page is short only at the start, though some entries are no steps.
+pub async fn steps<Rows: Future<Output = Result<Vec<JournalRow>, store::Error>>>(
+    rows: impl Fn(Option<u64>, u32) -> Rows,
+    mut before: Option<u64>,
+    limit: u32,
+) -> Result<Vec<Step>, Failure> {
+    let mut steps = Vec::new();
+    loop {
+        let rows = rows(before, limit - steps.len() as u32).await?;
+        let Some(first) = rows.first() else { break };
+        before = Some(first.number);
+        for row in rows.iter().rev() {
+            steps.extend(step((row.number, row.run, row.at), &read(row)?, false));
+        }
+    }
+    steps.reverse();
+    Ok(steps)
+}
+
+pub async fn whole_step(
+    store: &Store,
+    owner: Owner<'_>,
+    journal: Journal,
+    number: u64,
+) -> Result<Option<Step>, Failure> {
+    let rows = store.journal_after(owner, journal, number.saturating_sub(1), 1).await?;
+    let Some(row) = rows.iter().find(|row| row.number == number) else { return Ok(None) };
+    Ok(step((row.number, row.run, row.at), &read(row)?, true))
+}
+
 /// What HistorySearch looks through.
 pub struct History {
-    pub store: Store,
-    pub id: String,
+    pub employer: Arc<dyn Employer>,
     pub journal: Journal,
 }
 
 #[async_trait]
 impl tools::History for History {
     async fn before(&self, number: Option<u64>) -> Result<Vec<(u64, Entry)>, ToolError> {
-        let rows = self.store.journal_before(&self.id, self.journal, number, PAGE).await.map_err(ToolError::new)?;
+        let (store, owner) = (&self.employer.agent().store, self.employer.owner());
+        let rows = store.journal_before(owner, self.journal, number, PAGE).await.map_err(ToolError::new)?;
         rows.iter().map(|row| Ok((row.number, read(row).map_err(ToolError::new)?))).collect()
     }
 }

@@ -1,80 +1,60 @@
-//! What a turn needs of its item: the budget, the journal, the inbox and the news.
+//! What a turn needs of its employer: the budget, the journal, the inbox and the news.
 
-use api::News;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use api::Happening;
 use async_trait::async_trait;
 use chrono::{Days, Local, NaiveTime, Utc};
 use engine::{Attached, Charge, Counters, Entry, Image, Live, Voice};
 use llm::{Delta, Media};
+use store::Journal;
 use tools::Tasks;
-use work::{Command, Day, Letter, Refusal, Speaker};
+use work::Day;
 
 use crate::attachments;
 use crate::config::Config;
+use crate::employer::Employer;
 use crate::failure::Failure;
-use crate::items::Along;
 use crate::journal::{self, Writer};
-use crate::runner::Team;
-use crate::shift::Shift;
+use crate::workshop::Team;
 
 pub struct Keeper<'a> {
-    pub shift: &'a Shift,
+    pub employer: &'a dyn Employer,
     pub config: &'a Config,
-    /// `None` for the Coordinator, whose turns start afresh and keep no journal.
+    /// `None` for the Coordinator and for a recap, whose turns start afresh and keep no journal.
     pub crew: Option<Crew<'a>>,
     /// In bytes, for the attached text of one message.
     pub room: usize,
 }
 
-/// The executor of a Run, or one of its sub-agents.
+/// The model that leads a workshop, or one of its sub-agents.
 #[derive(Clone, Copy)]
 pub struct Crew<'a> {
-    pub writer: Writer,
+    pub journal: Journal,
+    pub run: &'a AtomicU32,
     pub tasks: &'a Tasks,
     pub team: &'a Team,
 }
 
+impl Crew<'_> {
+    fn writer(self) -> Writer {
+        Writer { journal: self.journal, run: self.run.load(Ordering::SeqCst) }
+    }
+}
+
 impl Keeper<'_> {
-    fn tell(&self, row: &store::NewEntry, number: u64, entry: &Entry) {
-        if let Some(step) =
-            journal::step((number, row.run, row.at), entry, false).filter(|_| self.sub_agent().is_none())
-        {
-            self.shift.agent.tell(News::Step { item: self.shift.id.clone(), action: row.journal.action, step });
+    fn tell(&self, happening: Happening) {
+        if self.sub_agent().is_none() {
+            self.employer.tell(self.crew.map(|crew| crew.journal.action), happening);
         }
     }
 
     fn sub_agent(&self) -> Option<(&Team, u32)> {
-        self.crew.and_then(|crew| Some((crew.team, crew.writer.journal.sub_agent?)))
-    }
-
-    async fn hear_letters(&self, writer: Writer) -> Result<Vec<Entry>, Failure> {
-        let Shift { agent, id, duty, .. } = self.shift;
-        let item = self.shift.item().await?;
-        let inbox = item.action(writer.journal.action)?.inbox.iter();
-        let entries = inbox.map(|letter| self.entry(letter)).collect::<Result<Vec<_>, _>>()?;
-        if !entries.is_empty() {
-            let rows = entries.iter().map(|entry| writer.row(entry)).collect::<Result<Vec<_>, _>>()?;
-            let along = Along { journal: rows.clone(), ..Along::default() };
-            let changed = agent.change_along(id, Command::Hear { duty: *duty, letters: entries.len() }, along).await?;
-            for ((row, number), entry) in rows.iter().zip(changed.numbers).zip(&entries) {
-                self.tell(row, number, entry);
-            }
-        }
-        Ok(entries)
-    }
-
-    fn entry(&self, letter: &Letter) -> Result<Entry, Failure> {
-        let shown = attachments::show(&self.shift.agent.home, &self.shift.id, &letter.attachments, self.room)?;
-        let text = self.shift.agent.secrets.redact(format!("{}\n\n{}", letter.text, shown.text).trim());
-        let from = match letter.from {
-            Speaker::User => Voice::User,
-            Speaker::Coordinator => Voice::Coordinator,
-            Speaker::Executor | Speaker::Agent => Voice::Agent,
-        };
-        Ok(Entry::User { from, text, media: shown.media })
+        self.crew.and_then(|crew| Some((crew.team, crew.journal.sub_agent?)))
     }
 
     async fn day(&self) -> Result<Option<Day>, Failure> {
-        let agent = &self.shift.agent;
+        let agent = self.employer.agent();
         // A cap that is set while a Run is under way holds for it too.
         let cap = agent.config().map_or(self.config.daily_tokens(), |config| config.daily_tokens());
         let Some(cap) = cap else { return Ok(None) };
@@ -92,16 +72,19 @@ impl engine::Keeper for Keeper<'_> {
 
     /// Not fenced: a Run that was stopped must still say how its command ended.
     async fn record(&self, entry: &Entry) -> Result<(), Failure> {
-        let Some(Crew { writer, .. }) = self.crew else { return Ok(()) };
-        let row = writer.row(entry)?;
-        self.tell(&row, self.shift.agent.store.append(&self.shift.id, &row).await?, entry);
+        let Some(crew) = self.crew else { return Ok(()) };
+        let row = crew.writer().row(entry)?;
+        let number = self.employer.agent().store.append(self.employer.owner(), &row).await?;
+        if self.sub_agent().is_none() {
+            self.employer.tell_step(&row, number, entry);
+        }
         Ok(())
     }
 
     async fn hear(&self) -> Result<Vec<Entry>, Failure> {
-        let Some(Crew { writer, tasks, team }) = self.crew else { return Ok(Vec::new()) };
-        let (mut entries, of_the_team) = match writer.journal.sub_agent {
-            None => (self.hear_letters(writer).await?, team.notices().await?),
+        let Some(crew @ Crew { journal, tasks, team, .. }) = self.crew else { return Ok(Vec::new()) };
+        let (mut entries, of_the_team) = match journal.sub_agent {
+            None => (self.employer.hear(crew.writer(), self.room).await?, team.notices().await?),
             Some(number) => (Vec::new(), team.unread(number).await),
         };
         let read = of_the_team.len();
@@ -110,7 +93,7 @@ impl engine::Keeper for Keeper<'_> {
             self.record(&entry).await?;
             entries.push(entry);
         }
-        if let Some(number) = writer.journal.sub_agent.filter(|_| read > 0) {
+        if let Some(number) = journal.sub_agent.filter(|_| read > 0) {
             team.mark_read(number, read).await?;
         }
         Ok(entries)
@@ -120,9 +103,8 @@ impl engine::Keeper for Keeper<'_> {
         if let Some((team, number)) = self.sub_agent() {
             team.admit_request(number).await?;
         }
-        let _total = self.shift.agent.daily_total.lock().await;
-        let command = Command::Reserve { duty: self.shift.duty, tokens, progressing, day: self.day().await? };
-        Ok(self.shift.apply(command).await?.reservation.ok_or(Refusal::Late)?)
+        let _total = self.employer.agent().daily_total.lock().await;
+        self.employer.reserve(tokens, progressing, self.day().await?).await
     }
 
     async fn settle(&self, reservation: u64, model: &str, charge: Charge) -> Result<(), Failure> {
@@ -138,45 +120,38 @@ impl engine::Keeper for Keeper<'_> {
             Charge::Refused => work::Charge::Refused,
             Charge::Unsent => work::Charge::Unsent,
         };
-        self.shift.apply(Command::Settle { reservation, charge }).await.map(drop)
+        self.employer.settle(reservation, charge).await
     }
 
     async fn warn(&self, text: String) -> Result<(), Failure> {
-        self.shift.apply(Command::Note { duty: self.shift.duty, text }).await.map(drop)
+        self.employer.warn(text).await
     }
 
     async fn media(&self, attached: &Attached) -> Option<Media> {
-        let base64 = attachments::base64(&self.shift.agent.home, &self.shift.id, &attached.id).ok()?.into();
+        let base64 =
+            attachments::base64(&self.employer.agent().home, self.employer.owner().id(), &attached.id).ok()?.into();
         Some(Media { name: attached.name.clone(), media_type: attached.media_type.clone(), base64 })
     }
 
     async fn keep(&self, image: &Image) -> Option<Attached> {
-        attachments::keep(&self.shift.agent.home, &self.shift.id, image).ok()
+        attachments::keep(&self.employer.agent().home, self.employer.owner().id(), image).ok()
     }
 
     fn count(&self, Counters { requests, executed, reused, repeated, failed }: Counters) {
-        if let Some(crew) = self.crew.filter(|_| self.sub_agent().is_none()) {
-            let (item, action) = (self.shift.id.clone(), crew.writer.journal.action);
-            let counters = api::Counters { requests, executed, reused, repeated, failed };
-            self.shift.agent.tell(News::Counted { item, action, counters });
-        }
+        self.tell(Happening::Counted { counters: api::Counters { requests, executed, reused, repeated, failed } });
     }
 
     fn show(&self, live: Live) {
-        if self.sub_agent().is_some() {
-            return;
-        }
-        let (item, action) = (self.shift.id.clone(), self.crew.map(|crew| crew.writer.journal.action));
-        self.shift.agent.tell(match live {
-            Live::Asking => News::Asking { item, action },
+        self.tell(match live {
+            Live::Asking => Happening::Asking,
             Live::Delta(delta @ (Delta::Text(text) | Delta::Reasoning(text))) => {
-                News::Delta { item, action, text: text.into(), reasoning: matches!(delta, Delta::Reasoning(_)) }
+                Happening::Delta { text: text.into(), reasoning: matches!(delta, Delta::Reasoning(_)) }
             }
-            Live::Retrying { reason, wait } => News::Retrying { item, action, reason, millis: wait.as_millis() as u64 },
+            Live::Retrying { reason, wait } => Happening::Retrying { reason, millis: wait.as_millis() as u64 },
         });
     }
 
     fn redact(&self, text: String) -> String {
-        self.shift.agent.secrets.redact(&text)
+        self.employer.agent().secrets.redact(&text)
     }
 }

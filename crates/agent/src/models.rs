@@ -12,6 +12,13 @@ pub struct Chosen {
     pub fallback: Option<Box<dyn Model>>,
 }
 
+impl Chosen {
+    /// In bytes, for what the model is told before it begins. A token is about four, so this is a quarter of its window.
+    pub fn room(&self) -> usize {
+        self.model.limits().context_window.min(100_000) as usize
+    }
+}
+
 pub async fn choose(
     config: &Config,
     keys: &Keys,

@@ -36,6 +36,8 @@ static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyL
         "report.md",
         "executor.md",
         "sub-agent.md",
+        "session.md",
+        "recap.md",
         "place.md",
         "brief.md",
         "background.md",

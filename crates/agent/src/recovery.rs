@@ -9,8 +9,8 @@ use work::{Action, ActionStatus, Command, Item};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::runner::sub_agents;
-use crate::{chains, changes, git_guard, journal};
+use crate::workshop::sub_agents;
+use crate::{chains, changes, git_guard, journal, sessions};
 
 /// More than the letters that a Run can be given before its first reply.
 const LATEST_ENTRIES: u32 = 64;
@@ -29,7 +29,7 @@ pub async fn after_a_crash(agent: &Arc<Agent>) -> Result<(), Failure> {
         git_guard::settle(&agent.home, &item.contract.workspace);
     }
     chains::release_all(agent).await;
-    Ok(())
+    sessions::recover(agent).await
 }
 
 async fn put_right(agent: &Arc<Agent>, item: &Item) -> Result<Arc<Item>, Failure> {
@@ -54,7 +54,7 @@ pub async fn after_a_stop(agent: &Arc<Agent>, only: Option<&str>) -> bool {
             is_whole &= agent.recover(&item.id, Vec::new()).await.is_ok();
         }
     }
-    is_whole && agent.is_saved().await
+    is_whole && agent.is_saved().await && agent.store.busy_sessions().await.is_ok_and(|busy| busy.is_empty())
 }
 
 impl Agent {

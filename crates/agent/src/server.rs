@@ -50,10 +50,13 @@ async fn admit(agent: Arc<Agent>, stream: Stream) {
 
 pub async fn serve(agent: Arc<Agent>, stream: impl AsyncRead + AsyncWrite + Unpin, peer: Peer) {
     let is_guest = peer != Peer::Host;
-    let mut connection = Connection { agent: agent.clone(), peer, news: None, only: None, seq: 0, follows: Vec::new() };
+    let mut connection =
+        Connection { agent: agent.clone(), peer, news: None, only: None, seq: 0, follows: Vec::new(), waits: false };
     agent.stopped.run_until_cancelled(connection.converse(stream)).await;
     if !connection.follows.is_empty() {
         agent.unfollow(connection.follows).await;
+    }
+    if connection.waits {
         agent.supervisor.guests.send_modify(|guests| *guests -= usize::from(is_guest));
     }
 }
@@ -62,10 +65,12 @@ struct Connection {
     agent: Arc<Agent>,
     peer: Peer,
     news: Option<Receiver<News>>,
-    /// The items whose news it wants, unless it wants all.
+    /// The items and Sessions whose news it wants, unless it wants all.
     only: Option<Vec<String>>,
     seq: u64,
     follows: Vec<String>,
+    /// It follows an item or attends a Session.
+    waits: bool,
 }
 
 impl Connection {
@@ -107,6 +112,7 @@ impl Connection {
             }
             Ok(Request::Subscribe { item }) => reply(self.subscribe(item).await),
             Ok(Request::Follow { item }) => reply(self.follow(&item).await),
+            Ok(Request::Attend { session }) => reply(self.attend(&session).await),
             Ok(request) => {
                 let handling = tokio::spawn(handlers::handle(self.agent.clone(), request));
                 tokio::spawn(async move { reply(handling.await.unwrap_or_else(|cause| Err(internal(cause).into()))) });
@@ -119,6 +125,12 @@ impl Connection {
             Some(item) => Some(handlers::find(&self.agent, &item).await?),
             None => None,
         };
+        self.listen(id);
+        Ok(Response::Done(()))
+    }
+
+    /// To the news of one item or Session, or of everything.
+    fn listen(&mut self, id: Option<String>) {
         if self.news.is_none() {
             (self.news, self.only) = (Some(self.agent.news.subscribe()), Some(Vec::new()));
         }
@@ -126,7 +138,19 @@ impl Connection {
             (Some(id), Some(only)) => only.push(id),
             _ => self.only = None,
         }
-        Ok(Response::Done(()))
+    }
+
+    fn wait(&mut self) {
+        if !std::mem::replace(&mut self.waits, true) {
+            self.agent.supervisor.guests.send_modify(|guests| *guests += usize::from(self.peer != Peer::Host));
+        }
+    }
+
+    async fn attend(&mut self, session: &str) -> Result<Response, Failure> {
+        let id = handlers::sessions::find(&self.agent, session).await?;
+        self.listen(Some(id.clone()));
+        self.wait();
+        handlers::sessions::show(&self.agent, &id).await
     }
 
     async fn follow(&mut self, item: &str) -> Result<Response, Failure> {
@@ -141,9 +165,7 @@ impl Connection {
             drop(delivery::refresh(&self.agent, &id).await);
         }
         let chain = self.agent.follow(&id).await?;
-        if self.follows.is_empty() {
-            self.agent.supervisor.guests.send_modify(|guests| *guests += usize::from(self.peer != Peer::Host));
-        }
+        self.wait();
         self.follows.extend(chain);
         handlers::show(&self.agent, &id).await
     }
@@ -152,7 +174,8 @@ impl Connection {
         while let Some(news) = &mut self.news {
             match news.recv().await {
                 Ok(news) => {
-                    let is_about = |only: &Vec<String>| only.iter().any(|id| news.item() == Some(id));
+                    let is_about =
+                        |only: &Vec<String>| only.iter().any(|id| news.item().or(news.session()) == Some(id));
                     if self.only.as_ref().is_none_or(is_about) {
                         self.seq += 1;
                         return Notice { seq: self.seq, news };

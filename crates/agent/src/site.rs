@@ -1,4 +1,4 @@
-//! A folder in which an item's work happens, with its checkpoints and the sandbox for its commands.
+//! A folder in which the work of an item or a Session happens, with its checkpoints and the sandbox for its commands.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::{attachments, delivery};
 pub struct Site {
     pub agent: Arc<Agent>,
     pub config: Arc<Config>,
-    /// Of the item.
+    /// Of the item or the Session.
     pub id: String,
     /// The user's folder, of which this may be a worktree.
     pub users: String,
@@ -39,15 +39,25 @@ pub struct Licence {
 impl Site {
     /// The canonical workspace.
     pub async fn of(agent: &Arc<Agent>, item: &Item) -> Result<Self, Failure> {
-        let users = item.contract.workspace.clone();
-        delivery::hide_passwords(agent, &users);
+        let users = &item.contract.workspace;
         let workspace = item.apart().map_or_else(|| Ok(Workspace::open(users.as_ref())?), open)?;
+        Self::at(agent, agent.config_for(item)?, (&item.id, users), workspace).await
+    }
+
+    /// For a Session, nothing that asks for the item can be used.
+    pub async fn at(
+        agent: &Arc<Agent>,
+        config: Config,
+        (id, users): (&str, &str),
+        workspace: Workspace,
+    ) -> Result<Self, Failure> {
+        delivery::hide_passwords(agent, users);
         Ok(Self {
             agent: agent.clone(),
-            config: Arc::new(agent.config_for(item)?),
-            id: item.id.clone(),
-            checkpoints: Checkpoints::open(&agent.home, &users).await?,
-            users,
+            config: Arc::new(config),
+            id: id.into(),
+            checkpoints: Checkpoints::open(&agent.home, users).await?,
+            users: users.into(),
             workspace,
             is_canonical: true,
         })

@@ -35,7 +35,10 @@ async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
         }
         let fact = match reason_to_keep(agent, &checkpoints, &item, action, known).await? {
             Some(why) => Fact::Kept { action, why },
-            None => Fact::Removed { action, kept: remove(agent, &config, &item, &place(agent, &item, action)).await? },
+            None => Fact::Removed {
+                action,
+                kept: remove(agent, &config, &item.contract.workspace, &place(agent, &item, action)).await?,
+            },
         };
         agent.change(id, Command::Record(fact)).await?;
     }
@@ -126,7 +129,7 @@ pub async fn remove_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> 
     let others = [first_place(agent, &item.id), branch_place(agent, &item.id)].into_iter().filter(|it| it.exists());
     let places = BTreeSet::from_iter(owners.filter(is_there).map(|owner| place(agent, item, owner)).chain(others));
     for place in if is_trusted { places } else { BTreeSet::new() } {
-        remove(agent, &config, item, &place).await?;
+        remove(agent, &config, &item.contract.workspace, &place).await?;
     }
     drop(std::fs::remove_dir_all(agent.home.worktrees(&item.id)));
     Ok(())

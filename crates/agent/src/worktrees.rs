@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use engine::Abort;
 use host::git::{self, Start};
 use host::process::{Ending, Environment, Shell};
 use work::changes::{self, Worktree};
 use work::text::clip;
-use work::{Action, Command, Fact, Fault, FaultKind, Item, Refusal};
+use work::{Access, Action, Command, Fact, Fault, FaultKind, Item, Refusal};
 
 use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
@@ -70,7 +71,19 @@ pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Resu
 }
 
 pub async fn make(shift: &Shift, from: &Site, place: &Path, start: Start) -> Result<Worktree, Failure> {
-    let agent = &shift.agent;
+    let contract = &shift.item().await?.contract;
+    make_at(from, place, start, (contract.setup.as_deref(), contract.access), &shift.abort).await
+}
+
+/// `setup` takes the place of the folder's configured set-up command.
+pub async fn make_at(
+    from: &Site,
+    place: &Path,
+    start: Start,
+    (setup, access): (Option<&str>, Access),
+    abort: &Abort,
+) -> Result<Worktree, Failure> {
+    let agent = &from.agent;
     git_guard::require_trust(&agent.home, &from.users)?;
     let shell = own_shell(agent, &from.config).await;
     let made = async {
@@ -78,29 +91,28 @@ pub async fn make(shift: &Shift, from: &Site, place: &Path, start: Start) -> Res
         if place.exists() {
             git::Worktree::remove(&shell, from.users.as_ref(), place).await?;
         }
-        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), place, start, &shift.abort).await
+        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), place, start, abort).await
     };
     let made = made.await;
     shell.close().await;
-    if shift.abort.is_cancelled() {
+    if abort.is_cancelled() {
         return Err(Refusal::Late.into());
     }
     let made = made?;
     let worktree = Worktree::new(made.folder.to_string_lossy().into(), made.base);
-    let item = shift.item().await?;
-    let Some(command) = item.contract.setup.as_deref().or(from.config.setup(&from.users)) else { return Ok(worktree) };
+    let Some(command) = setup.or(from.config.setup(&from.users)) else { return Ok(worktree) };
     let site = from.in_worktree(&worktree)?;
-    if let Err(failure) = set_up(shift, &site, Licence { access: item.contract.access, writes: true }, command).await {
-        drop(remove(agent, &from.config, &item, place).await);
+    if let Err(failure) = set_up(&site, Licence { access, writes: true }, command, abort).await {
+        drop(remove(agent, &from.config, &from.users, place).await);
         return Err(failure);
     }
     // What the set-up wrote is no part of the work.
     Ok(Worktree::new(worktree.folder, site.checkpoints.take(site.workspace.root()).await?))
 }
 
-async fn set_up(shift: &Shift, site: &Site, licence: Licence, command: &str) -> Result<(), Failure> {
+async fn set_up(site: &Site, licence: Licence, command: &str, abort: &Abort) -> Result<(), Failure> {
     let (_watch, shell) = (Watch::begin(site)?, site.shell(licence).await);
-    let finished = shell.run(command, site.workspace.root(), site.config.work.check_timeout(), &shift.abort).await;
+    let finished = shell.run(command, site.workspace.root(), site.config.work.check_timeout(), abort).await;
     shell.close().await;
     let output = match finished {
         Ok(finished) if finished.ending == Ending::Exited(0) => return Ok(()),
@@ -147,10 +159,10 @@ pub async fn refresh(
 }
 
 /// Gives the refs under which commits that were made there are kept.
-pub async fn remove(agent: &Agent, config: &Config, item: &Item, place: &Path) -> Result<Vec<String>, Failure> {
-    git_guard::require_trust(&agent.home, &item.contract.workspace)?;
+pub async fn remove(agent: &Agent, config: &Config, users: &str, place: &Path) -> Result<Vec<String>, Failure> {
+    git_guard::require_trust(&agent.home, users)?;
     let shell = own_shell(agent, config).await;
-    let removed = git::Worktree::remove(&shell, item.contract.workspace.as_ref(), place).await;
+    let removed = git::Worktree::remove(&shell, users.as_ref(), place).await;
     shell.close().await;
     Ok(removed?)
 }

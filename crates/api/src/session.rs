@@ -32,25 +32,51 @@ pub struct NewSession {
 pub enum SessionChange {
     /// To the VPs that it mentions, else to the default one. An unknown mention is refused. With `to`, mentions are
     /// only text. A VP that is at work hears it before its next request.
-    Send { text: String, to: Option<Vec<String>>, quote: Option<Quote>, attachments: Option<Vec<Upload>> },
+    Send {
+        text: String,
+        to: Option<Vec<String>>,
+        quote: Option<Quote>,
+        attachments: Option<Vec<Upload>>,
+    },
     /// The reply of one VP, or all. Background tasks go on.
-    Stop { vp: Option<String> },
+    Stop {
+        vp: Option<String>,
+    },
     /// Has a VP go on after a stop, an interruption or a failure.
-    Resume { vp: String },
-    Rename { title: String },
-    Pin { pinned: bool },
+    Resume {
+        vp: String,
+    },
+    Rename {
+        title: String,
+    },
+    Pin {
+        pinned: bool,
+    },
     /// Archiving stops its replies and its tasks. A message brings it back.
-    Archive { archived: bool },
+    Archive {
+        archived: bool,
+    },
     /// Into the Project with this id or name, or out of any.
-    Move { project: Option<String> },
+    Move {
+        project: Option<String>,
+    },
     /// The default VP comes first.
-    Roster { roster: Vec<String> },
+    Roster {
+        roster: Vec<String>,
+    },
     /// For later replies. What is left out is each VP's own again.
-    Model { model: Option<String>, effort: Option<Effort> },
+    Model {
+        model: Option<String>,
+        effort: Option<Effort>,
+    },
     /// Only while no VP is at work.
-    Access { access: Access },
+    Access {
+        access: Access,
+    },
     /// Merges the worktree's changes into the Session's folder, or with `discard` gives them up, and removes it.
-    LeaveWorktree { discard: Option<bool> },
+    LeaveWorktree {
+        discard: Option<bool>,
+    },
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -1,6 +1,7 @@
 //! `workcenter`: turns arguments into requests to the Agent, and its answers into text. It holds no rules.
 
 mod args;
+mod channel;
 mod commands;
 mod failure;
 mod input;
@@ -8,7 +9,6 @@ mod output;
 mod page;
 mod render;
 mod screen;
-mod session;
 mod terminal;
 #[cfg(test)]
 mod tests;

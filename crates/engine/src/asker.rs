@@ -62,7 +62,7 @@ impl<'a> Asker<'a> {
         }
         let window_for = |conversation: &Conversation| {
             let specs = tools.specs_for(conversation);
-            (Window::new(model, system, &specs, tools.has(HISTORY_SEARCH)), specs)
+            (Window::new((model.name(), model.limits()), system, &specs, tools.has(HISTORY_SEARCH)), specs)
         };
         let (mut window, mut specs) = window_for(journal.conversation);
         if let Some(compaction) = window.relieve(journal.conversation) {

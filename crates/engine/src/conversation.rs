@@ -7,6 +7,10 @@ use llm::{Block, Call, Reply, ToolResult};
 use crate::text::fingerprint;
 use crate::{Attached, Ceiling, Entry, Extras, HISTORY_SEARCH, Replay, Voice, window};
 
+const CUT_SHORT: &str = "Error: Work Center went down during this call, so its effect is unknown. Check before you \
+    repeat it.";
+const NEVER_BEGUN: &str = "Error: Not run: Work Center went down first.";
+
 /// It holds only what compaction has left, so its size follows the model's window and not the journal's length.
 #[derive(Debug, Clone, Default)]
 pub struct Conversation {
@@ -19,6 +23,7 @@ pub struct Conversation {
     /// A compaction has pointed the model to [`HISTORY_SEARCH`].
     pub(crate) points_to_history: bool,
     pub(crate) warned_of_cut: bool,
+    frame: Option<String>,
     call_ids: HashSet<u64>,
 }
 
@@ -82,7 +87,24 @@ impl Conversation {
             Entry::Conclusion { call_id } => self.change_step(|step| step.conclusion = Some(call_id)),
             Entry::Compaction(compaction) => window::compact(self, compaction),
             Entry::PromptCut => self.warned_of_cut = true,
+            Entry::Frame { digest } => self.frame = Some(digest),
         }
+    }
+
+    /// The digest of the latest [`Entry::Frame`].
+    pub fn frame(&self) -> Option<&str> {
+        self.frame.as_deref()
+    }
+
+    /// Results for the calls that a crash left open, for a turn that is not to go on with them.
+    pub fn abandon_calls(&self) -> Vec<Entry> {
+        let Some(step) = self.steps().next_back() else { return Vec::new() };
+        let answer = |call: &Call| {
+            let text = if step.begun.contains_key(&call.id) { CUT_SHORT } else { NEVER_BEGUN };
+            let result = ToolResult { call_id: call.id.clone(), text: text.into(), is_error: true };
+            Entry::Result { result, millis: 0, extras: Extras::default() }
+        };
+        step.unanswered().map(answer).collect()
     }
 
     pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {

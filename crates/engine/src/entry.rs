@@ -43,6 +43,10 @@ pub enum Entry {
     Compaction(Compaction),
     /// The person was told that the server cuts prompts short.
     PromptCut,
+    /// From here on, requests have the [`Frame`](crate::Frame) that the keeper holds under this name.
+    Frame {
+        digest: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ mod asker;
 mod backoff;
 mod conversation;
 mod entry;
+mod frame;
 mod gallery;
 mod gate;
 mod guard;
@@ -20,6 +21,7 @@ mod window;
 
 pub use conversation::Conversation;
 pub use entry::{Attached, Ceiling, Compaction, Entry, Extras, Voice};
+pub use frame::Frame;
 pub use keeper::{Charge, Counters, Keeper, Live};
 pub use text::subject;
 pub use tool::{Abort, DynamicTool, Fault, Image, Output, Replay, Tool, ToolError};

@@ -28,7 +28,7 @@ pub struct Prompt<'a> {
     pub cache_key: &'a str,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ToolSpec {
     pub name: Cow<'static, str>,
     pub description: Cow<'static, str>,
@@ -44,7 +44,7 @@ pub enum Delta<'a> {
 }
 
 /// In tokens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub context_window: u64,
     /// What each request asks for. It is always less than the window.

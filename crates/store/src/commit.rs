@@ -7,7 +7,7 @@ use work::status::{lane, status};
 use work::text::word;
 use work::{Action, Alert, Event, Halt, Item, Message, Phase, Transition};
 
-use crate::{Error, NewEntry, Store, away, history, index, signed};
+use crate::{Error, NewEntry, Owner, Store, away, history, index, signed};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Commit<'a> {
@@ -93,7 +93,7 @@ pub(crate) async fn write(db: &mut SqliteConnection, commit: Commit<'_>) -> Resu
     }
     let mut numbers = Vec::new();
     for entry in commit.journal {
-        numbers.push(history::add_entry(db, &after.id, entry).await?);
+        numbers.push(history::add_entry(db, Owner::Item(&after.id), entry).await?);
     }
     let spent = signed(after.budget.tokens()) - before.map_or(0, |before| signed(before.budget.tokens()));
     spend(db, commit.day, spent).await?;
@@ -195,7 +195,7 @@ async fn write_action(db: &mut SqliteConnection, key: i64, old: Option<&Action>,
     Ok(())
 }
 
-async fn spend(db: &mut SqliteConnection, day: NaiveDate, tokens: i64) -> Result<(), Error> {
+pub(crate) async fn spend(db: &mut SqliteConnection, day: NaiveDate, tokens: i64) -> Result<(), Error> {
     if tokens != 0 {
         let add = query(
             "INSERT INTO days VALUES (?1, max(?2, 0))

@@ -27,6 +27,8 @@ pub enum Error {
     NoSuchItem(String),
     #[error("There is no schedule {0}. It may have been deleted.")]
     NoSuchSchedule(String),
+    #[error("There is no Session {0}. It may have been deleted.")]
+    NoSuchSession(String),
     #[error("{0} is not stored as this change expected, so the change was not made. Look at it again.")]
     Conflict(String),
     #[error("Request {0} was applied before, and was not applied again.")]

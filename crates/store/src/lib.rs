@@ -1,4 +1,4 @@
-//! WorkItems with their journals, and schedules, in one SQLite file. `docs/storage.md` describes the format.
+//! WorkItems and Sessions with their journals, and schedules, in one SQLite file. `docs/storage.md` describes the format.
 
 mod away;
 mod commit;
@@ -8,7 +8,11 @@ mod index;
 mod items;
 mod listing;
 mod open;
+mod owner;
+mod posts;
+mod projects;
 mod schedules;
+mod sessions;
 mod sub_agents;
 #[cfg(test)]
 mod tests;
@@ -19,7 +23,10 @@ pub use commit::Commit;
 pub use error::Error;
 pub use history::{Journal, JournalRow, NewEntry};
 pub use listing::Filter;
+pub use owner::Owner;
+pub use posts::Scope;
 pub use schedules::ScheduleCommit;
+pub use sessions::{SessionCommit, SessionFilter};
 
 /// Clones share the connections.
 #[derive(Debug, Clone)]

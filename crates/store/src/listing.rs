@@ -9,9 +9,6 @@ use work::text::word;
 use crate::items::{assemble, key_of};
 use crate::{Error, Store, words};
 
-/// In characters.
-const LONGEST_SEARCH: usize = 1_000;
-
 #[derive(Debug, Clone, Copy)]
 pub struct Filter<'a> {
     pub lane: Option<Lane>,
@@ -29,9 +26,7 @@ impl Store {
     /// A page, newest first, and how many items match on all pages.
     pub async fn list(&self, filter: Filter<'_>) -> Result<(Vec<Item>, u64), Error> {
         let filter = Filter { search: filter.search.filter(|search| !search.trim().is_empty()), ..filter };
-        if filter.search.is_some_and(|search| search.chars().nth(LONGEST_SEARCH).is_some()) {
-            return Err(Error::SearchTooLong(LONGEST_SEARCH));
-        }
+        filter.search.map_or(Ok(()), words::check_length)?;
         let mut snapshot = self.readers.begin().await?;
         let db = &mut *snapshot;
         let before = match filter.before {

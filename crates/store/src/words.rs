@@ -4,6 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::Error;
+
+/// In characters.
+const LONGEST_SEARCH: usize = 1_000;
 /// Of a goal's distinct words, this many are used to recall earlier work.
 const RECALL_WORDS: usize = 300;
 
@@ -35,6 +39,16 @@ pub(crate) fn spaced(text: &str) -> String {
 /// No quotation mark outlives [`spaced`], so nothing in a phrase is syntax.
 fn phrase(word: &str) -> String {
     format!("\"{}\"", spaced(word))
+}
+
+pub(crate) fn check_length(search: &str) -> Result<(), Error> {
+    search.chars().nth(LONGEST_SEARCH).map_or(Ok(()), |_| Err(Error::SearchTooLong(LONGEST_SEARCH)))
+}
+
+/// One query for all the words of a search. `None` if it has none.
+pub(crate) fn all(search: &str) -> Result<Option<String>, Error> {
+    check_length(search)?;
+    Ok(each(search).into_iter().reduce(|query, word| format!("{query} AND {word}")))
 }
 
 /// A query for each word of a search. A path or a dotted name is one word, and a word may be the start of a longer one.

@@ -85,9 +85,14 @@ impl Bash {
         let Bench { workspace, shell, tasks, .. } = &self.bench;
         let background = shell.background(command, workspace.root()).map_err(ToolError::new)?;
         let task = tasks.start(command, background, timeout)?;
+        let end = if tasks.are_lasting() {
+            "It goes on after your reply, and if it ends then, you are told with the user's next message."
+        } else {
+            "It is ended when you give your outcome, so wait for it first if you need its result."
+        };
         let text = format!(
             "Started task {task}. ReadTaskLog reads its output or waits for it, CancelTask ends it, and ListTasks \
-             shows all tasks. It is ended when you give your outcome, so wait for it first if you need its result."
+             shows all tasks. {end}"
         );
         Ok(FOLLOWERS.into_iter().fold(Output::text(text), Output::loading))
     }

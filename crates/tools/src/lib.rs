@@ -33,7 +33,7 @@ use host::process::Shell;
 
 pub use crate::history::History;
 use crate::seen::Seen;
-pub use crate::tasks::Tasks;
+pub use crate::tasks::{TaskRecord, TaskState, Tasks};
 
 /// What the tools of one Run work on.
 #[derive(Clone)]

@@ -7,7 +7,10 @@ use crate::changes::{Paths, Worktree};
 use crate::evidence::{Check, Cited, Finding};
 use crate::pull::{Progress, Route};
 use crate::schedule::Start;
-use crate::{Access, Attachment, Brief, Charge, Day, Duty, Fault, Isolation, LimitChanges, NewCriterion, Occupation, Seen, Target};
+use crate::{
+    Access, Attachment, Brief, Charge, Day, Duty, Fault, Isolation, LimitChanges, NewCriterion, Occupation, Seen,
+    Target,
+};
 
 #[derive(Debug, Clone)]
 pub enum Command {

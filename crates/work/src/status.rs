@@ -176,7 +176,8 @@ pub fn need(item: &Item) -> Option<Need> {
             Need::new(Cause::Paused, "This item is paused, and will not start at its time.", &ways)
         }),
         Phase::Draft if item.proposal.is_some() => {
-            let text = "A model created this draft. It waits for you to confirm its checks, access and delivery target.";
+            let text =
+                "A model created this draft. It waits for you to confirm its checks, access and delivery target.";
             Some(Need::new(Cause::Proposal, text, &[Way::Confirm]))
         }
         Phase::Draft => Some(Need::new(Cause::Draft, "This draft has not been started.", &[Way::Start])),

@@ -80,6 +80,17 @@ pub struct NewItem {
 impl NewItem {
     /// One that starts at once.
     pub fn of(id: String, template: Template) -> Self {
-        Self { id, template, link: None, draft: false, start: None, occasion: None, pull: None, scripted: false, session: None, proposal: None }
+        Self {
+            id,
+            template,
+            link: None,
+            draft: false,
+            start: None,
+            occasion: None,
+            pull: None,
+            scripted: false,
+            session: None,
+            proposal: None,
+        }
     }
 }

@@ -1,10 +1,12 @@
 mod cast;
+mod chat;
 mod database;
 mod project;
 mod relay;
 mod world;
 
 pub use cast::*;
+pub use chat::*;
 pub use database::{Database, kill_in};
 pub use project::*;
 pub use relay::Relay;

@@ -57,7 +57,8 @@ async fn take_turn(shift: &Shift) -> Result<(), Failure> {
         patience: Patience::Corrections(2),
         abort: &shift.abort,
     };
-    let ending = turn.run(&mut conversation, &Keeper { shift, config: &desk.site.config, crew: None, room }).await;
+    let ending =
+        turn.run(&mut conversation, &Keeper { employer: shift, config: &desk.site.config, crew: None, room }).await;
     match desk.stumble.take().map_or(ending, Err)? {
         Ending::Concluded | Ending::Aborted => Ok(()),
         Ending::ModelFailed(error) => shift.model_failed(&error).await,

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use api::{Change, Error, ItemSummary, ItemView, Listing, Response};
-use work::{Command, FaultKind, Halt};
+use work::{Command, Confirmation, FaultKind, Halt};
 
-use super::creating::require_no_secret;
+use super::creating::{self, require_no_secret};
 use super::{find, schedules, show};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
@@ -60,6 +60,12 @@ pub async fn change(
     let id = find(agent, item).await?;
     let mut received = Received::default();
     let change = match change {
+        Change::Confirm { criteria, access, target, isolation, draft } => {
+            let workspace = &agent.item(&id).await?.contract.workspace;
+            let (isolation, route) = creating::placement(agent, workspace, target, isolation).await?;
+            let (criteria, draft) = (creating::criteria(agent, criteria)?, draft.unwrap_or_default());
+            work::Change::Confirm(Box::new(Confirmation { criteria, access, target, isolation, route, draft }))
+        }
         Change::Start => work::Change::Start,
         Change::Stop => work::Change::Stop,
         Change::Resume => {
@@ -127,7 +133,7 @@ pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Respo
             "Some of this item's work is only in a worktree. Apply or copy it first, or discard it.",
         ));
     } else if item.is_closed() {
-        agent.terminals.close_of_item(id).await;
+        agent.terminals.close_of(id).await;
         tidying::remove_all(agent, &item).await?;
     }
     // Whatever comes after it must have its result first.
@@ -138,7 +144,7 @@ pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Respo
     remove_files(agent, id)
 }
 
-/// Those of an item or a schedule that has been deleted.
+/// Those of an item, a schedule or a Session that has been deleted.
 pub fn remove_files(agent: &Agent, id: &str) -> Result<Response, Failure> {
     match std::fs::remove_dir_all(agent.home.item(id)) {
         Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(agent.home.unusable(&cause).into()),

@@ -4,20 +4,26 @@ use std::sync::Arc;
 
 use api::{Error, ErrorCode};
 use host::Workspace;
-use work::pull::Pull;
-use work::{Isolation, Item, Link, LinkKind, NewCriterion, NewItem, Template, assignment};
+use work::pull::{Pull, Route};
+use work::{Isolation, Item, Link, LinkKind, NewCriterion, NewItem, Target, Template, assignment};
 
 use super::{find, schedules};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
 use crate::failure::Failure;
 use crate::items::new_id;
-use crate::{delivery, demo, memory, text};
+use crate::{delivery, demo, memory, sessions, text};
 
 pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem) -> Result<String, Failure> {
     let (link, linked) = link(agent, &new).await?.unzip();
     let (id, draft) = (new_id(), new.draft.unwrap_or_default());
     let start = new.at.as_ref().map(|at| schedules::start(agent, at, new.zone.as_deref())).transpose()?;
+    let mut session = None;
+    if let Some(start) = &new.session {
+        let from = agent.store.session(&super::sessions::find(agent, start).await?).await?;
+        session = Some(sessions::origin(agent, &from, None, new.session_context != Some(false)).await?);
+        new.workspace.get_or_insert(from.workspace);
+    }
     let mut pull = None;
     if let Some(earlier) = linked.as_ref().filter(|_| new.follows.is_some()) {
         pull = follow_up(agent, earlier, &mut new).await?;
@@ -31,7 +37,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem)
     if let Some((pull, issue)) = pull.as_mut().zip(issue) {
         pull.issue = (issue.from == (pull.route.forge.clone(), pull.route.project.clone())).then_some(issue.number);
     }
-    let item = NewItem { link, draft, start, pull, ..NewItem::of(id.clone(), template) };
+    let item = NewItem { link, draft, start, pull, session, ..NewItem::of(id.clone(), template) };
     // What is wrong with the request itself is said first. A draft keeps what was typed until there is a model.
     work::create(item.clone(), agent.clock.now())?;
     if !draft {
@@ -39,6 +45,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem)
     }
     agent.create(item, request_id.into()).await?;
     received.keep();
+    sessions::show_card(agent, &id).await;
     Ok(id)
 }
 
@@ -74,20 +81,13 @@ pub async fn template(
     let folder = new.workspace.filter(|folder| !folder.trim().is_empty());
     let workspace = workspace(&folder.or(linked.map(|item| item.contract.workspace.clone())).unwrap_or_default())?;
     let config = agent.config().unwrap_or_default();
-    let (mut isolation, mut route) = (new.isolation, None);
-    if new.target.is_some_and(|target| target.is_on_a_forge()) {
-        let base = isolation.and_then(|isolation| isolation.base).filter(|base| !base.trim().is_empty());
-        let found = delivery::find_route(agent, &workspace, base.as_deref(), false).await?;
-        (isolation, route) = (Some(Isolation { base: Some(found.base.clone()), carry: None }), Some(found));
-    }
+    let (isolation, route) = placement(agent, &workspace, new.target.unwrap_or_default(), new.isolation).await?;
     let received = attachments::receive(&agent.home, id, &new.attachments)?;
-    let mut commands = new.criteria.iter().filter_map(|criterion| criterion.check.as_ref()).chain(&new.setup);
-    commands.try_for_each(|command| require_no_secret(agent, command))?;
-    let redacted = |it: NewCriterion| NewCriterion { text: it.text.map(|text| agent.secrets.redact(&text)), ..it };
+    new.setup.iter().try_for_each(|command| require_no_secret(agent, command))?;
     let template = Template {
         goal: agent.secrets.redact(&new.goal),
         title: new.title.map(|title| agent.secrets.redact(&title)),
-        criteria: new.criteria.into_iter().map(redacted).collect(),
+        criteria: criteria(agent, new.criteria)?,
         workspace,
         target: new.target.unwrap_or_default(),
         custom_delivery: new.custom_delivery.map(|words| agent.secrets.redact(&words)),
@@ -102,6 +102,28 @@ pub async fn template(
         route,
     };
     Ok((template, received))
+}
+
+/// A target on a forge has a route there, and always a worktree.
+pub async fn placement(
+    agent: &Agent,
+    workspace: &str,
+    target: Target,
+    isolation: Option<Isolation>,
+) -> Result<(Option<Isolation>, Option<Route>), Failure> {
+    if !target.is_on_a_forge() {
+        return Ok((isolation, None));
+    }
+    let base = isolation.and_then(|isolation| isolation.base).filter(|base| !base.trim().is_empty());
+    let route = delivery::find_route(agent, workspace, base.as_deref(), false).await?;
+    Ok((Some(Isolation { base: Some(route.base.clone()), carry: None }), Some(route)))
+}
+
+/// With no secret in them.
+pub fn criteria(agent: &Agent, given: Vec<NewCriterion>) -> Result<Vec<NewCriterion>, Failure> {
+    given.iter().filter_map(|it| it.check.as_ref()).try_for_each(|command| require_no_secret(agent, command))?;
+    let redacted = |it: NewCriterion| NewCriterion { text: it.text.map(|text| agent.secrets.redact(&text)), ..it };
+    Ok(given.into_iter().map(redacted).collect())
 }
 
 /// Redacting it would break the command.

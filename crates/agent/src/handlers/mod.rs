@@ -2,13 +2,16 @@
 
 mod away;
 mod changes;
-mod creating;
+pub mod creating;
 mod files;
+mod projects;
 mod providers;
 mod reading;
 mod review;
 mod schedules;
+pub mod sessions;
 mod settings;
+mod transcripts;
 
 use std::sync::Arc;
 
@@ -94,6 +97,24 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             schedules::occurrences(agent, &schedule, before, limit).await
         }
 
+        Request::CreateSession { request_id, session } => {
+            sessions::once(agent, &request_id, sessions::create(agent, &request_id, session)).await
+        }
+        Request::ChangeSession { request_id, session, change } => {
+            sessions::once(agent, &request_id, sessions::change(agent, &request_id, &session, change)).await
+        }
+        Request::Session { session, op } => transcripts::handle(agent, &session, op).await,
+        Request::Sessions { search, archived, project, limit } => {
+            sessions::list(agent, search.as_deref(), archived, project.as_deref(), limit).await
+        }
+        Request::Address { text, roster } => {
+            Ok(Response::Address(work::session::address(&text, &sessions::roster(agent, roster, &[])?)))
+        }
+        Request::SaveProject { project, name, instruction } => {
+            projects::save(agent, project.as_deref(), &name, &instruction).await
+        }
+        Request::DeleteProject { project } => projects::delete(agent, &project).await,
+
         Request::Overview => away::overview(agent).await,
         Request::Digest { since } => away::digest(agent, since.as_deref()).await,
         Request::MarkRead { item } => away::mark_read(agent, &find(agent, &item).await?, None).await,
@@ -126,7 +147,9 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             Ok(Response::Done(()))
         }
         Request::Handover => Err(Error::new(ErrorCode::Refused, "Only a temporary Agent gives its home up.").into()),
-        Request::Subscribe { .. } | Request::Follow { .. } => Err(Failure::invalid("Only a connection can subscribe.")),
+        Request::Subscribe { .. } | Request::Follow { .. } | Request::Attend { .. } => {
+            Err(Failure::invalid("Only a connection can subscribe."))
+        }
     }
 }
 
@@ -135,10 +158,11 @@ pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
     only_match("item", start, agent.store.matching(start.trim()).await?)
 }
 
-/// The one of `ids`, which all begin with `start`. `what` is "item" or "schedule".
+/// The one of `ids`, which all begin with `start`. `what` is "item", "schedule" or "Session".
 fn only_match(what: &str, start: &str, mut ids: Vec<String>) -> Result<String, Failure> {
     let start = work::text::headline(start, 60);
-    let way = format!("`workcenter {}list` shows the ids.", if what == "item" { "" } else { "schedule " });
+    let command = if what == "item" { "list".into() } else { format!("{} list", what.to_lowercase()) };
+    let way = format!("`workcenter {command}` shows the ids.");
     if start.is_empty() {
         return Err(Failure::invalid(format!("The {what}'s id is empty. {way}")));
     } else if ids.len() > 1 {

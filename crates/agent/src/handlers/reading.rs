@@ -1,13 +1,13 @@
 //! Requests that only read.
 
-use api::{EventRow, ItemSummary, Listing, Response, Step, Upload};
-use store::{Filter, Journal, JournalRow};
+use api::{EventRow, ItemSummary, Listing, Response, Upload};
+use store::{Filter, Journal, Owner};
 use work::status::{Lane, Status};
 
 use super::find;
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{attachments, journal, runner};
+use crate::{attachments, journal, workshop};
 
 pub fn page(limit: Option<u32>) -> u32 {
     limit.unwrap_or(50).min(500)
@@ -56,44 +56,29 @@ pub async fn events(agent: &Agent, item: &str, before: Option<u64>, limit: Optio
     Ok(Response::Events(events.into_iter().map(|(number, at, event)| EventRow { number, at, event }).collect()))
 }
 
-/// A page is short only at the start of the journal, though some entries are no steps.
 pub async fn steps(
     agent: &Agent,
     item: &str,
     journal: Journal,
-    mut before: Option<u64>,
+    before: Option<u64>,
     limit: Option<u32>,
 ) -> Result<Response, Failure> {
     let id = find(agent, item).await?;
     agent.item(&id).await?.action(journal.action)?;
-    let mut steps = Vec::new();
-    loop {
-        let rows = agent.store.journal_before(&id, journal, before, page(limit) - steps.len() as u32).await?;
-        let Some(first) = rows.first() else { break };
-        before = Some(first.number);
-        for row in rows.iter().rev() {
-            steps.extend(step_of(row, false)?);
-        }
-    }
-    steps.reverse();
-    Ok(Response::Steps(steps))
+    let rows = |before, limit| agent.store.journal_before(&id, journal, before, limit);
+    journal::steps(rows, before, page(limit)).await.map(Response::Steps)
 }
 
 pub async fn step(agent: &Agent, item: &str, journal: Journal, number: u64) -> Result<Response, Failure> {
-    let rows = agent.store.journal_after(&find(agent, item).await?, journal, number.saturating_sub(1), 1).await?;
-    let found = rows.iter().find(|row| row.number == number).map(|row| step_of(row, true)).transpose()?.flatten();
+    let found = journal::whole_step(&agent.store, Owner::Item(&find(agent, item).await?), journal, number).await?;
     let step = found.ok_or_else(|| Failure::not_found(format!("Action {} has no step {number}.", journal.action)))?;
     Ok(Response::Steps(vec![step]))
-}
-
-fn step_of(row: &JournalRow, whole: bool) -> Result<Option<Step>, Failure> {
-    Ok(journal::step((row.number, row.run, row.at), &journal::read(row)?, whole))
 }
 
 pub async fn sub_agents(agent: &Agent, item: &str, action: u32) -> Result<Response, Failure> {
     let id = find(agent, item).await?;
     agent.item(&id).await?.action(action)?;
-    Ok(Response::SubAgents(runner::sub_agents(agent, &id, action).await?))
+    Ok(Response::SubAgents(workshop::sub_agents(agent, &id, action).await?))
 }
 
 pub async fn attachment(agent: &Agent, item: &str, id: &str) -> Result<Response, Failure> {

@@ -89,6 +89,8 @@ async fn template(agent: &Agent, id: &str, new: NewItem) -> Result<(work::Templa
         return Err(Failure::invalid(
             "A schedule's items start by its plan alone, so they take no draft, time or earlier item. Leave that out.",
         ));
+    } else if new.session.is_some() {
+        return Err(Failure::invalid("A schedule cannot come from a Session. Leave that out, or create one item."));
     }
     creating::template(agent, id, new, None).await
 }

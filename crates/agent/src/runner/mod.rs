@@ -4,25 +4,23 @@ mod ask;
 mod brief;
 mod integration;
 mod outcome;
-mod team;
-mod workshop;
 
 use std::sync::Arc;
 
 use engine::{Ending, Patience};
-pub use team::{Team, sub_agents};
+use minijinja::context;
 use work::assignment::{self, Assignment};
 use work::changes::Paths;
 use work::text::clip;
 use work::{Action, Command, Fact, Item, Refusal, WorkspaceMode};
-use workshop::Workshop;
 
 use crate::config::Config;
 use crate::failure::Failure;
 use crate::git_guard::Watch;
 use crate::models::{self, Chosen};
 use crate::shift::Shift;
-use crate::site::Site;
+use crate::site::{Licence, Site};
+use crate::workshop::{self, Team, Workshop};
 use crate::{changes, demo, recovery, vps, worktrees};
 
 const REMINDER: &str = "Your reply called no tool. Nobody reads such a reply, and it does not end the Action. Go on \
@@ -94,20 +92,25 @@ async fn converse(
     Executor { persona, chosen, .. }: Executor,
 ) -> Result<Ending, Failure> {
     let run = action.running().ok_or(Refusal::Late)?;
-    let workshop = Arc::new(Workshop::new(shift, site, (action, run), chosen).await?);
+    let (post, licence) =
+        ((action.number, Arc::new(run.number.into())), Licence { access: run.access, writes: action.writes() });
+    let workshop = Arc::new(Workshop::new(Arc::new(shift.clone()), site, post, licence, chosen).await?);
     let mut seat = workshop.seat(None, action.writes()).await?;
     if seat.warnings != run.warnings {
         site.record(Fact::Warned { action: action.number, warnings: seat.warnings.clone() }).await?;
     }
-    let system = brief::system("executor.md", &workshop, &seat, &persona)?;
+    let system = workshop::system("executor.md", &workshop, &seat, context! { persona })?;
+    let (conversation, mut opening) = (workshop.replay(&seat).await?, Vec::new());
+    if conversation.is_empty() {
+        opening.push(brief::write(site, item, action, workshop.room).await?);
+    }
     let team = Team::open(workshop.clone()).await?;
-    let submit = outcome::SubmitOutcome::new(workshop.clone(), seat.bench.clone(), team.clone());
+    let submit = outcome::SubmitOutcome::new(shift.clone(), workshop.clone(), seat.bench.clone(), team.clone());
     let stumble = submit.stumble.clone();
     let deferred = team.tools().with(ask::AskUser(submit.clone()));
     seat.tools = seat.tools.with(submit).deferring(deferred);
-    let brief = brief::write(site, item, action, workshop.room);
     let manner = (REMINDER, Patience::Reminders(2));
-    let ending = workshop.converse((&seat, &team), &system, brief, manner, &shift.abort).await;
+    let ending = workshop.converse((&seat, &team), &system, (conversation, opening), manner, &shift.abort).await;
     team.close().await;
     seat.bench.close().await;
     stumble.take().map_or(ending, Err)

@@ -14,15 +14,17 @@ use work::evidence::{Finding, Ground, Judgement};
 use work::text::clip;
 use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
-use super::{Team, Workshop};
 use crate::changes;
 use crate::checks::{self, Wanted};
 use crate::failure::{Failure, Stumble};
+use crate::shift::Shift;
+use crate::workshop::{Team, Workshop};
 
 const MAX_FILES: usize = 500;
 
 #[derive(Clone)]
 pub struct SubmitOutcome {
+    shift: Shift,
     workshop: Arc<Workshop>,
     bench: Bench,
     team: Team,
@@ -101,7 +103,7 @@ impl Tool for SubmitOutcome {
     async fn run(&self, args: Args, _: &Abort) -> Result<Output, ToolError> {
         let answer = self.submit(args).await;
         // Unless that ended the Run, the executor may write again.
-        if !self.workshop.shift.abort.is_cancelled()
+        if !self.shift.abort.is_cancelled()
             && let Err(failure) = changes::open(&self.workshop.site, self.workshop.action).await
         {
             return Ok(self.stumble.over(failure));
@@ -119,12 +121,12 @@ impl Tool for SubmitOutcome {
 }
 
 impl SubmitOutcome {
-    pub fn new(workshop: Arc<Workshop>, bench: Bench, team: Team) -> Self {
-        Self { workshop, bench, team, stumble: Stumble::default() }
+    pub fn new(shift: Shift, workshop: Arc<Workshop>, bench: Bench, team: Team) -> Self {
+        Self { shift, workshop, bench, team, stumble: Stumble::default() }
     }
 
     async fn submit(&self, args: Args) -> Result<Result<Output, ToolError>, Failure> {
-        let Workshop { shift, action, .. } = &*self.workshop;
+        let (shift, action) = (&self.shift, &self.workshop.action);
         let item = shift.item().await?;
         if !item.action(*action)?.inbox.is_empty() {
             return Err(Refusal::Unheard.into());
@@ -159,7 +161,7 @@ impl SubmitOutcome {
     }
 
     async fn look(&self, item: &Item, args: Args) -> Result<Completion, Failure> {
-        let Workshop { shift, site, action, licence, .. } = &*self.workshop;
+        let (shift, Workshop { site, action, licence, .. }) = (&self.shift, &*self.workshop);
         if let Some(number) = self.team.at_work().await {
             return Err(Failure::invalid(format!(
                 "Sub-agent {number} is still at work. Wait for it or close it first."

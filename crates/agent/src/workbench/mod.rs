@@ -8,29 +8,55 @@ use api::workbench::{GitPresence, Place, Workbench};
 use api::{Error, ErrorCode, Response};
 use host::Workspace;
 use host::git::Layout;
-use work::Item;
 use work::changes::{Fate, Worktree};
+use work::{Action, Item};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::handlers::find;
+use crate::handlers::{self, find};
+use crate::sessions;
+
+/// A place as it now is.
+pub struct Found {
+    /// Of the item or the Session.
+    pub id: String,
+    /// The user's folder, of which `workspace` may be a worktree.
+    pub users: String,
+    pub workspace: Workspace,
+    /// The Actions whose worktrees can be opened.
+    worktrees: Vec<u32>,
+}
+
+pub async fn locate(agent: &Agent, place: &Place) -> Result<Found, Failure> {
+    match place {
+        Place::Item { item, action } => {
+            let item = agent.item(&find(agent, item).await?).await?;
+            let is_present = |action: &&Action| action.worktree.as_ref().is_some_and(|tree| !tree.removed);
+            let worktrees = item.actions.iter().filter(is_present).map(|action| action.number).collect();
+            let (id, users) = (item.id.clone(), item.contract.workspace.clone());
+            Ok(Found { id, users, workspace: folder_of(&item, *action)?, worktrees })
+        }
+        Place::Session { session, worktree } => {
+            let session = agent.store.session(&handlers::sessions::find(agent, session).await?).await?;
+            let workspace = sessions::worktree::folder(&session, *worktree == Some(true))?;
+            Ok(Found { id: session.id, users: session.workspace, workspace, worktrees: Vec::new() })
+        }
+    }
+}
 
 pub async fn open(agent: &Agent, place: &Place) -> Result<Workspace, Failure> {
-    let Place::Item { item, action } = place;
-    folder_of(&*agent.item(&find(agent, item).await?).await?, *action)
+    Ok(locate(agent, place).await?.workspace)
 }
 
 pub async fn describe(agent: &Agent, place: &Place) -> Result<Response, Failure> {
-    let Place::Item { item, action } = place;
-    let item = agent.item(&find(agent, item).await?).await?;
-    let (workspace, users) = (folder_of(&item, *action)?, std::path::Path::new(&item.contract.workspace));
-    let present = item.actions.iter().filter(|action| action.worktree.as_ref().is_some_and(|tree| !tree.removed));
+    let Found { users, workspace, worktrees, .. } = locate(agent, place).await?;
+    let users = std::path::Path::new(&users);
     Ok(Response::Workbench(Workbench {
         folder: workspace.root().to_string_lossy().into(),
         label: users.file_name().unwrap_or(users.as_os_str()).to_string_lossy().into(),
-        is_worktree: action.is_some() || item.apart().is_some(),
+        is_worktree: workspace.root() != users,
         git: git_presence(&workspace),
-        worktrees: present.map(|action| action.number).collect(),
+        worktrees,
     }))
 }
 

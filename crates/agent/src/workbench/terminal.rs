@@ -16,7 +16,7 @@ use host::process::terminal::{Excerpt, Size, Terminal, TerminalError};
 
 use crate::agent::{Agent, locked};
 use crate::failure::{Failure, off_thread};
-use crate::handlers::find;
+use crate::handlers::{find, sessions};
 use crate::{home, tidying};
 
 const MOST_TERMINALS: usize = 32;
@@ -31,7 +31,7 @@ pub struct Terminals {
 
 struct Open {
     id: String,
-    /// With the item's whole id.
+    /// With the whole id.
     place: Place,
     number: u32,
     folder: PathBuf,
@@ -39,9 +39,10 @@ struct Open {
 }
 
 impl Open {
-    fn item(&self) -> &str {
-        let Place::Item { item, .. } = &self.place;
-        item
+    /// The item or the Session.
+    fn owner(&self) -> &str {
+        let (Place::Item { item: id, .. } | Place::Session { session: id, .. }) = &self.place;
+        id
     }
 
     fn view(&self) -> TerminalView {
@@ -63,8 +64,8 @@ impl Terminals {
         folder.canonical().is_ok_and(|folder| locked(&self.open).iter().any(|open| open.folder == folder))
     }
 
-    pub async fn close_of_item(&self, id: &str) {
-        self.close(|open| open.item() == id).await;
+    pub async fn close_of(&self, id: &str) {
+        self.close(|open| open.owner() == id).await;
     }
 
     async fn close(&self, is_meant: impl Fn(&Open) -> bool) -> Vec<Arc<Open>> {
@@ -129,16 +130,22 @@ pub async fn close_all(agent: &Arc<Agent>) {
 async fn close_and_tidy(agent: &Arc<Agent>, is_meant: impl Fn(&Open) -> bool) {
     let closed = agent.terminals.close(is_meant).await;
     let was_in_worktree = |open: &&Arc<Open>| {
-        agent.home.worktrees(open.item()).canonical().is_ok_and(|worktrees| open.folder.starts_with(worktrees))
+        matches!(open.place, Place::Item { .. })
+            && agent.home.worktrees(open.owner()).canonical().is_ok_and(|worktrees| open.folder.starts_with(worktrees))
     };
-    for item in closed.iter().filter(was_in_worktree).map(|open| open.item()).collect::<BTreeSet<_>>() {
+    for item in closed.iter().filter(was_in_worktree).map(|open| open.owner()).collect::<BTreeSet<_>>() {
         tidying::tidy(agent, item).await;
     }
 }
 
 async fn whole(agent: &Agent, place: Place) -> Result<Place, Failure> {
-    let Place::Item { item, action } = place;
-    Ok(Place::Item { item: find(agent, &item).await?, action })
+    Ok(match place {
+        Place::Item { item, action } => Place::Item { item: find(agent, &item).await?, action },
+        Place::Session { session, worktree } => Place::Session {
+            session: sessions::find(agent, &session).await?,
+            worktree: worktree.filter(|apart| *apart),
+        },
+    })
 }
 
 async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalView, Failure> {

@@ -4,19 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-#[derive(Debug, Args)]
-pub struct Whose {
-    /// The item's id, or the start of it
-    pub id: String,
-    /// In this Action's worktree
-    #[arg(long, value_name = "N")]
-    pub action: Option<u32>,
-}
+use super::Where;
 
 #[derive(Debug, Args)]
 pub struct OneFile {
     #[command(flatten)]
-    pub whose: Whose,
+    pub whose: Where,
     /// From the top of the workspace
     pub path: PathBuf,
 }
@@ -26,7 +19,7 @@ pub enum Files {
     /// List a folder
     List {
         #[command(flatten)]
-        whose: Whose,
+        whose: Where,
         /// From the top of the workspace [default: the top]
         path: Option<PathBuf>,
     },
@@ -52,14 +45,14 @@ pub enum Files {
     /// Find files by a few letters of their path
     Find {
         #[command(flatten)]
-        whose: Whose,
+        whose: Where,
         /// The letters, in order
         query: String,
     },
     /// Find the lines that hold a text
     Search {
         #[command(flatten)]
-        whose: Whose,
+        whose: Where,
         /// What to look for
         pattern: String,
         /// Read the pattern as a regular expression

@@ -132,3 +132,27 @@ pub enum Check {
         criterion: u32,
     },
 }
+
+#[derive(Debug, Args)]
+pub struct Confirm {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// A check of your own, in place of all the proposed ones (repeatable)
+    #[arg(long, value_name = "COMMAND")]
+    pub check: Vec<String>,
+    /// Take none of the proposed checks. Their criteria stay, in words
+    #[arg(long, conflicts_with = "check")]
+    pub no_checks: bool,
+    /// Whether commands run in the sandbox, or may write wherever you can
+    #[arg(long, default_value = "workspace")]
+    pub access: super::Access,
+    /// The delivery target [default: the proposed one]
+    #[arg(long, value_name = "TARGET")]
+    pub deliver: Option<super::Target>,
+    /// Work in a worktree of the item's own, and leave your folder untouched until `apply`
+    #[arg(long)]
+    pub isolate: bool,
+    /// Keep it as a draft until it is started
+    #[arg(long)]
+    pub draft: bool,
+}

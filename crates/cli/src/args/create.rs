@@ -23,6 +23,12 @@ pub struct New {
     /// Go on from that closed item, with its result
     #[arg(long, value_name = "ID", display_order = 54)]
     pub follows: Option<String>,
+    /// Create it from that Session, whose latest messages its models are given
+    #[arg(long, value_name = "ID", display_order = 55)]
+    pub session: Option<String>,
+    /// Give its models none of that Session's messages
+    #[arg(long, requires = "session", display_order = 56)]
+    pub no_context: bool,
     #[command(flatten)]
     pub work: Work,
 }

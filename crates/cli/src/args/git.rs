@@ -6,11 +6,8 @@ use clap::{Args, Subcommand, ValueEnum};
 
 #[derive(Debug, Args)]
 pub struct Git {
-    /// The item's id, or the start of it
-    pub id: String,
-    /// In this Action's worktree
-    #[arg(long, value_name = "N", global = true)]
-    pub action: Option<u32>,
+    #[command(flatten)]
+    pub place: super::Where,
     #[command(subcommand)]
     pub command: Option<GitCommand>,
 }

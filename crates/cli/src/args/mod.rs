@@ -7,6 +7,7 @@ mod files;
 pub mod git;
 mod read;
 pub mod schedule;
+pub mod session;
 mod settings;
 mod terminal;
 
@@ -14,7 +15,7 @@ use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use work::text::grouped;
 
-pub use change::{ActionSubject, Check, Extend, Guard, Reply, Resume, Retry, Subject};
+pub use change::{ActionSubject, Check, Confirm, Extend, Guard, Reply, Resume, Retry, Subject};
 pub use create::{Access, New, Target, Work};
 pub use files::{Diff, Folder, Mcp, Report, Reversal};
 pub use read::{Attachment, List, Log};
@@ -49,6 +50,16 @@ pub enum Command {
     },
     /// Create an item
     Add(New),
+    /// Talk with VPs in a Session: one turn with TEXT, or else a conversation
+    Chat(session::Chat),
+    /// List, read, arrange and delete Sessions
+    #[command(subcommand)]
+    Session(session::Session),
+    /// Group Sessions under one shared instruction
+    #[command(subcommand)]
+    Project(session::Project),
+    /// Start a draft that a model created, with the checks and the target that `show` lists for it
+    Confirm(Confirm),
     /// Follow an item until it is done, is cancelled or needs you
     Wait {
         /// The item's id, or the start of it

@@ -8,13 +8,28 @@ pub struct Where {
     /// The item's id, or the start of it
     pub id: String,
     /// This Action's worktree, and not the item's folder
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", global = true)]
     pub action: Option<u32>,
+    /// The id is a Session's
+    #[arg(long, conflicts_with = "action", global = true)]
+    pub session: bool,
+    /// That Session's worktree, and not its folder
+    #[arg(long, requires = "session", global = true)]
+    pub worktree: bool,
+}
+
+impl Where {
+    /// As it is typed.
+    pub fn arguments(&self) -> String {
+        let flags = [(self.session, " --session"), (self.worktree, " --worktree")];
+        let flags: String = flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).collect();
+        format!("{}{}{flags}", self.id, crate::render::ways::only(self.action))
+    }
 }
 
 impl From<Where> for Place {
-    fn from(Where { id, action }: Where) -> Self {
-        Self::Item { item: id, action }
+    fn from(Where { id, action, session, worktree }: Where) -> Self {
+        if session { Self::Session { session: id, worktree: Some(worktree) } } else { Self::Item { item: id, action } }
     }
 }
 

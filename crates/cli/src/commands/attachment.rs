@@ -9,20 +9,20 @@ use serde_json::json;
 use work::Attachment;
 
 use crate::args;
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::input::STANDARD_STREAM;
 use crate::output::{self, Existing};
 use crate::page::{Page, plain};
 use crate::render::words::size;
-use crate::session::Session;
 use crate::terminal::{self, Answer};
 
 pub fn is_for_stdout(wanted: &args::Attachment) -> bool {
     wanted.output.as_deref() == Some(Path::new(STANDARD_STREAM))
 }
 
-pub async fn save(session: &mut Session, wanted: &args::Attachment) -> Result<Answer, Failure> {
-    let (attachment, upload) = fetch(session, wanted).await?;
+pub async fn save(channel: &mut Channel, wanted: &args::Attachment) -> Result<Answer, Failure> {
+    let (attachment, upload) = fetch(channel, wanted).await?;
     // The name was chosen by whoever attached the file, so it never leads out of the present folder.
     let own_name = Path::new(&attachment.name).file_name().unwrap_or(attachment.id.as_ref());
     let (path, bytes) = (wanted.output.as_deref().unwrap_or(own_name.as_ref()), decode(&upload)?);
@@ -31,9 +31,9 @@ pub async fn save(session: &mut Session, wanted: &args::Attachment) -> Result<An
     Ok(Answer::new(page, &json!({ "path": path.to_string_lossy(), "attachment": attachment })))
 }
 
-pub async fn print(session: &mut Session, wanted: &args::Attachment, json: bool) -> Result<u8, Failure> {
-    let (attachment, upload) = fetch(session, wanted).await?;
-    session.close().await;
+pub async fn print(channel: &mut Channel, wanted: &args::Attachment, json: bool) -> Result<u8, Failure> {
+    let (attachment, upload) = fetch(channel, wanted).await?;
+    channel.close().await;
     let (bytes, mut page) = (decode(&upload)?, Page::default());
     match (json, io::stdout().is_terminal()) {
         (true, _) => {}
@@ -46,10 +46,10 @@ pub async fn print(session: &mut Session, wanted: &args::Attachment, json: bool)
     Answer::new(page, &upload).print(json)
 }
 
-async fn fetch(session: &mut Session, wanted: &args::Attachment) -> Result<(Attachment, Upload), Failure> {
-    let item = session.show(&wanted.id).await?;
+async fn fetch(channel: &mut Channel, wanted: &args::Attachment) -> Result<(Attachment, Upload), Failure> {
+    let item = channel.show(&wanted.id).await?;
     let attachment = choose(&item.attachments, &wanted.name)?.clone();
-    let upload = session.ask(Request::Attachment { item: item.summary.id, id: attachment.id.clone() }).await?;
+    let upload = channel.ask(Request::Attachment { item: item.summary.id, id: attachment.id.clone() }).await?;
     Ok((attachment, upload))
 }
 

@@ -4,17 +4,17 @@ use api::{Digest, Request, Swept};
 use serde_json::json;
 
 use crate::args::schedule;
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::page::{Page, plain};
 use crate::render::{away, ways};
-use crate::session::Session;
 use crate::terminal::Answer;
 
-pub async fn digest(session: &mut Session, wanted: schedule::Digest) -> Result<Answer, Failure> {
-    let digest: Box<Digest> = session.ask(Request::Digest { since: wanted.since }).await?;
+pub async fn digest(channel: &mut Channel, wanted: schedule::Digest) -> Result<Answer, Failure> {
+    let digest: Box<Digest> = channel.ask(Request::Digest { since: wanted.since }).await?;
     let mut note = Page::default();
     if wanted.mark_read {
-        session.ask::<()>(Request::CatchUp { until: Some(digest.until) }).await?;
+        channel.ask::<()>(Request::CatchUp { until: Some(digest.until) }).await?;
     } else if digest.finished.iter().map(|it| &it.item).chain(&digest.blocked).any(|item| item.unread) {
         note = Page::of([]);
         note.append(ways::hints(&[ways::hint("Mark all as read", "digest --mark-read")]));
@@ -22,14 +22,14 @@ pub async fn digest(session: &mut Session, wanted: schedule::Digest) -> Result<A
     Ok(Answer::new(away::digest(&digest), &digest).noting(note))
 }
 
-pub async fn sweep(session: &mut Session, pause: bool) -> Result<Answer, Failure> {
-    let swept: Swept = session.ask(if pause { Request::PauseAll } else { Request::ResumeAll }).await?;
+pub async fn sweep(channel: &mut Channel, pause: bool) -> Result<Answer, Failure> {
+    let swept: Swept = channel.ask(if pause { Request::PauseAll } else { Request::ResumeAll }).await?;
     Ok(Answer::new(away::swept(&swept, pause), &swept))
 }
 
-pub async fn test_alert(session: &mut Session) -> Result<Answer, Failure> {
-    session.ask::<()>(Request::TestAlert).await?;
-    let settings: Box<api::Settings> = session.ask(Request::Settings).await?;
+pub async fn test_alert(channel: &mut Channel) -> Result<Answer, Failure> {
+    channel.ask::<()>(Request::TestAlert).await?;
+    let settings: Box<api::Settings> = channel.ask(Request::Settings).await?;
     let has_command = settings.values["notifications"]["command"].as_str().is_some_and(|it| !it.trim().is_empty());
     let words =
         if has_command { "The alert command took it." } else { "There is no alert command under [notifications]." };

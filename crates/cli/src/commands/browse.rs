@@ -3,69 +3,69 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use api::workbench::Place;
 use api::workbench::files::{
     FileBody, FileContent, FileKind, FileListing, FileSaved, FilesOp, FoundFiles, FoundLines, ReadOnly,
 };
 use api::{Error, Request, Response};
 use work::text::grouped;
 
-use crate::args::browse::{Files, OneFile, Whose};
+use crate::args::Where;
+use crate::args::browse::{Files, OneFile};
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::page::{Page, plain};
-use crate::session::Session;
 use crate::terminal::Answer;
 
 /// Above the largest file that the Agent saves.
 const MAX_INPUT: u64 = 9 << 20;
 
-pub async fn files(session: &mut Session, wanted: Files) -> Result<Answer, Failure> {
+pub async fn files(channel: &mut Channel, wanted: Files) -> Result<Answer, Failure> {
     let done = |(): (), said: String| Answer::new(Page::of([plain(said)]), &serde_json::json!({}));
     Ok(match wanted {
         Files::List { whose, path } => {
-            listing(&ask(session, whose, FilesOp::List { path: name(&path.unwrap_or_default())? }).await?)
+            listing(&ask(channel, whose, FilesOp::List { path: name(&path.unwrap_or_default())? }).await?)
         }
         Files::Show(OneFile { whose, path }) => {
-            content(&ask(session, whose, FilesOp::Read { path: name(&path)? }).await?)
+            content(&ask(channel, whose, FilesOp::Read { path: name(&path)? }).await?)
         }
         Files::Save { file: OneFile { whose, path }, base } => {
             let saved: FileSaved =
-                ask(session, whose, FilesOp::Save { path: name(&path)?, text: input()?, base }).await?;
+                ask(channel, whose, FilesOp::Save { path: name(&path)?, text: input()?, base }).await?;
             let among =
                 saved.at_work.map(|number| format!("Action {number} is at work, so it counts among its changes."));
             Answer::new(Page::of([plain(format!("Saved {}.", path.display()))]), &saved).noting(lines(among))
         }
         Files::Rename { file: OneFile { whose, path }, to } => done(
-            ask(session, whose, FilesOp::Rename { path: name(&path)?, to: name(&to)? }).await?,
+            ask(channel, whose, FilesOp::Rename { path: name(&path)?, to: name(&to)? }).await?,
             format!("Renamed {} to {}.", path.display(), to.display()),
         ),
         Files::Trash(OneFile { whose, path }) => done(
-            ask(session, whose, FilesOp::Trash { path: name(&path)? }).await?,
+            ask(channel, whose, FilesOp::Trash { path: name(&path)? }).await?,
             format!("Moved {} to the trash.", path.display()),
         ),
         Files::Open { file: OneFile { whose, path }, line } => done(
-            ask(session, whose, FilesOp::OpenInEditor { path: name(&path)?, line }).await?,
+            ask(channel, whose, FilesOp::OpenInEditor { path: name(&path)?, line }).await?,
             format!("Opened {} in your editor.", path.display()),
         ),
         Files::Find { whose, query } => {
-            let found: FoundFiles = ask(session, whose, FilesOp::Find { query, reuse: None }).await?;
+            let found: FoundFiles = ask(channel, whose, FilesOp::Find { query, reuse: None }).await?;
             let cut = found.truncated.then(|| "Only the first 500,000 files were looked at.".to_owned());
             let notes = left_out(found.total, found.paths.len()).into_iter().chain(cut);
             Answer::new(lines(found.paths.iter().map(|path| one_line(path))), &found).noting(lines(notes))
         }
         Files::Search { whose, pattern, regex, match_case, whole_word, glob } => {
             let [regex, match_case, whole_word] = [regex, match_case, whole_word].map(Some);
-            matches(&ask(session, whose, FilesOp::Search { pattern, regex, match_case, whole_word, glob }).await?)
+            matches(&ask(channel, whose, FilesOp::Search { pattern, regex, match_case, whole_word, glob }).await?)
         }
     })
 }
 
 async fn ask<T: TryFrom<Response, Error = Error>>(
-    session: &mut Session,
-    whose: Whose,
+    channel: &mut Channel,
+    whose: Where,
     op: FilesOp,
 ) -> Result<T, Error> {
-    session.ask(Request::Files { place: Place::Item { item: whose.id, action: whose.action }, op }).await
+    channel.ask(Request::Files { place: whose.into(), op }).await
 }
 
 fn name(path: &Path) -> Result<String, Failure> {

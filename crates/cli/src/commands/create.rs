@@ -6,48 +6,48 @@ use api::{ErrorCode, Folder, ItemView, NewItem, Request, Settings, Suggestion};
 use work::{Isolation, LimitChanges, NewCriterion};
 
 use crate::args::{New, Work};
+use crate::channel::{Channel, request_id};
 use crate::failure::Failure;
 use crate::input;
 use crate::render::{self, ways};
-use crate::session::{Session, request_id};
 use crate::terminal::{self, Answer};
 
-pub async fn add(session: &mut Session, new: New) -> Result<Answer, Failure> {
-    let item = create(session, new).await?;
-    let note = ways::who_works(session.status().await?.host, Some(&item.summary));
+pub async fn add(channel: &mut Channel, new: New) -> Result<Answer, Failure> {
+    let item = create(channel, new).await?;
+    let note = ways::who_works(channel.status().await?.host, Some(&item.summary));
     Ok(Answer::new(render::item::whole(&item), &item).noting(note))
 }
 
-pub async fn create(session: &mut Session, new: New) -> Result<Box<ItemView>, Failure> {
+pub async fn create(channel: &mut Channel, new: New) -> Result<Box<ItemView>, Failure> {
     let has_no_check = new.work.check.is_empty() && !new.work.suggested;
-    let suggested = suggestions(session, &new.work, new.follows.as_deref()).await?;
-    let item = store(session, new, suggested).await?;
+    let suggested = suggestions(channel, &new.work, new.follows.as_deref()).await?;
+    let item = store(channel, new, suggested).await?;
     // The item exists by now, so a folder that cannot be read is left for its work to report.
-    if has_no_check && let Ok(folder) = session.ask(Request::Folder { path: item.summary.workspace.clone() }).await {
+    if has_no_check && let Ok(folder) = channel.ask(Request::Folder { path: item.summary.workspace.clone() }).await {
         terminal::tell(&render::folder::unused_suggestions(&folder));
     }
     Ok(item)
 }
 
 /// None, unless they are asked for.
-pub async fn suggestions(session: &mut Session, new: &Work, follows: Option<&str>) -> Result<Vec<Suggestion>, Failure> {
+pub async fn suggestions(channel: &mut Channel, new: &Work, follows: Option<&str>) -> Result<Vec<Suggestion>, Failure> {
     let path = match (&new.dir, follows) {
         _ if !new.suggested => return Ok(Vec::new()),
-        (None, Some(earlier)) => session.show(earlier).await?.summary.workspace,
+        (None, Some(earlier)) => channel.show(earlier).await?.summary.workspace,
         (dir, _) => input::folder(dir.as_deref().unwrap_or(Path::new(".")))?,
     };
-    let folder: Folder = session.ask(Request::Folder { path }).await?;
+    let folder: Folder = channel.ask(Request::Folder { path }).await?;
     if folder.suggestions.is_empty() {
         return Err(Failure::new(render::folder::no_suggestions(&folder)));
     }
     if new.goal == input::STANDARD_STREAM {
         // The home is not held while a person types.
-        session.close().await;
+        channel.close().await;
     }
     Ok(folder.suggestions)
 }
 
-async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) -> Result<Box<ItemView>, Failure> {
+async fn store(channel: &mut Channel, mut new: New, suggested: Vec<Suggestion>) -> Result<Box<ItemView>, Failure> {
     // An argument is still in the shell's history after a refusal. Standard input is gone.
     let would_be_lost = new.work.goal == input::STANDARD_STREAM && !new.draft;
     let id = request_id(new.work.request_id.take());
@@ -55,7 +55,7 @@ async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) 
     let mut draft = would_be_lost.then(|| NewItem { draft: Some(true), at: None, ..item.clone() });
     let request = |item| Request::Create { request_id: id.clone(), item: Box::new(item) };
 
-    let mut refusal = match session.ask(request(item)).await {
+    let mut refusal = match channel.ask(request(item)).await {
         Err(refusal) if refusal.code == ErrorCode::Settings => Failure::from(refusal),
         Err(refusal) if refusal.code == ErrorCode::Forge && would_be_lost => {
             draft = draft.map(|draft| NewItem { target: Some(work::Target::Ask), ..draft });
@@ -63,12 +63,12 @@ async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) 
         }
         answer => return Ok(answer?),
     };
-    let settings: Box<Settings> = session.ask(Request::Settings).await?;
+    let settings: Box<Settings> = channel.ask(Request::Settings).await?;
     if settings.problem.is_none() && refusal.code == Some(ErrorCode::Settings) {
         refusal.hints.extend(ways::connect_a_model());
     }
     if let Some(draft) = draft {
-        let kept: Box<ItemView> = session.ask(request(draft)).await?;
+        let kept: Box<ItemView> = channel.ask(request(draft)).await?;
         refusal.message += "\nYour goal is kept as a draft.";
         refusal.hints.push(ways::hint("Then start the draft", format!("start {}", kept.summary.id)));
     }
@@ -76,9 +76,10 @@ async fn store(session: &mut Session, mut new: New, suggested: Vec<Suggestion>) 
 }
 
 pub fn new_item(new: New, suggested: Vec<Suggestion>) -> Result<NewItem, Failure> {
-    let New { draft, at, zone, after, follows, work } = new;
-    let item = new_work(work, suggested, follows.is_none().then_some(Path::new(".")))?;
-    Ok(NewItem { draft: draft.then_some(true), at, zone, after, follows, ..item })
+    let New { draft, at, zone, after, follows, session, no_context, work } = new;
+    let item = new_work(work, suggested, (follows.is_none() && session.is_none()).then_some(Path::new(".")))?;
+    let session_context = no_context.then_some(false);
+    Ok(NewItem { draft: draft.then_some(true), at, zone, after, follows, session, session_context, ..item })
 }
 
 /// `here` is the folder, unless the options name one.

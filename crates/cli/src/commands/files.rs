@@ -5,20 +5,20 @@ use std::path::{Component, Path, PathBuf};
 use api::{Diff, Receipt, Request, Written};
 
 use crate::args::{self, Report, Reversal};
+use crate::channel::{Channel, request_id};
 use crate::failure::Failure;
 use crate::input::STANDARD_STREAM;
 use crate::output::{self, Existing};
 use crate::page::{Page, plain};
 use crate::render::{changes, diff};
-use crate::session::{Session, request_id};
 use crate::terminal::{Answer, json_text};
 
-pub async fn diff(session: &mut Session, wanted: args::Diff) -> Result<Answer, Failure> {
-    let item = session.show(&wanted.id).await?;
+pub async fn diff(channel: &mut Channel, wanted: args::Diff) -> Result<Answer, Failure> {
+    let item = channel.show(&wanted.id).await?;
     let path = wanted.path.and_then(|path| inside(&path, &[&item.folder, &item.summary.workspace]));
     let patch = Some(!wanted.stat);
     let request = Request::Diff { item: item.summary.id.clone(), action: wanted.action, path: path.clone(), patch };
-    let found: Diff = session.ask(request).await?;
+    let found: Diff = channel.ask(request).await?;
     let shown = diff::Shown { item: &item, diff: &found, action: wanted.action, path: path.as_deref() };
     let answer = if wanted.stat {
         Answer::new(shown.stat(), &found)
@@ -36,22 +36,22 @@ pub fn inside(path: &Path, folders: &[&str]) -> Option<String> {
 }
 
 pub async fn reverse(
-    session: &mut Session,
+    channel: &mut Channel,
     Reversal { id, action, request_id: given }: Reversal,
     redo: bool,
 ) -> Result<Answer, Failure> {
     let written: Box<Written> =
-        session.ask(Request::Undo { request_id: Some(request_id(given)), item: id, action, redo: Some(redo) }).await?;
+        channel.ask(Request::Undo { request_id: Some(request_id(given)), item: id, action, redo: Some(redo) }).await?;
     Ok(Answer::new(changes::reversed(&written, action, redo), &written))
 }
 
-pub async fn apply(session: &mut Session, id: String) -> Result<Answer, Failure> {
-    let written: Box<Written> = session.ask(Request::Apply { request_id: Some(request_id(None)), item: id }).await?;
+pub async fn apply(channel: &mut Channel, id: String) -> Result<Answer, Failure> {
+    let written: Box<Written> = channel.ask(Request::Apply { request_id: Some(request_id(None)), item: id }).await?;
     Ok(Answer::new(changes::applied(&written), &written))
 }
 
-pub async fn report(session: &mut Session, wanted: Report, json: bool) -> Result<Answer, Failure> {
-    let receipt: Box<Receipt> = session.ask(Request::Report { item: wanted.id }).await?;
+pub async fn report(channel: &mut Channel, wanted: Report, json: bool) -> Result<Answer, Failure> {
+    let receipt: Box<Receipt> = channel.ask(Request::Report { item: wanted.id }).await?;
     let Some(path) = wanted.output.filter(|path| path != Path::new(STANDARD_STREAM)) else {
         let mut page = Page::default();
         page.keep([], [plain(receipt.markdown.trim_end())]);

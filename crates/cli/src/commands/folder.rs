@@ -5,20 +5,20 @@ use std::path::Path;
 use api::{Folder, McpServer, Request};
 
 use crate::args::{self, Mcp};
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
 use crate::render;
-use crate::session::Session;
 use crate::terminal::Answer;
 
-async fn look(session: &mut Session, wanted: &args::Folder) -> Result<Folder, Failure> {
+async fn look(channel: &mut Channel, wanted: &args::Folder) -> Result<Folder, Failure> {
     let path = input::folder(wanted.dir.as_deref().unwrap_or(Path::new(".")))?;
-    Ok(session.ask(Request::Folder { path }).await?)
+    Ok(channel.ask(Request::Folder { path }).await?)
 }
 
-pub async fn checks(session: &mut Session, wanted: &args::Folder) -> Result<Answer, Failure> {
-    let folder = look(session, wanted).await?;
+pub async fn checks(channel: &mut Channel, wanted: &args::Folder) -> Result<Answer, Failure> {
+    let folder = look(channel, wanted).await?;
     let note = if folder.suggestions.is_empty() {
         Page::of([plain(render::folder::no_suggestions(&folder))])
     } else {
@@ -27,19 +27,19 @@ pub async fn checks(session: &mut Session, wanted: &args::Folder) -> Result<Answ
     Ok(Answer::new(render::folder::suggestions(&folder), &folder.suggestions).noting(note))
 }
 
-pub async fn mcp(session: &mut Session, command: Mcp) -> Result<Answer, Failure> {
+pub async fn mcp(channel: &mut Channel, command: Mcp) -> Result<Answer, Failure> {
     let (name, wanted, allow) = match command {
         Mcp::List(wanted) => {
-            let folder = look(session, &wanted).await?;
+            let folder = look(channel, &wanted).await?;
             let page = render::folder::servers(&folder, wanted.dir.is_some());
             return Ok(Answer::new(page, &folder.mcp_servers).noting(render::folder::servers_note(&folder)));
         }
         Mcp::Allow { name, folder } => (name, folder, true),
         Mcp::Deny { name, folder } => (name, folder, false),
     };
-    let folder = look(session, &wanted).await?;
+    let folder = look(channel, &wanted).await?;
     let digest = server(&folder, &name)?.digest.clone();
-    let folder: Folder = session.ask(Request::Consent { path: folder.path, digest, allow }).await?;
+    let folder: Folder = channel.ask(Request::Consent { path: folder.path, digest, allow }).await?;
     let server = server(&folder, &name)?;
     Ok(Answer::new(render::folder::consent(&folder, server, wanted.dir.is_some()), server))
 }

@@ -8,31 +8,31 @@ use work::Message;
 use work::status::{Lane, Status};
 
 use crate::args::Watch;
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::page::{Page, dim};
 use crate::render::progress::{self, Progress};
 use crate::render::{self, ways};
 use crate::screen::{FRAME, Screen};
-use crate::session::Session;
 use crate::terminal::{self, Answer};
 
 const NEEDS_PERSON: u8 = 3;
 const CANCELLED: u8 = 4;
 
-pub async fn follow(session: &mut Session, id: &str, watch: &Watch, json: bool) -> Result<u8, Failure> {
+pub async fn follow(channel: &mut Channel, id: &str, watch: &Watch, json: bool) -> Result<u8, Failure> {
     let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
-    let item = session.ask(Request::Follow { item: id.into() }).await?;
+    let item = channel.ask(Request::Follow { item: id.into() }).await?;
     let mut follower = Follower { progress: Progress::new(item), screen: Screen::new(watch.quiet) };
     let ended = tokio::select! {
-        settled = follower.until_settled(session) => Some(settled),
+        settled = follower.until_settled(channel) => Some(settled),
         () = &mut termination => None,
     };
     follower.screen.clear();
     terminal::tell(&follower.progress.remaining_warnings());
     let item = follower.progress.item();
     let Some(settled) = ended else {
-        let hosted = session.link().is_none_or(Link::hosts);
-        session.close().await;
+        let hosted = channel.link().is_none_or(Link::hosts);
+        channel.close().await;
         let note = ways::after_interruption(&item.summary, hosted);
         return Answer::new(Page::default(), item).noting(note).exiting(crate::ERROR).print(json);
     };
@@ -42,18 +42,18 @@ pub async fn follow(session: &mut Session, id: &str, watch: &Watch, json: bool) 
     if item.summary.scripted && item.summary.status == Status::Done && !json {
         answer.note = ways::after_tour(&item.summary);
     }
-    conclude(session, answer, json, termination).await
+    conclude(channel, answer, json, termination).await
 }
 
 /// Prints the answer of a command that may host the Agent, and keeps that running for those who wait on it.
 pub async fn conclude(
-    session: &mut Session,
+    channel: &mut Channel,
     answer: Answer,
     json: bool,
     termination: impl Future<Output = ()>,
 ) -> Result<u8, Failure> {
-    let Some(link) = session.link().filter(|link| link.hosts() && link.has_other_followers()) else {
-        session.close().await;
+    let Some(link) = channel.link().filter(|link| link.hosts() && link.has_other_followers()) else {
+        channel.close().await;
         return answer.print(json);
     };
     let code = answer.print(json);
@@ -88,17 +88,17 @@ impl Follower {
         self.progress.item().summary.id.clone()
     }
 
-    async fn until_settled(&mut self, session: &mut Session) -> Result<(), Failure> {
+    async fn until_settled(&mut self, channel: &mut Channel) -> Result<(), Failure> {
         if is_settled(&self.progress.item().summary) {
             return Ok(());
         }
         self.screen.print(&progress::opening(self.progress.item()));
-        while let Err(error) = self.listen(session).await {
+        while let Err(error) = self.listen(channel).await {
             if error.code != ErrorCode::Disconnected {
                 return Err(error.into());
             }
-            session.reopen().await?;
-            self.progress.restart(session.ask(Request::Follow { item: self.id() }).await?);
+            channel.reopen().await?;
+            self.progress.restart(channel.ask(Request::Follow { item: self.id() }).await?);
             self.screen.log(Page::of([dim("The Agent changed hands. Following the item again.")]));
         }
         self.screen.print(&Page::of([]));
@@ -106,38 +106,38 @@ impl Follower {
     }
 
     /// Ends when the item has settled, or the line breaks.
-    async fn listen(&mut self, session: &mut Session) -> Result<(), Error> {
+    async fn listen(&mut self, channel: &mut Channel) -> Result<(), Error> {
         let (mut frames, mut last) = (tokio::time::interval(FRAME), 0);
         frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
         loop {
-            self.read_conversation(session).await?;
+            self.read_conversation(channel).await?;
             if self.progress.is_current() && is_settled(&self.progress.item().summary) {
                 return Ok(());
             }
             let notice = tokio::select! {
-                notice = session.notice() => notice,
+                notice = channel.notice() => notice,
                 _ = frames.tick(), if self.screen.is_live() => {
                     self.screen.draw(self.progress.now(self.screen.elapsed()));
                     continue;
                 }
             };
             let notice = notice.ok_or_else(|| Error::new(ErrorCode::Disconnected, "The Agent went away."))?;
-            let missed_some = notice.seq != last + 1 || session.is_flooded();
+            let missed_some = notice.seq != last + 1 || channel.is_flooded();
             last = notice.seq;
             if missed_some {
-                self.progress.restart(session.ask_once(Request::Show { item: self.id() }).await?);
+                self.progress.restart(channel.ask_once(Request::Show { item: self.id() }).await?);
             }
             if notice.news.item() == Some(&self.id()) {
-                self.hear(session, &notice.news).await?;
+                self.hear(channel, &notice.news).await?;
             }
         }
     }
 
-    async fn hear(&mut self, session: &mut Session, news: &News) -> Result<(), Error> {
+    async fn hear(&mut self, channel: &mut Channel, news: &News) -> Result<(), Error> {
         match news {
             News::Deleted { .. } => return Err(Error::new(ErrorCode::NotFound, "The item has been deleted.")),
             News::Item { item, .. } if item.version > self.progress.item().summary.version => {
-                self.progress.update(session.ask_once(Request::Show { item: self.id() }).await?);
+                self.progress.update(channel.ask_once(Request::Show { item: self.id() }).await?);
             }
             _ => {}
         }
@@ -148,10 +148,10 @@ impl Follower {
         Ok(())
     }
 
-    async fn read_conversation(&mut self, session: &mut Session) -> Result<(), Error> {
+    async fn read_conversation(&mut self, channel: &mut Channel) -> Result<(), Error> {
         let Some((before, limit)) = self.progress.unread().filter(|_| !self.screen.is_quiet()) else { return Ok(()) };
         let request = Request::Messages { item: self.id(), before: Some(before), limit: Some(limit) };
-        let messages: Vec<Message> = session.ask_once(request).await?;
+        let messages: Vec<Message> = channel.ask_once(request).await?;
         self.screen.log(self.progress.read(&messages));
         Ok(())
     }

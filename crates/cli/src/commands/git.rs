@@ -2,20 +2,20 @@
 
 use std::path::Path;
 
-use api::workbench::Place;
 use api::workbench::git::{GitOp, GitSide};
 use api::workbench::review::ReviewComment;
 use api::{ErrorCode, ItemView, Request, Response};
+use api::{SessionOp, SessionView};
 
 use super::files::inside;
 use crate::args::git::{Git, GitCommand, Hooks, Review, Selection, Side};
+use crate::channel::{Channel, request_id};
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
 use crate::render::git::Shown;
 use crate::render::ways::{self, hint, hints};
 use crate::render::words::counted;
-use crate::session::{Session, request_id};
 use crate::terminal::Answer;
 
 /// Whichever answer the operation has.
@@ -29,12 +29,19 @@ impl TryFrom<Response> for Any {
     }
 }
 
-pub async fn git(session: &mut Session, Git { id, action, command }: Git) -> Result<Answer, Failure> {
-    let item = session.show(&id).await?;
-    let op = op_of(command.unwrap_or(GitCommand::Status), &item)?;
-    let shown = Shown { command: format!("git {}{}", item.summary.id, ways::only(action)), op: op.clone() };
+pub async fn git(channel: &mut Channel, Git { mut place, command }: Git) -> Result<Answer, Failure> {
+    let folders;
+    (place.id, folders) = if place.session {
+        let view: Box<SessionView> = super::session::ask(channel, &place.id, SessionOp::Show).await?;
+        (view.id, [view.worktree.map_or(view.folder, |tree| tree.folder), view.workspace])
+    } else {
+        let item = channel.show(&place.id).await?;
+        (item.summary.id, [item.folder, item.summary.workspace])
+    };
+    let op = op_of(command.unwrap_or(GitCommand::Status), &folders)?;
+    let shown = Shown { command: format!("git {}", place.arguments()), op: op.clone() };
     // Never sent twice: after a broken line, only the status can tell whether Git did it.
-    match session.ask_once(Request::Git { place: Place::Item { item: item.summary.id, action }, op }).await {
+    match channel.ask_once(Request::Git { place: place.into(), op }).await {
         Ok(Any(response)) => shown.answer(response),
         Err(error) if error.code == ErrorCode::Untrusted => {
             Err(Failure::from(error).offering(hint("Look at them", format!("{} trust", shown.command))))
@@ -43,8 +50,8 @@ pub async fn git(session: &mut Session, Git { id, action, command }: Git) -> Res
     }
 }
 
-fn op_of(command: GitCommand, item: &ItemView) -> Result<GitOp, Failure> {
-    let named = |path: &Path| inside(path, &[&item.folder, &item.summary.workspace]);
+fn op_of(command: GitCommand, [folder, users]: &[String; 2]) -> Result<GitOp, Failure> {
+    let named = |path: &Path| inside(path, &[folder, users]);
     // A path that is the root itself stands for all.
     let chosen = |Selection { paths, all, hunk }| {
         (paths.iter().map(|path| named(path)).collect::<Option<Vec<_>>>().filter(|_| !all), hunk)
@@ -93,8 +100,8 @@ fn op_of(command: GitCommand, item: &ItemView) -> Result<GitOp, Failure> {
     })
 }
 
-pub async fn review(session: &mut Session, review: Review) -> Result<Answer, Failure> {
-    let reviewed = session.show(&review.id).await?;
+pub async fn review(channel: &mut Channel, review: Review) -> Result<Answer, Failure> {
+    let reviewed = channel.show(&review.id).await?;
     let mut comments = Vec::new();
     for (given, before) in [(&review.comment, None), (&review.before, Some(true))] {
         for [lines, text] in given.as_chunks().0 {
@@ -109,7 +116,7 @@ pub async fn review(session: &mut Session, review: Review) -> Result<Answer, Fai
     let (count, id) = (counted(comments.len() as u64, "comment"), reviewed.summary.id);
     let note = review.note.map(|note| input::text(note, "note")).transpose()?;
     let request = Request::Review { request_id: request_id(review.request_id), item: id.clone(), comments, note };
-    let item: Box<ItemView> = session.ask(request).await?;
+    let item: Box<ItemView> = channel.ask(request).await?;
     let mut page = Page::of([plain(match &item.summary.id {
         same if *same == id => format!("Sent {count} to the Coordinator of {id}."),
         other => format!("{id} is closed, so the follow-up {other} was created with {count}."),

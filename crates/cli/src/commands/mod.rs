@@ -4,6 +4,7 @@ pub mod attachment;
 mod away;
 mod browse;
 pub mod change;
+mod chat;
 pub mod create;
 pub mod files;
 pub mod folder;
@@ -13,8 +14,10 @@ mod pull;
 mod read;
 mod schedule;
 mod serve;
+mod session;
 pub mod settings;
 mod shells;
+mod turn;
 mod verify;
 
 use agent::Home;
@@ -22,10 +25,11 @@ use api::{Change, HostKind, Request};
 use clap::CommandFactory;
 
 use crate::args::schedule::Schedule;
+use crate::args::session::Session;
 use crate::args::{Cli, Command};
+use crate::channel::{Channel, request_id};
 use crate::failure::Failure;
 use crate::page::Page;
-use crate::session::{Session, request_id};
 use crate::terminal::Answer;
 
 /// Returns the exit code.
@@ -35,31 +39,39 @@ pub async fn carry_out(Cli { command, json }: Cli) -> Result<u8, Failure> {
         Command::Run { .. } | Command::Wait { .. } | Command::Demo(_) | Command::Verify { .. } => HostKind::Temporary,
         // It runs the condition.
         Command::Schedule(Schedule::RunNow(_)) => HostKind::Temporary,
+        Command::Chat(_) | Command::Session(Session::Resume { .. }) => HostKind::Temporary,
         Command::Serve => HostKind::Serve,
         _ => HostKind::None,
     };
     if !matches!(command, Command::Status | Command::Completions { .. }) {
         agent::log::start(&home);
     }
-    let mut session = Session::new(home, kind);
-    let code = dispatch(&mut session, command, json).await;
-    session.close().await;
+    let mut channel = Channel::new(home, kind);
+    let code = dispatch(&mut channel, command, json).await;
+    channel.close().await;
     code
 }
 
-async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result<u8, Failure> {
+async fn dispatch(channel: &mut Channel, command: Command, json: bool) -> Result<u8, Failure> {
     let answer = match command {
         Command::Run { new, watch } => {
-            let item = create::create(session, new).await?;
-            return follow::follow(session, &item.summary.id, &watch, json).await;
+            let item = create::create(channel, new).await?;
+            return follow::follow(channel, &item.summary.id, &watch, json).await;
         }
         Command::Demo(watch) => {
-            let item: Box<api::ItemView> = session.ask(Request::Demo { request_id: request_id(None) }).await?;
-            return follow::follow(session, &item.summary.id, &watch, json).await;
+            let item: Box<api::ItemView> = channel.ask(Request::Demo { request_id: request_id(None) }).await?;
+            return follow::follow(channel, &item.summary.id, &watch, json).await;
         }
-        Command::Wait { id, watch } => return follow::follow(session, &id, &watch, json).await,
-        Command::Verify { id } => return verify::verify(session, id, json).await,
-        Command::Serve => return serve::serve(session, json).await,
+        Command::Wait { id, watch } => return follow::follow(channel, &id, &watch, json).await,
+        Command::Chat(wanted) => return chat::chat(channel, wanted, json).await,
+        Command::Session(Session::Resume { session, vp, watch }) => {
+            return chat::resume(channel, &session.id, vp, &watch, json).await;
+        }
+        Command::Session(command) => session::session(channel, command).await,
+        Command::Project(command) => session::project(channel, command).await,
+        Command::Confirm(confirm) => change::confirm(channel, confirm).await,
+        Command::Verify { id } => return verify::verify(channel, id, json).await,
+        Command::Serve => return serve::serve(channel, json).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "workcenter", &mut script);
@@ -67,64 +79,64 @@ async fn dispatch(session: &mut Session, command: Command, json: bool) -> Result
             Ok(Answer::new(Page::default(), &script).piping(script))
         }
         Command::Attachment(wanted) if attachment::is_for_stdout(&wanted) => {
-            return attachment::print(session, &wanted, json).await;
+            return attachment::print(channel, &wanted, json).await;
         }
-        Command::Attachment(wanted) => attachment::save(session, &wanted).await,
-        Command::Status => serve::status(session.home()).await,
-        Command::Add(new) => create::add(session, new).await,
-        Command::List(list) => read::list(session, list).await,
-        Command::Show { id } => read::show(session, &id).await,
-        Command::Log(log) => read::log(session, log).await,
-        Command::Diff(wanted) => files::diff(session, wanted).await,
-        Command::Undo(reversal) => files::reverse(session, reversal, false).await,
-        Command::Redo(reversal) => files::reverse(session, reversal, true).await,
-        Command::Apply { id } => files::apply(session, id).await,
-        Command::Review(review) => git::review(session, review).await,
-        Command::Git(wanted) => git::git(session, wanted).await,
-        Command::Report(wanted) => files::report(session, wanted, json).await,
-        Command::Files(wanted) => browse::files(session, wanted).await,
-        Command::Workbench(wanted) => shells::workbench(session, wanted).await,
-        Command::Terminal(command) => shells::terminal(session, command).await,
-        Command::Reply(reply) => change::reply(session, reply).await,
-        Command::Start(subject) => change::make(session, subject, Change::Start).await,
-        Command::Stop(subject) => change::make(session, subject, Change::Stop).await,
-        Command::Cancel(subject) => change::make(session, subject, Change::Cancel).await,
+        Command::Attachment(wanted) => attachment::save(channel, &wanted).await,
+        Command::Status => serve::status(channel.home()).await,
+        Command::Add(new) => create::add(channel, new).await,
+        Command::List(list) => read::list(channel, list).await,
+        Command::Show { id } => read::show(channel, &id).await,
+        Command::Log(log) => read::log(channel, log).await,
+        Command::Diff(wanted) => files::diff(channel, wanted).await,
+        Command::Undo(reversal) => files::reverse(channel, reversal, false).await,
+        Command::Redo(reversal) => files::reverse(channel, reversal, true).await,
+        Command::Apply { id } => files::apply(channel, id).await,
+        Command::Review(review) => git::review(channel, review).await,
+        Command::Git(wanted) => git::git(channel, wanted).await,
+        Command::Report(wanted) => files::report(channel, wanted, json).await,
+        Command::Files(wanted) => browse::files(channel, wanted).await,
+        Command::Workbench(wanted) => shells::workbench(channel, wanted).await,
+        Command::Terminal(command) => shells::terminal(channel, command).await,
+        Command::Reply(reply) => change::reply(channel, reply).await,
+        Command::Start(subject) => change::make(channel, subject, Change::Start).await,
+        Command::Stop(subject) => change::make(channel, subject, Change::Stop).await,
+        Command::Cancel(subject) => change::make(channel, subject, Change::Cancel).await,
         Command::Reschedule { subject, at, zone } => {
-            change::make(session, subject, Change::Reschedule { at, zone }).await
+            change::make(channel, subject, Change::Reschedule { at, zone }).await
         }
-        Command::Schedule(command) => schedule::carry_out(session, command).await,
-        Command::Digest(wanted) => away::digest(session, wanted).await,
-        Command::PauseAll => away::sweep(session, true).await,
-        Command::ResumeAll => away::sweep(session, false).await,
-        Command::TestAlert => away::test_alert(session).await,
-        Command::UndoRefinement(subject) => change::make(session, subject, Change::UndoRefinement).await,
+        Command::Schedule(command) => schedule::carry_out(channel, command).await,
+        Command::Digest(wanted) => away::digest(channel, wanted).await,
+        Command::PauseAll => away::sweep(channel, true).await,
+        Command::ResumeAll => away::sweep(channel, false).await,
+        Command::TestAlert => away::test_alert(channel).await,
+        Command::UndoRefinement(subject) => change::make(channel, subject, Change::UndoRefinement).await,
         Command::Deliver { subject, target } => {
-            change::make(session, subject, Change::Deliver { target: target.into() }).await
+            change::make(channel, subject, Change::Deliver { target: target.into() }).await
         }
-        Command::Approve { subject, commit } => change::make(session, subject, Change::Approve { commit }).await,
-        Command::SkipCi(subject) => change::make(session, subject, Change::SkipCi).await,
-        Command::Refresh { id } => pull::refresh(session, id).await,
-        Command::Forge { folder, base } => pull::route(session, &folder, base).await,
+        Command::Approve { subject, commit } => change::make(channel, subject, Change::Approve { commit }).await,
+        Command::SkipCi(subject) => change::make(channel, subject, Change::SkipCi).await,
+        Command::Refresh { id } => pull::refresh(channel, id).await,
+        Command::Forge { folder, base } => pull::route(channel, &folder, base).await,
         Command::Access { subject, access } => {
-            change::make(session, subject, Change::Access { access: access.into() }).await
+            change::make(channel, subject, Change::Access { access: access.into() }).await
         }
-        Command::Resolve { subject, action } => change::make(session, subject, Change::Resolve { action }).await,
-        Command::DropSource { subject, source } => change::make(session, subject, Change::DropSource { source }).await,
-        Command::Check(check) => change::check(session, check).await,
-        Command::Resume(resume) => change::resume(session, resume).await,
-        Command::Extend(extend) => change::extend(session, extend).await,
-        Command::Retry(retry) => change::retry(session, retry).await,
-        Command::Close(close) => change::close(session, close).await,
-        Command::Delete { id, discard } => change::delete(session, &id, discard).await,
-        Command::Checks(wanted) => folder::checks(session, &wanted).await,
-        Command::Mcp(mcp) => folder::mcp(session, mcp).await,
-        Command::Config(config) => settings::config(session, config).await,
-        Command::Settings => settings::show(session).await,
-        Command::Provider(provider) => settings::provider(session, provider).await,
-        Command::Vp(vp) => settings::vp(session, vp).await,
-        Command::Key(key) => settings::key(session, key).await,
+        Command::Resolve { subject, action } => change::make(channel, subject, Change::Resolve { action }).await,
+        Command::DropSource { subject, source } => change::make(channel, subject, Change::DropSource { source }).await,
+        Command::Check(check) => change::check(channel, check).await,
+        Command::Resume(resume) => change::resume(channel, resume).await,
+        Command::Extend(extend) => change::extend(channel, extend).await,
+        Command::Retry(retry) => change::retry(channel, retry).await,
+        Command::Close(close) => change::close(channel, close).await,
+        Command::Delete { id, discard } => change::delete(channel, &id, discard).await,
+        Command::Checks(wanted) => folder::checks(channel, &wanted).await,
+        Command::Mcp(mcp) => folder::mcp(channel, mcp).await,
+        Command::Config(config) => settings::config(channel, config).await,
+        Command::Settings => settings::show(channel).await,
+        Command::Provider(provider) => settings::provider(channel, provider).await,
+        Command::Vp(vp) => settings::vp(channel, vp).await,
+        Command::Key(key) => settings::key(channel, key).await,
     }?;
     // First, because a pager may hold the output up for as long as it likes.
-    session.close().await;
+    channel.close().await;
     answer.print(json)
 }

@@ -14,25 +14,25 @@ use work::{Isolation, NewCriterion};
 use super::{change, create};
 use crate::args::schedule::{Days, Edit, Plan, Schedule, Target};
 use crate::args::{Guard, Subject, Work};
+use crate::channel::{Channel, request_id};
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
 use crate::render::{schedule as render, ways};
-use crate::session::{Session, request_id};
 use crate::terminal::Answer;
 
-pub async fn carry_out(session: &mut Session, command: Schedule) -> Result<Answer, Failure> {
+pub async fn carry_out(channel: &mut Channel, command: Schedule) -> Result<Answer, Failure> {
     match command {
-        Schedule::Preview { plan, count } => preview(session, plan, count).await,
-        Schedule::Add { plan, count, only_if, work } => add(session, new_plan(plan, count), only_if, *work).await,
-        Schedule::List => list(session).await,
-        Schedule::Show { id, limit } => show(session, id, limit).await,
-        Schedule::Edit(wanted) => edit(session, *wanted).await,
-        Schedule::Pause(target) => either(session, target, ScheduleChange::Pause, Change::Stop).await,
-        Schedule::Resume(target) => either(session, target, ScheduleChange::Resume, Change::Resume).await,
-        Schedule::Cancel(target) => either(session, target, ScheduleChange::Cancel, Change::Cancel).await,
-        Schedule::RunNow(target) => either(session, target, ScheduleChange::RunNow, Change::Start).await,
-        Schedule::Delete { id } => delete(session, id).await,
+        Schedule::Preview { plan, count } => preview(channel, plan, count).await,
+        Schedule::Add { plan, count, only_if, work } => add(channel, new_plan(plan, count), only_if, *work).await,
+        Schedule::List => list(channel).await,
+        Schedule::Show { id, limit } => show(channel, id, limit).await,
+        Schedule::Edit(wanted) => edit(channel, *wanted).await,
+        Schedule::Pause(target) => either(channel, target, ScheduleChange::Pause, Change::Stop).await,
+        Schedule::Resume(target) => either(channel, target, ScheduleChange::Resume, Change::Resume).await,
+        Schedule::Cancel(target) => either(channel, target, ScheduleChange::Cancel, Change::Cancel).await,
+        Schedule::RunNow(target) => either(channel, target, ScheduleChange::RunNow, Change::Start).await,
+        Schedule::Delete { id } => delete(channel, id).await,
     }
 }
 
@@ -41,69 +41,69 @@ fn new_plan(Plan { every, at, days }: Plan, count: Option<i64>) -> NewPlan {
     NewPlan { every: every.into(), on, at, zone, from, until, count }
 }
 
-async fn preview(session: &mut Session, plan: Plan, limit: Option<i64>) -> Result<Answer, Failure> {
+async fn preview(channel: &mut Channel, plan: Plan, limit: Option<i64>) -> Result<Answer, Failure> {
     let from_start = Some(plan.days.from.is_some());
     let request = Request::Preview { plan: new_plan(plan, None), limit, from_start, schedule: None };
-    let preview: Preview = session.ask(request).await?;
+    let preview: Preview = channel.ask(request).await?;
     Ok(Answer::new(render::preview(&preview), &preview.due))
 }
 
-async fn add(session: &mut Session, plan: NewPlan, only_if: Option<String>, mut work: Work) -> Result<Answer, Failure> {
+async fn add(channel: &mut Channel, plan: NewPlan, only_if: Option<String>, mut work: Work) -> Result<Answer, Failure> {
     if work.goal == input::STANDARD_STREAM {
         // So that nobody types a goal for a plan that is then refused.
         let preview = Request::Preview { plan: plan.clone(), limit: None, from_start: None, schedule: None };
-        session.ask::<Preview>(preview).await?;
-        session.close().await;
+        channel.ask::<Preview>(preview).await?;
+        channel.close().await;
     }
-    let suggested = create::suggestions(session, &work, None).await?;
+    let suggested = create::suggestions(channel, &work, None).await?;
     let request_id = request_id(work.request_id.take());
     let item = Box::new(create::new_work(work, suggested, Some(Path::new(".")))?);
-    let schedule: Box<ScheduleView> = session.ask(Request::CreateSchedule { request_id, plan, item, only_if }).await?;
+    let schedule: Box<ScheduleView> = channel.ask(Request::CreateSchedule { request_id, plan, item, only_if }).await?;
     let mut page = render::whole(&schedule, &[]);
     page.gap();
     page.append(ways::hints(&[ways::hint("Rehearse it", format!("schedule run-now {}", schedule.summary.id))]));
-    Ok(Answer::new(page, &schedule).noting(ways::who_keeps_time(session.status().await?.host)))
+    Ok(Answer::new(page, &schedule).noting(ways::who_keeps_time(channel.status().await?.host)))
 }
 
-async fn list(session: &mut Session) -> Result<Answer, Failure> {
-    let schedules: Vec<ScheduleSummary> = session.ask(Request::Schedules).await?;
+async fn list(channel: &mut Channel) -> Result<Answer, Failure> {
+    let schedules: Vec<ScheduleSummary> = channel.ask(Request::Schedules).await?;
     let (statuses, limit) = (Some(vec![Status::Scheduled]), Some(u32::MAX));
     let request = Request::List { lane: None, statuses, workspace: None, search: None, before: None, limit };
-    let mut once = session.ask::<Listing>(request).await?.items;
+    let mut once = channel.ask::<Listing>(request).await?.items;
     once.retain(|item| item.start.is_some());
     let is_idle = schedules.iter().all(|schedule| schedule.next.is_none()) && once.iter().all(|item| !item.busy);
-    let note = if is_idle { Page::default() } else { ways::who_keeps_time(session.status().await?.host) };
+    let note = if is_idle { Page::default() } else { ways::who_keeps_time(channel.status().await?.host) };
     Ok(Answer::new(render::rows(&schedules, &once), &schedules).noting(note))
 }
 
 /// The item of this id, if the failure is that no schedule has it, and it has one time to start.
-async fn timed(session: &mut Session, id: &str, failure: Failure) -> Result<Box<ItemView>, Failure> {
-    let item = if failure.code == Some(ErrorCode::NotFound) { session.show(id).await.ok() } else { None };
+async fn timed(channel: &mut Channel, id: &str, failure: Failure) -> Result<Box<ItemView>, Failure> {
+    let item = if failure.code == Some(ErrorCode::NotFound) { channel.show(id).await.ok() } else { None };
     item.filter(|item| item.summary.start.is_some() && item.summary.status == Status::Scheduled).ok_or(failure)
 }
 
-async fn show(session: &mut Session, id: String, limit: u32) -> Result<Answer, Failure> {
-    let schedule: Box<ScheduleView> = match session.ask(Request::Schedule { schedule: id.clone() }).await {
+async fn show(channel: &mut Channel, id: String, limit: u32) -> Result<Answer, Failure> {
+    let schedule: Box<ScheduleView> = match channel.ask(Request::Schedule { schedule: id.clone() }).await {
         Ok(schedule) => schedule,
         Err(error) => {
-            let item = timed(session, &id, error.into()).await?;
+            let item = timed(channel, &id, error.into()).await?;
             return Ok(Answer::new(crate::render::item::whole(&item), &item));
         }
     };
     let history: Vec<OccurrenceView> =
-        session.ask(Request::Occurrences { schedule: id, before: None, limit: Some(limit) }).await?;
+        channel.ask(Request::Occurrences { schedule: id, before: None, limit: Some(limit) }).await?;
     let mut answer = Answer::new(render::whole(&schedule, &history), &schedule);
     answer.json["history"] = json!(history);
     Ok(answer)
 }
 
-async fn make(session: &mut Session, id: &str, guard: &Guard, change: ScheduleChange) -> Result<Answer, Failure> {
+async fn make(channel: &mut Channel, id: &str, guard: &Guard, change: ScheduleChange) -> Result<Answer, Failure> {
     let (request_id, revision) = (request_id(guard.request_id.clone()), guard.revision);
     let request = Request::ChangeSchedule { request_id, schedule: id.into(), revision, change: change.clone() };
-    let schedule: Box<ScheduleView> = session.ask(request).await?;
-    let host = session.status().await?.host;
+    let schedule: Box<ScheduleView> = channel.ask(request).await?;
+    let host = channel.status().await?.host;
     let note = match (&change, schedule.last.as_ref().and_then(|last| last.item.as_ref())) {
-        (ScheduleChange::RunNow, Some(item)) => ways::after_run_now(item, session.link().is_none_or(|it| it.hosts())),
+        (ScheduleChange::RunNow, Some(item)) => ways::after_run_now(item, channel.link().is_none_or(|it| it.hosts())),
         (ScheduleChange::Resume | ScheduleChange::Edit { .. }, _) => ways::who_keeps_time(host),
         _ => Page::default(),
     };
@@ -112,24 +112,24 @@ async fn make(session: &mut Session, id: &str, guard: &Guard, change: ScheduleCh
 
 /// Changes a schedule, or else an item that waits for its one time.
 async fn either(
-    session: &mut Session,
+    channel: &mut Channel,
     target: Target,
     of_schedule: ScheduleChange,
     of_item: Change,
 ) -> Result<Answer, Failure> {
     let Target { id, guard } = target;
-    match make(session, &id, &guard, of_schedule).await {
+    match make(channel, &id, &guard, of_schedule).await {
         Err(failure) => {
-            let id = timed(session, &id, failure).await?.summary.id;
-            change::make(session, Subject { id, guard }, of_item).await
+            let id = timed(channel, &id, failure).await?.summary.id;
+            change::make(channel, Subject { id, guard }, of_item).await
         }
         made => made,
     }
 }
 
-async fn edit(session: &mut Session, mut edit: Edit) -> Result<Answer, Failure> {
+async fn edit(channel: &mut Channel, mut edit: Edit) -> Result<Answer, Failure> {
     edit.goal = edit.goal.map(|goal| input::text(goal, "goal")).transpose()?;
-    let now: Box<ScheduleView> = session.ask(Request::Schedule { schedule: edit.id.clone() }).await?;
+    let now: Box<ScheduleView> = channel.ask(Request::Schedule { schedule: edit.id.clone() }).await?;
     let (plan, item) = (edited_plan(&edit, NewPlan::from(&now.summary.plan)), edited_work(&edit, now.item.clone()));
     let (plan_differs, work_differs) = (plan != NewPlan::from(&now.summary.plan), json!(item) != json!(now.item));
     let change = ScheduleChange::Edit {
@@ -140,7 +140,7 @@ async fn edit(session: &mut Session, mut edit: Edit) -> Result<Answer, Failure> 
     };
     // What was left out is sent back as it was read, and must not undo another's change.
     let guard = Guard { revision: edit.guard.revision.or(Some(now.summary.revision)), ..edit.guard };
-    make(session, &now.summary.id, &guard, change).await
+    make(channel, &now.summary.id, &guard, change).await
 }
 
 fn edited_plan(edit: &Edit, plan: NewPlan) -> NewPlan {
@@ -179,9 +179,9 @@ fn edited_work(edit: &Edit, mut item: NewItem) -> NewItem {
     }
 }
 
-async fn delete(session: &mut Session, id: String) -> Result<Answer, Failure> {
+async fn delete(channel: &mut Channel, id: String) -> Result<Answer, Failure> {
     let ScheduleSummary { id, title, .. } =
-        session.ask::<Box<ScheduleView>>(Request::Schedule { schedule: id }).await?.summary;
-    session.ask::<()>(Request::DeleteSchedule { schedule: id.clone() }).await?;
+        channel.ask::<Box<ScheduleView>>(Request::Schedule { schedule: id }).await?.summary;
+    channel.ask::<()>(Request::DeleteSchedule { schedule: id.clone() }).await?;
     Ok(Answer::new(Page::of([plain(format!("Deleted {id}: {title}"))]), &json!({ "id": id, "deleted": true })))
 }

@@ -4,24 +4,24 @@ use agent::{Home, Link};
 use api::{AgentStatus, HostKind, Request};
 use serde_json::json;
 
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::page::{Page, plain};
 use crate::render;
-use crate::session::Session;
 use crate::terminal::{self, Answer};
 
-pub async fn serve(session: &mut Session, json: bool) -> Result<u8, Failure> {
+pub async fn serve(channel: &mut Channel, json: bool) -> Result<u8, Failure> {
     let termination = agent::termination().map_err(Failure::of_signals)?;
-    running(&session.status().await?).print(json)?;
+    running(&channel.status().await?).print(json)?;
     terminal::say("Ctrl-C stops it. Unfinished work goes on at the next start.");
     tokio::select! {
         () = termination => {}
-        () = async { while session.notice().await.is_some() {} } => {
-            let home = session.home().root().display();
+        () = async { while channel.notice().await.is_some() {} } => {
+            let home = channel.home().root().display();
             return Err(Failure::new(format!("The Agent ended unasked. Its log, under {home}, may say why.")));
         }
     }
-    session.close().await;
+    channel.close().await;
     terminal::say("The Agent has stopped.");
     Ok(0)
 }

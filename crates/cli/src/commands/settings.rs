@@ -6,28 +6,28 @@ use serde::de::IntoDeserializer;
 use serde_json::Value;
 
 use crate::args::{Config, Endpoint, Key, Provider, Vp};
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
 use crate::render::ways::hint;
 use crate::render::{self, ways};
-use crate::session::Session;
 use crate::terminal::{self, Answer};
 
-pub async fn show(session: &mut Session) -> Result<Answer, Failure> {
-    let settings: Box<Settings> = session.ask(Request::Settings).await?;
+pub async fn show(channel: &mut Channel) -> Result<Answer, Failure> {
+    let settings: Box<Settings> = channel.ask(Request::Settings).await?;
     Ok(Answer::new(render::settings::whole(&settings), &settings))
 }
 
-pub async fn config(session: &mut Session, command: Config) -> Result<Answer, Failure> {
+pub async fn config(channel: &mut Channel, command: Config) -> Result<Answer, Failure> {
     let (key, value) = match command {
         Config::Set { key, value } => (key, toml_value(&value)),
         Config::Unset { key } => (key, Value::Null),
     };
-    let before: Box<Settings> = session.ask(Request::Settings).await?;
+    let before: Box<Settings> = channel.ask(Request::Settings).await?;
     let old = key.path.iter().try_fold(&before.values, |table, name| table.get(name));
     let setting = Setting { path: key.path.clone(), value: value.clone() };
-    let settings: Box<Settings> = session.ask(Request::Configure { settings: vec![setting] }).await?;
+    let settings: Box<Settings> = channel.ask(Request::Configure { settings: vec![setting] }).await?;
     Ok(Answer::new(render::settings::configured(&key.typed, old, &value, &settings), &settings))
 }
 
@@ -38,13 +38,13 @@ pub fn toml_value(text: &str) -> Value {
     value.filter(|value| !value.is_null()).unwrap_or_else(|| text.into())
 }
 
-pub async fn key(session: &mut Session, command: Key) -> Result<Answer, Failure> {
+pub async fn key(channel: &mut Channel, command: Key) -> Result<Answer, Failure> {
     let (name, request) = match command {
         Key::Set { name } => (name.clone(), Request::SetKey { key: input::key(&name)?, name }),
         Key::Remove { name } => (name.clone(), Request::RemoveKey { name }),
     };
     let is_set = matches!(request, Request::SetKey { .. });
-    let settings: Box<Settings> = session.ask(request).await?;
+    let settings: Box<Settings> = channel.ask(request).await?;
     let page = if is_set {
         render::settings::key_set(&name, &settings)
     } else {
@@ -53,7 +53,7 @@ pub async fn key(session: &mut Session, command: Key) -> Result<Answer, Failure>
     Ok(Answer::new(page, &settings))
 }
 
-pub async fn vp(session: &mut Session, command: Vp) -> Result<Answer, Failure> {
+pub async fn vp(channel: &mut Channel, command: Vp) -> Result<Answer, Failure> {
     let (done, request) = match command {
         Vp::Remove { name } => (format!("Removed the VP {name}."), Request::RemoveVp { name }),
         Vp::Add { name, persona, can, model, effort, force } => {
@@ -63,44 +63,44 @@ pub async fn vp(session: &mut Session, command: Vp) -> Result<Answer, Failure> {
             (done, Request::SaveVp { vp, replaces })
         }
     };
-    let settings: Box<Settings> = session.ask(request).await?;
+    let settings: Box<Settings> = channel.ask(request).await?;
     Ok(Answer::new(Page::of([plain(done)]), &settings))
 }
 
-pub async fn provider(session: &mut Session, command: Provider) -> Result<Answer, Failure> {
-    let settings: Box<Settings> = session.ask(Request::Settings).await?;
+pub async fn provider(channel: &mut Channel, command: Provider) -> Result<Answer, Failure> {
+    let settings: Box<Settings> = channel.ask(Request::Settings).await?;
     match command {
         Provider::Models(endpoint) => {
-            let connection = connect(session, &endpoint, &settings).await?;
-            let models: Vec<ModelChoice> = session.ask(Request::ListModels { connection }).await?;
+            let connection = connect(channel, &endpoint, &settings).await?;
+            let models: Vec<ModelChoice> = channel.ask(Request::ListModels { connection }).await?;
             Ok(Answer::new(render::settings::models(&models), &models))
         }
         Provider::Test { endpoint, model } => {
             let model = choose_model(&endpoint, model, &settings)?;
             let name = format!("{}/{}", endpoint.name, model.id);
-            let connection = connect(session, &endpoint, &settings).await?;
-            let report: TestReport = session.ask(Request::TestConnection { connection, model }).await?;
+            let connection = connect(channel, &endpoint, &settings).await?;
+            let report: TestReport = channel.ask(Request::TestConnection { connection, model }).await?;
             let code = if report.called_tool { 0 } else { crate::ERROR };
             Ok(Answer::new(render::settings::tested(&name, &report), &report).exiting(code))
         }
         Provider::Add { endpoint, model, keep_primary } => {
             let model = choose_model(&endpoint, model, &settings)?;
-            let connection = connect(session, &endpoint, &settings).await?;
-            let model = as_listed(session, &connection, model).await;
+            let connection = connect(channel, &endpoint, &settings).await?;
+            let model = as_listed(channel, &connection, model).await;
             let settings: Box<Settings> =
-                session.ask(Request::SaveProvider { connection, model, keep_primary: Some(keep_primary) }).await?;
+                channel.ask(Request::SaveProvider { connection, model, keep_primary: Some(keep_primary) }).await?;
             Ok(Answer::new(render::settings::saved(&endpoint.name, &settings), &settings))
         }
     }
 }
 
-async fn connect(session: &mut Session, endpoint: &Endpoint, settings: &Settings) -> Result<Connection, Failure> {
+async fn connect(channel: &mut Channel, endpoint: &Endpoint, settings: &Settings) -> Result<Connection, Failure> {
     let mut connection = connection(endpoint, settings)?;
     let is_saved = settings.providers.iter().any(|provider| provider.name == endpoint.name);
     let lacks_key = !is_saved && settings.presets.iter().any(|preset| preset.name == endpoint.name && preset.needs_key);
     if endpoint.key_stdin || lacks_key && input::can_prompt() {
         // The home is not held while a person looks for their key.
-        session.close().await;
+        channel.close().await;
         connection.key = Some(input::key(&endpoint.name)?);
     }
     Ok(connection)
@@ -141,8 +141,8 @@ pub fn choose_model(endpoint: &Endpoint, given: Option<String>, settings: &Setti
 }
 
 /// The provider's list knows the model's context window. A provider that is not up yet can be saved without it.
-async fn as_listed(session: &mut Session, connection: &Connection, model: ModelChoice) -> ModelChoice {
-    let doubt = match session.ask::<Vec<ModelChoice>>(Request::ListModels { connection: connection.clone() }).await {
+async fn as_listed(channel: &mut Channel, connection: &Connection, model: ModelChoice) -> ModelChoice {
+    let doubt = match channel.ask::<Vec<ModelChoice>>(Request::ListModels { connection: connection.clone() }).await {
         Ok(models) => match models.into_iter().find(|listed| listed.id == model.id) {
             Some(listed) => return listed,
             None => format!("{} does not list {}.", connection.name, model.id),

@@ -7,42 +7,42 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use crate::args::{Terminal, Where};
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::page::{Page, dim, plain};
-use crate::session::Session;
 use crate::terminal::Answer;
 
 /// Until a window shows it.
 const SIZE: (u16, u16) = (120, 40);
 
-pub async fn workbench(session: &mut Session, wanted: Where) -> Result<Answer, Failure> {
-    let bench: Workbench = session.ask(Request::Workbench { place: wanted.into() }).await?;
+pub async fn workbench(channel: &mut Channel, wanted: Where) -> Result<Answer, Failure> {
+    let bench: Workbench = channel.ask(Request::Workbench { place: wanted.into() }).await?;
     let mut page = Page::default();
     page.keep([], [plain(&bench.folder)]);
     Ok(Answer::new(page, &bench).piping(format!("{}\n", bench.folder)))
 }
 
-pub async fn terminal(session: &mut Session, command: Terminal) -> Result<Answer, Failure> {
+pub async fn terminal(channel: &mut Channel, command: Terminal) -> Result<Answer, Failure> {
     let request = |op| Request::Terminal { op };
     match command {
         Terminal::List => {
-            let all: Vec<TerminalView> = session.ask(request(TerminalOp::List { place: None })).await?;
+            let all: Vec<TerminalView> = channel.ask(request(TerminalOp::List { place: None })).await?;
             let note = if all.is_empty() { Page::of([plain("No terminal is open.")]) } else { Page::default() };
             Ok(Answer::new(rows(&all), &all).noting(note))
         }
         Terminal::Open(wanted) => {
             let op = TerminalOp::Open { place: wanted.into(), columns: SIZE.0, rows: SIZE.1 };
-            let opened: TerminalView = session.ask(request(op)).await?;
+            let opened: TerminalView = channel.ask(request(op)).await?;
             Ok(Answer::new(Page::of([plain(&opened.id)]), &opened))
         }
         Terminal::Send { terminal: id, text, no_enter } => {
             let base64 = BASE64_STANDARD.encode(if no_enter { text } else { text + "\r" });
-            session.ask_once::<()>(request(TerminalOp::Write { id: id.clone(), base64 })).await?;
+            channel.ask_once::<()>(request(TerminalOp::Write { id: id.clone(), base64 })).await?;
             Ok(Answer::new(Page::default(), &json!({ "sent": id })))
         }
         Terminal::Read { terminal: id } => {
             let output: TerminalOutput =
-                session.ask(request(TerminalOp::Read { id, cursor: None, follow: None })).await?;
+                channel.ask(request(TerminalOp::Read { id, cursor: None, follow: None })).await?;
             let bytes =
                 output.pieces.iter().flat_map(|piece| BASE64_STANDARD.decode(&piece.base64).unwrap_or_default());
             let text = as_text(&String::from_utf8_lossy(&bytes.collect::<Vec<_>>()));
@@ -51,7 +51,7 @@ pub async fn terminal(session: &mut Session, command: Terminal) -> Result<Answer
             Ok(Answer::new(page, &json!({ "text": text, "exitCode": output.exit_code })))
         }
         Terminal::Close { terminal: id } => {
-            session.ask::<()>(request(TerminalOp::Close { id: id.clone() })).await?;
+            channel.ask::<()>(request(TerminalOp::Close { id: id.clone() })).await?;
             Ok(Answer::new(Page::of([plain(format!("Terminal {id} is closed."))]), &json!({ "closed": id })))
         }
     }
@@ -60,14 +60,17 @@ pub async fn terminal(session: &mut Session, command: Terminal) -> Result<Answer
 fn rows(all: &[TerminalView]) -> Page {
     let mut page = Page::default();
     for view in all {
-        let Place::Item { item, action } = &view.place;
+        let owner = match &view.place {
+            Place::Item { item, action: None } => format!("item {item}"),
+            Place::Item { item, action: Some(number) } => format!("item {item}, Action {number}"),
+            Place::Session { session, .. } => format!("Session {session}"),
+        };
         let state = match view.exit_code {
             Some(code) => format!("exit {code}"),
             None => if view.busy { "busy" } else { "idle" }.into(),
         };
-        let action = action.map(|number| format!(", Action {number}")).unwrap_or_default();
         let lead = [plain(&view.id).padded(10), plain(state).padded(10)];
-        page.keep(lead, [plain(format!("{} in item {item}{action}  ", view.shell)), dim(&view.folder)]);
+        page.keep(lead, [plain(format!("{} in {owner}  ", view.shell)), dim(&view.folder)]);
     }
     page
 }

@@ -6,31 +6,31 @@ use agent::Link;
 use api::{ItemView, Request};
 
 use super::follow::conclude;
+use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::page::{Page, dim};
 use crate::render::{self, words};
 use crate::screen::{FRAME, Screen};
-use crate::session::Session;
 use crate::terminal::Answer;
 
-pub async fn verify(session: &mut Session, id: String, json: bool) -> Result<u8, Failure> {
+pub async fn verify(channel: &mut Channel, id: String, json: bool) -> Result<u8, Failure> {
     let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
     let mut screen = Screen::new(false);
     let verified = tokio::select! {
-        item = session.ask::<Box<ItemView>>(Request::Verify { item: id }) => Some(item),
+        item = channel.ask::<Box<ItemView>>(Request::Verify { item: id }) => Some(item),
         () = &mut termination => None,
         () = show_time(&mut screen) => None,
     };
     screen.clear();
     let Some(item) = verified.transpose()? else {
-        return Err(Failure::new(if session.link().is_none_or(Link::hosts) {
+        return Err(Failure::new(if channel.link().is_none_or(Link::hosts) {
             "Interrupted. The checks were ended, and count neither way."
         } else {
             "No longer waiting. The Agent that is running finishes the checks, and `show` has the result."
         }));
     };
     let code = if item.summary.verified == item.summary.criteria_count { 0 } else { crate::ERROR };
-    conclude(session, Answer::new(render::item::verified(&item), &item).exiting(code), json, termination).await
+    conclude(channel, Answer::new(render::item::verified(&item), &item).exiting(code), json, termination).await
 }
 
 /// Never ends.

@@ -9,6 +9,8 @@ use crate::page::{Page, dim, plain};
 
 pub fn of(change: &Change, item: &ItemView) -> Page {
     let done = match change {
+        Change::Confirm { draft: Some(true), .. } => "Confirmed.".into(),
+        Change::Confirm { .. } => "Confirmed and started.".into(),
         Change::Start => "Started.".into(),
         Change::Stop | Change::Resume | Change::Reschedule { .. }
             if item.summary.start.is_some() && item.summary.status == Status::Scheduled =>

@@ -156,6 +156,16 @@ fn details(item: &ItemView) -> Page {
     if let Some(link) = &item.link {
         page.keep(label(if link.kind == LinkKind::After { "After" } else { "Follows" }), [plain(&link.item)]);
     }
+    if let Some(origin) = &item.origin {
+        let by = origin.vp.as_ref().map(|vp| format!(" · drafted by {vp}")).unwrap_or_default();
+        page.keep(label("Session"), [plain(&origin.session), dim(by)]);
+    }
+    if let Some(proposal) = &item.proposal {
+        page.wrap(label("Proposed"), [plain(format!("To deliver {}", target(proposal.target)))]);
+        for check in proposal.criteria.iter().filter_map(|criterion| criterion.check.as_ref()) {
+            page.keep(label(""), [dim("To check with "), plain(check)]);
+        }
+    }
     if let Some(occasion) = &item.summary.occasion {
         let when = if occasion.rehearsal { "Run now".into() } else { format!("due {}", moment(occasion.due)) };
         page.keep(label("Schedule"), [plain(&occasion.schedule), dim(format!(" · {when}"))]);

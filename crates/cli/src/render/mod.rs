@@ -13,6 +13,7 @@ pub mod progress;
 mod proof;
 mod pull;
 pub mod schedule;
+pub mod session;
 pub mod settings;
 pub mod ways;
 pub mod words;

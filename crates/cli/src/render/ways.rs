@@ -98,6 +98,10 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
     let resume = |purpose| hint(purpose, format!("resume {id}"));
     let extend = |purpose, reason| hint(purpose, format!("extend {id} {}", addition(reason, limits)));
     match (way, &need.cause) {
+        (Way::Confirm, _) => vec![
+            hint("Read what is proposed", format!("show {id}")),
+            hint("Accept that, and start it", format!("confirm {id}")),
+        ],
         (Way::Start, _) => vec![hint("Start it", format!("start {id}"))],
         (Way::Resume, Cause::Budget { reason: reason @ StopReason::RunRequests, .. }) => {
             vec![resume("Go on in a new Run"), extend("Allow longer Runs", *reason)]

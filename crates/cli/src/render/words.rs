@@ -95,7 +95,11 @@ pub fn spent(budget: &BudgetView) -> String {
 }
 
 pub fn cost(budget: &BudgetView) -> Option<String> {
-    budget.cost.map(|cost| if cost < 0.01 { "under $0.01".into() } else { format!("about ${cost:.2}") })
+    budget.cost.map(dollars)
+}
+
+pub fn dollars(cost: f64) -> String {
+    if cost < 0.01 { "under $0.01".into() } else { format!("about ${cost:.2}") }
 }
 
 pub fn limits(limits: Limits) -> String {

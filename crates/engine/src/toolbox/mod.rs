@@ -80,10 +80,7 @@ impl Toolbox {
 
     /// What the next request of a conversation offers.
     pub(crate) fn specs_for(&self, conversation: &Conversation) -> Vec<ToolSpec> {
-        let loaded = conversation.loaded().into_iter().filter_map(|name| self.deferred.find(name));
-        let loaded: Vec<_> = loaded.map(|(spec, _)| spec).collect();
-        let latest = loaded[loaded.len().saturating_sub(MOST_LOADED)..].iter().copied().cloned();
-        self.specs().into_iter().chain(latest).collect()
+        with_loaded(self.specs(), self.deferred(), conversation)
     }
 
     pub(crate) fn is_deferred(&self, name: &str) -> bool {
@@ -122,6 +119,17 @@ impl Toolbox {
         }
         self
     }
+}
+
+pub(crate) fn with_loaded(
+    mut offered: Vec<ToolSpec>,
+    deferred: &[ToolSpec],
+    conversation: &Conversation,
+) -> Vec<ToolSpec> {
+    let named = |name: &str| deferred.iter().find(|spec| spec.name == name);
+    let loaded: Vec<_> = conversation.loaded().into_iter().filter_map(named).collect();
+    offered.extend(loaded[loaded.len().saturating_sub(MOST_LOADED)..].iter().copied().cloned());
+    offered
 }
 
 fn spec<T: Tool>() -> ToolSpec {

@@ -34,20 +34,20 @@ impl Window<'_> {
         let tokens = self.size(conversation).tokens;
         let kept = self.kept(conversation);
         let prompt_tokens = kept + tokens.saturating_sub(kept) / 2;
-        let ceiling = Ceiling { context_window: self.model.limits().context_window, prompt_tokens };
+        let ceiling = Ceiling { context_window: self.limits.context_window, prompt_tokens };
         self.plan(conversation, Some(ceiling), tokens)
     }
 
     /// When shrinking did not help, a person will mend the server, and the history must be free to grow again.
     pub fn lift_ceiling(&self, conversation: &Conversation) -> Option<Compaction> {
         let prompt_tokens = self.capacity(&Conversation::default());
-        let ceiling = Some(Ceiling { context_window: self.model.limits().context_window, prompt_tokens });
+        let ceiling = Some(Ceiling { context_window: self.limits.context_window, prompt_tokens });
         (self.capacity(conversation) < prompt_tokens).then_some(Compaction { ceiling, ..Compaction::default() })
     }
 
     /// Takes out what the provider wanted back, if there is any.
     pub fn unseal(&self, conversation: &Conversation) -> Option<Compaction> {
-        let is_sealed = |step: &Step| step.reply.origin == self.model.name() && step.reply.is_sealed();
+        let is_sealed = |step: &Step| step.reply.origin == self.model && step.reply.is_sealed();
         conversation.steps().any(is_sealed).then_some(Compaction { unsealed: true, ..Compaction::default() })
     }
 

@@ -6,7 +6,7 @@ mod size;
 
 use std::collections::HashMap;
 
-use llm::{Call, Limits, Media, Message, Model, ToolSpec};
+use llm::{Call, Limits, Media, Message, ToolSpec};
 
 pub(crate) use self::compaction::compact;
 use self::shown::Shown;
@@ -29,15 +29,16 @@ pub fn page_bytes(limits: Limits) -> usize {
 }
 
 pub(crate) struct Window<'a> {
-    model: &'a dyn Model,
+    model: &'a str,
+    limits: Limits,
     /// The system prompt and the tools.
     fixed: Size,
     searchable: bool,
 }
 
 impl<'a> Window<'a> {
-    pub fn new(model: &'a dyn Model, system: &str, tools: &[ToolSpec], searchable: bool) -> Self {
-        Self { model, fixed: Size::of_text(system) + tools.iter().map(Size::of_tool).sum(), searchable }
+    pub fn new((model, limits): (&'a str, Limits), system: &str, tools: &[ToolSpec], searchable: bool) -> Self {
+        Self { model, limits, fixed: Size::of_text(system) + tools.iter().map(Size::of_tool).sum(), searchable }
     }
 
     pub fn view(&self, conversation: &Conversation, media: &HashMap<String, Media>) -> (Vec<Message>, Size) {
@@ -80,7 +81,7 @@ impl<'a> Window<'a> {
 
     /// The most tokens that a prompt may have.
     fn capacity(&self, conversation: &Conversation) -> u64 {
-        let limits = self.model.limits();
+        let limits = self.limits;
         let ceiling = conversation.ceiling.filter(|ceiling| ceiling.context_window == limits.context_window);
         ceiling.map_or(limits.context_window.saturating_sub(limits.max_output), |ceiling| ceiling.prompt_tokens)
     }
@@ -109,7 +110,7 @@ impl<'a> Window<'a> {
         let estimate = self.fixed + sum(shown);
         let counted = conversation.parts.iter().enumerate().rev().find_map(|(place, part)| {
             let reply = &part.step()?.reply;
-            let usage = reply.usage.filter(|_| reply.origin == self.model.name())?;
+            let usage = reply.usage.filter(|_| reply.origin == self.model)?;
             Some(usage.prompt().saturating_add(sum(&shown[place..]).tokens))
         });
         Size { tokens: estimate.tokens.max(counted.unwrap_or(0)), ..estimate }

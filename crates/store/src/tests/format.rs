@@ -7,8 +7,8 @@ use work::status::{self, Status};
 use work::{Change, Command};
 
 use super::fixture::*;
-use super::rich;
-use crate::Journal;
+use super::{rich, rich_sessions};
+use crate::{Journal, Owner, SessionFilter};
 
 /// A dump of [`rich::fill`] in each format, the first first. None is ever edited.
 const FORMATS: &[&str] = &[include_str!("formats/1.sql"), include_str!("formats/2.sql")];
@@ -56,7 +56,24 @@ async fn everything(db: &Db) -> Value {
         "unread": store.unread().await.unwrap(),
         "paused": Vec::from_iter(store.paused().await.unwrap().into_iter().map(|it| (it.id, it.is_schedule, it.revision))),
         "caught up": store.caught_up().await.unwrap(),
+        "sessions": sessions(db).await,
         "spent": store.spent_on(today()).await.unwrap(),
+    })
+}
+
+async fn sessions(db: &Db) -> Value {
+    let (store, talk, filter) = (&db.store, Owner::Session("talk"), SessionFilter { limit: 9, ..Default::default() });
+    let steps = store.journal_of_reply("talk", 2, None, 9).await.unwrap();
+    json!({
+        "all": store.sessions(filter).await.unwrap(),
+        "found": store.sessions(SessionFilter { search: Some("numbat"), ..filter }).await.unwrap(),
+        "busy": store.busy_sessions().await.unwrap(),
+        "posts": store.posts("talk", None, 99).await.unwrap(),
+        "steps": Vec::from_iter(steps.iter().map(|row| json!([row.number, row.run, row.at, row.json]))),
+        "sub-agents": store.sub_agents(talk, 1).await.unwrap(),
+        "projects": store.projects().await.unwrap(),
+        "checkpoints": store.session_checkpoints(WORKSPACE).await.unwrap(),
+        "applied": store.applied_to_session("request-3").await.unwrap(),
     })
 }
 
@@ -122,6 +139,7 @@ async fn dump_the_present_format() {
     rich::fill(&db).await;
     rich::schedules(&db).await;
     rich::pull(&db).await;
+    rich_sessions::fill(&db).await;
     let read = everything(&db).await;
     db.store.close().await;
     let dump = std::process::Command::new("sqlite3").arg(&db.path).arg(".dump").output().unwrap();

@@ -7,4 +7,5 @@ mod history;
 mod listing;
 mod recall;
 mod rich;
+mod rich_sessions;
 mod search;

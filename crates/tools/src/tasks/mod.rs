@@ -1,6 +1,8 @@
 //! Background tasks: commands that go on while the model does other things, and end with their Run.
+//! In a Session they outlast the reply.
 
 mod cancel_task;
+mod lasting;
 mod list_tasks;
 mod log;
 mod read_task_log;
@@ -18,6 +20,7 @@ use tokio::sync::watch;
 
 use self::log::Writer;
 use self::record::{Record, State};
+pub use self::record::{Record as TaskRecord, State as TaskState};
 use crate::Bench;
 
 const MOST_RUNNING: usize = 16;
@@ -50,6 +53,8 @@ struct Book {
     entries: Mutex<BTreeMap<u32, Entry>>,
     /// A task printed something or ended.
     changed: watch::Sender<()>,
+    /// For tasks that outlast a reply. It is called when one begins or ends.
+    watcher: Option<Box<dyn Fn() + Send + Sync>>,
 }
 
 struct Entry {
@@ -69,6 +74,10 @@ impl Tasks {
     /// Call it once for each Run, with the Action's folder, which is created with the first task.
     /// What is recorded as running there was left by a crash, and becomes `orphaned`.
     pub fn open(folder: &Path, secrets: Secrets) -> Self {
+        Self::watched(folder, secrets, None)
+    }
+
+    fn watched(folder: &Path, secrets: Secrets, watcher: Option<Box<dyn Fn() + Send + Sync>>) -> Self {
         let mut entries = BTreeMap::new();
         for mut record in record::load(folder) {
             if record.state == State::Running {
@@ -77,8 +86,13 @@ impl Tasks {
             }
             entries.insert(record.number, Entry { record, live: None });
         }
-        let book =
-            Book { folder: folder.into(), secrets, entries: Mutex::new(entries), changed: watch::Sender::new(()) };
+        let book = Book {
+            folder: folder.into(),
+            secrets,
+            entries: Mutex::new(entries),
+            changed: watch::Sender::new(()),
+            watcher,
+        };
         Self { owner: Arc::new(Owner(Arc::new(book))) }
     }
 
@@ -111,6 +125,12 @@ impl Tasks {
     pub(crate) fn start(&self, command: &str, background: Background, timeout: Duration) -> Result<u32, ToolError> {
         let book = self.book().clone();
         let mut entries = book.entries();
+        // A Session has no end, so its oldest task makes room.
+        let oldest = entries.iter().find(|(_, entry)| entry.live.is_none()).map(|(number, _)| *number);
+        if let Some(oldest) = oldest.filter(|_| self.are_lasting() && entries.len() >= MOST_TASKS) {
+            entries.remove(&oldest);
+            drop(std::fs::remove_dir_all(record::folder(&book.folder, oldest)));
+        }
         if entries.values().filter(|entry| entry.live.is_some()).count() >= MOST_RUNNING {
             return Err(ToolError(format!(
                 "{MOST_RUNNING} tasks are running, which is the limit. Wait for one, or cancel one."
@@ -130,6 +150,7 @@ impl Tasks {
         let live = Live { began: Instant::now(), abort: abort.clone(), reason: State::Closed };
         entries.insert(number, Entry { record, live: Some(live) });
         drop(entries);
+        book.watcher.iter().for_each(|tell| tell());
 
         let mut log = Writer::new(record::folder(&book.folder, number), book.secrets.clone());
         let changed = book.changed.clone();
@@ -145,7 +166,6 @@ impl Tasks {
     }
 
     async fn end(&self, is_meant: impl Fn(u32) -> bool, reason: State) {
-        let mut changes = self.book().changed.subscribe();
         let mut ending = Vec::new();
         for (number, entry) in self.book().entries().iter_mut().filter(|(number, _)| is_meant(**number)) {
             if let Some(live) = &mut entry.live {
@@ -154,13 +174,19 @@ impl Tasks {
                 ending.push(*number);
             }
         }
+        self.ended(&ending).await;
+    }
+
+    /// Until none of these runs.
+    pub async fn ended(&self, numbers: &[u32]) {
+        let mut changes = self.book().changed.subscribe();
         let runs = |number| self.book().entries().get(number).is_some_and(|entry| entry.live.is_some());
-        while ending.iter().any(runs) && changes.changed().await.is_ok() {}
+        while numbers.iter().any(runs) && changes.changed().await.is_ok() {}
     }
 
     fn record(&self, number: u32) -> Result<Record, ToolError> {
         let record = self.book().entries().get(&number).map(|entry| entry.record.clone());
-        record.ok_or_else(|| ToolError(format!("There is no task {number}. ListTasks shows those of this Action.")))
+        record.ok_or_else(|| ToolError(format!("There is no task {number}. ListTasks shows yours.")))
     }
 
     fn book(&self) -> &Arc<Book> {
@@ -184,6 +210,7 @@ impl Book {
             record.update(&self.folder);
         }
         self.changed.send_replace(());
+        self.watcher.iter().for_each(|tell| tell());
     }
 
     fn entries(&self) -> MutexGuard<'_, BTreeMap<u32, Entry>> {

@@ -3,8 +3,8 @@
 use super::{Step, delivery, timing};
 use crate::pull::Pull;
 use crate::{
-    Access, ActionStatus, Budget, Confirmation, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem, Phase, Refusal,
-    RunStatus, Target, Time, Wake, contract, status, text,
+    Access, ActionStatus, Budget, Confirmation, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem,
+    Phase, Refusal, RunStatus, Target, Time, Wake, contract, status, text,
 };
 
 pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {

@@ -22,7 +22,12 @@ pub struct NewSession {
 #[derive(Debug, Clone)]
 pub enum Change {
     /// `to` takes the place of the mentions.
-    Send { text: String, to: Option<Vec<String>>, quote: Option<Quote>, attachments: Vec<Attachment> },
+    Send {
+        text: String,
+        to: Option<Vec<String>>,
+        quote: Option<Quote>,
+        attachments: Vec<Attachment>,
+    },
     /// One VP, or all.
     Stop(Option<String>),
     /// Has a VP go on with no new message.
@@ -41,22 +46,62 @@ pub enum Change {
 pub enum Command {
     User(Change),
     /// With `renew`, the seat gets a new and empty window.
-    Begin { seat: u32, model: String, effort: Option<Effort>, renew: bool },
-    Warn { seat: u32, warnings: Vec<String> },
+    Begin {
+        seat: u32,
+        model: String,
+        effort: Option<Effort>,
+        renew: bool,
+    },
+    Warn {
+        seat: u32,
+        warnings: Vec<String>,
+    },
     /// Ends the reply with what it has said, and puts another after the messages that have come since.
-    Continue { seat: u32, text: String, worked: bool },
+    Continue {
+        seat: u32,
+        text: String,
+        worked: bool,
+    },
     /// The messages up to `up_to`, but for the replies in `unseen`, are now in the seat's journal.
-    Hear { seat: u32, up_to: u32, unseen: Vec<u32> },
-    Forward { seat: u32, to: String, text: String },
+    Hear {
+        seat: u32,
+        up_to: u32,
+        unseen: Vec<u32>,
+    },
+    Forward {
+        seat: u32,
+        to: String,
+        text: String,
+    },
     /// With no `seat`, it is for the recap.
-    Reserve { seat: Option<u32>, tokens: u64, day: Option<Day> },
-    Settle { reservation: u64, charge: Charge },
+    Reserve {
+        seat: Option<u32>,
+        tokens: u64,
+        day: Option<Day>,
+    },
+    Settle {
+        reservation: u64,
+        charge: Charge,
+    },
     /// `full` asks for a new window, and so for a recap.
-    End { seat: u32, state: ReplyState, text: String, worked: bool, full: bool },
+    End {
+        seat: u32,
+        state: ReplyState,
+        text: String,
+        worked: bool,
+        full: bool,
+    },
     /// `None` where none was needed, or none could be had.
     Recapped(Option<Recap>),
-    Worktree { worktree: Option<SessionWorktree>, note: String },
-    Card { item: String, title: String, vp: Option<String> },
+    Worktree {
+        worktree: Option<SessionWorktree>,
+        note: String,
+    },
+    Card {
+        item: String,
+        title: String,
+        vp: Option<String>,
+    },
     /// No request is in flight any more, and no recap is being written.
     Recover,
 }

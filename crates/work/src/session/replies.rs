@@ -36,7 +36,8 @@ pub(super) fn warn(next: &mut Advance, seat: u32, warnings: Vec<String>) -> Resu
 }
 
 pub(super) fn go_on(next: &mut Advance, seat: u32, (text, worked): (String, bool), now: Time) -> Result<(), Refusal> {
-    let ended = next.edit(seat, |reply| (reply.state, reply.text, reply.worked) = (ReplyState::Continued, text, worked))?;
+    let ended =
+        next.edit(seat, |reply| (reply.state, reply.text, reply.worked) = (ReplyState::Continued, text, worked))?;
     let Reply { vp, model, effort, window, .. } = ended.reply().ok_or(Refusal::Late)?.clone();
     let post = next.post(PostBody::Reply(Reply { vp, model, effort, window, ..Reply::default() }), now);
     next.seat(seat)?.reply = Some(post);

@@ -85,7 +85,9 @@ fn send(
         None => None,
     };
     let to = match to.filter(|names| !names.is_empty()) {
-        Some(names) => roster(names.iter().map(|name| session.member(name).map(String::from)).collect::<Result<_, _>>()?)?,
+        Some(names) => {
+            roster(names.iter().map(|name| session.member(name).map(String::from)).collect::<Result<_, _>>()?)?
+        }
         None => {
             let found = address(&text, &session.roster);
             if let Some(name) = found.unknown.into_iter().next() {

@@ -19,6 +19,7 @@ mod recovery;
 mod refinement;
 mod sample;
 mod schedules;
+mod sessions;
 mod timing;
 
 /// What every subject needs.

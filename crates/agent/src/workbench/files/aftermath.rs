@@ -18,7 +18,7 @@ async fn load(agent: &Agent, item: &str) -> Result<Arc<Item>, Failure> {
 
 /// Checkpoints cannot tell the user's edit from those of the Action that is writing there.
 pub async fn writer(agent: &Agent, place: &Place) -> Option<u32> {
-    let Place::Item { item, action: apart } = place;
+    let Place::Item { item, action: apart } = place else { return None };
     let item = load(agent, item).await.ok()?;
     let mut running = item.actions.iter().filter(|action| action.status == ActionStatus::Running);
     let found = running.find(|action| apart.map_or(action.open_span().is_some(), |number| number == action.number));

@@ -51,7 +51,7 @@ pub async fn carry_out(checkout: &Checkout<'_>, repository: &Repository<'_>, op:
 /// Or what Git wrote would be taken for the Action's work, and what the Action wrote could be lost.
 async fn turn_to_write(checkout: &Checkout<'_>) -> Result<Permit, Failure> {
     let folder = checkout.root().display();
-    let claim = Claim { item: checkout.item.id.clone(), slot: false, folder: Some(checkout.root().into()) };
+    let claim = Claim { item: checkout.id.clone(), slot: false, folder: Some(checkout.root().into()) };
     let busy = |_| Failure::refused(format!("An Action or a check is at work in {folder}. Wait for it, or stop it."));
     tokio::time::timeout(PATIENCE, checkout.agent.queue.wait_for(claim)).await.map_err(busy)
 }

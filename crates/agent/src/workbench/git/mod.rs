@@ -16,26 +16,25 @@ use host::git::GitError;
 use host::git::repository::Repository;
 use host::process::Shell;
 use tokio_util::sync::CancellationToken;
-use work::Item;
 
 pub use turns::Turns;
 
 use crate::agent::Agent;
 use crate::failure::{Failure, off_thread};
-use crate::handlers::find;
 use crate::{git_guard, worktrees};
 
 /// A place that is a repository's root.
 struct Checkout<'a> {
     agent: &'a Arc<Agent>,
-    item: Arc<Item>,
+    /// Of the item or the Session.
+    id: String,
+    users: String,
     workspace: Workspace,
 }
 
 pub async fn handle(agent: &Arc<Agent>, place: &Place, op: GitOp) -> Result<Response, Failure> {
-    let Place::Item { item, .. } = place;
-    let (item, workspace) = (agent.item(&find(agent, item).await?).await?, super::open(agent, place).await?);
-    let checkout = Checkout { agent, item, workspace };
+    let super::Found { id, users, workspace, .. } = super::locate(agent, place).await?;
+    let checkout = Checkout { agent, id, users, workspace };
     checkout.require_root()?;
     let done = || Response::GitOutcome(GitOutcome { succeeded: true, ..GitOutcome::default() });
     match op {
@@ -75,7 +74,7 @@ impl Checkout<'_> {
 
     /// The user's folder, of which this may be a worktree.
     fn users(&self) -> &str {
-        &self.item.contract.workspace
+        &self.users
     }
 
     fn require_root(&self) -> Result<(), Failure> {

@@ -5,10 +5,10 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-#[cfg(unix)]
-pub(super) use system::{boot, identify, mark, processes};
 #[cfg(windows)]
 pub(super) use system::{boot, has_child, is_running};
+#[cfg(unix)]
+pub(super) use system::{boot, identify, mark, processes};
 
 /// Within one boot this names one process only, though its id may be used again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -6,12 +6,13 @@ use api::{SubAgent, SubAgentState};
 use engine::{Abort, Ending, Entry, Patience, Voice};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use minijinja::context;
 use work::Refusal;
 use work::text::clip;
 
 use super::{Member, Team};
 use crate::failure::{Failure, internal};
-use crate::runner::brief;
+use crate::workshop::system;
 
 /// In bytes. Its journal has the whole.
 const KEPT_REPLY: usize = 30_000;
@@ -53,9 +54,12 @@ pub fn work(team: Team, record: SubAgent, abort: Abort) -> BoxFuture<'static, ()
 async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Ending, Failure> {
     let workshop = &team.0.workshop;
     let seat = workshop.seat(Some(record.number), record.writes).await?;
-    let system = brief::system("sub-agent.md", workshop, &seat, "")?;
-    let brief = async { Ok(Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() }) };
-    let ending = workshop.converse((&seat, team), &system, brief, ("", Patience::Reminders(0)), abort).await;
+    let system = system("sub-agent.md", workshop, &seat, context! {})?;
+    let conversation = workshop.replay(&seat).await?;
+    let brief = || Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() };
+    let opening = Vec::from_iter(conversation.is_empty().then(brief));
+    let manner = ("", Patience::Reminders(0));
+    let ending = workshop.converse((&seat, team), &system, (conversation, opening), manner, abort).await;
     seat.bench.close().await;
     ending
 }

@@ -95,9 +95,7 @@ impl Tool for SpawnAgent {
         }
         require_room(&members)?;
         if members.len() >= MAX_IN_ALL {
-            return Err(ToolError(format!(
-                "This Action has had {MAX_IN_ALL} sub-agents, the limit. Prompt one of them."
-            )));
+            return Err(ToolError(format!("You have had {MAX_IN_ALL} sub-agents, the limit. Prompt one of them.")));
         }
         let number = members.len() as u32 + 1;
         let record = SubAgent {

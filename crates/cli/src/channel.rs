@@ -6,13 +6,13 @@ use api::{AgentStatus, Error, ErrorCode, HostKind, ItemView, Notice, Request, Re
 /// A handover breaks the line once. An Agent that breaks it again and again is not worth waiting for.
 const TRIES: usize = 4;
 
-pub struct Session {
+pub struct Channel {
     home: Home,
     kind: HostKind,
     link: Option<Link>,
 }
 
-impl Session {
+impl Channel {
     /// `kind` is what this process becomes if no Agent is running.
     pub fn new(home: Home, kind: HostKind) -> Self {
         Self { home, kind, link: None }

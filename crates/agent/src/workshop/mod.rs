@@ -1,36 +1,45 @@
-//! What the executor of a Run and its sub-agents work with.
+//! What a model works with, and its sub-agents: the executor of a Run, or a VP that replies in a Session.
 
-use engine::{Abort, Ending, Entry, Keeper as _, Patience, Toolbox, Turn};
+mod system;
+mod team;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+
+use engine::{Abort, Conversation, Ending, Entry, Frame, Keeper as _, Patience, Toolbox, Turn};
 use store::Journal;
+pub use system::system;
+pub use team::{Team, sub_agents};
 use tools::mcp::Wanted;
 use tools::skills::Skills;
 use tools::{Bench, Tasks, web};
-use work::{Access, Action, Run};
+use work::{Access, Refusal};
 
-use super::Team;
 use crate::consent;
+use crate::employer::Employer;
 use crate::failure::{Failure, off_thread};
-use crate::journal::{self, History, Writer};
+use crate::journal::{self, History};
 use crate::keeper::{Crew, Keeper};
 use crate::models::Chosen;
-use crate::shift::Shift;
 use crate::site::{Licence, Site};
 
 const FULL_ACCESS: &str = "Access is full, so commands run with no sandbox and can change whatever you can.";
 
 pub struct Workshop {
-    pub shift: Shift,
+    pub employer: Arc<dyn Employer>,
     pub site: Site,
+    /// In a Session, the window.
     pub action: u32,
     pub licence: Licence,
     pub skills: Skills,
     /// In bytes, for what a model is told before it begins.
     pub room: usize,
-    run: u32,
+    /// In a Session, the reply, which moves on when a message comes in mid-turn.
+    run: Arc<AtomicU32>,
     chosen: Chosen,
 }
 
-/// One model's place in the Run.
+/// One model's place in the workshop.
 pub struct Seat {
     pub journal: Journal,
     pub writes: bool,
@@ -42,42 +51,55 @@ pub struct Seat {
 
 impl Workshop {
     pub async fn new(
-        shift: &Shift,
+        employer: Arc<dyn Employer>,
         site: &Site,
-        (action, run): (&Action, &Run),
+        (action, run): (u32, Arc<AtomicU32>),
+        licence: Licence,
         chosen: Chosen,
     ) -> Result<Self, Failure> {
         let (root, own) = (site.workspace.root().to_owned(), site.agent.home.skills());
         Ok(Self {
-            shift: shift.clone(),
+            employer,
             site: site.clone(),
-            action: action.number,
-            licence: Licence { access: run.access, writes: action.writes() },
+            action,
+            licence,
             skills: off_thread(move || Skills::find(&root, &own)).await?,
-            // A token is about four bytes, so this is a quarter of the window.
-            room: chosen.model.limits().context_window.min(100_000) as usize,
-            run: run.number,
+            room: chosen.room(),
+            run,
             chosen,
         })
     }
 
-    /// This is the tool policy: whoever does not write is offered nothing that writes.
+    /// One whose background tasks end with its work.
     pub async fn seat(&self, sub_agent: Option<u32>, writes: bool) -> Result<Seat, Failure> {
-        let (Site { agent, config, id, workspace, .. }, action) = (&self.site, self.action);
-        let (journal, licence) = (Journal { action, sub_agent }, Licence { writes, ..self.licence });
+        let (Site { agent, id, .. }, action) = (&self.site, self.action);
         let name = sub_agent.map_or_else(|| action.to_string(), |number| format!("{action}-{number}"));
-        let tasks = Tasks::open(&agent.home.item(id).join("tasks").join(name), agent.secrets.clone());
+        let tasks = Tasks::open(&agent.home.tasks(id).join(name), agent.secrets.clone());
+        self.equip(sub_agent, writes, tasks, |history| history).await
+    }
+
+    /// This is the tool policy: whoever does not write is offered nothing that writes. `recall` is given the search of
+    /// the seat's journal, and gives what is offered for that.
+    pub async fn equip(
+        &self,
+        sub_agent: Option<u32>,
+        writes: bool,
+        tasks: Tasks,
+        recall: impl FnOnce(Toolbox) -> Toolbox + Send,
+    ) -> Result<Seat, Failure> {
+        let Site { agent, config, workspace, .. } = &self.site;
+        let (journal, licence) = (Journal { action: self.action, sub_agent }, Licence { writes, ..self.licence });
         let bench = Bench::new(workspace.clone(), self.site.shell(licence).await, tasks);
         let limits = self.chosen.fallback.iter().map(|fallback| fallback.limits());
         let smaller = |a: llm::Limits, b: llm::Limits| if b.context_window < a.context_window { b } else { a };
         let bench = bench.fitting(limits.fold(self.chosen.model.limits(), smaller));
 
-        let mcp = self.shift.unless_aborted(self.mcp(writes)).await?;
+        let mcp = self.employer.abort().run_until_cancelled(self.mcp(writes)).await.ok_or(Refusal::Late)?;
         let mut deferred = web::tools(&config.web, &agent.secrets).and(mcp.tools);
         if writes {
             deferred = deferred.and(web::image_tools(&config.images, &bench.workspace, &agent.secrets));
         }
-        let history = tools::history(&bench, History { store: agent.store.clone(), id: id.clone(), journal });
+        let history = recall(tools::history(&bench, History { employer: self.employer.clone(), journal }));
         let local = if writes { tools::writing(&bench) } else { tools::reading(&bench) };
         let tools = local.and(self.skills.tools()).and(history).deferring(deferred);
 
@@ -106,23 +128,29 @@ impl Workshop {
         agent.mcp.tools(wanted).await
     }
 
-    /// Goes on from the seat's journal, which `brief` begins if it is empty. `manner` answers a reply with no call.
+    pub fn frame(&self, seat: &Seat, system: &str) -> Frame {
+        Frame::of(self.chosen.model.as_ref(), system, &seat.tools)
+    }
+
+    pub async fn replay(&self, seat: &Seat) -> Result<Conversation, Failure> {
+        journal::replay(&self.site.agent.store, self.employer.owner(), seat.journal, None).await
+    }
+
+    /// Journals `opening`, and goes on from there. `manner` answers a reply with no call.
     pub async fn converse(
         &self,
         (seat, team): (&Seat, &Team),
         system: &str,
-        brief: impl Future<Output = Result<Entry, Failure>>,
+        (mut conversation, opening): (Conversation, Vec<Entry>),
         (reminder, patience): (&str, Patience),
         abort: &Abort,
     ) -> Result<Ending, Failure> {
-        let (Site { agent, config, id, .. }, journal) = (&self.site, seat.journal);
-        let crew = Crew { writer: Writer { journal, run: self.run }, tasks: &seat.bench.tasks, team };
-        let keeper = Keeper { shift: &self.shift, config, crew: Some(crew), room: self.room / 2 };
-        let mut conversation = journal::replay(&agent.store, id, journal).await?;
-        if conversation.is_empty() {
-            let brief = brief.await?;
-            keeper.record(&brief).await?;
-            conversation.push(brief);
+        let (Site { config, id, .. }, journal) = (&self.site, seat.journal);
+        let crew = Some(Crew { journal, run: &self.run, tasks: &seat.bench.tasks, team });
+        let keeper = Keeper { employer: &*self.employer, config, crew, room: self.room / 2 };
+        for entry in opening {
+            keeper.record(&entry).await?;
+            conversation.push(entry);
         }
         let turn = Turn {
             model: self.chosen.model.as_ref(),

@@ -1,13 +1,15 @@
 //! The sub-agents of an Action. They work while one of its Runs does, and spend from its budget.
+//! Those of a Session's window work while one of its replies does.
 
 mod member;
 mod tools;
 
 use std::sync::Arc;
 
-use api::{News, SubAgent, SubAgentState};
+use api::{Happening, SubAgent, SubAgentState};
 use chrono::Utc;
 use engine::Abort;
+use store::Owner;
 use tokio::sync::{Mutex, watch};
 use tokio_util::task::TaskTracker;
 
@@ -35,18 +37,18 @@ struct Member {
     abort: Option<Abort>,
 }
 
-pub async fn sub_agents(agent: &Agent, id: &str, action: u32) -> Result<Vec<SubAgent>, Failure> {
+pub async fn sub_agents(agent: &Agent, owner: impl Into<Owner<'_>>, action: u32) -> Result<Vec<SubAgent>, Failure> {
     let damaged = |cause| store::Error::Damaged(format!("the record of a sub-agent cannot be read: {cause}"));
-    let records = agent.store.sub_agents(id, action).await?;
+    let records = agent.store.sub_agents(owner, action).await?;
     records.iter().map(|json| Ok(serde_json::from_str(json).map_err(damaged)?)).collect()
 }
 
 impl Team {
     /// Those that an earlier Run left at work go on.
     pub async fn open(workshop: Arc<Workshop>) -> Result<Self, Failure> {
-        let records = sub_agents(&workshop.site.agent, &workshop.site.id, workshop.action).await?;
+        let records = sub_agents(&workshop.site.agent, workshop.employer.owner(), workshop.action).await?;
         let members = Mutex::new(records.into_iter().map(|record| Member { record, abort: None }).collect());
-        let (changed, abort) = (watch::Sender::new(()), workshop.shift.abort.child_token());
+        let (changed, abort) = (watch::Sender::new(()), workshop.employer.abort().child_token());
         let team = Self(Arc::new(Shared { workshop, members, changed, tracker: TaskTracker::new(), abort }));
         team.0.members.lock().await.iter_mut().for_each(|member| team.keep_going(member));
         Ok(team)
@@ -132,11 +134,11 @@ impl Team {
     }
 
     async fn save(&self, record: &SubAgent) -> Result<(), Failure> {
-        let Workshop { site, action, .. } = &*self.0.workshop;
+        let Workshop { employer, site, action, .. } = &*self.0.workshop;
         self.0.changed.send_replace(());
         let json = serde_json::to_string(record).map_err(internal)?;
-        site.agent.store.put_sub_agent(&site.id, (*action, record.number), &json).await?;
-        site.agent.tell(News::SubAgent { item: site.id.clone(), action: *action, sub_agent: record.clone().into() });
+        site.agent.store.put_sub_agent(employer.owner(), (*action, record.number), &json).await?;
+        employer.tell(Some(*action), Happening::SubAgent { sub_agent: record.clone().into() });
         Ok(())
     }
 

@@ -1,0 +1,113 @@
+//! Whom a turn works for: an item, or a Session. This is all that tells the two apart for the engine.
+
+use std::sync::Arc;
+
+use api::{Happening, News};
+use async_trait::async_trait;
+use engine::{Abort, Entry, Voice};
+use store::{NewEntry, Owner};
+use work::{Charge, Command, Day, Letter, Refusal, Speaker};
+
+use crate::agent::Agent;
+use crate::attachments;
+use crate::failure::Failure;
+use crate::items::Along;
+use crate::journal::{self, Writer};
+use crate::shift::Shift;
+
+#[async_trait]
+pub trait Employer: Send + Sync {
+    fn agent(&self) -> &Arc<Agent>;
+
+    fn owner(&self) -> Owner<'_>;
+
+    fn abort(&self) -> &Abort;
+
+    /// Journals the messages that have come, and gives them. `room` is in bytes, for what comes along with them.
+    async fn hear(&self, writer: Writer, room: usize) -> Result<Vec<Entry>, Failure>;
+
+    async fn reserve(&self, tokens: u64, progressing: bool, day: Option<Day>) -> Result<u64, Failure>;
+
+    async fn settle(&self, reservation: u64, charge: Charge) -> Result<(), Failure>;
+
+    async fn warn(&self, text: String) -> Result<(), Failure>;
+
+    /// `action` is that of the journal, if the turn keeps one.
+    fn tell(&self, action: Option<u32>, happening: Happening);
+
+    /// Of an entry that is on disk.
+    fn tell_step(&self, row: &NewEntry, number: u64, entry: &Entry) {
+        if let Some(step) = journal::step((number, row.run, row.at), entry, false) {
+            self.tell(Some(row.journal.action), Happening::Step { step });
+        }
+    }
+}
+
+#[async_trait]
+impl Employer for Shift {
+    fn agent(&self) -> &Arc<Agent> {
+        &self.agent
+    }
+
+    fn owner(&self) -> Owner<'_> {
+        Owner::Item(&self.id)
+    }
+
+    fn abort(&self) -> &Abort {
+        &self.abort
+    }
+
+    async fn hear(&self, writer: Writer, room: usize) -> Result<Vec<Entry>, Failure> {
+        let (Self { agent, id, duty, .. }, item) = (self, self.item().await?);
+        let inbox = item.action(writer.journal.action)?.inbox.iter();
+        let entries = inbox.map(|letter| self.entry(letter, room)).collect::<Result<Vec<_>, _>>()?;
+        if !entries.is_empty() {
+            let rows = entries.iter().map(|entry| writer.row(entry)).collect::<Result<Vec<_>, _>>()?;
+            let along = Along { journal: rows.clone(), ..Along::default() };
+            let changed = agent.change_along(id, Command::Hear { duty: *duty, letters: entries.len() }, along).await?;
+            for ((row, number), entry) in rows.iter().zip(changed.numbers).zip(&entries) {
+                self.tell_step(row, number, entry);
+            }
+        }
+        Ok(entries)
+    }
+
+    async fn reserve(&self, tokens: u64, progressing: bool, day: Option<Day>) -> Result<u64, Failure> {
+        let command = Command::Reserve { duty: self.duty, tokens, progressing, day };
+        Ok(self.apply(command).await?.reservation.ok_or(Refusal::Late)?)
+    }
+
+    async fn settle(&self, reservation: u64, charge: Charge) -> Result<(), Failure> {
+        self.apply(Command::Settle { reservation, charge }).await.map(drop)
+    }
+
+    async fn warn(&self, text: String) -> Result<(), Failure> {
+        self.apply(Command::Note { duty: self.duty, text }).await.map(drop)
+    }
+
+    fn tell(&self, action: Option<u32>, happening: Happening) {
+        let item = self.id.clone();
+        self.agent.tell(match (happening, action) {
+            (Happening::Asking, _) => News::Asking { item, action },
+            (Happening::Delta { text, reasoning }, _) => News::Delta { item, action, text, reasoning },
+            (Happening::Retrying { reason, millis }, _) => News::Retrying { item, action, reason, millis },
+            (Happening::Step { step }, Some(action)) => News::Step { item, action, step },
+            (Happening::Counted { counters }, Some(action)) => News::Counted { item, action, counters },
+            (Happening::SubAgent { sub_agent }, Some(action)) => News::SubAgent { item, action, sub_agent },
+            (_, None) => return,
+        });
+    }
+}
+
+impl Shift {
+    fn entry(&self, letter: &Letter, room: usize) -> Result<Entry, Failure> {
+        let shown = attachments::show(&self.agent.home, &self.id, &letter.attachments, room)?;
+        let text = self.agent.secrets.redact(format!("{}\n\n{}", letter.text, shown.text).trim());
+        let from = match letter.from {
+            Speaker::User => Voice::User,
+            Speaker::Coordinator => Voice::Coordinator,
+            Speaker::Executor | Speaker::Agent => Voice::Agent,
+        };
+        Ok(Entry::User { from, text, media: shown.media })
+    }
+}

@@ -1,0 +1,74 @@
+//! From a Session to a work item: the origin that the Agent stamps, a model's draft, and the card.
+
+use std::sync::Arc;
+
+use work::session::{Command, Origin, Session};
+use work::text::clip;
+use work::{Access, NewCriterion, NewItem, Proposal, Target};
+
+use super::replier::Replier;
+use super::telling;
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::handlers::creating;
+use crate::items::new_id;
+
+/// In bytes: of the recap, and of the messages after it.
+const RECAP_SIZE: usize = 3_000;
+const MESSAGES_SIZE: usize = 8_800;
+
+pub async fn origin(agent: &Agent, session: &Session, vp: Option<&str>, with_context: bool) -> Result<Origin, Failure> {
+    let mut told = Vec::new();
+    if with_context {
+        let after = session.recap.as_ref().map_or(0, |recap| recap.up_to);
+        let mut posts =
+            agent.store.posts(&session.id, None, (session.messages - after).min(telling::MOST_MESSAGES)).await?;
+        posts.retain(|post| !post.is_under_way());
+        told.extend(session.recap.iter().map(|recap| clip(&telling::recapped(recap), RECAP_SIZE).into_owned()));
+        told.extend(telling::latest(&posts, MESSAGES_SIZE));
+    }
+    let context = (!told.is_empty()).then(|| agent.secrets.redact(&told.join("\n")));
+    Ok(Origin { session: session.id.clone(), title: session.title.clone(), vp: vp.map(String::from), context })
+}
+
+/// The item exists whether or not this works, as when the Session has just been deleted.
+pub async fn show_card(agent: &Arc<Agent>, item: &str) {
+    let Ok(item) = agent.item(item).await else { return };
+    let Some(Origin { session, vp, .. }) = item.session.clone() else { return };
+    let card = Command::Card { item: item.id.clone(), title: item.title.clone(), vp };
+    if let Err(cause) = agent.change_session(&session, card).await {
+        tracing::warn!(session, %cause, "an item's card was not added");
+    }
+}
+
+/// Nothing that a model chose gives the draft a check, a wider access or a forge. Gives the words for the model.
+pub async fn propose(
+    replier: &Replier,
+    goal: String,
+    title: Option<String>,
+    proposal: Proposal,
+) -> Result<String, Failure> {
+    let (agent, session, id) = (&replier.agent, replier.session().await?, new_id());
+    let proposal = Proposal { criteria: creating::criteria(agent, proposal.criteria)?, ..proposal };
+    let worded = proposal.criteria.iter().filter(|it| it.text.as_ref().is_some_and(|text| !text.trim().is_empty()));
+    let new = api::NewItem {
+        goal,
+        title,
+        workspace: Some(session.workspace.clone()),
+        criteria: worded.map(|it| NewCriterion { check: None, ..it.clone() }).collect(),
+        target: Some(Target::Ask),
+        access: Some(Access::Workspace),
+        ..api::NewItem::default()
+    };
+    let (template, _) = creating::template(agent, &id, new, None).await?;
+    let stamp = Some(origin(agent, &session, Some(&replier.vp), true).await?);
+    agent
+        .create(NewItem { session: stamp, proposal: Some(proposal), ..NewItem::of(id.clone(), template) }, new_id())
+        .await?;
+    show_card(agent, &id).await;
+    let apart =
+        session.worktree.map(|_| " It will not see what is only in this Session's worktree.").unwrap_or_default();
+    Ok(format!(
+        "Created the draft {id}. It has not started: the user has to confirm its checks, access and delivery first.{apart}"
+    ))
+}

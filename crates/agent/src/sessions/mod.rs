@@ -1,0 +1,172 @@
+//! Sessions: the one path by which one changes, and the tasks that write its replies and recaps.
+
+mod export;
+mod handing;
+mod recall;
+mod recap;
+mod replier;
+mod reply;
+mod sent;
+pub mod tasks;
+mod telling;
+mod tools;
+pub mod worktree;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use api::{News, SessionView};
+use chrono::Local;
+use engine::Abort;
+pub use export::export;
+pub use handing::{origin, show_card};
+pub use recall::excerpt;
+pub use sent::sent;
+use store::SessionCommit;
+use tokio::sync::watch;
+use work::session::{self, Advance, Command, Effect, NewSession, ReplyState, Session};
+
+use crate::agent::{Agent, locked};
+use crate::failure::Failure;
+use crate::items::{Along, to_the_end};
+
+#[derive(Default)]
+pub struct Sessions {
+    /// Puts all changes in one order.
+    order: tokio::sync::Mutex<()>,
+    /// By Session and seat, for the tasks that are running. A recap has no seat.
+    aborts: Mutex<HashMap<(String, Option<u32>), Abort>>,
+    changed: watch::Sender<()>,
+    tasks: tasks::Books,
+    /// Held while a worktree is made, merged or removed.
+    moving: tokio::sync::Mutex<()>,
+}
+
+pub struct Changed {
+    pub session: Session,
+    pub reservation: Option<u64>,
+    /// Of the journal's new entries.
+    pub numbers: Vec<u64>,
+}
+
+impl Agent {
+    pub async fn create_session(self: &Arc<Self>, new: NewSession, request_id: String) -> Result<(), Failure> {
+        let (agent, along) = (self.clone(), Along { request_id: Some(request_id), ..Along::default() });
+        to_the_end(async move {
+            let _order = agent.sessions.order.lock().await;
+            agent.advance_session(None, session::create(new, agent.clock.now())?, &along).await.map(drop)
+        })
+        .await
+    }
+
+    pub async fn change_session(self: &Arc<Self>, id: &str, command: Command) -> Result<Changed, Failure> {
+        self.change_session_along(id, command, Along::default()).await
+    }
+
+    pub async fn change_session_along(
+        self: &Arc<Self>,
+        id: &str,
+        command: Command,
+        along: Along,
+    ) -> Result<Changed, Failure> {
+        let (agent, id) = (self.clone(), id.to_owned());
+        to_the_end(async move {
+            let _order = agent.sessions.order.lock().await;
+            let before = agent.store.session(&id).await?;
+            agent.advance_session(Some(&before), session::apply(&before, command, agent.clock.now())?, &along).await
+        })
+        .await
+    }
+
+    async fn advance_session(
+        self: &Arc<Self>,
+        before: Option<&Session>,
+        next: Advance,
+        along: &Along,
+    ) -> Result<Changed, Failure> {
+        let (request_id, journal, day) = (along.request_id.as_deref(), &along.journal[..], Local::now().date_naive());
+        let numbers =
+            self.store.commit_session(SessionCommit { before, next: &next, request_id, journal, day }).await?;
+        let Advance { session, posts, effects, reservation } = next;
+        self.tell(News::Session { session: Box::new(SessionView::in_short(&session)), posts });
+        self.perform_in(&session, &effects);
+        self.sessions.changed.send_replace(());
+        Ok(Changed { session, reservation, numbers })
+    }
+
+    fn perform_in(self: &Arc<Self>, session: &Session, effects: &[Effect]) {
+        let mut aborts = locked(&self.sessions.aborts);
+        let is_running = |seat| session.at_work().any(|it| it.number == seat);
+        aborts.retain(|(id, seat), _| *id != session.id || seat.map_or(session.recapping, is_running));
+        let key = |seat| (session.id.clone(), seat);
+        for effect in effects {
+            let mut begin = |seat| aborts.entry(key(seat)).insert_entry(self.stopping.child_token()).get().clone();
+            match *effect {
+                Effect::Start(seat) => self.supervisor.spawn(reply::work(self, session, seat, begin(Some(seat)))),
+                Effect::Recap => self.supervisor.spawn(recap::work(self.clone(), session.id.clone(), begin(None))),
+                Effect::Abort(seat) => aborts.get(&key(Some(seat))).into_iter().for_each(Abort::cancel),
+            }
+        }
+    }
+}
+
+/// Archives it, which stops its replies, and returns once nothing of it is running.
+pub async fn put_away(agent: &Arc<Agent>, id: &str, along: Along) -> Result<(), Failure> {
+    let mut changed = agent.sessions.changed.subscribe();
+    let mut session =
+        agent.change_session_along(id, Command::User(session::Change::Archive(true)), along).await?.session;
+    while session.archived && session.is_busy() {
+        locked(&agent.sessions.aborts).get(&(id.into(), None)).into_iter().for_each(Abort::cancel);
+        drop(changed.changed().await);
+        session = agent.store.session(id).await?;
+    }
+    tasks::cancel_all(agent, id).await;
+    Ok(())
+}
+
+pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<(), Failure> {
+    if !discard && worktree::has_changes(agent, &agent.store.session(id).await?).await? {
+        return Err(Failure::refused(
+            "Some of this Session's work is only in its worktree. Merge it first, or discard it.",
+        ));
+    }
+    put_away(agent, id, Along::default()).await?;
+    agent.terminals.close_of(id).await;
+    let (_moving, _order) = (agent.sessions.moving.lock().await, agent.sessions.order.lock().await);
+    let session = agent.store.session(id).await?;
+    if !session.archived {
+        return Err(Failure::refused("A message came while the Session was being deleted, so it was kept."));
+    }
+    worktree::remove_for_good(agent, &session).await?;
+    agent.store.delete_session(id).await?;
+    tasks::forget(agent, id);
+    agent.tell(News::SessionDeleted { session: id.into() });
+    Ok(())
+}
+
+/// After a crash. No reply goes on by itself: whoever was talking may be long gone.
+pub async fn recover(agent: &Arc<Agent>) -> Result<(), Failure> {
+    for id in agent.store.busy_sessions().await? {
+        let session = agent.change_session(&id, Command::Recover).await?.session;
+        for (seat, post) in session.seats.iter().filter_map(|seat| Some((seat.number, seat.reply.as_ref()?))) {
+            // A damaged journal must not keep the Agent from starting.
+            let (text, worked) = replier::said(agent, &id, post.number).await.unwrap_or_default();
+            let end = Command::End { seat, state: ReplyState::Interrupted, text, worked, full: false };
+            agent.change_session(&id, end).await?;
+        }
+        crate::git_guard::settle(&agent.home, &session.workspace);
+    }
+    Ok(())
+}
+
+/// For the last command of a task. While it is not stored, as on a full disk, the Session would seem to be at work.
+async fn insist(agent: &Arc<Agent>, id: &str, command: Command) {
+    const PAUSE: std::time::Duration = std::time::Duration::from_secs(2);
+    while let Err(Failure::Store(cause)) = agent.change_session(id, command.clone()).await {
+        tracing::error!(session = id, %cause, "the end of a reply or a recap was not stored");
+        let is_gone = matches!(cause, store::Error::NoSuchSession(_));
+        if is_gone || agent.stopping.run_until_cancelled(tokio::time::sleep(PAUSE)).await.is_none() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! One VP's reply, from choosing its model to its end.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use engine::{Abort, Ending, Entry, Patience, Voice};
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use minijinja::context;
+use work::assignment::{self, Vp};
+use work::session::{Command, ReplyState, Session, Window, is_same_name};
+use work::{Fault, FaultKind, Refusal};
+
+use super::recall::Recall;
+use super::replier::Replier;
+use super::tools::{self, Conclusion, Desk};
+use super::{insist, sent, tasks, telling, worktree};
+use crate::agent::Agent;
+use crate::config::Config;
+use crate::failure::{Failure, internal};
+use crate::git_guard::Watch;
+use crate::models::{self, Chosen};
+use crate::site::{Licence, Site};
+use crate::vps;
+use crate::workshop::{self, Team, Workshop};
+
+/// In tokens. A larger window is not filled, since every turn would pay for it.
+const LARGEST_WINDOW: u64 = 200_000;
+/// A window is full at this many bytes of journal for each token, which is a little over half.
+const FULL_AT: u64 = 2;
+
+/// Boxed, since its end may begin the next reply.
+pub fn work(agent: &Arc<Agent>, session: &Session, seat: u32, abort: Abort) -> BoxFuture<'static, ()> {
+    let replier = Replier::new(agent, session, seat, abort);
+    Box::pin(async move {
+        let Ok(replier) = replier.map(Arc::new) else { return };
+        let (_active, mut full) = (replier.agent.activity.begin(), false);
+        let state = AssertUnwindSafe(reply(&replier, &mut full)).catch_unwind().await;
+        let state = match state.unwrap_or_else(|_| Err(internal("a reply panicked").into())) {
+            Ok(state) => state,
+            Err(_) if replier.abort.is_cancelled() => ReplyState::Interrupted,
+            Err(failure) => failed(&replier.agent, &failure).await,
+        };
+        let (text, worked) = replier.said().await.unwrap_or_default();
+        insist(&replier.agent, &replier.id, Command::End { seat, state, text, worked, full }).await;
+    })
+}
+
+async fn failed(agent: &Agent, failure: &Failure) -> ReplyState {
+    let kind = if let Failure::Fault(fault) = failure { Some(fault.kind) } else { None };
+    if kind == Some(FaultKind::Key) {
+        agent.keys.forget().await;
+    }
+    let is_capped = matches!(failure, Failure::Refused(Refusal::Session(work::session::Objection::DailyCap(_))));
+    let settings = is_capped || kind.is_some_and(FaultKind::is_mended_in_settings);
+    ReplyState::Failed { reason: agent.secrets.redact(&failure.to_string()), settings }
+}
+
+async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Failure> {
+    let (Replier { agent, seat, abort, .. }, mut has_moved) = (&**replier, false);
+    loop {
+        let (session, config) = (replier.session().await?, agent.config()?);
+        let library = vps::roster(&agent.home.vps())?;
+        let vp = library.iter().find(|vp| is_same_name(&vp.name, &replier.vp)).ok_or_else(|| deleted(&replier.vp))?;
+        let chosen = abort.run_until_cancelled(choose(agent, &config, &session, vp)).await.ok_or(Refusal::Late)??;
+        let (model, limits) = (chosen.model.name().to_owned(), chosen.model.limits());
+
+        let (window, heard) = session.seat(*seat).map(|seat| (seat.window, seat.heard))?;
+        let is_far_behind = session.messages - heard > telling::MOST_MESSAGES;
+        // While the recap is being written, the old window serves once more.
+        let renew =
+            !has_moved && (is_far_behind || !session.recapping && is_full(agent, &session, window, limits).await?);
+        let begin = Command::Begin { seat: *seat, model, effort: session.effort.or(vp.effort), renew };
+        let session = replier.apply(begin).await?.session;
+        let window = session.seat(*seat)?.window.ok_or(Refusal::Late)?;
+
+        let workspace = worktree::folder(&session, session.folder() != session.workspace)?;
+        let site = Site::at(agent, config, (&session.id, &session.workspace), workspace).await?;
+        let (post, licence) =
+            ((window.number, replier.message.clone()), Licence { access: session.access, writes: true });
+        let workshop = Arc::new(Workshop::new(replier.clone(), &site, post, licence, chosen).await?);
+        let ending = converse(replier, workshop, &session, (vp, &library), has_moved).await;
+        *full = is_full(agent, &replier.session().await?, Some(window), limits).await?;
+        return Ok(match ending? {
+            (Ending::Concluded, Some(Conclusion::Moved)) if !abort.is_cancelled() => {
+                has_moved = true;
+                continue;
+            }
+            (Ending::Aborted, _) | (_, Some(Conclusion::Moved)) => ReplyState::Interrupted,
+            (_, Some(Conclusion::Asked { question, options })) => ReplyState::Asking { question, options },
+            (Ending::Concluded, _) => ReplyState::Done,
+            (Ending::OutOfPatience { .. }, _) if replier.said().await? == (String::new(), false) => {
+                gave_up("The model's reply was empty. Resume to ask again.")
+            }
+            (Ending::OutOfPatience { .. }, _) => ReplyState::Done,
+            (Ending::NoProgress { .. }, _) => gave_up("It was making no progress, and was stopped. Say how to go on."),
+            (Ending::Declined { .. }, _) => gave_up("The model declined to go on. Reword it, or choose another model."),
+            (Ending::ModelFailed(error), _) => return Err(models::fault(&error).into()),
+        });
+    }
+}
+
+fn gave_up(reason: &str) -> ReplyState {
+    ReplyState::Failed { reason: reason.into(), settings: false }
+}
+
+fn deleted(vp: &str) -> Fault {
+    Fault::new(FaultKind::Vp, format!("There is no VP called {vp} any more. Choose another, or add it to the library."))
+}
+
+async fn choose(agent: &Agent, config: &Config, session: &Session, vp: &Vp) -> Result<Chosen, Fault> {
+    let wanted = session.model.as_deref().or(vp.model.as_deref()).unwrap_or("primary");
+    let (model, fallback) = assignment::model(wanted, &config.models)?;
+    models::choose(config, &agent.keys, (&model, fallback.as_deref()), session.effort.or(vp.effort)).await
+}
+
+/// Both bounds keep the start of a turn from growing with the Session.
+async fn is_full(
+    agent: &Agent,
+    session: &Session,
+    window: Option<Window>,
+    limits: llm::Limits,
+) -> Result<bool, Failure> {
+    let Some(window) = window else { return Ok(false) };
+    Ok(window.full
+        || session.messages - window.opened > telling::MOST_MESSAGES
+        || agent.store.window_bytes(&session.id, window.number).await?
+            > FULL_AT * limits.context_window.min(LARGEST_WINDOW))
+}
+
+async fn converse(
+    replier: &Arc<Replier>,
+    workshop: Arc<Workshop>,
+    session: &Session,
+    (vp, library): (&Vp, &[Vp]),
+    has_moved: bool,
+) -> Result<(Ending, Option<Conclusion>), Failure> {
+    let (agent, site) = (&replier.agent, &workshop.site);
+    let (watch, book) = (Watch::begin(site)?, tasks::of(agent, &session.id, replier.seat));
+    let running = book.running();
+    let recall = |calls| Recall::tools(replier.clone(), calls, workshop.room);
+    let mut seat = workshop.equip(None, true, book, recall).await?;
+    if !seat.warnings.is_empty() {
+        replier.apply(Command::Warn { seat: replier.seat, warnings: seat.warnings.clone() }).await?;
+    }
+
+    let is_a_peer = |other: &&Vp| other.name != vp.name && session.member(&other.name).is_ok();
+    let others: Vec<_> = library.iter().filter(is_a_peer).collect();
+    let project = match &session.project {
+        Some(project) => agent.store.project(project).await?,
+        None => None,
+    };
+    let own = context! { vp => vp.name, persona => vp.persona, others, project };
+    let system = workshop::system("session.md", &workshop, &seat, own)?;
+    let conversation = workshop.replay(&seat).await?;
+
+    let team = Team::open(workshop.clone()).await?;
+    let desk = Desk::new(replier.clone(), team.clone());
+    seat.tools = seat.tools.and(tools::toolbox(&desk, !others.is_empty())).deferring(team.tools());
+    let turn = async {
+        let mut opening = conversation.abandon_calls();
+        let digest = sent::keep(agent, &session.id, &workshop.frame(&seat, &system))?;
+        opening.extend((conversation.frame() != Some(&digest)).then_some(Entry::Frame { digest }));
+        if has_moved {
+            let text = format!("Your tools now work in {}. Go on.", session.folder());
+            opening.push(Entry::User { from: Voice::Agent, text, media: Vec::new() });
+        }
+        let manner = ("", Patience::Reminders(0));
+        workshop.converse((&seat, &team), &system, (conversation, opening), manner, &replier.abort).await
+    };
+    let ending = turn.await;
+    team.close().await;
+    tasks::close_after(agent, seat.bench, &running, watch).await;
+    Ok((ending?, desk.conclusion()))
+}

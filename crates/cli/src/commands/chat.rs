@@ -1,0 +1,183 @@
+//! `chat`, and `session resume`.
+
+use std::path::Path;
+
+use api::{ErrorCode, NewSession, Request, SessionChange, SessionOp, SessionView};
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+use serde_json::json;
+use work::session::{Post, Quote};
+
+use super::follow::conclude;
+use super::session::{ask, change};
+use super::turn::Follower;
+use crate::args::Watch;
+use crate::args::session::{Chat, Choice};
+use crate::channel::{Channel, request_id};
+use crate::failure::Failure;
+use crate::input;
+use crate::page::{Page, bad, dim};
+use crate::render::{session as render, ways};
+use crate::terminal::{self, Answer};
+
+/// Of an earlier conversation, shown when it is taken up.
+const RECALLED: u32 = 4;
+
+pub async fn chat(channel: &mut Channel, mut chat: Chat, json: bool) -> Result<u8, Failure> {
+    let attachments = Some(input::uploads(&chat.attach)?);
+    let mut follower = Follower::new(!json, chat.watch.quiet);
+    let Some(text) = chat.text.take().map(|text| input::text(text, "message")).transpose()? else {
+        return converse(channel, chat, follower, json).await;
+    };
+    let to = (!chat.to.is_empty()).then(|| chat.to.clone());
+    let id = open(channel, &chat).await?;
+    let mut quote = None;
+    if let Some(message) = chat.quote {
+        let op = SessionOp::Posts { before: message.checked_add(1), limit: Some(1) };
+        quote =
+            Some(Quote { message, text: ask::<Vec<Post>>(channel, &id, op).await?.iter().map(Post::words).collect() });
+    }
+    let turn = follower.turn(channel, &id, SessionChange::Send { text, to, quote, attachments }).await;
+    if turn.is_err() && chat.session.is_none() {
+        forget_if_empty(channel, &id).await;
+    }
+    finish(channel, &id, &turn?, follower, json).await
+}
+
+pub async fn resume(channel: &mut Channel, id: &str, vp: String, watch: &Watch, json: bool) -> Result<u8, Failure> {
+    let id = ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?.id;
+    let mut follower = Follower::new(!json, watch.quiet);
+    let posts = follower.turn(channel, &id, SessionChange::Resume { vp }).await?;
+    finish(channel, &id, &posts, follower, json).await
+}
+
+/// A first message that was refused leaves no Session behind.
+async fn forget_if_empty(channel: &mut Channel, id: &str) {
+    if ask::<Box<SessionView>>(channel, id, SessionOp::Show).await.is_ok_and(|view| view.messages == 0) {
+        drop(ask::<()>(channel, id, SessionOp::Delete { discard: None }).await);
+    }
+}
+
+/// Creates the Session, or brings the one that is named in line with the options. Gives its id.
+async fn open(channel: &mut Channel, chat: &Chat) -> Result<String, Failure> {
+    let Chat { vp, project, access, choice: Choice { model, effort }, .. } = chat;
+    let (project, model, access) = (project.clone(), model.clone(), access.map(Into::into));
+    let Some(start) = &chat.session else {
+        let workspace = input::folder(chat.dir.as_deref().unwrap_or(Path::new(".")))?;
+        let (title, roster) = (chat.title.clone(), (!vp.is_empty()).then(|| vp.clone()));
+        let session = NewSession { workspace, title, roster, project, model, effort: *effort, access };
+        return Ok(channel
+            .ask::<Box<SessionView>>(Request::CreateSession { request_id: request_id(None), session })
+            .await?
+            .id);
+    };
+    let view: Box<SessionView> = ask(channel, start, SessionOp::Show).await?;
+    let is_chosen = model.is_some() || effort.is_some();
+    let changes = [
+        (!vp.is_empty()).then(|| SessionChange::Roster { roster: [vp.clone(), view.roster].concat() }),
+        is_chosen.then(|| SessionChange::Model { model: model.or(view.model), effort: effort.or(view.effort) }),
+        project.map(|project| SessionChange::Move { project: Some(project) }),
+        access.map(|access| SessionChange::Access { access }),
+    ];
+    for wanted in changes.into_iter().flatten() {
+        change(channel, &view.id, wanted).await?;
+    }
+    Ok(view.id)
+}
+
+async fn converse(channel: &mut Channel, chat: Chat, mut follower: Follower, json: bool) -> Result<u8, Failure> {
+    let id = open(channel, &chat).await?;
+    let view: Box<SessionView> = channel.ask(Request::Attend { session: id.clone() }).await?;
+    let mut greeting = render::transcript(
+        &ask::<Vec<Post>>(channel, &id, SessionOp::Posts { before: None, limit: Some(RECALLED) }).await?,
+    );
+    greeting.gap();
+    let mentions = Vec::from_iter(view.roster.iter().map(|vp| format!("@{vp}"))).join(" ");
+    greeting.wrap(
+        [],
+        [dim(format!("Session {id} in {}, with {mentions}. Ctrl-C stops a reply, and Ctrl-D leaves.", view.folder))],
+    );
+    if !chat.watch.quiet {
+        terminal::tell(&greeting);
+    }
+
+    let (mut editor, mut posts, mut refused) = (DefaultEditor::new().map_err(unreadable)?, Vec::new(), String::new());
+    while let Some((back, text)) = read_line(editor, std::mem::take(&mut refused)).await? {
+        editor = back;
+        if text.trim().is_empty() {
+            continue;
+        }
+        let send = SessionChange::Send { text: text.clone(), to: None, quote: None, attachments: None };
+        match follower.turn(channel, &id, send).await {
+            Ok(turn) => {
+                terminal::tell(&ways::hints(&render::next_steps(&id, &turn)));
+                posts.extend(turn);
+            }
+            Err(failure) if failure.code == Some(ErrorCode::Invalid) && input::can_prompt() => {
+                terminal::tell(&Page::of([bad(failure)]));
+                refused = text;
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    if chat.session.is_none() && posts.is_empty() && !json {
+        forget_if_empty(channel, &id).await;
+        return Ok(0);
+    }
+    finish(channel, &id, &posts, follower, json).await
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Failure {
+    Failure::new(format!(
+        "The conversation cannot be read from standard input: {cause}. Give the message as an argument."
+    ))
+}
+
+/// `None` at the end of the input, or on SIGTERM. Ctrl-C only clears the line.
+async fn read_line(mut editor: DefaultEditor, start: String) -> Result<Option<(DefaultEditor, String)>, Failure> {
+    let termination = agent::termination().map_err(Failure::of_signals)?;
+    let (send, line) = tokio::sync::oneshot::channel();
+    let prompt = if input::can_prompt() { "> " } else { "" };
+    // The runtime would wait for a blocking task, and so for a key, before it ends.
+    std::thread::spawn(move || drop(send.send((editor.readline_with_initial(prompt, (&start, "")), editor))));
+    let (line, mut editor) = tokio::select! {
+        line = line => line.map_err(unreadable)?,
+        () = termination => return Ok(None),
+    };
+    match line {
+        Ok(line) => {
+            drop(editor.add_history_entry(&line));
+            Ok(Some((editor, line)))
+        }
+        Err(ReadlineError::Interrupted) => Ok(Some((editor, String::new()))),
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(cause) => Err(unreadable(cause)),
+    }
+}
+
+/// The exit code is 1 if a reply did not come to its end.
+async fn finish(
+    channel: &mut Channel,
+    id: &str,
+    posts: &[Post],
+    mut follower: Follower,
+    json: bool,
+) -> Result<u8, Failure> {
+    let all = || posts.iter().filter_map(Post::reply);
+    let replies = all().map(|reply| (reply, render::words_of(reply))).filter(|(_, text)| !text.is_empty());
+    let mut value = json!({
+        "session": id,
+        "replies": Vec::from_iter(replies.map(|(reply, text)| json!({ "vp": reply.vp, "text": text }))),
+    });
+    let failures = all().filter_map(|reply| Some(json!({ "vp": reply.vp, "reason": render::trouble(reply)? })));
+    let (failures, mut hints) = (Vec::from_iter(failures), render::next_steps(id, posts));
+    let code = if failures.is_empty() { 0 } else { crate::ERROR };
+    if !failures.is_empty() {
+        value["failures"] = failures.into();
+    }
+    hints.push(ways::hint("Go on", format!("chat --session {id}")));
+    let note = if json { Page::default() } else { ways::hints(&hints) };
+    follower.wait_for_recap(channel, id).await?;
+    let answer = Answer::new(Page::default(), &value).noting(note).exiting(code);
+    conclude(channel, answer, json, agent::termination().map_err(Failure::of_signals)?).await
+}

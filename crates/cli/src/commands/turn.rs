@@ -1,0 +1,172 @@
+//! Following one turn of a Session to its end.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::pin::pin;
+
+use api::{Error, ErrorCode, Happening, News, Request, SessionChange, SessionOp, SessionView, StepBody};
+use work::session::{Post, PostBody};
+
+use super::session::{ask, change};
+use crate::channel::Channel;
+use crate::failure::Failure;
+use crate::page::{Page, accent, dim, plain, warn};
+use crate::render::session as render;
+use crate::screen::{FRAME, Screen};
+use crate::terminal::Answer;
+
+/// Of each reply that is being written.
+const LIVE_LINES: usize = 6;
+
+pub struct Follower {
+    /// Whether each message is printed as it ends.
+    prints: bool,
+    screen: Screen,
+    /// By message: the VP, and what it is writing.
+    writing: BTreeMap<u32, (String, String)>,
+    ended: BTreeSet<u32>,
+    warned: BTreeSet<String>,
+}
+
+impl Follower {
+    pub fn new(prints: bool, quiet: bool) -> Self {
+        let screen = Screen::new(quiet);
+        Self { prints, screen, writing: BTreeMap::new(), ended: BTreeSet::new(), warned: BTreeSet::new() }
+    }
+
+    /// Makes the change, and gives all the messages that followed it. Ctrl-C stops the replies.
+    pub async fn turn(&mut self, channel: &mut Channel, id: &str, wanted: SessionChange) -> Result<Vec<Post>, Failure> {
+        let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
+        let after = channel.ask::<Box<SessionView>>(Request::Attend { session: id.into() }).await?.messages;
+        change(channel, id, wanted).await?;
+        let ended = tokio::select! {
+            ended = self.until(channel, id, after, |view| view.working.is_empty()) => Some(ended),
+            () = &mut termination => None,
+        };
+        match ended {
+            Some(ended) => ended?,
+            None => {
+                change(channel, id, SessionChange::Stop { vp: None }).await?;
+                self.until(channel, id, after, |view| view.working.is_empty()).await?;
+            }
+        }
+        let posts = since(channel, id, after).await?;
+        posts.iter().try_for_each(|post| self.see(post))?;
+        Ok(posts)
+    }
+
+    /// An Agent that this process hosts would end before the recap is written.
+    pub async fn wait_for_recap(&mut self, channel: &mut Channel, id: &str) -> Result<(), Failure> {
+        if channel.link().is_some_and(agent::Link::hosts) {
+            let termination = agent::termination().map_err(Failure::of_signals)?;
+            tokio::select! {
+                ended = self.until(channel, id, u32::MAX, |view| !view.recapping) => ended?,
+                () = termination => {}
+            }
+        }
+        Ok(())
+    }
+
+    async fn until(
+        &mut self,
+        channel: &mut Channel,
+        id: &str,
+        after: u32,
+        is_over: fn(&SessionView) -> bool,
+    ) -> Result<(), Failure> {
+        loop {
+            let outcome = self.listen(channel, id, after, is_over).await;
+            self.screen.clear();
+            match outcome {
+                Err(failure) if failure.code == Some(ErrorCode::Disconnected) => channel.reopen().await?,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    async fn listen(
+        &mut self,
+        channel: &mut Channel,
+        id: &str,
+        after: u32,
+        is_over: fn(&SessionView) -> bool,
+    ) -> Result<(), Failure> {
+        let look = || Request::Attend { session: id.into() };
+        let mut view: Box<SessionView> = channel.ask_once(look()).await?;
+        let (mut frames, mut last) = (tokio::time::interval(FRAME), None);
+        frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+        while !is_over(&view) {
+            let notice = tokio::select! {
+                notice = channel.notice() => notice,
+                _ = frames.tick(), if self.screen.is_live() => {
+                    self.screen.draw(self.now(&view));
+                    continue;
+                }
+            };
+            let notice = notice.ok_or_else(|| Error::new(ErrorCode::Disconnected, "The Agent went away."))?;
+            if last.replace(notice.seq).is_some_and(|last| last + 1 != notice.seq) || channel.is_flooded() {
+                view = channel.ask_once(look()).await?;
+            }
+            match notice.news {
+                News::Session { session, posts } => {
+                    posts.iter().filter(|post| post.number > after).try_for_each(|post| self.see(post))?;
+                    view = if session.version > view.version { session } else { view };
+                }
+                News::Reply { message, vp, happening, .. } if !self.ended.contains(&message) => {
+                    self.hear(message, vp, happening);
+                }
+                News::SessionDeleted { .. } => return Err(Failure::new("The Session has been deleted.")),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn see(&mut self, post: &Post) -> Result<(), Failure> {
+        for warning in post.reply().iter().flat_map(|reply| &reply.warnings) {
+            if self.warned.insert(warning.clone()) {
+                self.screen.print(&Page::of([warn(warning)]));
+            }
+        }
+        if !post.is_under_way() && self.ended.insert(post.number) {
+            self.writing.remove(&post.number);
+            if self.prints && !matches!(post.body, PostBody::User { .. }) {
+                self.screen.clear();
+                let mut page = render::post(post);
+                page.gap();
+                Answer::new(page, &()).print(false)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn hear(&mut self, message: u32, vp: String, happening: Happening) {
+        let (vp, text) = self.writing.entry(message).or_insert((vp, String::new()));
+        let mut page = Page::default();
+        match happening {
+            Happening::Asking => text.clear(),
+            Happening::Delta { text: more, reasoning: false } => text.push_str(&more),
+            Happening::Retrying { reason, .. } => page.wrap([], [warn(format!("{vp} tries again: {reason}"))]),
+            Happening::Step { step } => {
+                let calls = if let StepBody::Reply { calls, .. } = step.body { calls } else { Vec::new() };
+                calls.iter().for_each(|call| page.cut([], [dim(format!("{vp}  {} {}", call.name, call.subject))]));
+            }
+            _ => {}
+        }
+        self.screen.print(&page);
+    }
+
+    fn now(&self, view: &SessionView) -> Page {
+        let doing = if view.working.is_empty() { "Writing a recap".into() } else { view.working.join(", ") };
+        let mut page = Page::of([accent(doing)]);
+        for (_, text) in self.writing.values() {
+            let lines = Vec::from_iter(text.lines().rev().take(LIVE_LINES));
+            lines.into_iter().rev().for_each(|line| page.wrap([], [plain(line)]));
+        }
+        page
+    }
+}
+
+async fn since(channel: &mut Channel, id: &str, after: u32) -> Result<Vec<Post>, Error> {
+    let count = ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?.messages;
+    ask(channel, id, SessionOp::Posts { before: Some(count + 1), limit: Some(count - after) }).await
+}

@@ -1,0 +1,106 @@
+use crate::support::*;
+
+fn exit(action: &str) -> Line {
+    call("ExitWorktree", json!({"action": action}))
+}
+
+#[test]
+fn a_models_item_is_stamped_by_the_agent_and_does_nothing_until_it_is_confirmed() {
+    let check = format!("touch ran.tmp; {CHECK}");
+    let work = json!({
+        "goal": GOAL, "criteria": [{"text": "It greets", "check": check}],
+        "session": "forged", "origin": {"session": "forged"}, "access": "full", "workspace": "/", "draft": false,
+    });
+    let world = World::new(Cast::usual().talking("Builder", [call("CreateWorkItem", work), words("Drafted.")]));
+    let (chat, _) = world.chat(0, &["Have the greeting mended, and mind the quokka"]);
+    let item = chat.bodies()[2]["item"].as_str().unwrap().to_owned();
+
+    let draft = world.show(&item);
+    assert_eq!((&draft["origin"]["session"], &draft["origin"]["vp"]), (&json!(chat.id), &json!("Builder")));
+    assert_eq!((&draft["status"], &draft["access"]), (&json!("draft"), &json!("workspace")));
+    assert_eq!(draft["workspace"], chat.view()["workspace"]);
+    assert_says(world.refuses(&["start", &item]), "Confirm its checks");
+    assert_says(world.refuses(&["reschedule", &item, "--at", "2099-01-01 09:00"]), "Confirm its checks");
+    world.output(&["verify", &item]);
+    assert!(!world.has("ran.tmp") && world.reports().is_empty());
+
+    chat.ask("delete", &[]);
+    world.ask(&["confirm", &item]);
+    let done = world.wait(DONE, &item);
+    assert_eq!((&done["criteria"][0]["basis"], &done["criteria"][0]["check"]), (&json!("proven"), &json!(check)));
+    assert_says(world.reports()[0].text(), "mind the quokka");
+    assert_says(world.requests_of("solo")[0].text(), "mind the quokka");
+    assert_says(world.refuses(&["confirm", &item]), "needs no confirming");
+}
+
+#[test]
+fn the_users_item_from_a_session_starts_at_once_with_bounded_context_or_none() {
+    let world = World::new(Cast::usual().talking("Builder", [words("Noted.")]));
+    let (chat, _) = world.chat(0, &[&format!("Begin {} end", "quokka ".repeat(9_000))]);
+    let with = world.run(DONE, &["--session", &chat.id[..6]]);
+    let context = with["origin"]["context"].as_str().unwrap();
+    assert!(context.len() <= 12_000 && context.contains("Begin") && context.contains("Noted."), "{context}");
+    let without = world.show(&world.add(&["--session", &chat.id, "--no-context", "--draft"]));
+    assert_eq!((&without["origin"]["session"], &without["origin"]["context"]), (&json!(chat.id), &Value::Null));
+    assert_eq!(each(&json!(chat.bodies()[2..]), "item"), [id(&with), id(&without)]);
+}
+
+#[test]
+fn a_background_task_outlives_its_turn_and_is_orphaned_by_a_restart() {
+    let task = call("Bash", json!({"command": "echo $$ > pid.tmp; echo listening; sleep 600", "background": true}));
+    let lines = [task.clone(), words("It runs."), words("Still."), words("Gone."), task, words("Again.")];
+    let world = World::new(Cast::usual().talking("Builder", lines));
+    let (agent, chat) = (world.serve(), world.empty_chat());
+    chat.say("Start the server");
+    chat.say("And now?");
+    until("it has printed", || chat.ask("task-log", &["builder", "1"])["text"] == "listening\n");
+    assert!(is_alive(&world, "pid.tmp"));
+    assert_eq!(each(&chat.ask("tasks", &[]), "state"), ["running"]);
+
+    drop(agent);
+    let _agent = world.serve();
+    assert_eq!(each(&chat.ask("tasks", &[]), "state"), ["orphaned"]);
+    chat.say("And now?");
+    assert_says(world.asked_of("Builder")[3].text(), "is orphaned");
+    chat.say("Start it again");
+    assert_eq!(each(&chat.ask("cancel-task", &["Builder", "2"]), "state"), ["orphaned", "cancelled"]);
+}
+
+#[test]
+fn a_worktree_keeps_the_users_folder_as_it_is_until_it_is_merged() {
+    let enter = || call("EnterWorktree", json!({}));
+    let lines = [enter(), mend(), exit("keep"), words("Tried."), enter(), exit("merge"), words("Merged.")];
+    let world = World::new(Cast::usual().talking("Builder", lines));
+    world.repository.write("mine.txt", "unsaved\n");
+    let (chat, _) = world.chat(0, &["Try it apart"]);
+    assert_eq!((world.repository.read("greeting.txt"), world.worktrees()), ("helo\n".into(), 1));
+    assert_says(world.asked_of("Builder")[1].text(), "It is a worktree of");
+    assert_says(world.ask(&["files", "show", &chat.id, "greeting.txt", "--session", "--worktree"]), "hello");
+    assert_says(world.ask(&["git", &chat.id, "--session"]), "mine.txt");
+    assert_says(world.refuses(&["session", "delete", &chat.id]), "only in its worktree");
+
+    world.repository.write("greeting.txt", "hi\n");
+    assert_says(world.refuses(&["session", "merge", &chat.id]), "same lines of greeting.txt");
+    world.repository.write("greeting.txt", "helo\n");
+    assert_eq!(chat.say("Bring it over"), ["Builder: Merged."]);
+    assert_eq!((world.repository.read("greeting.txt"), world.worktrees()), ("hello\n".into(), 0));
+    assert_eq!((world.repository.read("mine.txt"), &chat.view()["worktree"]), ("unsaved\n".into(), &Value::Null));
+}
+
+#[test]
+fn a_vp_has_sub_agents_and_the_sandbox_as_an_executor_does() {
+    let lines = [
+        call("SpawnAgent", json!({"task": "Read the greeting."})),
+        call("WaitAgent", json!({"agent": 1})),
+        line(|_| Answer::call("Bash", json!({"command": "cat \"$HOME/home/config.toml\""}))),
+        words("Done."),
+    ];
+    let cast = Cast::usual().talking("Builder", lines).when("You are a sub-agent", [words("It says helo.")]);
+    let world = World::new(cast);
+    let (chat, _) = world.chat(0, &["Ask a helper"]);
+    let results = world.asked_of("Builder").pop().unwrap().results;
+    assert_says(&results[1], "It says helo.");
+    assert_says(&results[2], "Permission denied");
+    assert_says(chat.ask("steps", &["2", "--sub-agent", "1"]), "Read the greeting.");
+    assert_eq!(chat.bodies()[1]["spend"]["requests"], 5);
+}
