@@ -17,7 +17,7 @@ import { useText, type Text } from "../i18n";
 import { ForgeFields } from "../pull/ForgeFields";
 import { ForgeSettingsButton } from "../pull/RouteNote";
 import type { Continued } from "../pull/state";
-import { closeOverlay, openOverlay } from "../shell/overlay";
+import { closeOverlay, visitSettings } from "../shell/overlay";
 import { CriteriaFields } from "./CriteriaFields";
 import { DeliveryField } from "./DeliveryField";
 import {
@@ -110,9 +110,7 @@ export function DraftSheet(props: Props): ReactNode {
     code === "forge" ? (
       <ForgeSettingsButton />
     ) : (
-      code === "settings" && (
-        <Button onPress={() => openOverlay({ type: "settings", tab: "providers" })}>{t.way.settings}</Button>
-      )
+      code === "settings" && <Button onPress={() => visitSettings("providers")}>{t.way.settings}</Button>
     );
   return (
     <Sheet title={title} onClose={closeOverlay}>

@@ -94,11 +94,19 @@ function Details({ item, pull: { route, branch, commit, report, approved, feedba
   const isOpen = report?.state === "open";
   const rules = report?.rules;
   const unmet = rules?.type === "unmet" ? rules.reason : rules?.type === "behind" && t.pull.behind;
+  const pending = report?.state === "merged" ? [] : feedback;
+  // What stands under the feedback is not listed again.
+  const jobs = JOB_ORDER.flatMap((state) => report?.jobs.filter((job) => job.state === state) ?? []).filter(
+    ({ id, state }) => state !== "failed" || !pending.some((one) => one.type === "failed_job" && one.job.id === id),
+  );
+  const reviews = (report?.reviews ?? []).filter(
+    ({ id }) => !pending.some((one) => one.type === "review" && one.review.id === id),
+  );
   return (
     <Facts>
-      {feedback.length > 0 && report?.state !== "merged" && (
+      {pending.length > 0 && (
         <Fact name={item.busy ? t.pull.mending : t.pull.unanswered}>
-          {feedback.map((one, place) => (
+          {pending.map((one, place) => (
             <FeedbackRow key={place} feedback={one} />
           ))}
         </Fact>
@@ -123,17 +131,17 @@ function Details({ item, pull: { route, branch, commit, report, approved, feedba
         </Fact>
       )}
       {isOpen && unmet && <Fact name={t.pull.rules}>{unmet}</Fact>}
-      {report && (
+      {report && (jobs.length > 0 || report.jobs.length === 0) && (
         <Fact name={t.pull.ci}>
           {report.jobs.length === 0 && <span className="soft">{t.pull.noJobs}</span>}
-          {JOB_ORDER.flatMap((state) => report.jobs.filter((job) => job.state === state)).map((job) => (
+          {jobs.map((job) => (
             <JobRow key={job.id} job={job} />
           ))}
         </Fact>
       )}
-      {report && report.reviews.length > 0 && (
+      {report && reviews.length > 0 && (
         <Fact name={t.pull.reviews}>
-          {report.reviews.toReversed().map((review) => (
+          {reviews.toReversed().map((review) => (
             <ReviewRow key={review.id} review={review} head={report.head} />
           ))}
         </Fact>

@@ -3,7 +3,7 @@ import { Button } from "../components/Button";
 import { Note, Working } from "../components/feedback";
 import { useSettled } from "../components/settled";
 import { useText } from "../i18n";
-import { openOverlay } from "../shell/overlay";
+import { visitSettings } from "../shell/overlay";
 import { useRoute } from "./asking";
 
 /** Longer than for other fields, since each question goes to the network. */
@@ -18,7 +18,7 @@ interface Props {
 
 export function ForgeSettingsButton(): ReactNode {
   const t = useText();
-  return <Button onPress={() => openOverlay({ type: "settings", tab: "forges" })}>{t.way.settings}</Button>;
+  return <Button onPress={() => visitSettings("forges")}>{t.way.settings}</Button>;
 }
 
 /** Where a pull request from this folder would go, or why it cannot. */

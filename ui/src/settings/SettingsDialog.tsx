@@ -8,7 +8,7 @@ import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
 import { Forges } from "../pull/Forges";
 import { useLayout } from "../shell/layout";
-import { closeOverlay, SETTINGS_TABS, type SettingsTab } from "../shell/overlay";
+import { closeOverlay, openOverlay, SETTINGS_TABS, type Overlay, type SettingsTab } from "../shell/overlay";
 import { Desktop } from "./Desktop";
 import { General } from "./General";
 import { Blocked, Providers } from "./Providers";
@@ -29,14 +29,15 @@ export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   desktop: Bell,
 };
 
-export function SettingsDialog({ tab }: { tab: SettingsTab }): ReactNode {
+export function SettingsDialog({ tab, back }: { tab: SettingsTab; back?: Overlay }): ReactNode {
   const t = useText();
   const query = useSettings();
   const { hasDrawer } = useLayout();
   // No notice says that config.toml was edited by hand, or that the number of blocked items has changed.
   useEffect(() => void refresh(keys.settings), []);
   const close = (): void => {
-    closeOverlay();
+    if (back) openOverlay(back);
+    else closeOverlay();
     warnOfUnsaved();
   };
   return (

@@ -125,7 +125,7 @@ function Overlays(): ReactNode {
       {overlay?.type === "drawer" && <Drawer />}
       {overlay?.type === "palette" && <Palette />}
       {overlay?.type === "create" && <CreateDialog key={overlay.follows?.id} follows={overlay.follows} />}
-      {overlay?.type === "settings" && <SettingsDialog tab={overlay.tab} />}
+      {overlay?.type === "settings" && <SettingsDialog tab={overlay.tab} back={overlay.back} />}
       {overlay?.type === "extend" && <ExtendDialog id={overlay.item} />}
       {overlay?.type === "reschedule" && <RescheduleDialog item={overlay.item} />}
       {overlay?.type === "editSchedule" && <EditDialog schedule={overlay.schedule} />}

@@ -9,7 +9,7 @@ export type Overlay =
   | { type: "drawer" }
   | { type: "palette" }
   | { type: "create"; follows?: { id: string; title: string; workspace: string } }
-  | { type: "settings"; tab: SettingsTab }
+  | { type: "settings"; tab: SettingsTab; back?: Overlay }
   | { type: "reschedule"; item: ItemSummary }
   | { type: "editSchedule" | "scheduleAgain"; schedule: ScheduleView }
   | { type: "extend"; item: string };
@@ -18,6 +18,11 @@ export const useOverlay = create<{ overlay: Overlay | null }>(() => ({ overlay: 
 
 export function openOverlay(overlay: Overlay): void {
   useOverlay.setState({ overlay });
+}
+
+/** For a setting that a dialog needs. Closing Settings leads back to that dialog. */
+export function visitSettings(tab: SettingsTab): void {
+  useOverlay.setState(({ overlay }) => ({ overlay: { type: "settings", tab, back: overlay ?? undefined } }));
 }
 
 export function closeOverlay(): void {
