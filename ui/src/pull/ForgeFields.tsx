@@ -18,7 +18,7 @@ export function ForgeFields({ draft, workspace, continued, edit }: Props): React
   const t = useText();
   if (continued) return <Note tone="info">{t.pull.continues(continued.number)}</Note>;
   return (
-    <div className="field">
+    <div className="field forge-fields">
       <Field isCode label={t.pull.base} hint={t.pull.baseHint} value={draft.base} onChange={(base) => edit({ base })} />
       <RouteNote path={workspace.trim()} base={draft.base.trim()} />
       {!repeats(draft) && <p className="help">{t.pull.issueHint}</p>}

@@ -1,12 +1,13 @@
 import { CornerDownRight, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ItemView, PullReport, PullView } from "../api/generated";
+import type { Feedback, ItemView, PullReport, PullView } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
 import { Note } from "../components/feedback";
 import { Fold } from "../components/Fold";
 import { beginFollowUp } from "../create/draft";
 import { useText, type Text } from "../i18n";
+import { useLayout } from "../shell/layout";
 import { useRefresh, useRefreshOnOpening } from "./asking";
 import { Commit, FeedbackRow, JobRow, PullIcon, ReviewRow, WebLink } from "./parts";
 import { outcomeOf, short } from "./state";
@@ -26,12 +27,13 @@ function tally(t: Text, { jobs, reviews }: PullReport): string {
   return [...counted, reviews.length > 0 && t.pull.reviewCount(reviews.length)].filter(Boolean).join(" · ");
 }
 
-/** With `isBrief` it begins folded, to leave room for what is read at length. */
+/** With `isBrief`, or in a narrow window, it begins folded, to leave room for what is read at length. */
 export function PullPanel({ item, pull, isBrief }: Props & { isBrief: boolean }): ReactNode {
   const t = useText();
   const { report, trouble } = pull;
   const refresh = useRefresh(item.id);
   useRefreshOnOpening(item);
+  const isFolded = useLayout().hasDrawer || isBrief;
   const awaiting = item.need ? null : item.pull?.awaiting;
   const words = awaiting ? t.pull.awaiting[awaiting] : !report && outcomeOf(t, item);
   const summary = (
@@ -79,7 +81,7 @@ export function PullPanel({ item, pull, isBrief }: Props & { isBrief: boolean })
             <span className="tone-warning">{t.pull.trouble}</span> <span className="soft">{trouble.text}</span>
           </p>
         )}
-        <Fold key={String(isBrief)} summary={summary} startsOpen={!isBrief}>
+        <Fold key={String(isFolded)} summary={summary} startsOpen={!isFolded}>
           <div className="pull-details" tabIndex={0}>
             <Details item={item} pull={pull} />
           </div>
@@ -94,7 +96,9 @@ function Details({ item, pull: { route, branch, commit, report, approved, feedba
   const isOpen = report?.state === "open";
   const rules = report?.rules;
   const unmet = rules?.type === "unmet" ? rules.reason : rules?.type === "behind" && t.pull.behind;
-  const pending = report?.state === "merged" ? [] : feedback;
+  // A plain review starts no work, so it waits for no answer.
+  const isPlain = (one: Feedback): boolean => one.type === "review" && one.review.verdict !== "changes_requested";
+  const pending = report?.state === "merged" ? [] : feedback.filter((one) => !isPlain(one));
   // What stands under the feedback is not listed again.
   const jobs = JOB_ORDER.flatMap((state) => report?.jobs.filter((job) => job.state === state) ?? []).filter(
     ({ id, state }) => state !== "failed" || !pending.some((one) => one.type === "failed_job" && one.job.id === id),
@@ -108,6 +112,22 @@ function Details({ item, pull: { route, branch, commit, report, approved, feedba
         <Fact name={item.busy ? t.pull.mending : t.pull.unanswered}>
           {pending.map((one, place) => (
             <FeedbackRow key={place} feedback={one} />
+          ))}
+        </Fact>
+      )}
+      {isOpen && unmet && <Fact name={t.pull.rules}>{unmet}</Fact>}
+      {report && (jobs.length > 0 || report.jobs.length === 0) && (
+        <Fact name={t.pull.ci}>
+          {report.jobs.length === 0 && <span className="soft">{t.pull.noJobs}</span>}
+          {jobs.map((job) => (
+            <JobRow key={job.id} job={job} />
+          ))}
+        </Fact>
+      )}
+      {report && reviews.length > 0 && (
+        <Fact name={t.pull.reviews}>
+          {reviews.toReversed().map((review) => (
+            <ReviewRow key={review.id} review={review} head={report.head} />
           ))}
         </Fact>
       )}
@@ -128,22 +148,6 @@ function Details({ item, pull: { route, branch, commit, report, approved, feedba
       {report?.mergeCommit && report.state === "merged" && (
         <Fact name={t.pull.mergeCommit}>
           <Commit id={report.mergeCommit} />
-        </Fact>
-      )}
-      {isOpen && unmet && <Fact name={t.pull.rules}>{unmet}</Fact>}
-      {report && (jobs.length > 0 || report.jobs.length === 0) && (
-        <Fact name={t.pull.ci}>
-          {report.jobs.length === 0 && <span className="soft">{t.pull.noJobs}</span>}
-          {jobs.map((job) => (
-            <JobRow key={job.id} job={job} />
-          ))}
-        </Fact>
-      )}
-      {report && reviews.length > 0 && (
-        <Fact name={t.pull.reviews}>
-          {reviews.toReversed().map((review) => (
-            <ReviewRow key={review.id} review={review} head={report.head} />
-          ))}
         </Fact>
       )}
     </Facts>

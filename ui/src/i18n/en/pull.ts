@@ -109,11 +109,11 @@ export const pull = {
     variable: "Variable",
     command: "Command",
     source: {
-      keychain: "Token from the keychain",
+      keychain: "Looks for a token in the keychain",
       command: "Token from a command",
       variable: (name: string) => `Token from ${name}`,
     },
-    orGh: "Token from the keychain, or else from gh auth token",
+    orGh: "Looks for a token in the keychain, then asks gh auth token",
     store: "Store token",
     tokenOf: (name: string) => `Token of ${name}`,
     forget: "Remove token",
