@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Builder } from "selenium-webdriver";
@@ -9,24 +7,14 @@ import type { ItemView, Settings, Status } from "../../ui/src/api/generated";
 import { Desktop } from "./desktop";
 import { Model, MODELS } from "./model";
 import { Page } from "./page";
-import type { Program } from "./processes";
+import { freePort, type Program } from "./processes";
 import type { Script } from "./script";
 import { eventually, PATIENCE } from "./wait";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const PROGRAMS = resolve(
-  ROOT,
-  process.env.E2E_PROGRAMS ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug"),
-);
+export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+export const PROGRAMS = resolve(ROOT, process.env.E2E_PROGRAMS ?? join(TARGET, "debug"));
 const [WINDOW, COMMAND] = ["workcenter-desktop", "workcenter"].map((name) => join(PROGRAMS, name));
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 export interface Options {
   /** Nothing is configured. Otherwise the scripted model is connected already. */

@@ -52,15 +52,20 @@ export class Model {
 
   /** An item is known by its goal, and an Action by its objective. */
   play(goal: string, script: Script): void {
-    const { title, message = "Here is the plan.", parts = [], coordinator = [complete()], others = {} } = script;
+    const { title, message, parts = [], coordinator = [complete()], others = {} } = script;
     for (const [mark, lines] of Object.entries(others)) this.executors.set(mark, { lines, said: 0 });
+    const plan = parts.length > 0 ? [this.plan(parts, message, title)] : [];
+    this.coordinators.set(goal, { lines: [...plan, ...coordinator], said: 0 });
+  }
+
+  /** The Coordinator's line that creates these Actions. */
+  plan(parts: Part[], message = "Here is the plan.", title?: string): Line {
     const actions = parts.map((part) => {
       const { objective, type = "implement", workspace = "shared", sources, lines } = part;
       this.executors.set(approachOf(part), { lines, said: 0 });
       return { objective, type, workspace, sources, approach: approachOf(part), expected_result: "The checks pass." };
     });
-    const plan = parts.length > 0 ? [call("CreateActions", { message, title, actions })] : [];
-    this.coordinators.set(goal, { lines: [...plan, ...coordinator], said: 0 });
+    return call("CreateActions", { message, title, actions });
   }
 
   close(): void {

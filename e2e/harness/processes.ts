@@ -1,5 +1,6 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
+import { createServer, type AddressInfo } from "node:net";
 import { eventually } from "./wait";
 
 const living = new Set<number>();
@@ -16,6 +17,14 @@ function signal(group: number, name: NodeJS.Signals | 0): boolean {
 process.on("exit", () => living.forEach((group) => signal(group, "SIGKILL")));
 for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => process.exit(1));
 
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
 /** A program in a process group of its own, so that it can be ended with all that it started. */
 export class Program {
   output = "";
@@ -28,8 +37,9 @@ export class Program {
     args: string[],
     env: NodeJS.ProcessEnv,
     input = "",
+    user: { uid?: number; gid?: number } = {},
   ) {
-    this.child = spawn(name, args, { env, cwd: env.HOME, detached: true });
+    this.child = spawn(name, args, { env, cwd: env.HOME, detached: true, ...user });
     this.exited = once(this.child, "exit").catch((error) => (this.errors += String(error)));
     if (this.child.pid) living.add(this.child.pid);
     this.child.stdout.on("data", (more) => (this.output += more));

@@ -4,7 +4,9 @@ import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Key, type Page } from "../harness";
 import { App, ROOT, type Options } from "../harness/app";
+import { Gitea } from "../harness/gitea";
 import { stagePlans } from "./plans";
+import { forgeOf, stagePull } from "./pulls";
 import { enter, screenOf } from "../harness/terminal";
 import { stage } from "./stage";
 
@@ -19,6 +21,7 @@ const IN_DOCS = {
   settings: "settings-work-light-1024",
   plan: "plan-light-1024",
   away: "away-light-1024",
+  pull: "pull-light-1024",
 };
 
 const WANTED = process.argv.slice(2);
@@ -63,7 +66,39 @@ async function prepare({ desktop }: App): Promise<void> {
   await desktop.run("git", "config", "--global", "user.email", "pictures@example.invalid");
 }
 
-await withApp({ prepare }, async (app, page) => {
+async function photographDelivery(app: App, page: Page, gitea: Gitea): Promise<void> {
+  const id = await stagePull(app, gitea);
+  const showPull = async (width: number): Promise<void> => {
+    await page.go(`#/item/${id}?tab=progress&actions=closed`);
+    if (width === 420) await page.css(".pull .fold-head").shows();
+    else await page.text("This matches the terms.").shows();
+  };
+  await photograph(page, "pull", showPull);
+  await photograph(page, "pull-create", async () => {
+    await page.go("#/new");
+    await page.field("Goal").fill("Show the shipping cost in the basket");
+    await page.choose(page.dialog.button(/Delivery/), "Merge an approved pull request");
+    await page.text(/^Goes to/).click();
+  });
+  await photograph(page, "settings-forges", () => page.openSettings("Forges"));
+  await page.evaluate(`localStorage.setItem("preferences", '{"state":{"language":"zh-CN"},"version":0}')`);
+  await photograph(page, "pull-chinese", showPull);
+}
+
+const OF_DELIVERY = ["pull", "pull-create", "settings-forges", "pull-chinese"];
+
+if (OF_DELIVERY.some(isWanted)) {
+  const gitea = new Gitea();
+  try {
+    await gitea.start();
+    const withToken = async ({ desktop }: App): Promise<void> => void (desktop.env.WORK_TOKEN = gitea.tokens.author);
+    await withApp({ config: forgeOf(gitea), prepare: withToken }, (app, page) => photographDelivery(app, page, gitea));
+  } finally {
+    await gitea.close();
+  }
+}
+
+async function photographWork(app: App, page: Page): Promise<void> {
   const { nightly, timed } = await stagePlans(app);
   const { proven, running, asking } = await stage(app);
   await photograph(page, "board", () => page.link("Add CSV export to reports").shows());
@@ -146,7 +181,10 @@ await withApp({ prepare }, async (app, page) => {
     await page.go(`#/item/${running}?actions=1`);
     await page.pane.button(/^Bash/).click();
   });
-});
+}
+
+if (WANTED.length === 0 || WANTED.some((name) => !["first-run", ...OF_DELIVERY].includes(name)))
+  await withApp({ prepare }, photographWork);
 
 mkdirSync(DOCS, { recursive: true });
 for (const [name, picture] of Object.entries(IN_DOCS))
