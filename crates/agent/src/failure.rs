@@ -43,7 +43,7 @@ impl Failure {
             Self::Fault(fault) => Some(fault),
             Self::Forge(error) => {
                 let kind = match error.kind {
-                    forge::ErrorKind::Token => FaultKind::Key,
+                    forge::ErrorKind::Token => FaultKind::Token,
                     forge::ErrorKind::Down => FaultKind::Network,
                     forge::ErrorKind::RateLimit => FaultKind::RateLimit,
                     _ => FaultKind::Forge,
@@ -103,7 +103,7 @@ impl From<Failure> for Error {
                 FaultKind::Settings | FaultKind::Vp => ErrorCode::Settings,
                 FaultKind::Workspace | FaultKind::Check | FaultKind::Git => ErrorCode::Workspace,
                 FaultKind::Storage => ErrorCode::Storage,
-                FaultKind::Forge => ErrorCode::Forge,
+                FaultKind::Forge | FaultKind::Token => ErrorCode::Forge,
                 FaultKind::Chain | FaultKind::Internal => ErrorCode::Internal,
                 _ => ErrorCode::Provider,
             },

@@ -91,7 +91,7 @@ impl Shift {
     }
 
     async fn meet(&self, fault: Fault, retry_after: Option<Duration>) -> Result<(), Failure> {
-        if fault.kind == FaultKind::Key {
+        if matches!(fault.kind, FaultKind::Key | FaultKind::Token) {
             self.agent.keys.forget().await;
         }
         tracing::warn!(item = self.id, duty = ?self.duty, kind = ?fault.kind, "work met a fault");

@@ -34,7 +34,7 @@ impl Api {
                 (ErrorKind::Token, format!("{name} asks for a token. Store one with {scopes}."))
             }
             401 => {
-                (ErrorKind::Token, format!("{name} does not accept the token ({said}). Store a new one with {scopes}."))
+                (ErrorKind::Token, format!("{name} does not accept the token ({said}). Replace it with one that has {scopes}."))
             }
             403 => (
                 ErrorKind::Token,

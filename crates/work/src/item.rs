@@ -181,6 +181,8 @@ pub enum FaultKind {
     Chain,
     /// A commit, a push or a pull request was refused.
     Forge,
+    /// A forge has no token, or refuses it.
+    Token,
     Internal,
 }
 

@@ -247,7 +247,7 @@ source: Source | null, at: string, epoch: number, };
 
 export type Fate = { "type": "apart" } | { "type": "merged", by: number | null, } | { "type": "dropped" };
 
-export type FaultKind = "key" | "billing" | "settings" | "vp" | "network" | "rate_limit" | "outage" | "provider" | "workspace" | "check" | "git" | "storage" | "chain" | "forge" | "internal";
+export type FaultKind = "key" | "billing" | "settings" | "vp" | "network" | "rate_limit" | "outage" | "provider" | "workspace" | "check" | "git" | "storage" | "chain" | "forge" | "token" | "internal";
 
 export type Feedback = { "type": "failed_job", job: Job, log: string | null, } | { "type": "review", review: PullReview, } | { "type": "conflict", paths: Paths, } | { "type": "unproven", gaps: Array<string>, };
 

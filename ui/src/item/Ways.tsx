@@ -81,8 +81,10 @@ export function Ways({ item, ways, leads, children }: Props): ReactNode {
         return [{ name: t.way.checks, open: () => beginCheck(item.id, "unstarted") }];
       case "extend":
         return [{ name: t.way.extend, open: () => openOverlay({ type: "extend", item: item.id }) }];
-      case "settings":
-        return [{ name: t.way.settings, open: () => openOverlay({ type: "settings", tab: "providers" }) }];
+      case "settings": {
+        const tab = cause?.type === "fault" && cause.kind === "token" ? "forges" : "providers";
+        return [{ name: t.way.settings, open: () => openOverlay({ type: "settings", tab }) }];
+      }
       case "reply":
         return [
           {

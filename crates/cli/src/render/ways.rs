@@ -113,6 +113,9 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         (Way::Settings, Cause::Fault { kind: FaultKind::Key }) => {
             vec![hint("See where the key comes from", "settings"), hint("Replace a stored key", "key set PROVIDER")]
         }
+        (Way::Settings, Cause::Fault { kind: FaultKind::Token }) => {
+            vec![hint("See where the token comes from", "settings"), hint("Replace a stored token", "key set FORGE")]
+        }
         (Way::Settings, _) => vec![hint("See the settings", "settings")],
         (Way::Reply { action: None }, Cause::Pull { .. } | Cause::Fault { .. }) => {
             vec![hint("Tell the Coordinator what to do", format!("reply {id} \"…\""))]
