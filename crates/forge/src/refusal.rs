@@ -33,9 +33,10 @@ impl Api {
             401 | 403 if !self.wire.has_token() => {
                 (ErrorKind::Token, format!("{name} asks for a token. Store one with {scopes}."))
             }
-            401 => {
-                (ErrorKind::Token, format!("{name} does not accept the token ({said}). Replace it with one that has {scopes}."))
-            }
+            401 => (
+                ErrorKind::Token,
+                format!("{name} does not accept the token ({said}). Replace it with one that has {scopes}."),
+            ),
             403 => (
                 ErrorKind::Token,
                 format!(

@@ -22,6 +22,8 @@ pub struct Found {
     pub id: String,
     /// The user's folder, of which `workspace` may be a worktree.
     pub users: String,
+    /// That of the models which work there.
+    pub access: work::Access,
     pub workspace: Workspace,
     /// The Actions whose worktrees can be opened.
     worktrees: Vec<u32>,
@@ -34,12 +36,18 @@ pub async fn locate(agent: &Agent, place: &Place) -> Result<Found, Failure> {
             let is_present = |action: &&Action| action.worktree.as_ref().is_some_and(|tree| !tree.removed);
             let worktrees = item.actions.iter().filter(is_present).map(|action| action.number).collect();
             let (id, users) = (item.id.clone(), item.contract.workspace.clone());
-            Ok(Found { id, users, workspace: folder_of(&item, *action)?, worktrees })
+            Ok(Found { id, users, access: item.contract.access, workspace: folder_of(&item, *action)?, worktrees })
         }
         Place::Session { session, worktree } => {
             let session = agent.store.session(&handlers::sessions::find(agent, session).await?).await?;
             let workspace = sessions::worktree::folder(&session, *worktree == Some(true))?;
-            Ok(Found { id: session.id, users: session.workspace, workspace, worktrees: Vec::new() })
+            Ok(Found {
+                id: session.id,
+                users: session.workspace,
+                access: session.access,
+                workspace,
+                worktrees: Vec::new(),
+            })
         }
     }
 }

@@ -71,7 +71,7 @@ async fn open(channel: &mut Channel, chat: &Chat) -> Result<String, Failure> {
             .await?
             .id);
     };
-    let view: Box<SessionView> = ask(channel, start, SessionOp::Show).await?;
+    let view = *ask::<Box<SessionView>>(channel, start, SessionOp::Show).await?;
     let is_chosen = model.is_some() || effort.is_some();
     let changes = [
         (!vp.is_empty()).then(|| SessionChange::Roster { roster: [vp.clone(), view.roster].concat() }),

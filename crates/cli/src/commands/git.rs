@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
 use crate::render::git::Shown;
-use crate::render::ways::{self, hint, hints};
+use crate::render::ways::{hint, hints};
 use crate::render::words::counted;
 use crate::terminal::Answer;
 

@@ -11,7 +11,7 @@ use super::{rich, rich_sessions};
 use crate::{Journal, Owner, SessionFilter};
 
 /// A dump of [`rich::fill`] in each format, the first first. None is ever edited.
-const FORMATS: &[&str] = &[include_str!("formats/1.sql"), include_str!("formats/2.sql")];
+const FORMATS: &[&str] = &[include_str!("formats/1.sql"), include_str!("formats/2.sql"), include_str!("formats/3.sql")];
 
 /// The file as its release left it.
 async fn restore(dump: &'static str) -> (tempfile::TempDir, std::path::PathBuf) {

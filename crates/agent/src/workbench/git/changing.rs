@@ -158,10 +158,10 @@ impl Hand<'_> {
 
     /// A hook runs code that a model may have written. With none, Git is as free as in the user's terminal.
     async fn run(&self, command: &Command, unconfined: bool) -> Result<GitOutcome, Failure> {
-        let Checkout { agent, item, workspace } = self.checkout;
-        let site = Site { workspace: workspace.clone(), ..Site::of(agent, item).await? };
+        let Checkout { agent, id, users, access, workspace } = self.checkout;
+        let site = Site::at(agent, agent.config()?, (id, users), workspace.clone()).await?;
         let has_hook = self.repository.has_hook_for(command);
-        let access = if has_hook && !unconfined { item.contract.access } else { work::Access::Full };
+        let access = if has_hook && !unconfined { *access } else { work::Access::Full };
         let shell = site.shell(Licence { access, writes: true }).await;
         let watch = has_hook.then(|| Watch::begin(&site)).transpose()?;
         let said = self.repository.carry_out(command, &shell).await;

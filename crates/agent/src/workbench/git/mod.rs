@@ -29,12 +29,13 @@ struct Checkout<'a> {
     /// Of the item or the Session.
     id: String,
     users: String,
+    access: work::Access,
     workspace: Workspace,
 }
 
 pub async fn handle(agent: &Arc<Agent>, place: &Place, op: GitOp) -> Result<Response, Failure> {
-    let super::Found { id, users, workspace, .. } = super::locate(agent, place).await?;
-    let checkout = Checkout { agent, id, users, workspace };
+    let super::Found { id, users, access, workspace, .. } = super::locate(agent, place).await?;
+    let checkout = Checkout { agent, id, users, access, workspace };
     checkout.require_root()?;
     let done = || Response::GitOutcome(GitOutcome { succeeded: true, ..GitOutcome::default() });
     match op {

@@ -72,6 +72,7 @@ pub fn way_out(way: Way) -> Change {
     match way {
         Way::Reschedule => Change::Reschedule(tomorrow()),
         Way::Start => Change::Start,
+        Way::Confirm => unreachable!("no item here is drafted by a model"),
         Way::Resume | Way::Settings => Change::Resume,
         Way::Extend => {
             let few = Some(2);
