@@ -26,6 +26,7 @@ interface Props {
   /** It is the latest reply of its VP. */
   isLast: boolean;
   isAsker: boolean;
+  hasWarnings: boolean;
   onJump: (message: number) => void;
 }
 
@@ -37,7 +38,7 @@ function textOf({ body }: Post): string {
 
 /** One message of the transcript. */
 export const PostRow = memo(function PostRow(props: Props): ReactNode {
-  const { session, title, post, isMarked, isLast, isAsker, onJump } = props;
+  const { session, title, post, isMarked, isLast, isAsker, hasWarnings, onJump } = props;
   const t = useText();
   const element = useRef<HTMLElement>(null);
   const { number: message, body } = post;
@@ -92,7 +93,7 @@ export const PostRow = memo(function PostRow(props: Props): ReactNode {
       )}
       {body.type === "reply" && (
         <>
-          {body.warnings.length > 0 && <Warnings warnings={body.warnings} />}
+          {hasWarnings && <Warnings warnings={body.warnings} />}
           <Work session={session} message={message} reply={body} />
           {body.state.type === "done" && !body.worked && !text && <p className="faint">{t.chat.silent}</p>}
           <Ending session={session} reply={body} isLast={isLast} isAsker={isAsker} />

@@ -73,7 +73,7 @@ function Worker({ session, vp, message, isAlone }: WorkerProps): ReactNode {
             {t.talk.retrying(retrying)}
           </span>
         )}
-        {counters && <span>{t.action.requests(counters.requests)}</span>}
+        <span>{counters?.requests ? t.action.requests(counters.requests) : t.chat.state.working}</span>
         {counters && <CallCounts counters={counters} />}
       </span>
       {!isAlone && <IconButton label={t.chat.stopOne(vp)} icon={Square} isDisabled={isDisabled} onPress={stop} />}

@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { Feed, type Place } from "../components/Feed";
 import { useText } from "../i18n";
 import { PostRow } from "./PostRow";
+import { newlyWarned } from "./replies";
 
 /** Where the reader was in each Session that was not left at its end. */
 export const places = new Map<string, Place>();
@@ -37,6 +38,7 @@ export function Transcript({
   const query = usePosts(id, around);
   const posts = query.data ?? [];
   const hasLater = around !== undefined && (posts.at(-1)?.number ?? messages) < messages;
+  const warned = newlyWarned(posts);
   const rows = posts.map((post) => {
     const isLast = latest.some(({ number }) => number === post.number);
     return (
@@ -48,6 +50,7 @@ export function Transcript({
         isMarked={post.number === marked}
         isLast={isLast}
         isAsker={isLast && post.body.type === "reply" && post.body.vp === asker}
+        hasWarnings={warned.has(post.number)}
         onJump={onJump}
       />
     );

@@ -64,6 +64,8 @@ export function Work({ session, message, reply }: Of & { reply: Reply }): ReactN
           </Card>
         );
       })}
+      {/* A reply that only handed over or drafted an item would be a name with nothing beneath. */}
+      {pieces.length === 0 && reply.state.type === "done" && entries.filter(({ type }) => type === "call").map(row)}
       {rest && (
         <div className="words">
           <Markdown text={rest} />

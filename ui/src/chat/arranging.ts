@@ -5,7 +5,7 @@ import type { Reply, Step } from "../api/generated";
 const LONGEST_STRETCH = 6;
 const LEFT_IN_SIGHT = 3;
 /** The transcript shows what came of these. */
-const POSTED = ["AskUser", "RouteForward"];
+const POSTED = ["AskUser", "RouteForward", "CreateWorkItem"];
 /** In characters. A step that is cut short keeps more of its end than this. */
 const TAIL = 80;
 
@@ -38,6 +38,7 @@ export function arrange(entries: Entry[]): Piece[] {
     stretch = [];
   };
   for (const entry of entries.filter(isShown)) {
+    if (entry !== checklist && isOf(entry, "TodoWrite")) continue;
     if (entry.type === "call" && (entry === checklist || isOf(entry, "StartPlan"))) {
       close();
       pieces.push({ type: entry === checklist ? "todos" : "plan", key: entry.key, entry });

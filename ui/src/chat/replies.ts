@@ -16,3 +16,16 @@ export function askerOf(latest: Post[], { asking, turn }: SessionView): string |
   );
   return asking && post?.body.type === "reply" ? post.body.vp : undefined;
 }
+
+/** The replies whose warnings are news. Most hold for the whole machine, and would else stand above every reply. */
+export function newlyWarned(posts: Post[]): Set<number> {
+  const numbers = new Set<number>();
+  let last = "";
+  for (const { number, body } of posts) {
+    if (body.type !== "reply" || body.warnings.length === 0) continue;
+    const warnings = body.warnings.join("\n");
+    if (warnings !== last) numbers.add(number);
+    last = warnings;
+  }
+  return numbers;
+}

@@ -38,15 +38,23 @@ test("replies that stream at once keep their own words, with the reasoning folde
   within(builder).getByText("Secretly weighing");
 });
 
+test("warnings stand only above the reply with which they began or changed", async () => {
+  const all = [["No sandbox"], ["No sandbox"], [], ["No sandbox"], ["A server is down"]];
+  const posts = all.map((warnings, place) => post(place + 1, answer("Builder", { text: "Done.", warnings })));
+  await openChat(session({ messages: 5, turn: 1 }), { posts });
+  const rows = await screen.findAllByRole("article");
+  expect(rows.map((row) => row.textContent.includes("1 warning"))).toEqual([true, false, false, false, true]);
+});
+
 test("counters are hidden after a reconnect, and late events do not revive a reply", async () => {
   const { one, builder, happen, write, signal, tell, state, sent } = await openFanOut();
   await happen(2, { type: "counted", counters });
   expect(screen.getByRole("list", { name: "At work" }).textContent).toBe(
-    "Builder3 requests2 tool calls1 repeatedReviewer",
+    "Builder3 requests2 tool calls1 repeatedRevieweris working",
   );
   await signal({ type: "lost", error: refusal("disconnected") });
   await signal({ type: "connected" });
-  expect(screen.getByRole("list", { name: "At work" }).textContent).toBe("BuilderReviewer");
+  expect(screen.getByRole("list", { name: "At work" }).textContent).toBe("Builderis workingRevieweris working");
   await waitFor(() => expect(sent("session").filter(({ op }) => op.type === "posts")).toHaveLength(2));
 
   const running = state.posts[1];
@@ -99,7 +107,7 @@ test("only a reply that worked has its steps fetched, with a plan, its latest ch
   within(screen.getByRole("group", { name: "Plan" })).getByText("Lexer first");
   expect(screen.getByRole("group", { name: "Checklist" }).textContent).toBe("Checklist1 of 1 doneSplit the lexer");
   expect([screen.queryByText("Told again"), screen.queryByText("file4")]).toEqual([null, null]);
-  await user.click(screen.getByRole("button", { name: "5 tool calls TodoWrite, FileRead 1 failed" }));
+  await user.click(screen.getByRole("button", { name: "4 tool calls FileRead 1 failed" }));
   screen.getByText("file4");
 });
 

@@ -84,7 +84,7 @@ export const chat = {
       reset: "Reset",
     },
     worktree: {
-      entered: "This Session works in a worktree. Your folder is untouched until you merge.",
+      entered: "In a worktree. Your folder is untouched until you merge.",
       kept: "This Session has left a worktree whose changes are not in your folder.",
       merge: "Merge",
       discard: "Discard",

@@ -71,7 +71,7 @@ export const sessions = {
     headline: "A model drafted this item",
     help: "Nothing runs until you confirm it. Read each check: it becomes your own, and the Agent will run it.",
     review: "Review and confirm",
-    noCheck: "No check. A command that must pass may go here",
+    noCheck: "A command that must pass (optional)",
     start: "Confirm and start",
     keep: "Confirm as a draft",
   },

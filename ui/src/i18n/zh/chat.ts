@@ -84,7 +84,7 @@ export const chat: typeof english = {
       reset: "重置",
     },
     worktree: {
-      entered: "此会话正在工作树中进行。合并之前，你的文件夹不会改动。",
+      entered: "正在工作树中。合并之前，你的文件夹不会改动。",
       kept: "此会话留有一个工作树，其中的改动还不在你的文件夹中。",
       merge: "合并",
       discard: "丢弃",

@@ -71,7 +71,7 @@ export const sessions: typeof english = {
     headline: "此工作项由模型起草",
     help: "在你确认之前不会运行任何内容。请阅读每项检查：确认后它就是你自己的检查，Agent 会运行它。",
     review: "查看并确认",
-    noCheck: "没有检查。可在此填写必须通过的命令",
+    noCheck: "必须通过的命令（可选）",
     start: "确认并开始",
     keep: "确认并保留为草稿",
   },
