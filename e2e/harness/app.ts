@@ -8,7 +8,7 @@ import { Desktop } from "./desktop";
 import { Model, MODELS } from "./model";
 import { Page } from "./page";
 import { freePort, type Program } from "./processes";
-import type { Line, Script } from "./script";
+import type { Script, Talk } from "./script";
 import { eventually, PATIENCE } from "./wait";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -110,9 +110,9 @@ export class App {
   }
 
   /** Begins a Session from the window's page for a new one, which must be open, and gives its id. */
-  async talk(opening: string, lines: Line[], folder = this.project): Promise<string> {
+  async talk(opening: string, talk: Talk, folder = this.project): Promise<string> {
     const { page } = this;
-    this.model.talk(opening, lines);
+    this.model.talk(opening, talk);
     await page.role("combobox", "Folder").fill(folder);
     await page.field("Message").fill(opening);
     await page.button("Send").click();

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { call, complete, type Line, type Part, type Script } from "./script";
+import { call, complete, type Line, type Part, type Script, type Talk } from "./script";
 
 interface Role {
   lines: Line[];
@@ -38,7 +38,7 @@ export class Model {
   readonly paths: string[] = [];
   private readonly coordinators = new Map<string, Role>();
   private readonly executors = new Map<string, Role>();
-  private readonly talks = new Map<string, Role>();
+  private readonly talks: { opening: string; vp: string; role: Role }[] = [];
   private readonly server = createServer((request, response) => {
     this.serve(request, response).catch((error) => refuse(response, { status: 400 }, String(error)));
   });
@@ -70,8 +70,9 @@ export class Model {
   }
 
   /** A Session is known by its first message. Items that are given that message keep their own scripts. */
-  talk(opening: string, lines: Line[]): void {
-    this.talks.set(opening, { lines, said: 0 });
+  talk(opening: string, talk: Talk): void {
+    for (const [vp, lines] of Object.entries(Array.isArray(talk) ? { "": talk } : talk))
+      this.talks.push({ opening, vp, role: { lines, said: 0 } });
   }
 
   close(): void {
@@ -83,7 +84,9 @@ export class Model {
     if (offers("Confirm")) return { lines: [call("Confirm", { word: "ready" })], said: 0 };
     // Other items may be recalled further on, so the first mention decides.
     const brief = JSON.stringify(messages.filter(({ role }) => role === "user"));
-    const talks = offers("CreateWorkItem") ? this.talks : [];
+    const talks = this.talks
+      .filter(({ vp }) => offers("CreateWorkItem") && String(messages[0].content).includes(`You are ${vp}`))
+      .map(({ opening, role }) => [opening, role] as const);
     const [first] = [...talks, ...(offers("Complete") ? this.coordinators : this.executors)]
       .map(([mark, role]) => ({ role, place: brief.indexOf(encoded(mark)) }))
       .filter(({ place }) => place >= 0)
@@ -115,7 +118,7 @@ function refuse(response: ServerResponse, { status, headers }: NonNullable<Line[
 /** Whether the Agent stayed to the end. A line that it did not hear out is said again. */
 async function stream(
   response: ServerResponse,
-  { text = "", calls = [], until }: Line,
+  { reasoning, text = "", calls = [], until }: Line,
   asked: number,
   { letters, millis }: Pace,
 ): Promise<boolean> {
@@ -123,7 +126,7 @@ async function stream(
   const delta = (delta: object, finish_reason: string | null = null): boolean =>
     send({ choices: [{ index: 0, delta, finish_reason }] });
   response.writeHead(200, { "content-type": "text/event-stream" });
-  delta({ role: "assistant" });
+  delta({ role: "assistant", reasoning_content: reasoning });
   for (const content of text.match(new RegExp(`.{1,${letters}}`, "gsu")) ?? []) {
     if (response.destroyed) return false;
     delta({ content });

@@ -1,5 +1,6 @@
 /** One answer of the scripted model. */
 export interface Line {
+  reasoning?: string;
   text?: string;
   calls?: [tool: string, args: object][];
   /** The text is streamed at once, and the rest waits for this. */
@@ -58,5 +59,8 @@ export const MEND: Line[] = [
   call("FileEdit", { file_path: "greeting.txt", old_string: "helo", new_string: "hello" }),
   finish({ files: ["greeting.txt"] }),
 ];
+
+/** What a Session's VPs say, by name. A list alone is what any VP says. */
+export type Talk = Line[] | Record<string, Line[]>;
 
 export const solo = (lines: Line[], objective = "Correct the spelling"): Script => ({ parts: [{ objective, lines }] });

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentStatus } from "../../ui/src/api/generated";
 import { assert, bash, call, CHECK, eventually, Key, MEND, scenario, solo } from "../harness";
@@ -40,6 +40,13 @@ scenario("a chat becomes a done item, once its draft is confirmed, and leads bac
   await page.role("group", "Work item").text("Done").shows();
   await page.field("Message").says("Half a thought");
   await page.role("textbox", "greeting.txt").says("hello");
+  await page.choose(page.button("More"), "Export as Markdown");
+  await app.desktop.answerDialog("Save File", join(app.desktop.home, "talk.md"));
+  await page.text("Saved").shows();
+  assert.match(
+    readFileSync(join(app.desktop.home, "talk.md"), "utf8"),
+    /^# Our welcome looks odd\n[^]*I have drafted it/,
+  );
 });
 
 scenario("an item from the composer keeps the Session's words after that is deleted", async (app, page) => {
@@ -50,6 +57,10 @@ scenario("an item from the composer keeps the Session's words after that is dele
   await page.field("Message").fill(GOAL);
   await page.button("Create work item").click();
   await page.field("Goal").says(GOAL);
+  await page.role("radio", "Schedule").click();
+  await page.dialog.text("Time zone").shows();
+  await page.role("radio", "Every day").isGone();
+  await page.role("radio", "Start now").click();
   await page.field("Check 1").fill(CHECK);
   await page.button("Create and start").click();
   await page.role("group", "Work item").text("Done").shows();
@@ -65,29 +76,40 @@ scenario("an item from the composer keeps the Session's words after that is dele
   await page.info.text(/A letter is missing/).shows();
 });
 
-scenario("the Workbench follows a Session into its worktree, which deleting discards", async (app, page) => {
-  await page.go("#/session");
-  await app.talk("Try it apart", [
-    { text: "Shall I?" },
-    call("EnterWorktree", {}),
-    bash("echo trial > greeting.txt"),
-    { text: "Tried." },
-  ]);
-  await page.conversation.text("Shall I?").shows();
-  await page.press(Key.CONTROL, "e");
-  await page.text("greeting.txt").click();
-  const editor = page.role("textbox", "greeting.txt");
-  await editor.says("helo");
-  await page.field("Message").fill("Yes");
-  await page.press(Key.ENTER);
-  await editor.says("trial");
-  await page.choose(page.button(/Where to work/), "The Session's folder");
-  await editor.says("helo");
-  await page.choose(page.button("More"), "Delete Session");
-  await page.dialog.button("Discard and delete").click();
-  await page.sidebar.text("Your Sessions are listed here.").shows();
-  assert.equal(readFileSync(join(app.project, "greeting.txt"), "utf8"), "helo\n");
-});
+scenario(
+  "the Workbench follows a Session into its worktree, which is merged, or discarded by deleting",
+  async (app, page) => {
+    await page.go("#/session");
+    await app.talk("Try it apart", [
+      { text: "Shall I?" },
+      call("EnterWorktree", {}),
+      bash("echo trial > greeting.txt"),
+      { text: "Tried." },
+      call("EnterWorktree", {}),
+      bash("echo second > greeting.txt"),
+      { text: "Tried again." },
+    ]);
+    await page.conversation.text("Shall I?").shows();
+    await page.press(Key.CONTROL, "e");
+    await page.text("greeting.txt").click();
+    const editor = page.role("textbox", "greeting.txt");
+    await editor.says("helo");
+    await page.field("Message").fill("Yes");
+    await page.press(Key.ENTER);
+    await editor.says("trial");
+    await page.choose(page.button(/Where to work/), "The Session's folder");
+    await editor.says("helo");
+    await page.button("Merge").click();
+    await editor.says("trial");
+    await page.field("Message").fill("Once more");
+    await page.press(Key.ENTER);
+    await page.conversation.text("Tried again.").shows();
+    await page.choose(page.button("More"), "Delete Session");
+    await page.dialog.button("Discard and delete").click();
+    await page.sidebar.text("Your Sessions are listed here.").shows();
+    assert.equal(readFileSync(join(app.project, "greeting.txt"), "utf8"), "trial\n");
+  },
+);
 
 scenario("Sessions are grouped, found, pinned and archived, and the window opens where it was", async (app, page) => {
   const { sidebar } = page;
@@ -109,6 +131,16 @@ scenario("Sessions are grouped, found, pinned and archived, and the window opens
   await page.press(Key.CONTROL, "n");
   const kept = await app.talk("About bread", [{ text: "Knead it." }]);
   await page.conversation.text("Knead it.").shows();
+  await page.button("Workbench").click();
+  await page.text("greeting.txt").click();
+  const editor = page.role("textbox", "greeting.txt");
+  await editor.shows();
+  await sidebar.link(/About tides/).click();
+  await page.conversation.text("The lighthouse knows.").shows();
+  await editor.isGone();
+  await sidebar.link(/About bread/).click();
+  await editor.says("helo");
+  await page.button("Workbench").click();
   await page.choose(sidebar.button("More for About bread"), "Rename");
   await page.field("Session title").isFocused();
   await page.type(`Sourdough${Key.ENTER}`);
@@ -150,4 +182,41 @@ scenario("Sessions are grouped, found, pinned and archived, and the window opens
   const again = await app.openWindow();
   await again.conversation.text("Knead it.").shows();
   assert.equal(await again.evaluate("location.hash"), `#/session/${kept}`);
+});
+
+scenario("a VP is copied, speaks and is deleted, and the Work Center entry can be hidden", async (app, page) => {
+  const library = join(app.desktop.home, ".config/workcenter/vps");
+  await page.go("#/session");
+  await page.sidebar.button("VP library").click();
+  await page.button("Duplicate Reviewer").click();
+  await page.field("Name").says("Reviewer-2");
+  await page.field("Name").fill("Critic");
+  await page.field("Persona").fill("Trust nothing.");
+  await page.button("Save").click();
+  await page.button("Edit Critic").shows();
+  assert.match(
+    readFileSync(join(library, readdirSync(library)[0]), "utf8"),
+    /name: "Critic"[^]*review[^]*Trust nothing/,
+  );
+  await page.dialog.button("Close").click();
+  await app.talk("@critic is it sound?", { Critic: [{ text: "I doubt it." }] });
+  await page.conversation.role("article", "Critic").text("I doubt it.").shows();
+  assert.match(app.model.heard[0], /Trust nothing/);
+
+  await page.sidebar.button("VP library").click();
+  await page.button("Remove Critic").click();
+  await page.role("alertdialog").button("Remove").click();
+  await page.role("alertdialog").isGone();
+  await page.button("Edit Critic").isGone();
+  assert.deepEqual(readdirSync(library), []);
+  await page.tab("General").click();
+  await page.role("switch", "Work Center entry").click();
+  await page.dialog.button("Close").click();
+  await page.conversation.text("I doubt it.").shows();
+  await page.button("Work Center").isGone();
+  await page.press(Key.CONTROL, "0");
+  await page.lane("In progress").shows();
+  await page.press(Key.CONTROL, "t");
+  await page.button(/^Send to/).click();
+  await page.role("list", "VPs in this Session").says(/Critic\s+Deleted/);
 });
