@@ -6,7 +6,7 @@ import { Key, type Page } from "../harness";
 import { App, ROOT, type Options } from "../harness/app";
 import { Gitea } from "../harness/gitea";
 import { stagePlans } from "./plans";
-import { stageSessions } from "./sessions";
+import { OF_SESSIONS, stageSessions } from "./sessions";
 import { forgeOf, stagePull } from "./pulls";
 import { enter, screenOf } from "../harness/terminal";
 import { stage } from "./stage";
@@ -28,6 +28,8 @@ const IN_DOCS = {
 
 const WANTED = process.argv.slice(2);
 const isWanted = (name: string): boolean => WANTED.length === 0 || WANTED.includes(name);
+
+const IN_CHINESE = `localStorage.setItem("preferences", '{"state":{"language":"zh-CN"},"version":0}')`;
 
 const SETTINGS = { general: "General", providers: /^Providers/, work: "Work", vps: "VPs", tools: /^(MCP|Tools)/ };
 
@@ -83,7 +85,7 @@ async function photographDelivery(app: App, page: Page, gitea: Gitea): Promise<v
     await page.text(/^Goes to/).click();
   });
   await photograph(page, "settings-forges", () => page.openSettings("Forges"));
-  await page.evaluate(`localStorage.setItem("preferences", '{"state":{"language":"zh-CN"},"version":0}')`);
+  await page.evaluate(IN_CHINESE);
   await photograph(page, "pull-chinese", showPull);
 }
 
@@ -183,13 +185,53 @@ async function photographWork(app: App, page: Page): Promise<void> {
     await page.go(`#/item/${running}?actions=1`);
     await page.pane.button(/^Bash/).click();
   });
-  if (!isWanted("session") && !isWanted("proposal")) return;
-  const session = await stageSessions(app);
-  await photograph(page, "session", () => page.conversation.button("Review and confirm").shows());
+  if (OF_SESSIONS.some(isWanted)) await photographSessions(app, page);
+}
+
+async function photographSessions(app: App, page: Page): Promise<void> {
+  const { drafted, busy } = await stageSessions(app);
+  const show = async (id: string): Promise<void> => {
+    await page.go(`#/session/${id}`);
+    await page.conversation.text(id === busy ? /^Which rate/ : /^It starts once/).shows();
+  };
+  await photograph(page, "session", () => show(drafted));
+  await photograph(page, "session-busy", () => show(busy));
+  await photograph(page, "session-tasks", async () => {
+    await show(busy);
+    await page.button("1 task running").click();
+    await page.dialog.css("pre").says(/ok/);
+  });
+  await photograph(page, "session-model", async () => {
+    await show(drafted);
+    await page.button(/^Model and effort/).click();
+  });
+  await photograph(page, "session-request", async () => {
+    await show(drafted);
+    await page.css('[data-message="5"]').button("Show the request").click();
+    await page.dialog.button("System prompt").shows();
+  });
+  await photograph(page, "session-workbench", async () => {
+    await page.go(`#/session/${drafted}?bench=files&file=invoice.mjs`);
+    await page.role("textbox", "invoice.mjs").says(/reduce/);
+  });
+  await photograph(page, "session-new", async () => {
+    await page.go("#/session");
+    await page.role("combobox", "Folder").shows();
+  });
+  await photograph(page, "session-mention", async () => {
+    await page.go("#/session");
+    await page.field("Message").fill("@Desinger what do you think?");
+    await page.button("Send as plain text").shows();
+  });
   await photograph(page, "proposal", async () => {
-    await page.go(`#/session/${session}`);
+    await show(drafted);
     await page.conversation.button("Review and confirm").click();
     await page.field("Check 1").shows();
+  });
+  await page.evaluate(IN_CHINESE);
+  await photograph(page, "session-chinese", async () => {
+    await page.go(`#/session/${busy}`);
+    await page.text(/^Which rate/).shows();
   });
 }
 
