@@ -65,11 +65,11 @@ pub fn receive(home: &Home, item: &str, uploads: &[Upload]) -> Result<Received, 
     Ok(received)
 }
 
-/// Gives an item its own copies of its schedule's. One that is gone is reported when the item comes to read it.
-pub fn copy(home: &Home, schedule: &str, item: &str, attachments: &[Attachment]) -> Result<Received, Failure> {
+/// Gives an item its own copies of a schedule's or a Session's. One that is gone is reported when it is to be read.
+pub fn copy(home: &Home, from: &str, item: &str, attachments: &[Attachment]) -> Result<Received, Failure> {
     let mut received = Received::default();
     for Attachment { id, .. } in attachments {
-        if let Ok(bytes) = bytes(home, schedule, id) {
+        if let Ok(bytes) = bytes(home, from, id) {
             received.write(home, item, id, &bytes)?;
         }
     }

@@ -114,7 +114,8 @@ pub fn require_trust(home: &Home, workspace: &str) -> Result<(), Fault> {
     }
     let message = format!(
         "Git's settings or hooks in {workspace} changed while a Run was at work there, and they can make `git` run \
-         programs with no sandbox. Look at .git/config and .git/hooks, then resume to accept them as they are."
+         programs with no sandbox. Look at .git/config and .git/hooks, then resume to accept them as they are, \
+         or accept them in the Workbench."
     );
     Err(Fault::new(FaultKind::Git, message))
 }

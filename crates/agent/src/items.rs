@@ -213,8 +213,10 @@ pub fn new_id() -> String {
 }
 
 /// A caller that is dropped between the commit and its effects would leave the two apart.
-pub async fn to_the_end<T: Send + 'static>(
+/// It begins at once, and so adds nothing to the size of its caller's future.
+pub fn to_the_end<T: Send + 'static>(
     change: impl Future<Output = Result<T, Failure>> + Send + 'static,
-) -> Result<T, Failure> {
-    tokio::spawn(change).await.map_err(internal)?
+) -> impl Future<Output = Result<T, Failure>> {
+    let task = tokio::spawn(change);
+    async move { task.await.map_err(internal)? }
 }

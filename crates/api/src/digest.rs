@@ -11,7 +11,7 @@ use crate::{BudgetView, ItemSummary, OccurrenceView, ScheduleSummary};
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
-    /// How many items are running, or ready to.
+    /// How many items are running or ready to, and Sessions in which a VP is at work.
     pub working: u64,
     /// The newest ten of the items that need a person.
     pub waiting: Vec<ItemSummary>,
@@ -94,6 +94,8 @@ pub struct Skipped {
 pub struct Swept {
     pub items: Vec<ItemSummary>,
     pub schedules: Vec<ScheduleSummary>,
+    /// Whose replies were stopped. Each goes on only when it is asked to.
+    pub sessions: Vec<String>,
     /// What could not be resumed, such as an item whose time has passed.
     pub left: Vec<ItemSummary>,
 }

@@ -57,6 +57,18 @@ fn a_long_session_gets_a_recap_and_a_new_window_and_loses_no_message() {
 }
 
 #[test]
+fn a_message_too_long_for_the_model_does_not_block_the_next() {
+    let small = line(|request| match request.text().len() {
+        ..80_000 => Answer::text("Noted."),
+        _ => Answer::refuse(400, "context_length_exceeded", "This model's maximum context length is 20000 tokens."),
+    });
+    let world = World::new(Cast::usual().talking("Builder", [small]));
+    world.configure("[providers.test.models.small]\ncontext_window = 20000\nmax_output = 1000");
+    let (chat, _) = world.chat(1, &[&"A long log line. ".repeat(5_500), "--model", "test/small"]);
+    assert_eq!(chat.say("Forget that, and say hello"), ["Builder: Noted."]);
+}
+
+#[test]
 fn the_debug_view_is_what_the_model_was_sent() {
     let lines = [call("TodoWrite", json!({"todos": [{"content": "Look", "status": "pending"}]})), words("Listed.")];
     let world = World::new(Cast::usual().talking("Builder", lines));

@@ -12,7 +12,8 @@ fn a_models_item_is_stamped_by_the_agent_and_does_nothing_until_it_is_confirmed(
         "session": "forged", "origin": {"session": "forged"}, "access": "full", "workspace": "/", "draft": false,
     });
     let world = World::new(Cast::usual().talking("Builder", [call("CreateWorkItem", work), words("Drafted.")]));
-    let (chat, _) = world.chat(0, &["Have the greeting mended, and mind the quokka"]);
+    let notes = world.file("notes.txt", "The numbat is shy.");
+    let (chat, _) = world.chat(0, &["Have the greeting mended, and mind the quokka", "--attach", &notes]);
     let item = chat.bodies()[2]["item"].as_str().unwrap().to_owned();
 
     let draft = world.show(&item);
@@ -30,6 +31,7 @@ fn a_models_item_is_stamped_by_the_agent_and_does_nothing_until_it_is_confirmed(
     assert_eq!((&done["criteria"][0]["basis"], &done["criteria"][0]["check"]), (&json!("proven"), &json!(check)));
     assert_says(world.reports()[0].text(), "mind the quokka");
     assert_says(world.requests_of("solo")[0].text(), "mind the quokka");
+    assert_says(world.requests_of("solo")[0].text(), "The numbat is shy.");
     assert_says(world.refuses(&["confirm", &item]), "needs no confirming");
 }
 
@@ -92,15 +94,71 @@ fn a_vp_has_sub_agents_and_the_sandbox_as_an_executor_does() {
     let lines = [
         call("SpawnAgent", json!({"task": "Read the greeting."})),
         call("WaitAgent", json!({"agent": 1})),
-        line(|_| Answer::call("Bash", json!({"command": "cat \"$HOME/home/config.toml\""}))),
+        shell("echo x > $OUTSIDE/by-vp"),
         words("Done."),
     ];
     let cast = Cast::usual().talking("Builder", lines).when("You are a sub-agent", [words("It says helo.")]);
-    let world = World::new(cast);
+    let (outside, mut world) = (super::sandbox::beyond_temporary_folders(), World::new(cast));
+    world.variables.push(("OUTSIDE", outside.path().to_str().unwrap().into()));
     let (chat, _) = world.chat(0, &["Ask a helper"]);
     let results = world.asked_of("Builder").pop().unwrap().results;
     assert_says(&results[1], "It says helo.");
     assert_says(&results[2], "Permission denied");
     assert_says(chat.ask("steps", &["2", "--sub-agent", "1"]), "Read the greeting.");
     assert_eq!(chat.bodies()[1]["spend"]["requests"], 5);
+}
+
+#[test]
+fn an_item_outlives_the_vp_that_drafted_it() {
+    let world =
+        World::new(Cast::usual().talking("Poet", [call("CreateWorkItem", json!({"goal": GOAL})), words("Done.")]));
+    world.put("vps/poet.md", "---\nname: Poet\ncapabilities: [research]\n---\nRhyme.");
+    let item = world.chat(0, &["@Poet have it mended"]).0.bodies()[2]["item"].as_str().unwrap().to_owned();
+    std::fs::remove_file(world.home.join("vps/poet.md")).unwrap();
+    world.ask(&["confirm", &item, "--check", CHECK]);
+    assert_eq!(world.wait(DONE, &item)["origin"]["vp"], "Poet");
+}
+
+#[test]
+fn a_worktree_stays_for_an_ignored_file_until_the_user_discards_it() {
+    let write = shell("echo hello > greeting.txt; echo A=1 > .env; mkdir out; touch out/built");
+    let lines = [call("EnterWorktree", json!({})), write, exit("merge"), words("Merged.")];
+    let world = World::new(Cast::usual().talking("Builder", lines));
+    world.repository.write(".gitignore", ".env\nout/\n");
+    let (chat, _) = world.chat(0, &["Try it apart"]);
+    assert_eq!((world.repository.read("greeting.txt"), world.worktrees()), ("hello\n".into(), 1));
+    assert_says(world.asked_of("Builder")[3].text(), "only there: .env.");
+    assert_says(world.refuses(&["session", "delete", &chat.id]), "only in its worktree");
+    chat.ask("merge", &[]);
+    assert_eq!(world.worktrees(), 1);
+    chat.ask("discard", &[]);
+    assert_eq!((world.worktrees(), &chat.view()["worktree"]), (0, &Value::Null));
+}
+
+#[test]
+fn a_sub_agent_does_not_go_on_by_itself_after_a_crash() {
+    let both = Answer::call("Bash", json!({"command": "echo $$ > pid.tmp; sleep 600"}))
+        .and_call("Bash", json!({"command": "touch second"}));
+    let wait = || call("WaitAgent", json!({"agent": 1}));
+    let lines = [
+        call("SpawnAgent", json!({"task": "Wait, then touch.", "write": true})),
+        wait(),
+        words("Very well."),
+        wait(),
+        call("PromptAgent", json!({"agent": 1, "message": "How far did you come?"})),
+        wait(),
+        words("Not far."),
+    ];
+    let cast = Cast::usual().talking("Builder", lines).when("You are a sub-agent", [both.into(), words("Halfway.")]);
+    let world = World::new(cast);
+    let chat = world.empty_chat();
+    let turn = chat.begin("Ask a helper");
+    until("both wait", || world.has("pid.tmp") && world.asked_of("Builder").len() == 2);
+    drop(turn);
+
+    chat.say("Do not touch");
+    assert_eq!(world.model.requests().len(), 4);
+    assert_eq!(chat.say("Ask it how far it came"), ["Builder: Not far."]);
+    assert_says(world.asked_of("Builder").pop().unwrap().text(), "Halfway.");
+    assert!(!world.has("second"));
 }

@@ -123,6 +123,48 @@ fn a_crash_keeps_what_was_said_marks_the_turn_and_runs_no_call_again() {
 }
 
 #[test]
+fn words_that_were_streaming_are_kept_at_a_crash_and_a_stop_and_the_vp_is_told() {
+    let halting = |text| Answer::text(text).silent().into();
+    let lines = [halting("First, the numbat"), halting("Second, the quokka"), words("Very well.")];
+    let world = World::new(Cast::usual().talking("Builder", lines));
+    let chat = world.empty_chat();
+    let is_saved = || world.home.join("items").join(&chat.id).join("streamed-1.txt").exists();
+    let turn = chat.begin("@Builder @builder  Name two");
+    until("the words are on disk", is_saved);
+    drop(turn);
+    assert_eq!((&chat.bodies()[1]["text"], is_saved()), (&json!("First, the numbat"), false));
+    assert_eq!(chat.view()["title"], "Name two");
+
+    let turn = chat.begin("Go on");
+    until("the words are on disk", is_saved);
+    assert_eq!(world.ask(&["pause-all"])["sessions"], json!([chat.id]));
+    assert_eq!(replies(&turn.ends(1)), ["Builder: Second, the quokka"]);
+    chat.say("Never mind");
+    let told = world.asked_of("Builder")[2].text();
+    assert_says(&told, r"First, the numbat\n[Interrupted]");
+    assert_says(&told, r"Second, the quokka\n[Stopped by the user]");
+}
+
+#[test]
+fn a_signal_ends_a_conversation_and_a_deletion_ends_a_reply() {
+    let world = World::new(Cast::usual().talking("Builder", [shell("echo $$ > pid.tmp; sleep 600")]));
+    let (_agent, chat) = (world.serve(), world.empty_chat());
+    let runs = || world.has("pid.tmp") && is_alive(&world, "pid.tmp");
+    let mut command = world.command(World::program(), &["chat", "--session", &chat.id]);
+    command.stdin(Stdio::from(std::fs::File::open(world.file("lines", "One\nTwo\n")).unwrap()));
+    let conversation = Process::start(command);
+    until("the command runs", runs);
+    conversation.terminate();
+    assert_eq!((chat.outline(), runs()), (vec!["user".into(), "Builder stopped".into()], false));
+
+    let turn = chat.begin("Again");
+    until("the command runs", runs);
+    chat.ask("delete", &[]);
+    assert!(!turn.finish().status.success() && !runs());
+    assert_eq!(world.ask(&["session", "list"])["sessions"], json!([]));
+}
+
+#[test]
 fn a_message_in_mid_turn_is_heard_before_the_next_request_and_answered_below_it() {
     let gate = Gate::default();
     let looking = Answer::text("Looking.").and_call("Bash", json!({"command": "true"}));

@@ -1029,7 +1029,7 @@ path: string, action: number, };
  */
 export type Overview = {
 /**
- * How many items are running, or ready to.
+ * How many items are running or ready to, and Sessions in which a VP is at work.
  */
 working: number,
 /**
@@ -1722,6 +1722,10 @@ source: string, };
  * What `pauseAll` or `resumeAll` changed.
  */
 export type Swept = { items: Array<ItemSummary>, schedules: Array<ScheduleSummary>,
+/**
+ * Whose replies were stopped. Each goes on only when it is asked to.
+ */
+sessions: Array<string>,
 /**
  * What could not be resumed, such as an item whose time has passed.
  */

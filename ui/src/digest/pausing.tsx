@@ -12,8 +12,11 @@ import { currentText, useText } from "../i18n";
 export async function sweep(type: "pauseAll" | "resumeAll"): Promise<void> {
   const t = currentText();
   try {
-    const { items, schedules, left } = await ask("swept", { type });
-    const done = t.away.swept[type](items.length, schedules.length);
+    const { items, schedules, sessions, left } = await ask("swept", { type });
+    const counts = t.away.swept[type](items.length, schedules.length);
+    const stopped = t.away.stopped(sessions.length);
+    const done =
+      sessions.length === 0 ? counts : items.length + schedules.length > 0 ? `${counts} ${stopped}` : stopped;
     if (left.length === 0) announce(done);
     else warn(`${done} ${t.away.left(t.format.list(left.map(({ title }) => `“${title.slice(0, 60)}”`)))}`);
   } catch (thrown) {

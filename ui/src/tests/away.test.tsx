@@ -47,7 +47,10 @@ test("Resume all names what it could not resume", async () => {
     answers: {
       resumeAll: () => {
         state.overview = overview();
-        return { type: "swept", value: { items: [item()], schedules: [], left: [item({ title: "Too late" })] } };
+        return {
+          type: "swept",
+          value: { items: [item()], schedules: [], sessions: [], left: [item({ title: "Too late" })] },
+        };
       },
     },
   });

@@ -8,13 +8,14 @@ use api::{
 };
 use store::{Filter, Paused};
 use work::schedule::{self, Amendment, Schedule, ScheduleState};
+use work::session;
 use work::status::{Lane, Status};
 use work::{Alert, AlertKind, Change, Command, Item, Phase, Refusal, Time, evidence};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::items::new_id;
-use crate::{alerts, changes};
+use crate::{alerts, changes, sessions};
 
 const IN_THE_TRAY: u32 = 10;
 const IN_A_DIGEST: u32 = 100;
@@ -42,8 +43,9 @@ pub async fn overview(agent: &Agent) -> Result<Response, Failure> {
         Some(Upcoming { at: it.next(now)?, title: it.title(), item: None, schedule: Some(it.id.clone()) })
     });
     let next = once.chain(recurring).min_by_key(|upcoming| upcoming.at);
+    let (_, running) = store.list(Filter { statuses: &[Status::Ready, Status::Running], ..ANY }).await?;
     Ok(Response::Overview(Box::new(Overview {
-        working: store.list(Filter { statuses: &[Status::Ready, Status::Running], ..ANY }).await?.1,
+        working: running + sessions::at_work(agent).len() as u64,
         waiting,
         waiting_count,
         stalled: stalled(&schedules, now),
@@ -147,6 +149,10 @@ pub async fn pause_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
             agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: false, revision: it.control }).await?;
             swept.items.push(ItemSummary::of(&it));
         }
+    }
+    for id in sessions::at_work(agent) {
+        agent.change_session(&id, session::Command::User(session::Change::Stop(None))).await?;
+        swept.sessions.push(id);
     }
     agent.tell(News::Overview);
     Ok(Response::Swept(swept))

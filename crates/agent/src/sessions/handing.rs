@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use work::session::{Command, Origin, Session};
+use work::session::{Command, Origin, Post, PostBody, Session};
 use work::text::clip;
 use work::{Access, NewCriterion, NewItem, Proposal, Target};
 
 use super::replier::Replier;
 use super::telling;
 use crate::agent::Agent;
+use crate::attachments;
 use crate::failure::Failure;
 use crate::handlers::creating;
 use crate::items::new_id;
@@ -16,6 +17,7 @@ use crate::items::new_id;
 /// In bytes: of the recap, and of the messages after it.
 const RECAP_SIZE: usize = 3_000;
 const MESSAGES_SIZE: usize = 8_800;
+const SHORTEST: usize = 300;
 
 pub async fn origin(agent: &Agent, session: &Session, vp: Option<&str>, with_context: bool) -> Result<Origin, Failure> {
     let mut told = Vec::new();
@@ -25,7 +27,9 @@ pub async fn origin(agent: &Agent, session: &Session, vp: Option<&str>, with_con
             agent.store.posts(&session.id, None, (session.messages - after).min(telling::MOST_MESSAGES)).await?;
         posts.retain(|post| !post.is_under_way());
         told.extend(session.recap.iter().map(|recap| clip(&telling::recapped(recap), RECAP_SIZE).into_owned()));
-        told.extend(telling::latest(&posts, MESSAGES_SIZE));
+        // The newest are the likeliest to hold the plan, so they get the most room.
+        let tell = |post: &Post, left: usize| telling::fenced(post, (left * 3 / 4).max(SHORTEST), None);
+        told.extend(telling::latest(&posts, MESSAGES_SIZE, tell));
     }
     let context = (!told.is_empty()).then(|| agent.secrets.redact(&told.join("\n")));
     Ok(Origin { session: session.id.clone(), title: session.title.clone(), vp: vp.map(String::from), context })
@@ -60,11 +64,17 @@ pub async fn propose(
         access: Some(Access::Workspace),
         ..api::NewItem::default()
     };
-    let (template, _) = creating::template(agent, &id, new, None).await?;
+    let (mut template, _) = creating::template(agent, &id, new, None).await?;
+    let asking = agent.store.post(&session.id, session.turn).await?.map(|post| post.body);
+    if let Some(PostBody::User { attachments, .. }) = asking {
+        template.attachments = attachments;
+    }
+    let copies = attachments::copy(&agent.home, &session.id, &id, &template.attachments)?;
     let stamp = Some(origin(agent, &session, Some(&replier.vp), true).await?);
     agent
         .create(NewItem { session: stamp, proposal: Some(proposal), ..NewItem::of(id.clone(), template) }, new_id())
         .await?;
+    copies.keep();
     show_card(agent, &id).await;
     let apart =
         session.worktree.map(|_| " It will not see what is only in this Session's worktree.").unwrap_or_default();

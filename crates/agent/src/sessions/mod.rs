@@ -7,12 +7,13 @@ mod recap;
 mod replier;
 mod reply;
 mod sent;
+mod streamed;
 pub mod tasks;
 mod telling;
 mod tools;
 pub mod worktree;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
 use api::{News, SessionView};
@@ -22,13 +23,15 @@ pub use export::export;
 pub use handing::{origin, show_card};
 pub use recall::excerpt;
 pub use sent::sent;
-use store::SessionCommit;
+use store::{Owner, SessionCommit};
+use streamed::Streamed;
 use tokio::sync::watch;
 use work::session::{self, Advance, Command, Effect, NewSession, ReplyState, Session};
 
 use crate::agent::{Agent, locked};
 use crate::failure::Failure;
 use crate::items::{Along, to_the_end};
+use crate::workshop::halt_sub_agents;
 
 #[derive(Default)]
 pub struct Sessions {
@@ -38,8 +41,7 @@ pub struct Sessions {
     aborts: Mutex<HashMap<(String, Option<u32>), Abort>>,
     changed: watch::Sender<()>,
     tasks: tasks::Books,
-    /// Held while a worktree is made, merged or removed.
-    moving: tokio::sync::Mutex<()>,
+    moves: worktree::Moves,
 }
 
 pub struct Changed {
@@ -90,6 +92,9 @@ impl Agent {
         let Advance { session, posts, effects, reservation } = next;
         self.tell(News::Session { session: Box::new(SessionView::in_short(&session)), posts });
         self.perform_in(&session, &effects);
+        if before.is_some_and(|before| before.at_work().next().is_some()) != session.at_work().next().is_some() {
+            self.tell(News::Overview);
+        }
         self.sessions.changed.send_replace(());
         Ok(Changed { session, reservation, numbers })
     }
@@ -125,23 +130,37 @@ pub async fn put_away(agent: &Arc<Agent>, id: &str, along: Along) -> Result<(), 
 }
 
 pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<(), Failure> {
-    if !discard && worktree::has_changes(agent, &agent.store.session(id).await?).await? {
-        return Err(Failure::refused(
-            "Some of this Session's work is only in its worktree. Merge it first, or discard it.",
-        ));
-    }
+    let require_nothing_apart = async || {
+        if !discard && worktree::has_changes(agent, &agent.store.session(id).await?).await? {
+            return Err(Failure::refused(
+                "Some of this Session's work is only in its worktree. Merge it first, or discard it.",
+            ));
+        }
+        Ok(())
+    };
+    let still_put_away = async || {
+        let kept = || Failure::refused("A message came while the Session was being deleted, so it was kept.");
+        Some(agent.store.session(id).await?).filter(|session| session.archived).ok_or_else(kept)
+    };
+    require_nothing_apart().await?;
     put_away(agent, id, Along::default()).await?;
     agent.terminals.close_of(id).await;
-    let (_moving, _order) = (agent.sessions.moving.lock().await, agent.sessions.order.lock().await);
-    let session = agent.store.session(id).await?;
-    if !session.archived {
-        return Err(Failure::refused("A message came while the Session was being deleted, so it was kept."));
-    }
-    worktree::remove_for_good(agent, &session).await?;
+    let _held = worktree::hold(agent, id, &agent.stopping).await?;
+    // What has just been stopped may have written there meanwhile.
+    require_nothing_apart().await?;
+    worktree::remove_for_good(agent, &still_put_away().await?).await?;
+    let _order = agent.sessions.order.lock().await;
+    still_put_away().await?;
     agent.store.delete_session(id).await?;
     tasks::forget(agent, id);
     agent.tell(News::SessionDeleted { session: id.into() });
     Ok(())
+}
+
+/// The ids of those in which a VP is at work.
+pub fn at_work(agent: &Agent) -> BTreeSet<String> {
+    let aborts = locked(&agent.sessions.aborts);
+    aborts.keys().filter(|(_, seat)| seat.is_some()).map(|(id, _)| id.clone()).collect()
 }
 
 /// After a crash. No reply goes on by itself: whoever was talking may be long gone.
@@ -151,8 +170,13 @@ pub async fn recover(agent: &Arc<Agent>) -> Result<(), Failure> {
         for (seat, post) in session.seats.iter().filter_map(|seat| Some((seat.number, seat.reply.as_ref()?))) {
             // A damaged journal must not keep the Agent from starting.
             let (text, worked) = replier::said(agent, &id, post.number).await.unwrap_or_default();
-            let end = Command::End { seat, state: ReplyState::Interrupted, text, worked, full: false };
-            agent.change_session(&id, end).await?;
+            if let Some(window) = session.seat(seat)?.window {
+                drop(halt_sub_agents(agent, Owner::Session(&id), window.number).await);
+            }
+            let streamed = Streamed::recovered(agent, &id, seat);
+            let (state, text) = (ReplyState::Interrupted, streamed.after(&text));
+            agent.change_session(&id, Command::End { seat, state, text, worked, full: false }).await?;
+            streamed.clear();
         }
         crate::git_guard::settle(&agent.home, &session.workspace);
     }

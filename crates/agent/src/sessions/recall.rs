@@ -114,7 +114,8 @@ impl Recall {
             ));
         }
         let post = store.post(&id, number).await?.ok_or_else(|| Failure::not_found("There is no such message."))?;
-        let text = telling::fenced(&post, usize::MAX);
+        let files = (id == own.id).then(|| crate::attachments::folder(&self.replier.agent.home, &id));
+        let text = telling::fenced(&post, usize::MAX, files.as_deref());
         let start = text.floor_char_boundary(offset);
         let end = text.floor_char_boundary(start + self.page);
         let more = format!("\n[It has {} bytes. Continue with offset {end}.]", text.len());

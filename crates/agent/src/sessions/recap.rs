@@ -18,12 +18,14 @@ use crate::employer::Employer;
 use crate::failure::Failure;
 use crate::journal::Writer;
 use crate::keeper::Keeper;
-use crate::{models, prompts};
+use crate::{attachments, models, prompts};
 
 /// The last messages stay as they are.
 const KEPT: usize = 20;
 /// After recaps that failed, no more than this many are made up for.
 const MOST_READ: u32 = 400;
+/// In bytes, of one message.
+const SHORTEST: usize = 200;
 
 struct Recapper {
     agent: Arc<Agent>,
@@ -58,17 +60,22 @@ impl Recapper {
         let after = session.recap.as_ref().map_or(0, |recap| recap.up_to);
         let count = (session.messages - after).min(MOST_READ);
         let mut posts = agent.store.posts(id, Some(session.messages + 1), count).await?;
+        let short = telling::latest(&posts, room / 4, |post, _| telling::fenced(post, room / 16, None)).len();
         // Then it was calls and results that filled the window, and a new one has room for every message.
-        if posts.len() <= 2 * KEPT && telling::latest(&posts, room / 4).len() == posts.len() {
+        if posts.len() <= 2 * KEPT && short == posts.len() {
             return Ok(None);
         }
-        let kept = telling::latest(&posts, room / 4).len().min(KEPT);
+        let kept = short.min(KEPT);
         let unfinished = posts.iter().position(|post| post.is_under_way()).unwrap_or(usize::MAX);
         posts.truncate(unfinished.min(posts.len() - kept));
         let Some(last) = posts.last() else { return Ok(None) };
 
-        let told = session.recap.iter().map(telling::recapped).chain(telling::latest(&posts, 2 * room));
-        let text = format!("{}\n\nWrite the recap now.", told.collect::<Vec<_>>().join("\n\n"));
+        // Long messages are shortened before any is left out.
+        let files = attachments::folder(&agent.home, id);
+        let within = |share| telling::latest(&posts, 2 * room, |post, _| telling::fenced(post, share, Some(&files)));
+        let whole = (1..6).map(|halvings| within(room >> halvings)).find(|told| told.len() == posts.len());
+        let told = session.recap.iter().map(telling::recapped).chain(whole.unwrap_or_else(|| within(SHORTEST)));
+        let text = agent.secrets.redact(&format!("{}\n\nWrite the recap now.", told.collect::<Vec<_>>().join("\n\n")));
         let mut conversation = Conversation::replay([Entry::User { from: Voice::Brief, text, media: Vec::new() }]);
         let turn = Turn {
             model: chosen.model.as_ref(),

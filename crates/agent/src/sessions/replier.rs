@@ -1,7 +1,7 @@
 //! A Session as the employer of one VP's turn.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use api::{Happening, News};
 use async_trait::async_trait;
@@ -11,8 +11,9 @@ use store::Owner;
 use work::session::{Command, Session};
 use work::{Charge, Day, Refusal};
 
+use super::streamed::Streamed;
 use super::{Changed, telling};
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::employer::Employer;
 use crate::failure::Failure;
 use crate::items::Along;
@@ -29,9 +30,9 @@ pub struct Replier {
     /// The reply that is being written.
     pub message: Arc<AtomicU32>,
     pub abort: Abort,
-    has_heard: AtomicBool,
-    /// What has streamed since the last step, and so is not in the journal.
-    streamed: Mutex<String>,
+    pub streamed: Streamed,
+    /// How many items it has drafted.
+    pub items: AtomicU32,
 }
 
 impl Replier {
@@ -44,8 +45,8 @@ impl Replier {
             vp: found.vp.clone(),
             message: Arc::new(found.reply.as_ref().ok_or(Refusal::Late)?.number.into()),
             abort,
-            has_heard: AtomicBool::new(false),
-            streamed: Mutex::default(),
+            streamed: Streamed::new(agent, &session.id, seat),
+            items: AtomicU32::new(0),
         })
     }
 
@@ -60,8 +61,7 @@ impl Replier {
     /// As [`said`], with what was streaming when it was cut off.
     pub async fn said(&self) -> Result<(String, bool), Failure> {
         let (text, worked) = said(&self.agent, &self.id, self.message.load(Ordering::SeqCst)).await?;
-        let streamed = self.agent.secrets.redact(&locked(&self.streamed));
-        Ok((format!("{text}\n\n{streamed}").trim().into(), worked))
+        Ok((self.streamed.after(&text), worked))
     }
 }
 
@@ -108,7 +108,7 @@ impl Employer for Replier {
             return Ok(Vec::new());
         }
         // Or the answer to a message would stand above it.
-        if self.has_heard.swap(true, Ordering::SeqCst) {
+        if session.seat(seat)?.due > Some(writer.run) {
             let (text, worked) = self.said().await?;
             session = self.apply(Command::Continue { seat, text, worked }).await?.session;
             writer.run = session.seat(seat)?.reply.as_ref().ok_or(Refusal::Late)?.number;
@@ -145,8 +145,8 @@ impl Employer for Replier {
 
     fn tell(&self, _window: Option<u32>, happening: Happening) {
         match &happening {
-            Happening::Delta { text, reasoning: false } => locked(&self.streamed).push_str(text),
-            Happening::Asking | Happening::Step { .. } => locked(&self.streamed).clear(),
+            Happening::Delta { text, reasoning: false } => self.streamed.add(text),
+            Happening::Asking | Happening::Step { .. } => self.streamed.clear(),
             _ => {}
         }
         let (session, message) = (self.id.clone(), self.message.load(Ordering::SeqCst));

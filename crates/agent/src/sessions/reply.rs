@@ -3,12 +3,14 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use api::Happening;
 use engine::{Abort, Ending, Entry, Patience, Voice};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use llm::Limits;
 use minijinja::context;
 use work::assignment::{self, Vp};
-use work::session::{Command, ReplyState, Session, Window, is_same_name};
+use work::session::{Command, Post, Reply, ReplyState, Seat, Session, Window, is_same_name};
 use work::{Fault, FaultKind, Refusal};
 
 use super::recall::Recall;
@@ -17,6 +19,7 @@ use super::tools::{self, Conclusion, Desk};
 use super::{insist, sent, tasks, telling, worktree};
 use crate::agent::Agent;
 use crate::config::Config;
+use crate::employer::Employer;
 use crate::failure::{Failure, internal};
 use crate::git_guard::Watch;
 use crate::models::{self, Chosen};
@@ -35,13 +38,17 @@ pub fn work(agent: &Arc<Agent>, session: &Session, seat: u32, abort: Abort) -> B
     Box::pin(async move {
         let Ok(replier) = replier.map(Arc::new) else { return };
         let (_active, mut full) = (replier.agent.activity.begin(), false);
-        let state = AssertUnwindSafe(reply(&replier, &mut full)).catch_unwind().await;
+        let state = tokio::select! {
+            state = AssertUnwindSafe(reply(&replier, &mut full)).catch_unwind() => state,
+            never = replier.streamed.keep_saving() => match never {},
+        };
         let state = match state.unwrap_or_else(|_| Err(internal("a reply panicked").into())) {
             Ok(state) => state,
             Err(_) if replier.abort.is_cancelled() => ReplyState::Interrupted,
             Err(failure) => failed(&replier.agent, &failure).await,
         };
         let (text, worked) = replier.said().await.unwrap_or_default();
+        replier.streamed.clear();
         insist(&replier.agent, &replier.id, Command::End { seat, state, text, worked, full }).await;
     })
 }
@@ -59,17 +66,14 @@ async fn failed(agent: &Agent, failure: &Failure) -> ReplyState {
 async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Failure> {
     let (Replier { agent, seat, abort, .. }, mut has_moved) = (&**replier, false);
     loop {
+        drop(worktree::hold(agent, &replier.id, abort).await?);
         let (session, config) = (replier.session().await?, agent.config()?);
         let library = vps::roster(&agent.home.vps())?;
         let vp = library.iter().find(|vp| is_same_name(&vp.name, &replier.vp)).ok_or_else(|| deleted(&replier.vp))?;
         let chosen = abort.run_until_cancelled(choose(agent, &config, &session, vp)).await.ok_or(Refusal::Late)??;
         let (model, limits) = (chosen.model.name().to_owned(), chosen.model.limits());
 
-        let (window, heard) = session.seat(*seat).map(|seat| (seat.window, seat.heard))?;
-        let is_far_behind = session.messages - heard > telling::MOST_MESSAGES;
-        // While the recap is being written, the old window serves once more.
-        let renew =
-            !has_moved && (is_far_behind || !session.recapping && is_full(agent, &session, window, limits).await?);
+        let renew = !has_moved && needs_a_new_window(agent, &session, session.seat(*seat)?, limits).await?;
         let begin = Command::Begin { seat: *seat, model, effort: session.effort.or(vp.effort), renew };
         let session = replier.apply(begin).await?.session;
         let window = session.seat(*seat)?.window.ok_or(Refusal::Late)?;
@@ -80,7 +84,9 @@ async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Fa
             ((window.number, replier.message.clone()), Licence { access: session.access, writes: true });
         let workshop = Arc::new(Workshop::new(replier.clone(), &site, post, licence, chosen).await?);
         let ending = converse(replier, workshop, &session, (vp, &library), has_moved).await;
-        *full = is_full(agent, &replier.session().await?, Some(window), limits).await?;
+        // Both bounds keep the start of a turn from growing with the Session.
+        *full = replier.session().await?.messages - window.opened > telling::MOST_MESSAGES
+            || is_heavy(agent, &session.id, window, limits).await?;
         return Ok(match ending? {
             (Ending::Concluded, Some(Conclusion::Moved)) if !abort.is_cancelled() => {
                 has_moved = true;
@@ -114,18 +120,25 @@ async fn choose(agent: &Agent, config: &Config, session: &Session, vp: &Vp) -> R
     models::choose(config, &agent.keys, (&model, fallback.as_deref()), session.effort.or(vp.effort)).await
 }
 
-/// Both bounds keep the start of a turn from growing with the Session.
-async fn is_full(
-    agent: &Agent,
-    session: &Session,
-    window: Option<Window>,
-    limits: llm::Limits,
-) -> Result<bool, Failure> {
-    let Some(window) = window else { return Ok(false) };
-    Ok(window.full
-        || session.messages - window.opened > telling::MOST_MESSAGES
-        || agent.store.window_bytes(&session.id, window.number).await?
-            > FULL_AT * limits.context_window.min(LARGEST_WINDOW))
+async fn needs_a_new_window(agent: &Agent, session: &Session, seat: &Seat, limits: Limits) -> Result<bool, Failure> {
+    let Some(window) = seat.window else { return Ok(false) };
+    let is_far_behind = session.messages - seat.heard > telling::MOST_MESSAGES;
+    if is_far_behind || session.messages - window.opened > 2 * telling::MOST_MESSAGES {
+        return Ok(true);
+    }
+    // The old window serves once more while the recap is being written, and for work that was left half done.
+    let is_half_done = |post: &Post| {
+        let asks = |reply: &Reply| matches!(reply.state, ReplyState::Asking { .. });
+        post.reply().is_some_and(|reply| asks(reply) || reply.worked && post.is_cut_off())
+    };
+    if session.recapping || telling::last_reply(agent, session, seat).await?.as_ref().is_some_and(is_half_done) {
+        return Ok(false);
+    }
+    Ok(window.full || is_heavy(agent, &session.id, window, limits).await?)
+}
+
+async fn is_heavy(agent: &Agent, id: &str, window: Window, limits: Limits) -> Result<bool, Failure> {
+    Ok(agent.store.window_bytes(id, window.number).await? > FULL_AT * limits.context_window.min(LARGEST_WINDOW))
 }
 
 async fn converse(
@@ -171,5 +184,8 @@ async fn converse(
     let ending = turn.await;
     team.close().await;
     tasks::close_after(agent, seat.bench, &running, watch).await;
+    for halted in workshop::halt_sub_agents(agent, replier.owner(), workshop.action).await? {
+        replier.tell(None, Happening::SubAgent { sub_agent: halted.into() });
+    }
     Ok((ending?, desk.conclusion()))
 }

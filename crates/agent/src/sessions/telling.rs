@@ -1,5 +1,7 @@
 //! A transcript as models are told of it.
 
+use std::path::Path;
+
 use engine::{Entry, Voice};
 use work::session::{Post, PostBody, Recap, Reply, ReplyState, Seat, Session, is_same_name};
 use work::text::clip;
@@ -27,38 +29,50 @@ pub async fn news(
     for number in &seat.unseen {
         posts.extend(agent.store.post(&session.id, *number).await?);
     }
+    let cut_off = last_reply(agent, session, seat).await?.filter(Post::is_cut_off);
+    posts.extend(cut_off.clone().filter(|post| post.number <= after && !is_fresh));
+    posts.sort_by_key(|post| post.number);
     let count = (session.messages - after).min(MOST_MESSAGES);
     posts.extend(agent.store.posts(&session.id, Some(session.messages + 1), count).await?);
 
     let is_own = |post: &Post| post.vp().is_some_and(|vp| is_same_name(vp, &seat.vp));
     let unseen = posts.iter().filter(|post| post.is_under_way() && !is_own(post)).map(|post| post.number).collect();
-    // An older window has the VP's own part already.
-    posts.retain(|post| !post.is_under_way() && (is_fresh || !is_own(post)));
-    let has_answered = |post: &Post| post.reply().is_some_and(|reply| reply.worked || !reply.text.is_empty());
+    // An older window has the VP's own part already, but neither the last words of a reply that was cut off nor why.
+    posts.retain(|post| !post.is_under_way() && (is_fresh || !is_own(post) || Some(post) == cut_off.as_ref()));
+    let has_answered = |post: &Post| post.reply().is_some_and(Reply::has_begun);
     let answered = posts.iter().rfind(|post| is_own(post) && has_answered(post)).map_or(0, |post| post.number);
     let is_owed = |post: &Post| post.number > answered && is_for(post, &seat.vp);
 
     let background: Vec<_> = posts.iter().filter(|post| !is_owed(post)).cloned().collect();
-    let shown = latest(&background, room);
+    let files = attachments::folder(&agent.home, &session.id);
+    let tell = |post: &Post| agent.secrets.redact(&fenced(post, room / 4, Some(&files)));
+    let shown = latest(&background, room, |post, _| tell(post));
     let first_shown = background.get(background.len() - shown.len()).map_or(u32::MAX, |post| post.number);
     let has_gap = session.messages - after > count || shown.len() < background.len();
     let mut told = Vec::from_iter(recap.map(recapped));
     told.extend(has_gap.then(|| "Some earlier messages are left out here. HistorySearch finds them.".into()));
 
-    let mut entries = Vec::new();
+    let (mut entries, newest) = (Vec::new(), posts.iter().rfind(|post| is_owed(post)).map(|post| post.number));
     for post in &posts {
         if is_owed(post) {
             entries.extend(meanwhile(std::mem::take(&mut told), is_fresh && entries.is_empty()));
-            entries.push(addressed(agent, &session.id, post, room)?);
+            // An earlier one may be what the last window had no room for.
+            let bytes = if is_fresh && Some(post.number) != newest { 2 * room } else { usize::MAX };
+            entries.push(addressed(agent, &session.id, post, (room, bytes))?);
         } else if post.number >= first_shown {
-            told.push(fenced(post, room / 4));
+            told.push(tell(post));
         }
     }
     entries.extend(meanwhile(told, is_fresh && entries.is_empty()));
-    if !posts.iter().any(is_owed) {
+    if newest.is_none() {
         entries.push(notice(GO_ON.into()));
     }
     Ok((entries, unseen))
+}
+
+pub async fn last_reply(agent: &Agent, session: &Session, seat: &Seat) -> Result<Option<Post>, Failure> {
+    let Some(number) = seat.last else { return Ok(None) };
+    Ok(agent.store.post(&session.id, number).await?)
 }
 
 fn is_for(post: &Post, vp: &str) -> bool {
@@ -78,25 +92,33 @@ fn meanwhile(told: Vec<String>, is_first: bool) -> Option<Entry> {
     (!told.is_empty()).then(|| notice(format!("{lead}, for your information:\n\n{}", told.join("\n\n"))))
 }
 
-fn addressed(agent: &Agent, id: &str, post: &Post, room: usize) -> Result<Entry, Failure> {
+fn addressed(agent: &Agent, id: &str, post: &Post, (room, bytes): (usize, usize)) -> Result<Entry, Failure> {
     let PostBody::User { text, to, quote, attachments } = &post.body else {
         let from = post.vp().unwrap_or_default();
         let lead = format!("{from} hands the turn to you. The user reads your reply, and {from} is not woken by it.");
-        return Ok(notice(format!("{lead}\n\n{}", fenced(post, usize::MAX))));
+        return Ok(notice(format!("{lead}\n\n{}", fenced(post, bytes, None))));
     };
     let quoted = quote.as_ref().map(|quote| format!("> {}", clip(&quote.text, room / 2).replace('\n', "\n> ")));
     let together = (to.len() > 1).then(|| format!("[This went to {}, who each answer it now.]", to.join(", ")));
     let shown = attachments::show(&agent.home, id, attachments, room)?;
-    let parts = quoted.into_iter().chain([text.clone(), shown.text]).chain(together).filter(|part| !part.is_empty());
+    let parts = quoted
+        .into_iter()
+        .chain([clip(text, bytes).into(), shown.text])
+        .chain(together)
+        .filter(|part| !part.is_empty());
     let text = agent.secrets.redact(&parts.collect::<Vec<_>>().join("\n\n"));
     Ok(Entry::User { from: Voice::User, text, media: shown.media })
 }
 
-/// As many of the last as fit into `room` bytes, oldest first. One takes at most a quarter.
-pub fn latest(posts: &[Post], room: usize) -> Vec<String> {
+/// As many of the last as fit into `room` bytes, oldest first. `tell` is given how many bytes are left.
+pub fn latest(posts: &[Post], room: usize, tell: impl Fn(&Post, usize) -> String) -> Vec<String> {
     let mut left = room;
-    let fits = |told: &String| left.checked_sub(told.len()).map(|rest| left = rest).is_some();
-    let mut told: Vec<_> = posts.iter().rev().map(|post| fenced(post, room / 4)).take_while(fits).collect();
+    let if_it_fits = |post| {
+        let told = tell(post, left);
+        left = left.checked_sub(told.len())?;
+        Some(told)
+    };
+    let mut told: Vec<_> = posts.iter().rev().map_while(if_it_fits).collect();
     told.reverse();
     told
 }
@@ -109,12 +131,13 @@ pub fn author(post: &Post) -> &str {
     post.vp().unwrap_or(if matches!(post.body, PostBody::Note { .. }) { "Work Center" } else { "the user" })
 }
 
-/// With about `bytes` of its text.
-pub fn fenced(post: &Post, bytes: usize) -> String {
+/// With about `bytes` of its text. `files` is the folder of its attachments, for a reader who may open that.
+pub fn fenced(post: &Post, bytes: usize, files: Option<&Path>) -> String {
     let (to, text) = match &post.body {
         PostBody::User { text, to, quote, attachments } => {
             let quoted = quote.iter().map(|quote| format!("[In answer to message {}]\n", quote.message));
-            let files = attachments.iter().map(|file| format!("\n[Attached: {}]", file.name));
+            let place = |id| files.map(|folder| format!(", kept at {}", folder.join(id).display())).unwrap_or_default();
+            let files = attachments.iter().map(|file| format!("\n[Attached: {}{}]", file.name, place(&file.id)));
             (to.join(", "), quoted.chain([text.clone()]).chain(files).collect())
         }
         PostBody::Reply(Reply { text, state, .. }) => (String::new(), format!("{text}\n{}", ending(state))),

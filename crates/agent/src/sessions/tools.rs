@@ -1,6 +1,6 @@
 //! The tools that only a Session has. A call that a crash cuts off is never made again.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
@@ -35,12 +35,11 @@ pub struct Desk {
     replier: Arc<Replier>,
     team: Team,
     conclusion: Mutex<Option<Conclusion>>,
-    items: AtomicU32,
 }
 
 impl Desk {
     pub fn new(replier: Arc<Replier>, team: Team) -> Arc<Self> {
-        Arc::new(Self { replier, team, conclusion: Mutex::default(), items: AtomicU32::new(0) })
+        Arc::new(Self { replier, team, conclusion: Mutex::default() })
     }
 
     pub fn conclusion(&self) -> Option<Conclusion> {
@@ -161,7 +160,7 @@ impl Tool for CreateWorkItem {
     const REPLAY: Replay = Replay::Safe;
 
     async fn run(&self, Work { goal, title, criteria, target }: Work, _: &Abort) -> Result<Output, ToolError> {
-        if self.0.items.load(Ordering::SeqCst) >= MOST_ITEMS {
+        if self.0.replier.items.load(Ordering::SeqCst) >= MOST_ITEMS {
             return Err(ToolError(format!(
                 "One reply may create {MOST_ITEMS} items. Let the user look at these first."
             )));
@@ -179,7 +178,7 @@ impl Tool for CreateWorkItem {
         };
         let proposal = Proposal { criteria: criteria.into_iter().flatten().map(criterion).collect(), target };
         let words = handing::propose(&self.0.replier, goal, title, proposal).await.map_err(ToolError::new)?;
-        self.0.items.fetch_add(1, Ordering::SeqCst);
+        self.0.replier.items.fetch_add(1, Ordering::SeqCst);
         Ok(Output::text(words))
     }
 }
@@ -226,8 +225,8 @@ impl Tool for ExitWorktree {
     type Args = Exit;
     const NAME: &'static str = "ExitWorktree";
     const DESCRIPTION: &'static str = "Move this Session back to the user's folder. `merge` brings the worktree's changes \
-        along, uncommitted, and removes it. `keep` leaves them there, for the user to merge or discard. Make no other \
-        call in the same reply.";
+        along, uncommitted, and removes it, with the folders that Git ignores. `keep` leaves all there, for the user to \
+        merge or discard. Make no other call in the same reply.";
     const REPLAY: Replay = Replay::Safe;
 
     async fn run(&self, Exit { action }: Exit, _: &Abort) -> Result<Output, ToolError> {

@@ -1,23 +1,39 @@
 //! A Session's one worktree, in which all its VPs work while it is entered.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use api::{Error, ErrorCode};
 use engine::Abort;
-use host::Workspace;
 use host::git::Start;
+use host::{Workspace, files};
+use tokio::sync::OwnedMutexGuard;
 use work::Refusal;
 use work::changes::Paths;
 use work::session::{Command, Objection, Session, SessionWorktree};
 
 use super::tasks;
-use crate::agent::Agent;
+use crate::agent::{Agent, locked};
 use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::items::Along;
 use crate::site::Site;
 use crate::{git_guard, worktrees};
+
+/// A lock for each Session whose worktree is being made, merged or removed.
+#[derive(Default)]
+pub struct Moves(Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>);
+
+/// Waits for a move that is under way, and lets none begin.
+pub async fn hold(agent: &Agent, id: &str, abort: &Abort) -> Result<OwnedMutexGuard<()>, Refusal> {
+    let lock = {
+        let mut locks = locked(&agent.sessions.moves.0);
+        locks.retain(|_, lock| Arc::strong_count(lock) > 1);
+        locks.entry(id.into()).or_default().clone()
+    };
+    abort.run_until_cancelled(lock.lock_owned()).await.ok_or(Refusal::Late)
+}
 
 /// A VP, or with no `seat` the user.
 pub struct Mover<'a> {
@@ -69,7 +85,7 @@ async fn record(
 
 /// Gives the words in which the transcript tells of it.
 pub async fn enter(agent: &Arc<Agent>, id: &str, base: Option<String>, mover: Mover<'_>) -> Result<String, Failure> {
-    let _moving = agent.sessions.moving.lock().await;
+    let _held = hold(agent, id, mover.abort).await?;
     let session = alone(agent, id, &mover).await?;
     let (folder, base) = match session.worktree.clone() {
         Some(tree) if tree.entered => return Err(Failure::refused("The Session is in its worktree already.")),
@@ -92,7 +108,7 @@ pub async fn enter(agent: &Arc<Agent>, id: &str, base: Option<String>, mover: Mo
 
 /// Gives the words in which the transcript tells of it.
 pub async fn leave(agent: &Arc<Agent>, id: &str, leaving: Leaving, mover: Mover<'_>) -> Result<String, Failure> {
-    let _moving = agent.sessions.moving.lock().await;
+    let _held = hold(agent, id, mover.abort).await?;
     let session = alone(agent, id, &mover).await?;
     let tree = session.worktree.clone().ok_or_else(|| Failure::refused("This Session has no worktree."))?;
     let (mut tree, users) = (SessionWorktree { entered: false, ..tree }, &session.workspace);
@@ -106,22 +122,28 @@ pub async fn leave(agent: &Arc<Agent>, id: &str, leaving: Leaving, mover: Mover<
         Leaving::Merge => {
             let checkpoints = Checkpoints::open(&agent.home, users).await?;
             let tip = checkpoints.take(folder(&session, true)?.root()).await?;
-            let delta = (std::mem::replace(&mut tree.base, tip.clone()), tip);
+            let delta = (tree.base.clone(), tip.clone());
             let landed = checkpoints.land(users.as_ref(), vec![delta]).await?.map_err(|paths| {
                 Failure::refused(format!(
                     "Nothing was merged, since {users} has other changes to the same lines of {paths}. Make those files \
                      agree in the two folders, then merge again."
                 ))
             })?;
-            let (paths, left) = (Paths::from_iter(landed.paths), Paths::from_iter(landed.left));
+            let ignored = stranded(&checkpoints, &session, &tip).await?;
+            // Else what was left behind would no longer count as a change.
+            if landed.left.is_empty() {
+                tree.base = tip;
+            }
+            let (paths, left) = (Paths::from_iter(landed.paths), Paths::from_iter([landed.left, ignored].concat()));
             let note =
                 if paths.is_empty() { "There was nothing to merge. ".into() } else { format!("Merged: {paths}. ") };
             let only_there =
-                (!left.is_empty()).then(|| format!("These could not be merged, and are only there: {left}."));
+                (!left.is_empty()).then(|| format!("These are ignored or too large, and are only there: {left}."));
             (note, only_there.or(is_in_use.then(|| "A terminal or a background task may be using it.".into())))
         }
     };
     let why_it_stays = match why_it_stays {
+        None if leaving == Leaving::Discard => remove(agent, &session).await.map(|()| None)?,
         None => remove(agent, &session).await.err().map(|cause| cause.to_string()),
         stays => stays,
     };
@@ -148,5 +170,18 @@ pub async fn remove_for_good(agent: &Agent, session: &Session) -> Result<(), Fai
 
 pub async fn has_changes(agent: &Agent, session: &Session) -> Result<bool, Failure> {
     let (Some(tree), Ok(workspace)) = (&session.worktree, folder(session, true)) else { return Ok(false) };
-    Ok(Checkpoints::open(&agent.home, &session.workspace).await?.take(workspace.root()).await? != tree.base)
+    let checkpoints = Checkpoints::open(&agent.home, &session.workspace).await?;
+    let tip = checkpoints.take(workspace.root()).await?;
+    Ok(tip != tree.base || !stranded(&checkpoints, session, &tip).await?.is_empty())
+}
+
+/// Ignored files, such as `.env`, that differ from the user's. A folder that is ignored whole counts as a build's output.
+async fn stranded(checkpoints: &Checkpoints, session: &Session, tip: &str) -> Result<Vec<String>, Failure> {
+    let (apart, users, tip) = (folder(session, true)?, PathBuf::from(&session.workspace), tip.to_owned());
+    let differing = move |all: &host::checkpoint::Checkpoints| {
+        let mut paths = all.loose_files(apart.root(), &tip)?;
+        paths.retain(|path| files::digest(&apart.root().join(path)).ok() != files::digest(&users.join(path)).ok());
+        Ok::<_, host::checkpoint::CheckpointError>(paths)
+    };
+    Ok(checkpoints.with(differing).await??)
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU32;
 use engine::{Abort, Conversation, Ending, Entry, Frame, Keeper as _, Patience, Toolbox, Turn};
 use store::Journal;
 pub use system::system;
-pub use team::{Team, sub_agents};
+pub use team::{Team, halt_sub_agents, sub_agents};
 use tools::mcp::Wanted;
 use tools::skills::Skills;
 use tools::{Bench, Tasks, web};

@@ -101,8 +101,10 @@ async fn converse(channel: &mut Channel, chat: Chat, mut follower: Follower, jso
         terminal::tell(&greeting);
     }
 
-    let (mut editor, mut posts, mut refused) = (DefaultEditor::new().map_err(unreadable)?, Vec::new(), String::new());
-    while let Some((back, text)) = read_line(editor, std::mem::take(&mut refused)).await? {
+    let (mut editor, mut posts, mut typed) = (DefaultEditor::new().map_err(unreadable)?, Vec::new(), String::new());
+    while !follower.must_leave
+        && let Some((back, text)) = read_line(editor, std::mem::take(&mut typed)).await?
+    {
         editor = back;
         if text.trim().is_empty() {
             continue;
@@ -111,11 +113,14 @@ async fn converse(channel: &mut Channel, chat: Chat, mut follower: Follower, jso
         match follower.turn(channel, &id, send).await {
             Ok(turn) => {
                 terminal::tell(&ways::hints(&render::next_steps(&id, &turn)));
+                // A message with no mention would go to the default VP.
+                let asker = turn.iter().rev().find_map(render::asker).filter(|vp| Some(*vp) != view.roster.first());
+                typed = asker.map(|vp| format!("@{vp} ")).unwrap_or_default();
                 posts.extend(turn);
             }
             Err(failure) if failure.code == Some(ErrorCode::Invalid) && input::can_prompt() => {
                 terminal::tell(&Page::of([bad(failure)]));
-                refused = text;
+                typed = text;
             }
             Err(failure) => return Err(failure),
         }
@@ -175,7 +180,12 @@ async fn finish(
     if !failures.is_empty() {
         value["failures"] = failures.into();
     }
-    hints.push(ways::hint("Go on", format!("chat --session {id}")));
+    hints.push(match posts.iter().rev().take_while(|post| post.vp().is_some()).find_map(render::asker) {
+        Some(vp) => {
+            ways::hint("Answer", format!("chat --session {id} --to {} TEXT", shlex::try_quote(vp).unwrap_or_default()))
+        }
+        None => ways::hint("Go on", format!("chat --session {id}")),
+    });
     let note = if json { Page::default() } else { ways::hints(&hints) };
     follower.wait_for_recap(channel, id).await?;
     let answer = Answer::new(Page::default(), &value).noting(note).exiting(code);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use api::{ErrorCode, Folder, ItemView, NewItem, Request, Settings, Suggestion};
+use api::{ErrorCode, Folder, ItemView, NewItem, Request, SessionOp, SessionView, Settings, Suggestion};
 use work::{Isolation, LimitChanges, NewCriterion};
 
 use crate::args::{New, Work};
@@ -20,7 +20,7 @@ pub async fn add(channel: &mut Channel, new: New) -> Result<Answer, Failure> {
 
 pub async fn create(channel: &mut Channel, new: New) -> Result<Box<ItemView>, Failure> {
     let has_no_check = new.work.check.is_empty() && !new.work.suggested;
-    let suggested = suggestions(channel, &new.work, new.follows.as_deref()).await?;
+    let suggested = suggestions(channel, &new.work, new.session.as_deref(), new.follows.as_deref()).await?;
     let item = store(channel, new, suggested).await?;
     // The item exists by now, so a folder that cannot be read is left for its work to report.
     if has_no_check && let Ok(folder) = channel.ask(Request::Folder { path: item.summary.workspace.clone() }).await {
@@ -30,11 +30,17 @@ pub async fn create(channel: &mut Channel, new: New) -> Result<Box<ItemView>, Fa
 }
 
 /// None, unless they are asked for.
-pub async fn suggestions(channel: &mut Channel, new: &Work, follows: Option<&str>) -> Result<Vec<Suggestion>, Failure> {
-    let path = match (&new.dir, follows) {
+pub async fn suggestions(
+    channel: &mut Channel,
+    new: &Work,
+    session: Option<&str>,
+    follows: Option<&str>,
+) -> Result<Vec<Suggestion>, Failure> {
+    let path = match (&new.dir, session, follows) {
         _ if !new.suggested => return Ok(Vec::new()),
-        (None, Some(earlier)) => channel.show(earlier).await?.summary.workspace,
-        (dir, _) => input::folder(dir.as_deref().unwrap_or(Path::new(".")))?,
+        (None, Some(id), _) => super::session::ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?.workspace,
+        (None, _, Some(earlier)) => channel.show(earlier).await?.summary.workspace,
+        (dir, ..) => input::folder(dir.as_deref().unwrap_or(Path::new(".")))?,
     };
     let folder: Folder = channel.ask(Request::Folder { path }).await?;
     if folder.suggestions.is_empty() {

@@ -55,7 +55,7 @@ async fn add(channel: &mut Channel, plan: NewPlan, only_if: Option<String>, mut 
         channel.ask::<Preview>(preview).await?;
         channel.close().await;
     }
-    let suggested = create::suggestions(channel, &work, None).await?;
+    let suggested = create::suggestions(channel, &work, None, None).await?;
     let request_id = request_id(work.request_id.take());
     let item = Box::new(create::new_work(work, suggested, Some(Path::new(".")))?);
     let schedule: Box<ScheduleView> = channel.ask(Request::CreateSchedule { request_id, plan, item, only_if }).await?;

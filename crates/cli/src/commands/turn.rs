@@ -9,6 +9,7 @@ use work::session::{Post, PostBody};
 use super::session::{ask, change};
 use crate::channel::Channel;
 use crate::failure::Failure;
+use crate::input;
 use crate::page::{Page, accent, dim, plain, warn};
 use crate::render::session as render;
 use crate::screen::{FRAME, Screen};
@@ -25,12 +26,15 @@ pub struct Follower {
     writing: BTreeMap<u32, (String, String)>,
     ended: BTreeSet<u32>,
     warned: BTreeSet<String>,
+    /// A signal has come that asks for more than the end of a reply.
+    pub must_leave: bool,
 }
 
 impl Follower {
     pub fn new(prints: bool, quiet: bool) -> Self {
         let screen = Screen::new(quiet);
-        Self { prints, screen, writing: BTreeMap::new(), ended: BTreeSet::new(), warned: BTreeSet::new() }
+        let (writing, ended, warned) = Default::default();
+        Self { prints, screen, writing, ended, warned, must_leave: false }
     }
 
     /// Makes the change, and gives all the messages that followed it. Ctrl-C stops the replies.
@@ -38,16 +42,20 @@ impl Follower {
         let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
         let after = channel.ask::<Box<SessionView>>(Request::Attend { session: id.into() }).await?.messages;
         change(channel, id, wanted).await?;
-        let ended = tokio::select! {
-            ended = self.until(channel, id, after, |view| view.working.is_empty()) => Some(ended),
-            () = &mut termination => None,
+        let is_over = |view: &SessionView| view.working.is_empty();
+        let must_leave = tokio::select! {
+            biased;
+            Ok(()) = tokio::signal::ctrl_c(), if input::can_prompt() => Some(false),
+            () = &mut termination => Some(true),
+            ended = self.until(channel, id, after, is_over) => ended.map(|()| None)?,
         };
-        match ended {
-            Some(ended) => ended?,
-            None => {
-                change(channel, id, SessionChange::Stop { vp: None }).await?;
-                self.until(channel, id, after, |view| view.working.is_empty()).await?;
-            }
+        if let Some(must_leave) = must_leave {
+            let again = agent::termination().map_err(Failure::of_signals)?;
+            change(channel, id, SessionChange::Stop { vp: None }).await?;
+            self.must_leave = tokio::select! {
+                ended = self.until(channel, id, after, is_over) => ended.map(|()| must_leave)?,
+                () = again => true,
+            };
         }
         let posts = since(channel, id, after).await?;
         posts.iter().try_for_each(|post| self.see(post))?;
@@ -56,7 +64,7 @@ impl Follower {
 
     /// An Agent that this process hosts would end before the recap is written.
     pub async fn wait_for_recap(&mut self, channel: &mut Channel, id: &str) -> Result<(), Failure> {
-        if channel.link().is_some_and(agent::Link::hosts) {
+        if !self.must_leave && channel.link().is_some_and(agent::Link::hosts) {
             let termination = agent::termination().map_err(Failure::of_signals)?;
             tokio::select! {
                 ended = self.until(channel, id, u32::MAX, |view| !view.recapping) => ended?,

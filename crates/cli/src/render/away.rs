@@ -74,13 +74,17 @@ fn finished(Finished { item, at, account, proof, flags, assumptions, change, usa
 pub fn swept(swept: &Swept, paused: bool) -> Page {
     let (items, schedules, now) = (swept.items.len() as u64, swept.schedules.len() as u64, chrono::Utc::now());
     let mut page = Page::of([plain(match (items + schedules, paused) {
-        (0, true) => "Nothing is at work or scheduled.".into(),
+        (0, true) if swept.sessions.is_empty() => "Nothing is at work or scheduled.".into(),
+        (0, true) => "No item is at work or scheduled.".into(),
         (0, false) => "Nothing was resumed.".into(),
         _ => {
             let done = if paused { "Paused" } else { "Resumed" };
             format!("{done} {} and {}.", counted(items, "item"), counted(schedules, "schedule"))
         }
     })]);
+    if !swept.sessions.is_empty() {
+        page.wrap([], [plain(format!("Stopped the replies in {}.", counted(swept.sessions.len() as u64, "Session")))]);
+    }
     page.append(list::rows(&swept.items, now));
     if schedules > 0 {
         page.append(schedule::rows(&swept.schedules, &[]));

@@ -65,6 +65,11 @@ pub fn words_of(reply: &Reply) -> String {
     format!("{}\n\n{question}{options}", reply.text).trim().into()
 }
 
+/// The VP of a reply that ends in a question.
+pub fn asker(post: &Post) -> Option<&String> {
+    post.reply().filter(|reply| matches!(reply.state, ReplyState::Asking { .. })).map(|reply| &reply.vp)
+}
+
 /// Why it did not come to its end.
 pub fn trouble(reply: &Reply) -> Option<&str> {
     match &reply.state {

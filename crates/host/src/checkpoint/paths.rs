@@ -1,6 +1,6 @@
 //! Single paths of a checkpoint.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::objects::Writer;
@@ -13,6 +13,23 @@ impl Checkpoints {
         let tree = opened.repository.find_tree(self.storage.checkpoint(checkpoint)?)?;
         paths.retain(|path| tree.get_path(Path::new(path)).is_err());
         Ok(paths)
+    }
+
+    /// The files of `folder` that its checkpoint lacks, in the folders that the checkpoint has.
+    pub fn loose_files(&self, folder: &Path, checkpoint: &str) -> Result<Vec<String>> {
+        let held = self.changed_paths(EMPTY, checkpoint)?;
+        let held: HashSet<_> = held.iter().map(Path::new).collect();
+        let folders = held.iter().flat_map(|path| path.ancestors().skip(1)).chain([Path::new("")]);
+        let mut loose = Vec::new();
+        for inner in BTreeSet::from_iter(folders) {
+            for entry in std::fs::read_dir(folder.join(inner)).into_iter().flatten().flatten() {
+                let (path, is_file) = (inner.join(entry.file_name()), entry.file_type().is_ok_and(|it| it.is_file()));
+                if is_file && entry.file_name() != ".git" && !held.contains(path.as_path()) {
+                    loose.push(path.to_string_lossy().into());
+                }
+            }
+        }
+        Ok(loose)
     }
 
     /// The checkpoint `to`, with these files of it as they are in `from`.

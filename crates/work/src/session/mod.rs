@@ -84,7 +84,9 @@ pub struct Seat {
     pub due: Option<u32>,
     /// The reply that is under way.
     pub reply: Option<Post>,
-    /// The user has stopped that reply.
+    /// The reply that ended last, until the next has been told what came since.
+    pub last: Option<u32>,
+    /// The user has stopped the reply that is under way.
     pub stopping: bool,
 }
 

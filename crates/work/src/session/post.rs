@@ -93,6 +93,12 @@ pub enum ReplyState {
     },
 }
 
+impl Reply {
+    pub fn has_begun(&self) -> bool {
+        self.worked || !self.text.is_empty()
+    }
+}
+
 impl Post {
     pub fn reply(&self) -> Option<&Reply> {
         if let PostBody::Reply(reply) = &self.body { Some(reply) } else { None }
@@ -100,6 +106,15 @@ impl Post {
 
     pub fn is_under_way(&self) -> bool {
         self.reply().is_some_and(|reply| reply.state == ReplyState::Working)
+    }
+
+    /// A reply that was stopped or interrupted, or that failed after it had begun.
+    pub fn is_cut_off(&self) -> bool {
+        self.reply().is_some_and(|reply| match reply.state {
+            ReplyState::Stopped | ReplyState::Interrupted => true,
+            ReplyState::Failed { .. } => reply.has_begun(),
+            _ => false,
+        })
     }
 
     /// Who wrote it, unless that was the user or the Agent.

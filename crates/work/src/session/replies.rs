@@ -46,7 +46,8 @@ pub(super) fn go_on(next: &mut Advance, seat: u32, (text, worked): (String, bool
 
 pub(super) fn hear(next: &mut Advance, seat: u32, up_to: u32, unseen: Vec<u32>) -> Result<(), Refusal> {
     let seat = next.seat(seat)?;
-    (seat.heard, seat.unseen, seat.due) = (up_to, unseen, seat.due.filter(|due| *due > up_to));
+    (seat.heard, seat.unseen, seat.last) = (up_to, unseen, None);
+    seat.due = seat.due.filter(|due| *due > up_to);
     Ok(())
 }
 
@@ -111,11 +112,14 @@ pub(super) fn end(
     let state = if is_stopped && is_cut_off { ReplyState::Stopped } else { state };
     let is_asking = matches!(state, ReplyState::Asking { .. });
     let is_agent_gone = state == ReplyState::Interrupted;
+    let has_failed = matches!(state, ReplyState::Failed { .. });
     let ended = next.edit(number, |reply| (reply.state, reply.text, reply.worked) = (state, text, worked))?;
     next.session.asking |= is_asking && ended.turn == next.session.turn;
 
     let seat = next.seat(number)?;
     seat.reply = None;
+    // One that failed before it heard anything must not hide how the one before it ended.
+    seat.last = seat.last.filter(|_| has_failed).or(Some(ended.number));
     // What came after the reply's last look is owed an answer of its own.
     let owed = seat.due.take().filter(|due| *due > ended.number && !is_agent_gone).map(|due| (seat.vp.clone(), due));
     if let Some(window) = seat.window.as_mut().filter(|window| full && !window.full) {

@@ -67,7 +67,7 @@ fn send(
 ) -> Result<(), Refusal> {
     let session = &mut next.session;
     let text = text::optional("message", given, text::LONG)?;
-    let headline = text.as_deref().or(attachments.first().map(|file| file.name.as_str()));
+    let headline = text.as_deref().map(topic).or(attachments.first().map(|file| file.name.as_str()));
     let headline = text::headline(headline.ok_or(Refusal::Empty { what: "message" })?, TITLE);
     let text = text.unwrap_or_default();
     let mut bytes = 0;
@@ -103,6 +103,15 @@ fn send(
     let message = next.post(PostBody::User { text, to: to.clone(), quote, attachments }, now).number;
     to.iter().for_each(|vp| next.call_on(vp, message, now));
     Ok(())
+}
+
+/// Without the mentions that it opens with, unless there is nothing else.
+fn topic(text: &str) -> &str {
+    let mut rest = text;
+    while let Some((_, after)) = rest.split_once(char::is_whitespace).filter(|_| rest.starts_with('@')) {
+        rest = after.trim_start();
+    }
+    if rest.is_empty() { text } else { rest }
 }
 
 /// Each reply ends once its task has journalled how its calls ended.

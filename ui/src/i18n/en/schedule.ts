@@ -161,6 +161,7 @@ export const schedule = {
       resumeAll: (items: number, schedules: number) =>
         items + schedules > 0 ? `Resumed ${both(items, schedules)}.` : "Nothing was resumed.",
     },
+    stopped: (sessions: number) => `Stopped the replies in ${sessions} ${sessions === 1 ? "Session" : "Sessions"}.`,
     left: (titles: string) => `Not resumed: ${titles}. Each card says why.`,
   },
 };

@@ -155,6 +155,7 @@ export const schedule: typeof english = {
       resumeAll: (items, schedules) =>
         items + schedules > 0 ? `已继续${both(items, schedules)}。` : "没有继续任何工作。",
     },
+    stopped: (sessions) => `已停止 ${sessions} 个会话中的回复。`,
     left: (titles) => `未能继续：${titles}。原因见各自的卡片。`,
   },
 };

@@ -57,7 +57,10 @@ async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Endin
     let system = system("sub-agent.md", workshop, &seat, context! {})?;
     let conversation = workshop.replay(&seat).await?;
     let brief = || Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() };
-    let opening = Vec::from_iter(conversation.is_empty().then(brief));
+    let mut opening = Vec::from_iter(conversation.is_empty().then(brief));
+    if matches!(workshop.employer.owner(), store::Owner::Session(_)) {
+        opening.extend(conversation.abandon_calls());
+    }
     let manner = ("", Patience::Reminders(0));
     let ending = workshop.converse((&seat, team), &system, (conversation, opening), manner, abort).await;
     seat.bench.close().await;

@@ -43,6 +43,19 @@ pub async fn sub_agents(agent: &Agent, owner: impl Into<Owner<'_>>, action: u32)
     records.iter().map(|json| Ok(serde_json::from_str(json).map_err(damaged)?)).collect()
 }
 
+/// So that they do not go on by themselves. Gives those that were at work.
+pub async fn halt_sub_agents(agent: &Agent, owner: Owner<'_>, action: u32) -> Result<Vec<SubAgent>, Failure> {
+    let mut halted = sub_agents(agent, owner, action).await?;
+    halted.retain(|record| record.state == SubAgentState::Working);
+    for record in &mut halted {
+        record.state = SubAgentState::Failed;
+        record.replies.push("It was stopped when your reply ended. PromptAgent has it go on.".into());
+        let json = serde_json::to_string(record).map_err(internal)?;
+        agent.store.put_sub_agent(owner, (action, record.number), &json).await?;
+    }
+    Ok(halted)
+}
+
 impl Team {
     /// Those that an earlier Run left at work go on.
     pub async fn open(workshop: Arc<Workshop>) -> Result<Self, Failure> {
