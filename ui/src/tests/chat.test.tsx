@@ -69,7 +69,7 @@ test("counters are hidden after a reconnect, and late events do not revive a rep
   await screen.findByText("In time");
   expect(screen.queryByText("Too late")).toBeNull();
   within(builder).getByText("All said.");
-  expect(screen.getByRole("list", { name: "At work" }).textContent).toBe("Reviewer");
+  expect(screen.getByRole("list", { name: "At work" }).textContent).toBe("Revieweris working");
 });
 
 test("one VP can be stopped, or all", async () => {
