@@ -6,6 +6,7 @@ use std::sync::Arc;
 use api::{ItemView, Receipt};
 use minijinja::context;
 use work::Item;
+use work::pull::Round;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
@@ -44,12 +45,19 @@ pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> 
         checkpoint: view.checkpoint,
         markdown: String::new(),
     };
-    Ok(Receipt { markdown: prompts::render("receipt.md", &context! { receipt })? + "\n", ..receipt })
+    Ok(Receipt {
+        markdown: prompts::render("receipt.md", &context! { receipt, rounds => later_rounds(item) })? + "\n",
+        ..receipt
+    })
 }
 
 /// As the body of a pull request whose head is `commit`.
 pub async fn for_a_pull_request(agent: &Arc<Agent>, item: &Item, commit: &str) -> Result<String, Failure> {
-    let (account, issue) = (&item.coordinator.last_words, item.pull().and_then(|pull| pull.issue));
+    let (account, issue) = (item.account(), item.pull().and_then(|pull| pull.issue));
     let receipt = write(agent, item).await?;
-    Ok(prompts::render("receipt.md", &context! { receipt, commit, account, issue })?)
+    Ok(prompts::render("receipt.md", &context! { receipt, commit, account, issue, rounds => later_rounds(item) })?)
+}
+
+fn later_rounds(item: &Item) -> &[Round] {
+    item.pull().and_then(|pull| pull.rounds.get(1..)).unwrap_or_default()
 }

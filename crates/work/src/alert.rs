@@ -52,7 +52,7 @@ impl Alert {
                 (AlertKind::NeedsPerson, need.text)
             }
             None if after.phase == Phase::Done && before.phase != Phase::Done => {
-                (AlertKind::Done, after.coordinator.last_words.clone())
+                (AlertKind::Done, after.account().into())
             }
             _ => return None,
         };

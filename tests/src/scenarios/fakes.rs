@@ -209,3 +209,13 @@ fn a_proposed_check_that_was_seen_to_fail_has_no_flag_and_can_be_adopted() {
     assert_eq!((&item["criteria"][0]["basis"], &item["criteria"][0]["flags"]), (&json!("checked"), &json!([])));
     assert_eq!(world.ask(&["check", "adopt", &id(&item), "1"])["criteria"][0]["basis"], "proven");
 }
+
+#[test]
+fn tests_that_only_gained_lines_are_flagged_as_that_and_no_others_are() {
+    for (edit, words) in [(">>", "tests gained lines, and lost none"), (">", "tests or their settings changed")] {
+        let edit = shell(&format!("echo true {edit} tests/greeting_test.sh"));
+        let world = World::new(Cast::solo([mend(), edit, finish(&[])]));
+        world.repository.write("tests/greeting_test.sh", "grep -qx hello greeting.txt\n");
+        assert_says(world.print(&["report", &id(&world.run(DONE, ALL_TESTS))]), words);
+    }
+}

@@ -78,6 +78,9 @@ fn a_red_job_is_mended_on_the_same_pull_request_which_is_done_when_green() {
     assert_eq!(done["budget"]["requests"]["used"], 8, "waiting asks no model");
     let body = hosted.pulls()[0]["body"].as_str().unwrap().to_owned();
     assert!(body.starts_with("A note of mine.") && body.contains(&second) && !body.contains(&first), "{body}");
+    for receipt in [body, world.print(&["report", &item])] {
+        assert_says(receipt, "### Later rounds\n\n- **A CI job failed.** ");
+    }
     assert_says(world.print(&["show", &item]), "✓ build  passed  All clean");
 }
 

@@ -118,7 +118,7 @@ fn after_three_items_that_needed_a_person_it_pauses_itself_and_says_so() {
         world.ask(&["cancel", &item]);
     }
     assert_says(&show(&world, &schedule)["attention"], "paused itself");
-    assert_eq!(each(&world.ask(&["digest"])["stalled"], "id"), [schedule.clone()]);
+    assert_eq!(each(&world.ask(&["digest"])["stalled"], "id"), [schedule.as_str()]);
     until("all is told", || super::away::alerts(&world).as_array().unwrap().len() == 4);
     assert_eq!(each(&super::away::alerts(&world), "kind")[2..], ["needs_person", "schedule_paused"]);
     world.ask(&["schedule", "resume", &schedule]);

@@ -1375,6 +1375,10 @@ wrote: Paths,
  */
 tests: Paths,
 /**
+ * All of those are tests that have only gained lines. That is how good work looks, but a line can also end a test early.
+ */
+grown: boolean,
+/**
  * The files that the command names.
  */
 named: Array<Cited>,

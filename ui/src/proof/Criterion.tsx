@@ -97,7 +97,9 @@ function pathsOf(flag: Flag, ground: Ground | undefined): Paths | undefined {
 function FlagLine({ flag, ground }: { flag: Flag; ground: Ground | undefined }): ReactNode {
   const t = useText();
   const paths = pathsOf(flag, ground);
-  const help = flag === "stale" && ground?.type === "judgement" ? t.proof.staleJudgement : t.proof.flagHelp[flag];
+  let help = t.proof.flagHelp[flag];
+  if (flag === "stale" && ground?.type === "judgement") help = t.proof.staleJudgement;
+  if (flag === "tests_changed" && ground?.type === "check" && ground.scene.grown) help = t.proof.testsGrown;
   return (
     <li>
       <FlagIcon />

@@ -100,13 +100,22 @@ async fn scene(site: &Site, item: &Item, command: &str, checkpoint: Option<Strin
     let at_first = baselines.filter(|check| check.command == command).flat_map(|check| &check.scene.named);
     let lapsed = at_first.filter(|file| site.is_canonical && !named.contains(file));
     let altered = named.iter().filter(|file| changed.contains(&file.path)).chain(lapsed).map(|file| file.path.clone());
-    Ok(Scene {
-        checkpoint,
-        altered: altered.collect::<BTreeSet<_>>().into_iter().collect(),
-        tests: weakened(site, item, changed).await?,
-        named,
-        ..Scene::default()
-    })
+    let altered = altered.collect::<BTreeSet<_>>().into_iter().collect();
+    let tests = weakened(site, item, changed).await?;
+    let grown = have_only_grown(site, &tests, item.origin.clone().zip(checkpoint.clone())).await?;
+    Ok(Scene { checkpoint, altered, tests, grown, named, ..Scene::default() })
+}
+
+async fn have_only_grown(site: &Site, tests: &Paths, span: Option<(String, String)>) -> Result<bool, Failure> {
+    let are_all_named = !tests.is_empty() && tests.named.len() as u64 == tests.count;
+    let (Some((from, to)), paths) = (span.filter(|_| are_all_named), tests.named.clone()) else { return Ok(false) };
+    let have_grown = move |all: &host::checkpoint::Checkpoints| {
+        Ok(paths.iter().all(|path| {
+            let changes = all.changes(&from, &to, Some(path)).unwrap_or_default();
+            !suggest::is_test_setting(path) && matches!(&changes[..], [it] if it.added > 0 && it.removed == 0)
+        }))
+    };
+    Ok(site.checkpoints.with(have_grown).await??)
 }
 
 /// A new test leaves the others as they are, and nearly all good work adds one.

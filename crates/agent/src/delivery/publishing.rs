@@ -136,7 +136,13 @@ impl Publisher<'_> {
         changed.extend(cited.clone());
         new.extend(cited);
         let merging = pull.merging.as_ref().map(|(commit, _)| commit.as_str());
-        let message = merging.map_or_else(|| pull.message.clone(), |commit| format!("Merge commit '{commit}'"));
+        let message = merging.map_or_else(
+            || pull.message.clone(),
+            |commit| {
+                let resolved = pull.merging.as_ref().filter(|(_, conflicts)| !conflicts.is_empty());
+                format!("Merge commit '{commit}'\n\n{}", resolved.map_or("", |_| &pull.message)).trim().into()
+            },
+        );
         let content =
             Content { parent, merging, changed: &changed, new: &new, message: &site.agent.secrets.redact(&message) };
         let made = gits.branch(&self.shift.abort).commit(content).await;

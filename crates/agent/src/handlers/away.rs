@@ -95,7 +95,7 @@ async fn summed_up(agent: &Arc<Agent>, item: &Item, at: Time) -> Finished {
     Finished {
         item: ItemSummary::of(item),
         at,
-        account: item.coordinator.last_words.clone(),
+        account: item.account().into(),
         proof: verified.filter_map(|standing| standing.basis).collect(),
         flags,
         assumptions: item.assumptions.clone(),

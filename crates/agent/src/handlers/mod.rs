@@ -34,11 +34,12 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             host: agent.kind,
         })),
         Request::Create { request_id, item } => {
-            changes::once(agent, &request_id, creating::create(agent, &request_id, *item)).await
+            changes::once(agent, &request_id, Box::pin(creating::create(agent, &request_id, *item))).await
         }
         Request::Demo { request_id } => changes::once(agent, &request_id, creating::demo(agent, &request_id)).await,
         Request::Change { request_id, item, revision, change } => {
-            changes::once(agent, &request_id, changes::change(agent, &request_id, &item, revision, change)).await
+            changes::once(agent, &request_id, Box::pin(changes::change(agent, &request_id, &item, revision, change)))
+                .await
         }
         Request::Delete { item, discard } => {
             changes::delete(agent, &find(agent, &item).await?, discard == Some(true)).await
@@ -53,7 +54,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             files::once(agent, request_id, |along| files::undo(agent, &item, action, redo == Some(true), along)).await
         }
         Request::Apply { request_id, item } => {
-            files::once(agent, request_id, |along| files::apply(agent, &item, along)).await
+            files::once(agent, request_id, |along| Box::pin(files::apply(agent, &item, along))).await
         }
         Request::Refresh { item } => show(agent, &delivery::refresh(agent, &find(agent, &item).await?).await?.id).await,
         Request::Route { path, base } => {
@@ -84,10 +85,11 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         }
         Request::PreviewOnce { at, zone } => schedules::preview_once(agent, &at, zone.as_deref()),
         Request::CreateSchedule { request_id, plan, item, only_if } => {
-            schedules::once(agent, &request_id, schedules::create(agent, &request_id, &plan, *item, only_if)).await
+            schedules::once(agent, &request_id, Box::pin(schedules::create(agent, &request_id, &plan, *item, only_if)))
+                .await
         }
         Request::ChangeSchedule { request_id, schedule, revision, change } => {
-            let change = schedules::change(agent, &request_id, &schedule, revision, change);
+            let change = Box::pin(schedules::change(agent, &request_id, &schedule, revision, change));
             schedules::once(agent, &request_id, change).await
         }
         Request::DeleteSchedule { schedule } => schedules::delete(agent, &schedule).await,
@@ -101,7 +103,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             sessions::once(agent, &request_id, sessions::create(agent, &request_id, session)).await
         }
         Request::ChangeSession { request_id, session, change } => {
-            sessions::once(agent, &request_id, sessions::change(agent, &request_id, &session, change)).await
+            sessions::once(agent, &request_id, Box::pin(sessions::change(agent, &request_id, &session, change))).await
         }
         Request::Session { session, op } => transcripts::handle(agent, &session, op).await,
         Request::Sessions { search, archived, project, limit } => {
@@ -125,7 +127,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Workbench { place } => workbench::describe(agent, &place).await,
         Request::Git { place, op } => workbench::git::handle(agent, &place, op).await,
         Request::Review { request_id, item, comments, note } => {
-            changes::once(agent, &request_id, review::send(agent, &request_id, &item, comments, note)).await
+            changes::once(agent, &request_id, Box::pin(review::send(agent, &request_id, &item, comments, note))).await
         }
         Request::Files { place, op } => workbench::files::handle(agent, &place, op).await,
         Request::Terminal { op } => workbench::terminal::handle(agent, op).await,

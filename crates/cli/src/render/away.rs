@@ -51,7 +51,9 @@ fn finished(Finished { item, at, account, proof, flags, assumptions, change, usa
     let title = [plain(&item.title), dim(format!("  {}", moment(*at)))];
     page.cut([plain(&item.id).padded(IDS)], marks.into_iter().flatten().chain(title));
     page.wrap(indent(IDS), [plain(headline(account, 300))]);
-    item.pull.iter().flat_map(|pull| &pull.url).for_each(|url| page.keep(indent(IDS), [accent(url)]));
+    if let Some((url, state)) = item.pull.as_ref().and_then(|pull| pull.url.as_ref().zip(pull.state)) {
+        page.keep(indent(IDS), [accent(url), dim(format!("  {}", spoken(&state)))]);
+    }
     let bases = [Basis::Proven, Basis::Checked, Basis::Attested].into_iter().filter_map(|basis| {
         let count = proof.iter().filter(|other| **other == basis).count();
         (count > 0).then(|| format!("{count} {}", spoken(&basis)))
@@ -65,7 +67,8 @@ fn finished(Finished { item, at, account, proof, flags, assumptions, change, usa
     });
     page.wrap(indent(IDS), [dim(dotted([verified].into_iter().chain(change).chain([words::spent(usage)])))]);
     if !flags.is_empty() {
-        page.wrap(indent(IDS), [warn(format!("Flags: {}", Vec::from_iter(flags.iter().map(spoken)).join(", ")))]);
+        let named = format!("Flags: {}", Vec::from_iter(flags.iter().map(spoken)).join(", "));
+        page.wrap(indent(IDS), [warn(named), dim("  (`show` explains them)")]);
     }
     assumptions.iter().for_each(|it| page.wrap(indent(IDS), [warn("Assumed: "), plain(&it.text)]));
     page

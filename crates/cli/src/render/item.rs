@@ -141,7 +141,11 @@ fn details(item: &ItemView) -> Page {
         page.wrap(label("Isolated"), [plain(format!("from {from}"))]);
     }
     if let Some(tree) = &item.worktree {
-        page.wrap(label("Worktree"), [plain(changes::fate(tree, true))]);
+        let is_for_a_forge = item.delivery.pull.is_some() && tree.fate == work::changes::Fate::Apart && !tree.removed;
+        page.wrap(
+            label("Worktree"),
+            [plain(if is_for_a_forge { tree.folder.clone() } else { changes::fate(tree, true) })],
+        );
     }
     if let Some(checkpoint) = &item.checkpoint {
         page.keep(label("Checkpoint"), [plain(checkpoint)]);

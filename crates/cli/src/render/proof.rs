@@ -79,6 +79,9 @@ fn doubt(flag: Flag, ground: Option<&Ground>) -> String {
         (Flag::PassedBefore, _) => "This check passed before any work was done.".into(),
         (Flag::OwnWork, _) => "Only the VP that did the work has judged it.".into(),
         (Flag::NeverFailed, _) => "The Agent never saw this command fail, so it may prove nothing.".into(),
+        (Flag::TestsChanged, Some(Ground::Check(check))) if check.scene.grown => {
+            format!("Test files gained lines, and lost none: {}", check.scene.tests)
+        }
         (Flag::TestsChanged, _) => format!("Test files were changed: {}", files(|scene| &scene.tests)),
         (Flag::CheckChanged, _) => {
             format!("Files that the check names were changed: {}", files(|scene| &scene.altered))

@@ -80,7 +80,7 @@ fn each_flag_names_its_files_and_a_proposed_check_can_be_adopted() {
         tests: paths(&["test_calc.py"]),
         altered: paths(&["Makefile"]),
         wrote: paths(&["out.log"]),
-        named: Vec::new(),
+        ..Scene::default()
     };
     item.contract.criteria[1].evidence = evidence(Ground::Check(Check { scene, ..check(0, "") }));
     let shown = text(&render::item::result(&view(&item)));

@@ -142,7 +142,8 @@ async fn apart(db: &Db) -> Item {
         db.step(it, |_| Command::Record(fact)).await;
     }
     let named = vec![Cited { path: "Makefile".into(), digest: "77aa".into() }];
-    let scene = Scene { checkpoint: Some("b2".into()), wrote: paths(), tests: paths(), named, altered: paths() };
+    let scene =
+        Scene { checkpoint: Some("b2".into()), wrote: paths(), tests: paths(), grown: true, named, altered: paths() };
     let seen = Finding { criterion: 1, ground: Ground::Check(Check { scene, ..check(0) }) };
     db.step(it, |item| Command::Submit { duty: item.duties()[0], outcome: completed("Split.", vec![seen]) }).await;
     db.step(it, |item| decide(item, plan(1, WorkspaceMode::IsolatedWrite))).await;

@@ -63,7 +63,7 @@ impl DynamicTool for McpTool {
         let call = CallToolRequestParams::new(self.name.clone()).with_arguments(self.parameters.restore(arguments));
         let common = &self.slot.common;
         let calling = common.closed.run_until_cancelled(self.slot.call(call, self.only_reads));
-        match abort.run_until_cancelled(calling).await.flatten() {
+        match abort.run_until_cancelled(Box::pin(calling)).await.flatten() {
             Some(answer) => super::result::present(answer.map_err(ToolError)?, &common.secrets),
             None if self.only_reads => Err(crate::stopped()),
             None => Err(ToolError::new("The call was stopped before it finished. Its effect is unknown.")),

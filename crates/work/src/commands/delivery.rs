@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 
 use super::{Step, lifecycle};
-use crate::pull::{self, Feedback, Progress, Published, Pull, PullState, Report, Route, Stage};
+use crate::pull::{self, Feedback, Progress, Published, Pull, PullState, Report, Round, Route, Stage};
 use crate::{Duty, Event, Fault, FaultKind, Halt, Phase, Refusal, Speaker, Target, Topic, Wake, evidence, fence, text};
 
 /// How long CI may take to show that it has begun.
@@ -13,6 +13,7 @@ const CI_GATHERING: TimeDelta = TimeDelta::seconds(20);
 /// How long a forge may take to say whether there is a conflict.
 const CONFLICT_PATIENCE: TimeDelta = TimeDelta::seconds(30);
 const MAX_FEEDBACK: usize = 30;
+const MAX_ROUNDS: usize = 20;
 const SHORTEST_COMMIT: usize = 7;
 
 fn pull(step: &mut Step) -> Result<&mut Pull, Refusal> {
@@ -29,6 +30,12 @@ pub(super) fn begin(step: &mut Step, account: &str, commit_message: Option<&str>
     let (title, name) = (text::headline(&step.item.title, 72), pull::branch_name(&step.item.title, &step.item.id));
     let pull = pull(step)?;
     pull.branch.get_or_insert(name);
+    if pull.published.is_none() {
+        pull.rounds.clear();
+    } else if pull.rounds.len() == MAX_ROUNDS {
+        pull.rounds.remove(1);
+    }
+    pull.rounds.push(Round { cause: headlines(&pull.feedback), account: account.trim().into() });
     pull.message = given.unwrap_or_else(|| format!("{title}\n\n{}", account.trim()));
     (pull.stage, pull.answered) = (Stage::Publishing, true);
     Ok(())
@@ -174,13 +181,17 @@ fn keep(pull: &mut Pull, news: Vec<Feedback>) {
     pull.feedback.drain(..pull.feedback.len().saturating_sub(MAX_FEEDBACK));
 }
 
-fn hand_back(step: &mut Step, news: Vec<Feedback>) -> Result<(), Refusal> {
-    let mut headlines = Vec::from_iter(news.iter().filter(|it| it.starts_work()).map(Feedback::headline));
+fn headlines(feedback: &[Feedback]) -> String {
+    let mut headlines = Vec::from_iter(feedback.iter().filter(|it| it.starts_work()).map(Feedback::headline));
     headlines.dedup();
-    let pull = pull(step)?;
+    headlines.join(" ")
+}
+
+fn hand_back(step: &mut Step, news: Vec<Feedback>) -> Result<(), Refusal> {
+    let (headlines, pull) = (headlines(&news), pull(step)?);
     keep(pull, news);
     (pull.stage, pull.trouble) = (Stage::Working, None);
-    tell(step, &headlines.join(" "));
+    tell(step, &headlines);
     step.wake(Wake::Forge);
     Ok(())
 }

@@ -55,6 +55,9 @@ pub struct Scene {
     pub wrote: Paths,
     /// Tests and test settings that are not as they were when the item began. A new test is not among them.
     pub tests: Paths,
+    /// All of those are tests that have only gained lines. That is how good work looks, but a line can also end a test early.
+    #[serde(default)]
+    pub grown: bool,
     /// The files that the command names.
     pub named: Vec<Cited>,
     /// Those of them that are not as they were when the item began.

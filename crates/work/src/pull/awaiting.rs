@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{ForgeRules, JobState, Pull, Stage};
+use super::{ForgeRules, JobState, Pull, Report, Stage};
 use crate::status::{Cause, Need, Way};
 use crate::{Item, Phase, Target};
 
@@ -93,6 +93,10 @@ impl Awaiting {
                 "{name} still has a failed CI job, and the Coordinator changed nothing for it. Run the job again on \
                  the forge, or say what to do."
             ),
+            Self::Approval if report.is_some_and(Report::has_an_objection) => format!(
+                "{name} is proven, but a reviewer's request for changes still stands. Ask them to look again on the \
+                 forge. An approval here counts only if the forge's rules allow the merge without theirs."
+            ),
             Self::Approval => {
                 format!(
                     "{name} is proven, and is merged once a person approves its latest commit, here or on the forge."
@@ -122,7 +126,7 @@ impl Awaiting {
             Self::SilentCi => vec![Way::Refresh, Way::SkipCi],
             Self::RedCi => vec![Way::Refresh, reply],
             Self::Approval => vec![Way::Approve, Way::Refresh, reply],
-            Self::Rules => vec![Way::Refresh],
+            Self::Rules => vec![Way::Refresh, reply],
             Self::Unreachable => vec![Way::Refresh, Way::Deliver],
             Self::Empty => vec![reply, Way::Deliver],
         };

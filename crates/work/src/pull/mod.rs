@@ -71,6 +71,9 @@ pub struct Pull {
     pub trouble: Option<Trouble>,
     /// For the next commit.
     pub message: String,
+    /// The first tells of the whole change, and each later one of a mend.
+    #[serde(default)]
+    pub rounds: Vec<Round>,
     /// The issue, in the same project, that the goal came from.
     pub issue: Option<u64>,
 }
@@ -85,6 +88,14 @@ pub enum Stage {
     Watching,
     /// There is no change to make a pull request of.
     Empty,
+}
+
+/// One time that the Coordinator completed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    /// The feedback that it answered, in Work Center's words.
+    pub cause: String,
+    pub account: String,
 }
 
 /// A proven commit that is the head of the pull request.
@@ -183,6 +194,7 @@ impl Pull {
             ci_is_silent: false,
             trouble: None,
             message: String::new(),
+            rounds: Vec::new(),
             issue: None,
         }
     }
@@ -220,6 +232,11 @@ impl Item {
     /// While its delivery target is on a forge.
     pub fn pull(&self) -> Option<&Pull> {
         self.pull.as_ref().filter(|_| self.contract.target.is_on_a_forge())
+    }
+
+    /// The Coordinator's closing words on the work as a whole.
+    pub fn account(&self) -> &str {
+        self.pull().and_then(|pull| pull.rounds.first()).map_or(&self.coordinator.last_words, |round| &round.account)
     }
 
     /// Whether the Agent has it in hand for the forge, and the models do not.

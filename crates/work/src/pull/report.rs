@@ -102,9 +102,12 @@ impl Report {
         decisive.filter(move |review| seen.insert(&review.author))
     }
 
+    pub(crate) fn has_an_objection(&self) -> bool {
+        self.standing().any(|review| review.verdict == Verdict::ChangesRequested)
+    }
+
     /// This very head, with nobody still asking for changes.
     pub(crate) fn is_approved(&self) -> bool {
-        self.standing().all(|review| review.verdict == Verdict::Approved)
-            && self.standing().any(|review| review.commit.as_ref() == Some(&self.head))
+        !self.has_an_objection() && self.standing().any(|review| review.commit.as_ref() == Some(&self.head))
     }
 }

@@ -41,6 +41,7 @@ export const proof = {
       later_work: "The judgement was made before those changes.",
       no_checkpoint: "The folder is too large for checkpoints, so there is no diff or undo either.",
     },
+    testsGrown: "They gained lines, and lost none:",
     staleJudgement: "An Action has to judge it again.",
     assumptions: "Assumptions",
     assumed: (n: number) => (n === 1 ? "1 assumption was made." : `${n} assumptions were made.`),

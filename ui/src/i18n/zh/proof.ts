@@ -41,6 +41,7 @@ export const proof: typeof english = {
       later_work: "判断是在这些改动之前作出的。",
       no_checkpoint: "文件夹过大，无法建立检查点，因此也无法查看差异或撤销。",
     },
+    testsGrown: "只增加了内容，没有删改：",
     staleJudgement: "需要由行动重新判断。",
     assumptions: "假设",
     assumed: (n) => `作出了 ${n} 项假设。`,
