@@ -26,6 +26,11 @@ pub trait Employer: Send + Sync {
     /// Journals the messages that have come, and gives them. `room` is in bytes, for what comes along with them.
     async fn hear(&self, writer: Writer, room: usize) -> Result<Vec<Entry>, Failure>;
 
+    /// See [`engine::Keeper::is_overtaken`].
+    async fn is_overtaken(&self) -> bool {
+        false
+    }
+
     async fn reserve(&self, tokens: u64, progressing: bool, day: Option<Day>) -> Result<u64, Failure>;
 
     async fn settle(&self, reservation: u64, charge: Charge) -> Result<(), Failure>;

@@ -99,6 +99,10 @@ impl engine::Keeper for Keeper<'_> {
         Ok(entries)
     }
 
+    async fn is_overtaken(&self) -> bool {
+        self.sub_agent().is_none() && self.employer.is_overtaken().await
+    }
+
     async fn reserve(&self, tokens: u64, progressing: bool) -> Result<u64, Failure> {
         if let Some((team, number)) = self.sub_agent() {
             team.admit_request(number).await?;

@@ -18,6 +18,11 @@ pub trait Keeper: Send + Sync {
     /// Messages that have arrived, already journalled. Asked before each request, when no call is unanswered.
     async fn hear(&self) -> Result<Vec<Entry>, Self::Error>;
 
+    /// Whether a message has come that the model is to read before any more of its calls change anything.
+    async fn is_overtaken(&self) -> bool {
+        false
+    }
+
     /// Comes before every request, retries too. `tokens` is the estimated input and the largest output.
     async fn reserve(&self, tokens: u64, progressing: bool) -> Result<u64, Self::Error>;
 

@@ -34,7 +34,7 @@ impl Tool for Bash {
     const NAME: &'static str = "Bash";
     const DESCRIPTION: &'static str = "Run a shell command and get its output, of which a long one keeps only the start \
         and end. Each call is a new shell in the workspace root: cd and variables do not carry over. There is no input \
-        or terminal, so use non-interactive flags. What is still running when you finish is ended. \
+        or terminal, so use non-interactive flags. What a command leaves running is ended when you finish. \
         Prefer the file tools for reading, searching and editing.";
     const REPLAY: Replay = Replay::Unknown;
     const INSPECTS: bool = true;

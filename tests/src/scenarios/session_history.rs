@@ -10,7 +10,11 @@ fn search(arguments: Value) -> Line {
 fn a_search_leaves_out_this_turn_and_covers_the_projects_other_sessions_whole() {
     let mut lines = vec![words("Noted."); 4];
     lines.extend([search(json!({"query": "WOMBAT"})), search(json!({"query": "wombat", "includeCurrentTurn": true}))]);
-    lines.push(words("Found."));
+    let first_listed = line(|request| {
+        let other = request.last_result().lines().find(|line| !line.contains("(this one)")).unwrap();
+        Answer::call("HistorySearch", json!({"session": other["Session ".len()..][..12]}))
+    });
+    lines.extend([search(json!({})), first_listed, words("Found.")]);
     let world = World::new(Cast::usual().talking("Builder", lines));
     world.ask(&["project", "add", "Zoo 动物", "--instruction", "Mind the animals."]);
     let (sibling, _) = world.chat(0, &["Hello", "--project", "zoo 动物"]);
@@ -28,6 +32,8 @@ fn a_search_leaves_out_this_turn_and_covers_the_projects_other_sessions_whole() 
     assert_says(earlier, &format!("Message 5 of Session {}", sibling.id));
     assert_eq!((earlier.lines().count(), all.lines().count()), (1, 2));
     assert_says(all, "Message 1 of this Session");
+    let [.., listed, read] = &asked[8].results[..] else { panic!("two more") };
+    assert_eq!((listed.lines().count(), read.matches("<message ").count()), (2, 6));
 
     world.ask(&["project", "remove", "zoo 动物"]);
     assert_eq!(sibling.view()["project"], Value::Null);

@@ -37,14 +37,22 @@ fn a_models_item_is_stamped_by_the_agent_and_does_nothing_until_it_is_confirmed(
 
 #[test]
 fn the_users_item_from_a_session_starts_at_once_with_bounded_context_or_none() {
-    let world = World::new(Cast::usual().talking("Builder", [words("Noted.")]));
-    let (chat, _) = world.chat(0, &[&format!("Begin {} end", "quokka ".repeat(9_000))]);
+    let read = line(|request| {
+        let item = request.text().split("Created the work item ").nth(1).unwrap()[..12].to_owned();
+        Answer::call("ReadWorkItem", json!({"item": item}))
+    });
+    let world = World::new(Cast::usual().talking("Builder", [words("Noted."), read, words("It is done.")]));
+    world.ask(&["project", "add", "Zoo", "--instruction", "Mind the animals."]);
+    let (chat, _) = world.chat(0, &[&format!("Begin {} end", "quokka ".repeat(9_000)), "--project", "Zoo"]);
     let with = world.run(DONE, &["--session", &chat.id[..6]]);
     let context = with["origin"]["context"].as_str().unwrap();
     assert!(context.len() <= 12_000 && context.contains("Begin") && context.contains("Noted."), "{context}");
     let without = world.show(&world.add(&["--session", &chat.id, "--no-context", "--draft"]));
     assert_eq!((&without["origin"]["session"], &without["origin"]["context"]), (&json!(chat.id), &Value::Null));
     assert_eq!(each(&json!(chat.bodies()[2..]), "item"), [id(&with), id(&without)]);
+    assert_says(world.requests_of("solo")[0].text(), "Mind the animals.");
+    chat.say("How did it go?");
+    assert_says(world.asked_of("Builder")[2].last_result(), "Criterion, proven");
 }
 
 #[test]

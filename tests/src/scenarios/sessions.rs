@@ -167,7 +167,7 @@ fn a_signal_ends_a_conversation_and_a_deletion_ends_a_reply() {
 #[test]
 fn a_message_in_mid_turn_is_heard_before_the_next_request_and_answered_below_it() {
     let gate = Gate::default();
-    let looking = Answer::text("Looking.").and_call("Bash", json!({"command": "true"}));
+    let looking = Answer::text("Looking.").and_call("Bash", json!({"command": "touch too-late"}));
     let world = World::new(Cast::usual().talking("Builder", [gate.before(looking.into()), words("In French, then.")]));
     let chat = world.empty_chat();
     let first = chat.begin("Mend it");
@@ -180,17 +180,25 @@ fn a_message_in_mid_turn_is_heard_before_the_next_request_and_answered_below_it(
     assert_eq!(chat.outline(), ["user", "Builder continued", "user", "Builder done"]);
     assert_eq!(world.model.requests().len(), 2);
     assert_says(world.model.requests()[1].text(), "In French");
+    assert_says(world.model.requests()[1].last_result(), "Not run: the user wrote meanwhile");
+    assert!(!world.has("too-late"));
 }
 
 #[test]
 fn a_conversation_goes_line_by_line_and_a_question_is_answered_by_the_next() {
     let ask = call("AskUser", json!({"question": "Which one?", "options": ["Hello", "Hi"]}));
-    let world = World::new(Cast::usual().talking("Builder", [ask, words("Hi it is.")]));
+    let world =
+        World::new(Cast::usual().talking("Tester", [ask, words("Hi it is.")]).talking("Builder", [words("好")]));
     let mut command = world.command(World::program(), &["chat", "--json"]);
-    command
-        .stdin(Stdio::from(std::fs::File::open(world.file("lines", "\u{feff}Greet me\r\n\r\n你好, Hi\r\n")).unwrap()));
+    command.stdin(Stdio::from(
+        std::fs::File::open(world.file("lines", "\u{feff}@Tester Greet me\r\n\r\n2\r\n你好\r\n")).unwrap(),
+    ));
     let turn = Process::start(command).ends(0);
-    assert_eq!(replies(&turn), ["Builder: Which one?\n1. Hello\n2. Hi", "Builder: Hi it is."]);
+    assert_eq!(replies(&turn), ["Tester: Which one?\n1. Hello\n2. Hi", "Tester: Hi it is.", "Builder: 好"]);
+    assert_eq!(
+        world.asked_of("Tester")[1].body["messages"].as_array().unwrap().last().unwrap()["content"],
+        "The user writes:\nHi"
+    );
     let listed = &world.ask(&["session", "list"])["sessions"][0];
     assert_eq!((&listed["title"], &listed["asking"]), (&json!("Greet me"), &json!(false)));
 }

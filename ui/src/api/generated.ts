@@ -1013,7 +1013,11 @@ vp: string | null,
 /**
  * The end of the conversation, as the item's models are given it.
  */
-context: string | null, };
+context: string | null,
+/**
+ * That of the Session's Project, which holds for the item too.
+ */
+instruction: string | null, };
 
 /**
  * A file that a completed Run wrote.

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use work::session::{Command, Origin, Post, PostBody, Session};
 use work::text::clip;
-use work::{Access, NewCriterion, NewItem, Proposal, Target};
+use work::{Access, Attachment, NewCriterion, NewItem, Proposal, Target};
 
 use super::replier::Replier;
-use super::telling;
+use super::{project, telling};
 use crate::agent::Agent;
-use crate::attachments;
 use crate::failure::Failure;
-use crate::handlers::creating;
+use crate::handlers::{creating, find};
 use crate::items::new_id;
+use crate::{attachments, memory};
 
 /// In bytes: of the recap, and of the messages after it.
 const RECAP_SIZE: usize = 3_000;
@@ -32,7 +32,9 @@ pub async fn origin(agent: &Agent, session: &Session, vp: Option<&str>, with_con
         told.extend(telling::latest(&posts, MESSAGES_SIZE, tell));
     }
     let context = (!told.is_empty()).then(|| agent.secrets.redact(&told.join("\n")));
-    Ok(Origin { session: session.id.clone(), title: session.title.clone(), vp: vp.map(String::from), context })
+    let instruction = project(agent, session).await?.map(|project| project.instruction).filter(|it| !it.is_empty());
+    let (title, vp) = (session.title.clone(), vp.map(String::from));
+    Ok(Origin { session: session.id.clone(), title, vp, context, instruction })
 }
 
 /// The item exists whether or not this works, as when the Session has just been deleted.
@@ -65,10 +67,7 @@ pub async fn propose(
         ..api::NewItem::default()
     };
     let (mut template, _) = creating::template(agent, &id, new, None).await?;
-    let asking = agent.store.post(&session.id, session.turn).await?.map(|post| post.body);
-    if let Some(PostBody::User { attachments, .. }) = asking {
-        template.attachments = attachments;
-    }
+    template.attachments = latest_attachments(agent, &session).await?;
     let copies = attachments::copy(&agent.home, &session.id, &id, &template.attachments)?;
     let stamp = Some(origin(agent, &session, Some(&replier.vp), true).await?);
     agent
@@ -79,6 +78,33 @@ pub async fn propose(
     let apart =
         session.worktree.map(|_| " It will not see what is only in this Session's worktree.").unwrap_or_default();
     Ok(format!(
-        "Created the draft {id}. It has not started: the user has to confirm its checks, access and delivery first.{apart}"
+        "Created the draft {id}. It has not started: the user has to confirm its checks, access and delivery first. \
+         Later, ReadWorkItem tells how it stands.{apart}"
     ))
+}
+
+/// The newest first, as many as an item takes.
+async fn latest_attachments(agent: &Agent, session: &Session) -> Result<Vec<Attachment>, Failure> {
+    let (mut kept, mut bytes) = (Vec::<Attachment>::new(), 0);
+    for post in agent.store.posts(&session.id, None, telling::MOST_MESSAGES).await?.into_iter().rev() {
+        let PostBody::User { attachments, .. } = post.body else { continue };
+        for file in attachments {
+            let fits = kept.len() < Attachment::MAX_COUNT && bytes + file.bytes <= Attachment::MAX_TOTAL_BYTES;
+            if fits && kept.iter().all(|newer| newer.name != file.name && newer.id != file.id) {
+                bytes += file.bytes;
+                kept.push(file);
+            }
+        }
+    }
+    Ok(kept)
+}
+
+/// For a VP, of an item that came from its own Session.
+pub async fn tell_of(replier: &Replier, start: &str) -> Result<String, Failure> {
+    let item = replier.agent.item(&find(&replier.agent, start).await?).await?;
+    if item.session.as_ref().is_none_or(|origin| origin.session != replier.id) {
+        return Err(Failure::not_found("That item did not come from this Session. Ask the user about it."));
+    }
+    let need = work::status::need(&item).map(|need| format!("\nIt needs the user: {}", need.text));
+    Ok(memory::result(&item)? + &need.unwrap_or_default())
 }

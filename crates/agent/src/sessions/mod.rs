@@ -26,7 +26,7 @@ pub use sent::sent;
 use store::{Owner, SessionCommit};
 use streamed::Streamed;
 use tokio::sync::watch;
-use work::session::{self, Advance, Command, Effect, NewSession, ReplyState, Session};
+use work::session::{self, Advance, Command, Effect, NewSession, Project, ReplyState, Session};
 
 use crate::agent::{Agent, locked};
 use crate::failure::Failure;
@@ -155,6 +155,11 @@ pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<(), F
     tasks::forget(agent, id);
     agent.tell(News::SessionDeleted { session: id.into() });
     Ok(())
+}
+
+async fn project(agent: &Agent, session: &Session) -> Result<Option<Project>, Failure> {
+    let Some(id) = &session.project else { return Ok(None) };
+    Ok(agent.store.project(id).await?)
 }
 
 /// The ids of those in which a VP is at work.

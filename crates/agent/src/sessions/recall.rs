@@ -7,7 +7,7 @@ use engine::{Abort, HISTORY_SEARCH, Output, Replay, Tool, ToolError, Toolbox};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use store::Scope;
+use store::{Scope, SessionFilter};
 use work::session::Session;
 
 use super::replier::Replier;
@@ -15,6 +15,7 @@ use super::telling;
 use crate::failure::Failure;
 
 const MOST_HITS: u32 = 20;
+const MOST_LISTED: u32 = 50;
 /// In characters.
 const BEFORE_MATCH: usize = 30;
 const EXCERPT: usize = 200;
@@ -38,7 +39,7 @@ pub struct Args {
     in_calls: Option<bool>,
     /// Get this whole message.
     message: Option<u32>,
-    /// With `message`: the id of another Session.
+    /// The id of another Session: for its `message`, or else for its latest messages.
     session: Option<String>,
     /// Get the whole result of this call of yours.
     call_id: Option<String>,
@@ -72,7 +73,7 @@ impl Tool for Recall {
         let text = match (args.message.filter(|number| *number > 0), query) {
             (Some(number), _) => self.fetch(&session, given(args.session), number, args.offset.unwrap_or(0)).await,
             (_, Some(query)) => self.search(&session, &query, args.include_current_turn == Some(true)).await,
-            _ => return Err(ToolError::new("Give a `query` to search, or a `message` or a `call_id` to get.")),
+            _ => self.browse(&session, given(args.session)).await,
         };
         text.map(Output::text).map_err(ToolError::new)
     }
@@ -105,14 +106,38 @@ impl Recall {
         Ok(lines.join("\n"))
     }
 
-    async fn fetch(&self, own: &Session, other: Option<String>, number: u32, offset: usize) -> Result<String, Failure> {
-        let (store, id) = (&self.replier.agent.store, other.unwrap_or_else(|| own.id.clone()));
+    /// The id of the Session that is named, or else of its own.
+    async fn readable(&self, own: &Session, other: Option<String>) -> Result<String, Failure> {
+        let id = other.unwrap_or_else(|| own.id.clone());
         let is_a_sibling = |other: Session| other.project.is_some() && other.project == own.project;
-        if id != own.id && !store.session(&id).await.is_ok_and(is_a_sibling) {
-            return Err(Failure::not_found(
-                "This Session's Project has no such Session. Give an id that a search gave.",
-            ));
+        if id != own.id && !self.replier.agent.store.session(&id).await.is_ok_and(is_a_sibling) {
+            return Err(Failure::not_found("This Session's Project has no such Session. No arguments lists them."));
         }
+        Ok(id)
+    }
+
+    /// The end of another Session, or else a list of those that there are.
+    async fn browse(&self, own: &Session, other: Option<String>) -> Result<String, Failure> {
+        let store = &self.replier.agent.store;
+        if other.is_some() {
+            let posts = store.posts(&self.readable(own, other).await?, None, telling::MOST_MESSAGES).await?;
+            return Ok(
+                telling::latest(&posts, self.page, |post, _| telling::fenced(post, self.page / 6, None)).join("\n")
+            );
+        }
+        let hint = || Failure::invalid("Give a `query` to search, or a `message` or a `call_id` to get.");
+        let project = Some(own.project.as_deref().ok_or_else(hint)?);
+        let all = store.sessions(SessionFilter { project, limit: MOST_LISTED, ..Default::default() }).await?;
+        let line = |(it, _): &(Session, u32)| {
+            let (title, own) =
+                (it.title.as_deref().unwrap_or_default(), if it.id == own.id { " (this one)" } else { "" });
+            format!("Session {}{own}: {title:?}, {} messages until {}", it.id, it.messages, it.active_at.date_naive())
+        };
+        Ok(Vec::from_iter(all.iter().map(line)).join("\n"))
+    }
+
+    async fn fetch(&self, own: &Session, other: Option<String>, number: u32, offset: usize) -> Result<String, Failure> {
+        let (store, id) = (&self.replier.agent.store, self.readable(own, other).await?);
         let post = store.post(&id, number).await?.ok_or_else(|| Failure::not_found("There is no such message."))?;
         let files = (id == own.id).then(|| crate::attachments::folder(&self.replier.agent.home, &id));
         let text = telling::fenced(&post, usize::MAX, files.as_deref());

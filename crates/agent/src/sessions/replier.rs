@@ -127,6 +127,12 @@ impl Employer for Replier {
         Ok(entries)
     }
 
+    /// The user is watching, and "wait, not that file" must not come too late.
+    async fn is_overtaken(&self) -> bool {
+        let Ok(session) = self.session().await else { return false };
+        session.seat(self.seat).is_ok_and(|seat| seat.due >= Some(session.turn) && session.turn > seat.heard)
+    }
+
     async fn reserve(&self, tokens: u64, _progressing: bool, day: Option<Day>) -> Result<u64, Failure> {
         Ok(self
             .apply(Command::Reserve { seat: Some(self.seat), tokens, day })

@@ -159,10 +159,7 @@ async fn converse(
 
     let is_a_peer = |other: &&Vp| other.name != vp.name && session.member(&other.name).is_ok();
     let others: Vec<_> = library.iter().filter(is_a_peer).collect();
-    let project = match &session.project {
-        Some(project) => agent.store.project(project).await?,
-        None => None,
-    };
+    let project = super::project(agent, session).await?;
     let own = context! { vp => vp.name, persona => vp.persona, others, project };
     let system = workshop::system("session.md", &workshop, &seat, own)?;
     let conversation = workshop.replay(&seat).await?;

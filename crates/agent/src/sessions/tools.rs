@@ -63,7 +63,8 @@ pub fn toolbox(desk: &Arc<Desk>, has_peers: bool) -> Toolbox {
     let desk = || desk.clone();
     let offered = Toolbox::default().with(AskUser(desk())).with(CreateWorkItem(desk()));
     let offered = if has_peers { offered.with(RouteForward(desk())) } else { offered };
-    offered.deferring(Toolbox::default().with(EnterWorktree(desk())).with(ExitWorktree(desk())))
+    let rare = Toolbox::default().with(EnterWorktree(desk())).with(ExitWorktree(desk())).with(ReadWorkItem(desk()));
+    offered.deferring(rare)
 }
 
 struct AskUser(Arc<Desk>);
@@ -155,8 +156,9 @@ enum Delivery {
 impl Tool for CreateWorkItem {
     type Args = Work;
     const NAME: &'static str = "CreateWorkItem";
-    const DESCRIPTION: &'static str = "Draft a work item in this Session's folder. Nothing runs until the user confirms \
-        it on the card that they are shown. `response` delivers an answer, and `workspace_files` changed files.";
+    const DESCRIPTION: &'static str = "Draft a work item in this Session's folder. It gets the end of this \
+        conversation, its attachments and the Project's instruction. Nothing runs until the user confirms it on the card \
+        that they are shown. `response` delivers an answer, and `workspace_files` changed files.";
     const REPLAY: Replay = Replay::Safe;
 
     async fn run(&self, Work { goal, title, criteria, target }: Work, _: &Abort) -> Result<Output, ToolError> {
@@ -179,7 +181,29 @@ impl Tool for CreateWorkItem {
         let proposal = Proposal { criteria: criteria.into_iter().flatten().map(criterion).collect(), target };
         let words = handing::propose(&self.0.replier, goal, title, proposal).await.map_err(ToolError::new)?;
         self.0.replier.items.fetch_add(1, Ordering::SeqCst);
-        Ok(Output::text(words))
+        Ok(Output::text(words).loading(ReadWorkItem::NAME))
+    }
+}
+
+struct ReadWorkItem(Arc<Desk>);
+
+#[derive(Deserialize, JsonSchema)]
+struct Which {
+    /// Its id.
+    item: String,
+}
+
+#[async_trait]
+impl Tool for ReadWorkItem {
+    type Args = Which;
+    const NAME: &'static str = "ReadWorkItem";
+    const DESCRIPTION: &'static str =
+        "Get the status, the results and the proof of a work item that was created from this Session.";
+    const REPLAY: Replay = Replay::Safe;
+    const PARALLEL: bool = true;
+
+    async fn run(&self, Which { item }: Which, _: &Abort) -> Result<Output, ToolError> {
+        handing::tell_of(&self.0.replier, &item).await.map(Output::text).map_err(ToolError::new)
     }
 }
 

@@ -6,7 +6,7 @@ use api::{ErrorCode, NewSession, Request, SessionChange, SessionOp, SessionView}
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 use serde_json::json;
-use work::session::{Post, Quote};
+use work::session::{Post, Quote, Reply, ReplyState, address};
 
 use super::follow::conclude;
 use super::session::{ask, change};
@@ -22,6 +22,8 @@ use crate::terminal::{self, Answer};
 
 /// Of an earlier conversation, shown when it is taken up.
 const RECALLED: u32 = 4;
+/// For the question that is open.
+const LOOKED_BACK: u32 = 50;
 
 pub async fn chat(channel: &mut Channel, mut chat: Chat, json: bool) -> Result<u8, Failure> {
     let attachments = Some(input::uploads(&chat.attach)?);
@@ -29,8 +31,9 @@ pub async fn chat(channel: &mut Channel, mut chat: Chat, json: bool) -> Result<u
     let Some(text) = chat.text.take().map(|text| input::text(text, "message")).transpose()? else {
         return converse(channel, chat, follower, json).await;
     };
-    let to = (!chat.to.is_empty()).then(|| chat.to.clone());
     let id = open(channel, &chat).await?;
+    let (text, to) =
+        if chat.to.is_empty() { as_an_answer(channel, &id, text).await? } else { (text, Some(chat.to.clone())) };
     let mut quote = None;
     if let Some(message) = chat.quote {
         let op = SessionOp::Posts { before: message.checked_add(1), limit: Some(1) };
@@ -42,6 +45,25 @@ pub async fn chat(channel: &mut Channel, mut chat: Chat, json: bool) -> Result<u
         forget_if_empty(channel, &id).await;
     }
     finish(channel, &id, &turn?, follower, json).await
+}
+
+/// While a question is open, a message with no mention goes to the VP that asked it, and a number is one of its options.
+async fn as_an_answer(channel: &mut Channel, id: &str, text: String) -> Result<(String, Option<Vec<String>>), Failure> {
+    let view = *ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?;
+    if !view.asking {
+        return Ok((text, None));
+    }
+    let posts: Vec<Post> = ask(channel, id, SessionOp::Posts { before: None, limit: Some(LOOKED_BACK) }).await?;
+    let question = |reply: &Reply| match &reply.state {
+        ReplyState::Asking { options, .. } => Some((reply.vp.clone(), options.clone())),
+        _ => None,
+    };
+    let asked = posts.iter().rev().filter_map(Post::reply).find_map(question);
+    let Some((vp, options)) = asked.filter(|(vp, _)| view.roster.contains(vp)) else { return Ok((text, None)) };
+    let chosen = text.trim().parse::<usize>().ok().and_then(|number| options.get(number.checked_sub(1)?));
+    let others = view.roster.into_iter().filter(|other| *other != vp);
+    let found = address(&text, &Vec::from_iter([vp.clone()].into_iter().chain(others)));
+    Ok((chosen.cloned().unwrap_or(text), found.unknown.is_empty().then_some(found.to)))
 }
 
 pub async fn resume(channel: &mut Channel, id: &str, vp: String, watch: &Watch, json: bool) -> Result<u8, Failure> {
@@ -109,13 +131,13 @@ async fn converse(channel: &mut Channel, chat: Chat, mut follower: Follower, jso
         if text.trim().is_empty() {
             continue;
         }
-        let send = SessionChange::Send { text: text.clone(), to: None, quote: None, attachments: None };
+        let (said, to) = as_an_answer(channel, &id, text.clone()).await?;
+        let send = SessionChange::Send { text: said, to, quote: None, attachments: None };
         match follower.turn(channel, &id, send).await {
             Ok(turn) => {
-                terminal::tell(&ways::hints(&render::next_steps(&id, &turn)));
-                // A message with no mention would go to the default VP.
-                let asker = turn.iter().rev().find_map(render::asker).filter(|vp| Some(*vp) != view.roster.first());
-                typed = asker.map(|vp| format!("@{vp} ")).unwrap_or_default();
+                // Here a reply that was cut off is taken up by writing to it.
+                let cards = Vec::from_iter(turn.iter().filter(|post| post.reply().is_none()).cloned());
+                terminal::tell(&ways::hints(&render::next_steps(&id, &cards)));
                 posts.extend(turn);
             }
             Err(failure) if failure.code == Some(ErrorCode::Invalid) && input::can_prompt() => {
@@ -128,6 +150,9 @@ async fn converse(channel: &mut Channel, chat: Chat, mut follower: Follower, jso
     if chat.session.is_none() && posts.is_empty() && !json {
         forget_if_empty(channel, &id).await;
         return Ok(0);
+    } else if input::can_prompt() && !json {
+        // The person has seen how each reply ended.
+        posts.clear();
     }
     finish(channel, &id, &posts, follower, json).await
 }
@@ -180,12 +205,7 @@ async fn finish(
     if !failures.is_empty() {
         value["failures"] = failures.into();
     }
-    hints.push(match posts.iter().rev().take_while(|post| post.vp().is_some()).find_map(render::asker) {
-        Some(vp) => {
-            ways::hint("Answer", format!("chat --session {id} --to {} TEXT", shlex::try_quote(vp).unwrap_or_default()))
-        }
-        None => ways::hint("Go on", format!("chat --session {id}")),
-    });
+    hints.push(ways::hint("Go on", format!("chat --session {id}")));
     let note = if json { Page::default() } else { ways::hints(&hints) };
     follower.wait_for_recap(channel, id).await?;
     let answer = Answer::new(Page::default(), &value).noting(note).exiting(code);

@@ -52,7 +52,7 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
         Session::Show { session: One { id }, before, limit } => {
             let view: Box<SessionView> = ask(channel, &id, SessionOp::Show).await?;
             let posts: Vec<Post> = ask(channel, &id, SessionOp::Posts { before, limit: Some(limit) }).await?;
-            let mut page = render::head(&view);
+            let mut page = render::head(&view, &projects(channel).await?);
             page.gap();
             page.append(render::transcript(&posts));
             return Ok(Answer::new(page, &json!({ "session": view, "posts": posts })));
@@ -103,7 +103,7 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
             ask(channel, &id, SessionOp::Posts { before: Some(view.messages + 1), limit: Some(1) }).await?;
         return Ok(Answer::new(Page::of(note.iter().map(|post| plain(post.words()))), &view));
     }
-    Ok(Answer::new(render::head(&view), &view))
+    Ok(Answer::new(render::head(&view, &projects(channel).await?), &view))
 }
 
 async fn tasks(channel: &mut Channel, id: &str, op: SessionOp) -> Result<Answer, Failure> {

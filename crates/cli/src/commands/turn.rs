@@ -17,6 +17,8 @@ use crate::terminal::Answer;
 
 /// Of each reply that is being written.
 const LIVE_LINES: usize = 6;
+/// A warning that one of this many latest messages has is not repeated.
+const WARNED_IN: u32 = 10;
 
 pub struct Follower {
     /// Whether each message is printed as it ends.
@@ -41,6 +43,8 @@ impl Follower {
     pub async fn turn(&mut self, channel: &mut Channel, id: &str, wanted: SessionChange) -> Result<Vec<Post>, Failure> {
         let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
         let after = channel.ask::<Box<SessionView>>(Request::Attend { session: id.into() }).await?.messages;
+        let earlier: Vec<Post> = ask(channel, id, SessionOp::Posts { before: None, limit: Some(WARNED_IN) }).await?;
+        self.warned.extend(earlier.iter().filter_map(Post::reply).flat_map(|reply| reply.warnings.clone()));
         change(channel, id, wanted).await?;
         let is_over = |view: &SessionView| view.working.is_empty();
         let must_leave = tokio::select! {

@@ -48,6 +48,8 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
     if summary.need.is_some() {
         page.gap();
         page.append(ways::need(item));
+    } else if matches!(change, Change::Confirm { .. }) && summary.status != Status::Draft {
+        page.append(ways::hints(&[ways::hint("Follow it", format!("wait {}", summary.id))]));
     } else if matches!(change, Change::SetCheck { .. }) && summary.lane == Lane::Closed {
         page.append(ways::hints(&[ways::verify(&summary.id)]));
     }

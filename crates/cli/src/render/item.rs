@@ -3,7 +3,7 @@
 use api::{ActionView, BudgetView, ItemSummary, ItemView, Meter};
 use work::status::Status;
 use work::text::grouped;
-use work::{Access, ActionStatus, LinkKind, Parked, Run, Target};
+use work::{Access, ActionStatus, LinkKind, NewCriterion, Parked, Run, Target};
 
 use super::words::{self, counted, dotted, duration, moment, size, spoken};
 use super::{changes, proof, pull, schedule, ways};
@@ -150,10 +150,10 @@ fn details(item: &ItemView) -> Page {
     if let Some(checkpoint) = &item.checkpoint {
         page.keep(label("Checkpoint"), [plain(checkpoint)]);
     }
-    page.wrap(
-        label("Delivery"),
-        [plain(target(item.delivery.target)), dim(format!(" · {}", spoken(&item.delivery.state)))],
-    );
+    if item.proposal.is_none() {
+        let state = dim(format!(" · {}", spoken(&item.delivery.state)));
+        page.wrap(label("Delivery"), [plain(target(item.delivery.target)), state]);
+    }
     if let Some(custom) = &item.delivery.custom {
         page.wrap(label(""), [plain(custom)]);
     }
@@ -166,8 +166,11 @@ fn details(item: &ItemView) -> Page {
     }
     if let Some(proposal) = &item.proposal {
         page.wrap(label("Proposed"), [plain(format!("To deliver {}", target(proposal.target)))]);
-        for check in proposal.criteria.iter().filter_map(|criterion| criterion.check.as_ref()) {
-            page.keep(label(""), [dim("To check with "), plain(check)]);
+        page.wrap(label(""), [plain(format!("Access: {}", access(item.access)))]);
+        for NewCriterion { text, check, .. } in &proposal.criteria {
+            page.wrap(label(""), text.iter().map(plain));
+            let check = check.as_ref().map_or([dim("  no check"), plain("")], |it| [dim("  check: "), plain(it)]);
+            page.keep(label(""), check);
         }
     }
     if let Some(occasion) = &item.summary.occasion {

@@ -36,13 +36,16 @@ pub fn rows(listing: &SessionListing) -> Page {
     page
 }
 
-pub fn head(session: &SessionView) -> Page {
+pub fn head(session: &SessionView, projects: &[Project]) -> Page {
     let mut page = Page::of([bold(title(session)), dim(format!("  {}", dotted(marks(session))))]);
     let mut line = |label: &str, text: String| page.keep([dim(label).padded(10)], [plain(text)]);
     line("Session", session.id.clone());
     line("Folder", session.workspace.clone());
     if let Some(tree) = &session.worktree {
         line("Worktree", format!("{}{}", tree.folder, if tree.entered { "" } else { " (kept, and not entered)" }));
+    }
+    if let Some(project) = projects.iter().find(|project| Some(&project.id) == session.project.as_ref()) {
+        line("Project", project.name.clone());
     }
     line("VPs", session.roster.join(", "));
     let model = session.model.clone().unwrap_or_else(|| "each VP's own".into());
@@ -55,6 +58,13 @@ pub fn head(session: &SessionView) -> Page {
     let used =
         [counted(session.replies.requests + session.recaps.requests, "request"), counted(session.tokens, "token")];
     line("Usage", dotted(used.into_iter().chain(cost.map(words::dollars))));
+    if session.worktree.is_some() {
+        let id = &session.id;
+        page.append(ways::hints(&[
+            ways::hint("See the worktree's changes", format!("git {id} --session --worktree")),
+            ways::hint("Bring them into the folder", format!("session merge {id}")),
+        ]));
+    }
     page
 }
 
@@ -63,11 +73,6 @@ pub fn words_of(reply: &Reply) -> String {
     let ReplyState::Asking { question, options } = &reply.state else { return reply.text.clone() };
     let options: String = (1..).zip(options).map(|(number, option)| format!("\n{number}. {option}")).collect();
     format!("{}\n\n{question}{options}", reply.text).trim().into()
-}
-
-/// The VP of a reply that ends in a question.
-pub fn asker(post: &Post) -> Option<&String> {
-    post.reply().filter(|reply| matches!(reply.state, ReplyState::Asking { .. })).map(|reply| &reply.vp)
 }
 
 /// Why it did not come to its end.

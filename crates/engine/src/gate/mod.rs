@@ -22,6 +22,7 @@ const CUT_OFF: &str = "This call was cut off by the output limit, so nothing was
 const AFTER_CONCLUSION: &str = "Not run: an earlier call ended the turn.";
 const AFTER_ABORT: &str = "Not run: the turn was stopped first. Make the call again if you still need it.";
 const AFTER_DECLINING: &str = "Not run: the provider declined the reply that held this call.";
+const OVERTAKEN: &str = "Not run: the user wrote meanwhile. Read that, and make the call again if it is still wanted.";
 const WHILE_CLOSING: &str = "Not run: the turn was ended because it made no progress.";
 
 /// What the calls of one reply came to.
@@ -61,6 +62,9 @@ impl<'a> Gate<'a> {
             let Some(call) = step.unanswered().next() else { return Ok(batch) };
             let names: Vec<_> = step.unanswered().take(MOST_AT_ONCE).map(|call| call.name.clone()).collect();
             let outcomes = match self.admit(step, call, closing) {
+                Ok(first) if first.begun.is_none() && !first.nature.parallel && journal.keeper.is_overtaken().await => {
+                    vec![Outcome::refusal(call, OVERTAKEN)]
+                }
                 Ok(first) => {
                     let group = self.group(first, step);
                     self.run(&group, journal).await?

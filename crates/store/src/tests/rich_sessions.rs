@@ -64,7 +64,13 @@ pub async fn fill(db: &Db) {
     db.store.put_sub_agent(Owner::Session("talk"), (1, 1), r#"{"task":"Look"}"#).await.unwrap();
 
     let context = Some("They asked.".into());
-    let session = Some(Origin { session: "talk".into(), title: session.title, vp: Some("Builder".into()), context });
+    let session = Some(Origin {
+        session: "talk".into(),
+        title: session.title,
+        vp: Some("Builder".into()),
+        context,
+        instruction: Some("Be kind.".into()),
+    });
     let criteria = vec![NewCriterion { text: None, check: Some("make count".into()), suggested: None }];
     let proposal = Some(Proposal { criteria, target: Target::PullRequest });
     db.add(NewItem { session, proposal, ..new_item("proposed", "Count them") }).await;

@@ -145,6 +145,8 @@ pub struct Origin {
     pub vp: Option<String>,
     /// The end of the conversation, as the item's models are given it.
     pub context: Option<String>,
+    /// That of the Session's Project, which holds for the item too.
+    pub instruction: Option<String>,
 }
 
 impl Session {
