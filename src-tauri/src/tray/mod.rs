@@ -24,10 +24,20 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(300);
 /// On macOS a click opens the menu, as it does on every icon there.
 const CLICK_OPENS_WINDOW: bool = !cfg!(target_os = "macos");
 
+fn note(desktop: &Desktop, has_tray: bool) {
+    if desktop.presence.send_if_modified(|it| std::mem::replace(&mut it.tray, has_tray) != has_tray) {
+        desktop.page.call(Call::Changed);
+    }
+}
+
 pub async fn keep(desktop: Arc<Desktop>) {
-    let (tell, mut panel) = watch::channel(false);
+    let ((tell, mut panel), watcher) = (watch::channel(false), desktop.clone());
     host::desktop::tray::watch(move |is_there| {
         tell.send_replace(is_there);
+        // At once, since a window that is closed now would leave the program out of sight.
+        if !is_there {
+            note(&watcher, false);
+        }
     });
     let chooser = desktop.clone();
     desktop.app.on_menu_event(move |_, event| drop(spawn(obey(chooser.clone(), event.id.0))));
@@ -39,17 +49,13 @@ pub async fn keep(desktop: Arc<Desktop>) {
             Ok(()) = panel.changed() => {}
             () = desktop.stale.notified() => {}
         }
-        let mut has_tray = *panel.borrow();
-        if has_tray {
+        if *panel.borrow() {
             let view = View::of(desktop.overview().await.ok().as_deref(), desktop.words());
             if let Err(cause) = draw(&desktop, &mut shown, view) {
                 tracing::warn!(%cause, "the tray icon could not be drawn");
             }
-            has_tray = shown.is_some();
         }
-        if desktop.presence.send_if_modified(|it| std::mem::replace(&mut it.tray, has_tray) != has_tray) {
-            desktop.page.call(Call::Changed);
-        }
+        note(&desktop, shown.is_some() && *panel.borrow());
         tokio::time::sleep(BETWEEN_LOOKS).await;
     }
 }

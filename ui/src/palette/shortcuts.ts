@@ -18,10 +18,10 @@ export function keyOf({ key, code }: KeyboardEvent): string {
   return (isPlain ? key : code.replace(/^(Key|Digit)/, "")).toLowerCase();
 }
 
-/** A terminal's programs get every key with Ctrl, so there the window's letters take Shift too. Its search is its own. */
+/** A terminal's programs get every key with Ctrl, so there the window's letters take Shift too. F and T are its own. */
 function isKept(event: KeyboardEvent): boolean {
   if (!(event.target instanceof Element && event.target.closest("[data-keeps-keys]"))) return false;
-  return keyOf(event) === "f" || !(IS_MAC || (event.shiftKey && /^[a-z]$/.test(keyOf(event))));
+  return ["f", "t"].includes(keyOf(event)) || !(IS_MAC || (event.shiftKey && /^[a-z]$/.test(keyOf(event))));
 }
 
 export function useShortcuts(shortcuts: Shortcut[]): void {
