@@ -32,6 +32,7 @@ try {
   const provider = `[providers.bench]\nprotocol = "openai-chat"\nbase_url = "${url}"\n`;
   const limits = "[providers.bench.models.large]\ncontext_window = 200000\n";
   app.desktop.write(".config/workcenter/config.toml", `${provider}${limits}[models]\nprimary = "bench/large"\n`);
+  app.desktop.write("greeter/greeting.txt", "helo\n");
   await app.serve();
   const agent = await link(join(app.desktop.home, ".local/share/workcenter/run/agent.sock"));
 

@@ -21,20 +21,30 @@ pub async fn once(
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    let id = match applied(agent, request_id).await? {
-        Some(id) => id,
-        None => match change.await {
-            Ok(id) => id,
-            // Its twin may have come at the same moment, and won.
-            Err(failure) => agent.store.applied(request_id).await.ok().flatten().ok_or(failure)?,
-        },
-    };
+    let id = unless_applied(request_id, || agent.store.applied(request_id), change).await?;
     if let Some(before) = agent.item(&id).await?.held_for() {
         drop(chains::release(agent, &id, before).await);
     }
     chains::release_after(agent, &id).await;
     tidying::tidy(agent, &id).await;
     show(agent, &id).await
+}
+
+/// The id that `change` gives, or that `applied` finds from an earlier time that this request came.
+pub async fn unless_applied<F: Future<Output = Result<Option<String>, store::Error>>>(
+    request_id: &str,
+    applied: impl Fn() -> F,
+    change: impl Future<Output = Result<String, Failure>>,
+) -> Result<String, Failure> {
+    require_request_id(request_id)?;
+    if let Some(id) = applied().await? {
+        return Ok(id);
+    }
+    match change.await {
+        Ok(id) => Ok(id),
+        // Its twin may have come at the same moment, and won.
+        Err(failure) => applied().await.ok().flatten().ok_or(failure),
+    }
 }
 
 /// The item that this request has changed already.

@@ -72,14 +72,7 @@ pub async fn once(
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    changes::require_request_id(request_id)?;
-    let id = match agent.store.applied_to_schedule(request_id).await? {
-        Some(id) => id,
-        None => match change.await {
-            Ok(id) => id,
-            Err(failure) => agent.store.applied_to_schedule(request_id).await.ok().flatten().ok_or(failure)?,
-        },
-    };
+    let id = changes::unless_applied(request_id, || agent.store.applied_to_schedule(request_id), change).await?;
     show(agent, &id).await
 }
 
