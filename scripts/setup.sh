@@ -9,7 +9,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 compiler_packages=(build-essential)
 window_packages=(pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libxdo-dev libdbus-1-dev)
 test_packages=(git procps webkit2gtk-driver xvfb xauth dbus-x11 gnome-keyring openbox wmctrl xdotool fonts-noto-cjk
-  dunst python3-gi)
+  xclip dunst python3-gi)
 
 say() { echo "$*" >&2; }
 

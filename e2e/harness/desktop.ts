@@ -79,13 +79,21 @@ export class Desktop {
     return found.includes("/org/freedesktop/secrets/collection/");
   }
 
-  /** WebDriver cannot see a native dialog, so the path is typed on the display. */
+  /** WebDriver cannot see a native dialog, so the path is pasted. Typed letters of other scripts can get lost. */
   async answerDialog(title: string, path: string): Promise<void> {
     const find = (): Promise<string> => this.run("xdotool", "search", "--onlyvisible", "--name", `^${title}$`);
     const id = (await eventually(find)).trim();
-    await this.run("xdotool", "windowactivate", "--sync", id, "key", "ctrl+l", "ctrl+a", "type", path);
+    const selected = (selection: string): Promise<string> => this.run("xclip", "-out", "-selection", selection);
+    this.launch("xclip", ["-quiet", "-selection", "clipboard"], path);
+    await eventually(async () => assert.equal(await selected("clipboard"), path));
+    await this.run("xdotool", "windowactivate", "--sync", id, "key", "ctrl+l");
     await eventually(async () => {
-      await this.run("xdotool", "key", "Return");
+      await this.run("xdotool", "key", "ctrl+a", "ctrl+v", "sleep", "0.3", "key", "ctrl+a", "sleep", "0.1");
+      assert.equal((await selected("primary")).replace(/\/$/, ""), path);
+    });
+    await eventually(async () => {
+      // A Return that comes after the dialog has gone would reach the page.
+      if (await find().catch(() => "")) await this.run("xdotool", "key", "Return", "sleep", "0.5");
       await assert.rejects(find, `The dialog "${title}" stays open.`);
     });
   }
