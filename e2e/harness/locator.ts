@@ -29,10 +29,13 @@ const FIND = `
     [document.body],
   );`;
 
+/** A menu or a tab acts as the mouse goes down. A plain button acts only if it is still there as that comes up. */
 const AIM = `
   const [element] = arguments;
-  window.wasHit = false;
-  addEventListener("pointerdown", ({ target }) => (window.wasHit = element.contains(target)), { capture: true, once: true });`;
+  const moments = element.matches("button:not([aria-haspopup], [role]), a") ? ["pointerdown", "click"] : ["pointerdown"];
+  const due = (window.dueHits = new Set(moments));
+  for (const moment of moments)
+    addEventListener(moment, ({ target }) => element.contains(target) && due.delete(moment), { capture: true, once: true });`;
 
 const serialise = (steps: Step[]): string =>
   JSON.stringify(steps, (_, value) =>
@@ -120,13 +123,14 @@ export class Locator {
     );
   }
 
-  /** The page may move between aiming and pressing. A click that missed is made again. */
+  /** The page may move between aiming, pressing and letting go. A click that missed is made again. */
   click(): Promise<void> {
     return this.use(async (element) => {
       assert.ok(await element.isEnabled(), `${serialise(this.steps)} is disabled`);
       await this.driver.executeScript(AIM, element);
       await element.click();
-      assert.ok(await this.driver.executeScript("return window.wasHit"), `The click missed ${serialise(this.steps)}`);
+      const wasHit = await this.driver.executeScript("return window.dueHits.size === 0");
+      assert.ok(wasHit, `The click missed ${serialise(this.steps)}`);
     });
   }
 
