@@ -2,13 +2,13 @@ import "@fontsource-variable/inter/wght.css";
 import "./styles/index.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { followAgent } from "./api/live";
+import { followAgents } from "./api/live";
 import { takeDrop } from "./components/attaching";
 import { complain } from "./components/feedback";
 import { App } from "./shell/App";
 import { attendDesktop } from "./shell/desktop";
 
-followAgent(takeDrop).catch(complain);
+followAgents(takeDrop).catch(complain);
 attendDesktop().catch(complain);
 
 const root = document.getElementById("root");

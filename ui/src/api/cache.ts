@@ -1,6 +1,7 @@
 import { hashKey, QueryClient, type QueryKey } from "@tanstack/react-query";
 import type { Failure } from "./client";
 import type { ItemView, Lane, Settings, Status } from "./generated";
+import { onSwitch, perAgent, scoped, selected, type Agent } from "./selection";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -8,13 +9,20 @@ declare module "@tanstack/react-query" {
   }
 }
 
-/** Nothing goes stale with time: notices say what changed. The Agent is local, so being offline does not matter. */
-export const cache = new QueryClient({
-  defaultOptions: {
-    queries: { staleTime: Infinity, retry: false, networkMode: "always", refetchOnWindowFocus: false },
-    mutations: { networkMode: "always", gcTime: 0 },
-  },
-});
+/** Nothing goes stale with time: notices say what changed. Whether the webview thinks itself online does not matter. */
+export const cacheOf = perAgent(
+  () =>
+    new QueryClient({
+      defaultOptions: {
+        queries: { staleTime: Infinity, retry: false, networkMode: "always", refetchOnWindowFocus: false },
+        mutations: { networkMode: "always", gcTime: 0 },
+      },
+    }),
+);
+
+/** The selected Agent's. */
+export let cache = cacheOf();
+onSwitch((agent) => (cache = cacheOf(agent)));
 
 export interface Filter {
   lane?: Lane;
@@ -56,9 +64,15 @@ export const keys = {
 const PAUSE_MILLIS = 60;
 const refreshing = new Map<string, { again: boolean }>();
 
+export async function fetchAgain(queryKey: QueryKey, agent: Agent): Promise<void> {
+  // An answer that is already on its way may be older than the notice.
+  await cacheOf(agent).refetchQueries({ queryKey, fetchStatus: "fetching" }, { cancelRefetch: false });
+  await cacheOf(agent).invalidateQueries({ queryKey });
+}
+
 /** Fetches again, one request at a time however many notices ask for it. */
-export async function refresh(queryKey: QueryKey, pause = PAUSE_MILLIS): Promise<void> {
-  const id = hashKey(queryKey);
+export async function refresh(queryKey: QueryKey, pause = PAUSE_MILLIS, agent = selected()): Promise<void> {
+  const id = scoped(hashKey(queryKey), agent);
   const underway = refreshing.get(id);
   if (underway) {
     underway.again = true;
@@ -68,9 +82,7 @@ export async function refresh(queryKey: QueryKey, pause = PAUSE_MILLIS): Promise
   refreshing.set(id, turn);
   while (turn.again) {
     turn.again = false;
-    // An answer that is already on its way may be older than the notice.
-    await cache.refetchQueries({ queryKey, fetchStatus: "fetching" }, { cancelRefetch: false });
-    await cache.invalidateQueries({ queryKey });
+    await fetchAgain(queryKey, agent);
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
   refreshing.delete(id);
@@ -89,6 +101,6 @@ export function keepItem(item: ItemView): void {
   cache.setQueryData(keys.item(item.id), newerOf(item));
 }
 
-export function keepSettings(settings: Settings): void {
-  cache.setQueryData(keys.settings, settings);
+export function keepSettings(settings: Settings, agent: Agent): void {
+  cacheOf(agent).setQueryData(keys.settings, settings);
 }

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { createContext, use } from "react";
+import { useIsLive } from "./agents";
 import { keepItem, keys, refresh } from "./cache";
 import { ask, Failure } from "./client";
 import type { Change, ItemSummary, ItemView } from "./generated";
-import { useConnection } from "./live";
 import { once } from "./once";
 
 /** The item as the user saw it. */
@@ -36,7 +36,7 @@ export const OutOfDate = createContext(false);
 
 export function useCanChange(): boolean {
   const isOutOfDate = use(OutOfDate);
-  return useConnection(({ state }) => state === "live") && !isOutOfDate;
+  return useIsLive() && !isOutOfDate;
 }
 
 export interface Changer {

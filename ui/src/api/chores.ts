@@ -4,6 +4,7 @@ import { useCanChange } from "./change";
 import { ask, type Failure } from "./client";
 import type { ItemView, Request, Written } from "./generated";
 import { once } from "./once";
+import { held } from "./selection";
 
 export type Writing = Extract<Request, { type: "undo" | "apply" }>;
 
@@ -33,7 +34,7 @@ export function useWriting(item: string, handlers: Handlers<Writing, Written>): 
   const write = async (request: Writing): Promise<Written> => {
     const written = await once(`${item}/write`, request, (requestId) => ask("written", { ...request, requestId }));
     keepItem(written.item);
-    await cache.invalidateQueries({ queryKey: keys.diffs(item) });
+    await held(cache.invalidateQueries({ queryKey: keys.diffs(item) }));
     return written;
   };
   return useChore(["write", item], write, handlers);

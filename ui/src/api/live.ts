@@ -1,11 +1,12 @@
 import type { InfiniteData, QueryKey } from "@tanstack/react-query";
-import { create } from "zustand";
-import { cache, keys, refresh, refreshEverything, type Filter } from "./cache";
-import { listen, type Signal } from "./client";
+import { useAgents, useConnection } from "./agents";
+import { cache, cacheOf, fetchAgain, keys, refresh, type Filter } from "./cache";
+import { listen, type AgentRow, type Signal } from "./client";
 import { forgetAllCounters, forgetEndedCounters, keepCounters } from "./counters";
 import type { Digest, ItemSummary, ItemView, Listing, Message, News } from "./generated";
 import { takeHappening, takePosts } from "./posts";
 import { takeStep, type Stretch } from "./queries";
+import { onSwitch, selected, type Agent } from "./selection";
 import { takeSession } from "./sessions";
 import { endAllStreams, endIdleStreams, endStream, extendStream, restartStream } from "./streams";
 
@@ -14,39 +15,56 @@ const DIFF_PAUSE_MILLIS = 1500;
 /** Nor is what sums up many items. */
 const SUMMARY_PAUSE_MILLIS = 500;
 
-interface Connection {
-  /** `refreshing` lasts from a new connection until what is shown has been fetched again. */
-  state: "live" | "lost" | "refreshing";
-  problem: string | null;
-}
-
-export const useConnection = create<Connection>(() => ({ state: "live", problem: null }));
+/** What the sidebar and Settings show of an Agent that is not selected. */
+const SEEN_FROM_AFAR = [keys.lists, keys.overview, keys.settings];
 
 export type DropSignal = Extract<Signal, { type: "dragging" | "dropped" }>;
 
-/** Keeps the cache in step with the Agent for as long as the page lives. */
-export function followAgent(onDrop: (signal: DropSignal) => void): Promise<void> {
-  let seq: number | null = null;
+/** Keeps each cache in step with its Agent for as long as the page lives. */
+export function followAgents(onDrop: (signal: DropSignal) => void): Promise<void> {
+  const seqs = new Map<Agent, number>();
   return listen((signal) => {
     switch (signal.type) {
+      case "agents":
+        return takeAgents(signal.agents);
       case "connected":
-        seq = null;
-        if (useConnection.getState().state === "lost") useConnection.setState({ state: "refreshing", problem: null });
-        void catchUp();
-        return;
+        seqs.delete(signal.agent);
+        return regain(signal.agent);
       case "lost":
-        useConnection.setState({ state: "lost", problem: signal.error.message });
-        forgetWhatWasLive();
-        return;
-      case "notice":
-        if (seq !== null && signal.notice.seq !== seq + 1) void catchUp();
-        seq = signal.notice.seq;
-        take(signal.notice.news);
-        return;
+        return lose(signal.agent, signal.error.message);
+      case "notice": {
+        const { agent, notice } = signal;
+        if (notice.seq !== (seqs.get(agent) ?? notice.seq - 1) + 1) void catchUp(agent);
+        seqs.set(agent, notice.seq);
+        return agent === selected() ? take(notice.news) : takeFromAfar(agent, notice.news);
+      }
       default:
         onDrop(signal);
     }
   });
+}
+
+function takeAgents(rows: AgentRow[]): void {
+  const before = useAgents.getState().rows;
+  useAgents.setState({ rows });
+  // The name may stand for another machine from now on.
+  for (const { name, ssh } of before)
+    if (!rows.some((row) => row.name === name && row.ssh === ssh)) void cacheOf(name).resetQueries();
+  for (const { name, state, problem } of rows)
+    if (state === "offline") lose(name, problem);
+    else if (state === "online" && isLost(name)) regain(name);
+}
+
+const isLost = (agent: Agent): boolean => useConnection.of(agent).getState().state === "lost";
+
+function regain(agent: Agent): void {
+  if (isLost(agent)) useConnection.of(agent).setState({ state: "refreshing", problem: null });
+  void catchUp(agent);
+}
+
+function lose(agent: Agent, problem: string | null): void {
+  useConnection.of(agent).setState({ state: "lost", problem });
+  if (agent === selected()) forgetWhatWasLive();
 }
 
 /** Notices were missed, and none of this can be asked for. */
@@ -55,10 +73,33 @@ function forgetWhatWasLive(): void {
   forgetAllCounters();
 }
 
-async function catchUp(): Promise<void> {
+let latestCatchUp = 0;
+
+async function catchUp(agent: Agent): Promise<void> {
+  if (agent !== selected()) return SEEN_FROM_AFAR.forEach((key) => void refresh(key, SUMMARY_PAUSE_MILLIS, agent));
   forgetWhatWasLive();
-  await refreshEverything();
-  if (useConnection.getState().state === "refreshing") useConnection.setState({ state: "live" });
+  await fetchEverything(agent);
+}
+
+async function fetchEverything(agent: Agent): Promise<void> {
+  const turn = ++latestCatchUp;
+  await fetchAgain([], agent);
+  if (turn === latestCatchUp && agent === selected() && useConnection.getState().state === "refreshing")
+    useConnection.setState({ state: "live" });
+}
+
+// What was kept of the Agent shows at once, and is fetched again once its page says what it needs.
+onSwitch((agent) => {
+  forgetWhatWasLive();
+  setTimeout(() => {
+    if (agent === selected() && !isLost(agent)) void fetchEverything(agent);
+  });
+});
+
+function takeFromAfar(agent: Agent, { type }: News): void {
+  if (type === "settings") void refresh(keys.settings, undefined, agent);
+  if (["item", "deleted", "schedule", "scheduleDeleted", "overview"].includes(type))
+    for (const key of [keys.lists, keys.overview]) void refresh(key, SUMMARY_PAUSE_MILLIS, agent);
 }
 
 function take(news: News): void {

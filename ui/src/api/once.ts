@@ -1,4 +1,5 @@
 import { Failure } from "./client";
+import { scoped } from "./selection";
 
 interface Unsettled {
   content: string;
@@ -18,7 +19,7 @@ export async function once<Answer>(
   content: unknown,
   send: (id: string) => Promise<Answer>,
 ): Promise<Answer> {
-  const key = `unsettled/${subject}`;
+  const key = scoped(`unsettled/${subject}`);
   const earlier = JSON.parse(localStorage.getItem(key) ?? "null") as Unsettled | null;
   const described = describe(content);
   const id = earlier?.content === described ? earlier.id : crypto.randomUUID();

@@ -1,10 +1,12 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { keys } from "./cache";
-import { ask } from "./client";
+import { cacheOf, keys } from "./cache";
+import { ask, askOf } from "./client";
 import type { Digest, Overview } from "./generated";
+import { selected } from "./selection";
 
-export function useOverview(): UseQueryResult<Overview> {
-  return useQuery({ queryKey: keys.overview, queryFn: () => ask("overview", { type: "overview" }) });
+export function useOverview(agent = selected()): UseQueryResult<Overview> {
+  const queryFn = (): Promise<Overview> => askOf(agent, "overview", { type: "overview" });
+  return useQuery({ queryKey: keys.overview, queryFn }, cacheOf(agent));
 }
 
 /** A span such as `24h` ends when it is asked for, so nothing is kept once it is out of sight. */

@@ -5,15 +5,28 @@ import {
   type UseInfiniteQueryResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { cache, keys, newerOf, refresh, type Filter, type Journal } from "./cache";
-import { ask } from "./client";
-import type { Diff, Folder, ItemSummary, ItemView, Listing, Message, Settings, Step, SubAgent } from "./generated";
+import { cache, cacheOf, keys, newerOf, refresh, type Filter, type Journal } from "./cache";
+import { ask, askOf } from "./client";
+import type {
+  Diff,
+  Folder,
+  Folders,
+  ItemSummary,
+  ItemView,
+  Listing,
+  Message,
+  Settings,
+  Step,
+  SubAgent,
+} from "./generated";
+import { selected } from "./selection";
 
 const MESSAGES_PER_PAGE = 50;
 const STEPS_PER_PAGE = 150;
 
-export function useSettings(): UseQueryResult<Settings> {
-  return useQuery({ queryKey: keys.settings, queryFn: () => ask("settings", { type: "settings" }) });
+export function useSettings(agent = selected()): UseQueryResult<Settings> {
+  const queryFn = (): Promise<Settings> => askOf(agent, "settings", { type: "settings" });
+  return useQuery({ queryKey: keys.settings, queryFn }, cacheOf(agent));
 }
 
 /** With no id, nothing is asked for. */
@@ -30,18 +43,22 @@ const joinListings = ({ pages }: InfiniteData<Listing>): Listing => ({
   total: pages[0]?.total ?? 0,
 });
 
-export function useListing(filter: Filter): UseInfiniteQueryResult<Listing> {
-  return useInfiniteQuery({
-    queryKey: keys.list(filter),
-    queryFn: ({ pageParam }) => ask("listing", { type: "list", ...filter, before: pageParam }),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (last, pages) => {
-      const held = pages.reduce((sum, page) => sum + page.items.length, 0);
-      return held < (pages[0]?.total ?? 0) ? last.items.at(-1)?.id : undefined;
+export function useListing(filter: Filter, agent = selected(), isWanted = true): UseInfiniteQueryResult<Listing> {
+  return useInfiniteQuery(
+    {
+      queryKey: keys.list(filter),
+      queryFn: ({ pageParam }) => askOf(agent, "listing", { type: "list", ...filter, before: pageParam }),
+      initialPageParam: undefined as string | undefined,
+      getNextPageParam: (last, pages) => {
+        const held = pages.reduce((sum, page) => sum + page.items.length, 0);
+        return held < (pages[0]?.total ?? 0) ? last.items.at(-1)?.id : undefined;
+      },
+      select: joinListings,
+      enabled: isWanted,
+      placeholderData: (previous) => previous,
     },
-    select: joinListings,
-    placeholderData: (previous) => previous,
-  });
+    cacheOf(agent),
+  );
 }
 
 /** A stretch of a conversation, oldest first. The newest stretch is the first page. */
@@ -140,6 +157,16 @@ export function useFolder(path: string): UseQueryResult<Folder> {
     queryKey: keys.folder(path),
     queryFn: () => ask("folder", { type: "folder", path }),
     enabled: path !== "",
+    gcTime: 0,
+  });
+}
+
+/** The folders in one, or with no `path` in the Agent's home folder. */
+export function useFolders(path: string | undefined, hidden: boolean): UseQueryResult<Folders> {
+  return useQuery({
+    queryKey: ["folders", path, hidden],
+    queryFn: () => ask("folders", { type: "folders", path, hidden }),
+    placeholderData: (previous) => previous,
     gcTime: 0,
   });
 }

@@ -1,8 +1,8 @@
-import { create } from "zustand";
 import type { Filter } from "../api/cache";
 import type { ItemSummary, Lane, ScheduleSummary, Status } from "../api/generated";
 import { useListing } from "../api/queries";
 import { useSchedules } from "../api/schedules";
+import { statePerAgent } from "../api/selection";
 import { laneOf, passes } from "../schedule/state";
 
 const PAGE = 30;
@@ -13,7 +13,7 @@ export type Kind = Status | "schedules";
 export const NO_FILTERS = { typed: "", status: null as Kind | null, folder: null as string | null };
 
 /** Kept while an item is open, so that the way back leads to the same board. */
-export const useBoard = create(() => ({ ...NO_FILTERS, stage: "in_progress" as Lane, wantsSearch: false }));
+export const useBoard = statePerAgent({ ...NO_FILTERS, stage: "in_progress" as Lane, wantsSearch: false });
 
 export type Sieve = Pick<Filter, "search" | "statuses" | "workspace"> & { onlySchedules?: boolean };
 

@@ -2,6 +2,7 @@
 import { Cpu, Shield, ShieldOff, Users } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { EFFORTS } from "../action/RetryDialog";
+import { useIsLive } from "../api/agents";
 import type { Access, Effort } from "../api/generated";
 import { useSettings } from "../api/queries";
 import { Button } from "../components/Button";
@@ -25,12 +26,13 @@ interface RosterProps {
 }
 
 export function RosterChoice({ roster, to, onChange }: RosterProps): ReactNode {
+  const isLive = useIsLive();
   const t = useText();
   const library = useSettings().data?.vps;
   const known = (library ?? []).map(({ name }) => roster.find((member) => isSameName(member, name)) ?? name);
   const names = [...new Set([...known, ...roster])];
   return (
-    <Panel label={t.talk.to} icon={Users} value={to.join(", ")}>
+    <Panel isDisabled={!isLive} label={t.talk.to} icon={Users} value={to.join(", ")}>
       <ul className="roster" aria-label={t.chat.roster.label}>
         {names.map((name) => {
           const others = roster.filter((member) => member !== name);
@@ -75,11 +77,12 @@ interface ModelProps extends Chosen {
 }
 
 export function ModelChoice(props: ModelProps): ReactNode {
+  const isLive = useIsLive();
   const t = useText();
   const { model, effort } = props;
   const said = [model?.replace(/^[^/]*\//, "") ?? t.chat.model.own, effort && t.action.efforts[effort]];
   return (
-    <Panel label={t.chat.model.label} icon={Cpu} value={said.filter(Boolean).join(" · ")}>
+    <Panel isDisabled={!isLive} label={t.chat.model.label} icon={Cpu} value={said.filter(Boolean).join(" · ")}>
       <ModelFields {...props} />
     </Panel>
   );
@@ -143,10 +146,12 @@ interface AccessProps {
 }
 
 export function AccessChoice({ access, isHeld, onChange }: AccessProps): ReactNode {
+  const isLive = useIsLive();
   const t = useText();
   const isFull = access === "full";
   return (
     <Panel
+      isDisabled={!isLive}
       label={t.create.access}
       icon={isFull ? ShieldOff : Shield}
       value={t.create.accesses[access]}

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useIsLive } from "../api/agents";
 import { Button } from "./Button";
 import { Sheet } from "./Sheet";
 
@@ -7,13 +8,16 @@ interface Props {
   /** The names of the two answers. The focus starts on `no`. */
   yes: string;
   no: string;
+  /** The step is the window's own, and needs no Agent. */
+  isLocal?: boolean;
   onYes: () => void;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Asks before a step that is hard to take back. */
-export function Confirm({ title, yes, no, onYes, onClose, children }: Props): ReactNode {
+export function Confirm({ title, yes, no, isLocal, onYes, onClose, children }: Props): ReactNode {
+  const isLive = useIsLive();
   return (
     <Sheet title={title} size="small" role="alertdialog" onClose={onClose}>
       <div className="sheet-body">{children}</div>
@@ -23,6 +27,7 @@ export function Confirm({ title, yes, no, onYes, onClose, children }: Props): Re
         </Button>
         <Button
           look="danger"
+          isDisabled={!isLocal && !isLive}
           onPress={() => {
             onYes();
             onClose();

@@ -6,16 +6,22 @@ import { Button } from "react-aria-components";
 export function Fold({
   summary,
   startsOpen = false,
+  onToggle,
   children,
 }: {
   summary: ReactNode;
   startsOpen?: boolean;
+  onToggle?: (isOpen: boolean) => void;
   children: ReactNode;
 }): ReactNode {
   const [isOpen, setOpen] = useState(startsOpen);
+  const toggle = (): void => {
+    setOpen(!isOpen);
+    onToggle?.(!isOpen);
+  };
   return (
     <div className="fold">
-      <Button className="fold-head" aria-expanded={isOpen} onPress={() => setOpen(!isOpen)}>
+      <Button className="fold-head" aria-expanded={isOpen} onPress={toggle}>
         <ChevronRight className="chevron" />
         {summary}
       </Button>

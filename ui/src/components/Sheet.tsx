@@ -1,7 +1,8 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { useText } from "../i18n";
+import { useOverlay } from "../shell/overlay";
 import { IconButton } from "./Button";
 
 interface Props {
@@ -15,8 +16,10 @@ interface Props {
 /** A dialog, open for as long as it is rendered. Its children are a `sheet-body` and perhaps a `sheet-foot`. */
 export function Sheet({ title, onClose, size = "large", role, children }: Props): ReactNode {
   const t = useText();
+  // It was in sight already, over another Agent's page.
+  const [isCarried] = useState(() => useOverlay.getState().overlay === useOverlay.getState().carried);
   return (
-    <ModalOverlay className="scrim" isOpen isDismissable onOpenChange={onClose}>
+    <ModalOverlay className={isCarried ? "scrim still" : "scrim"} isOpen isDismissable onOpenChange={onClose}>
       <Modal className={`sheet ${size}`}>
         <Dialog role={role}>
           <div className="sheet-head">

@@ -3,6 +3,7 @@ import { create } from "zustand";
 import { base64Of } from "../api/files";
 import type { Upload } from "../api/generated";
 import type { DropSignal } from "../api/live";
+import { held } from "../api/selection";
 import { currentText } from "../i18n";
 import { complain } from "./feedback";
 
@@ -15,8 +16,8 @@ export function bytesOf({ base64 }: Upload): number {
   return (base64.length / 4) * 3 - (base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0);
 }
 
-export function withUploads(held: Upload[], more: Upload[]): Upload[] {
-  const all = [...held];
+export function withUploads(kept: Upload[], more: Upload[]): Upload[] {
+  const all = [...kept];
   for (const upload of more) {
     if (all.some(({ name, base64 }) => name === upload.name && base64 === upload.base64)) continue;
     const total = [...all, upload].reduce((sum, one) => sum + bytesOf(one), 0);
@@ -73,7 +74,7 @@ export function useAttaching(receive: Receiver): Attaching {
     return () => void receivers.splice(receivers.indexOf(receiver), 1);
   }, []);
   const addFiles = async (files: Iterable<File>): Promise<void> => {
-    for (const file of [...files]) await readFile(file).then((upload) => receive([upload]), complain);
+    for (const file of [...files]) await held(readFile(file)).then((upload) => receive([upload]), complain);
   };
   const onPaste = (event: ClipboardEvent): void => {
     const { files, types } = event.clipboardData;
@@ -81,7 +82,7 @@ export function useAttaching(receive: Receiver): Attaching {
       event.preventDefault();
       void addFiles(files);
     } else if (types.length === 0) {
-      clipboardImages().then(addFiles, complain);
+      held(clipboardImages()).then(addFiles, complain);
     }
   };
   return { addFiles, onPaste };

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import type { Upload } from "../api/generated";
+import { perAgent, scoped, type Agent } from "../api/selection";
 
 export interface Drafts<Draft> {
   use: (key: string) => Draft;
@@ -12,10 +13,27 @@ export interface Drafts<Draft> {
 }
 
 /**
- * What was typed and not sent, by key. With a `name` it outlives the window, but for its attachments, which are too
- * large for the webview's storage.
+ * What was typed and not sent, by key: the selected Agent's, or that `of` another. With a `name` it outlives the window,
+ * but for its attachments, which are too large for the webview's storage.
  */
-export function createDrafts<Draft extends object>(blank: Draft, name?: string): Drafts<Draft> {
+export function createDrafts<Draft extends object>(
+  blank: Draft,
+  name?: string,
+): Drafts<Draft> & { of: (agent: Agent) => Drafts<Draft> } {
+  const of = perAgent((agent) => draftsIn(blank, name && scoped(name, agent)));
+  return {
+    of,
+    use: function useDraft(key) {
+      return of().use(key);
+    },
+    read: (key) => of().read(key),
+    all: () => of().all(),
+    edit: (key, edits) => of().edit(key, edits),
+    discard: (key) => of().discard(key),
+  };
+}
+
+function draftsIn<Draft extends object>(blank: Draft, name?: string): Drafts<Draft> {
   type All = Record<string, Draft>;
   const storage = createJSONStorage<All>(() => localStorage, {
     replacer: (key, value) => (key === "attachments" ? [] : value),

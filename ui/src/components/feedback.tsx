@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, Info, LoaderCircle, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { createPortal } from "react-dom";
 import { create } from "zustand";
+import { useConnection } from "../api/agents";
 import { Failure } from "../api/client";
 import { currentText, useText, type Text } from "../i18n";
 import { Button, IconButton } from "./Button";
@@ -36,9 +37,12 @@ export function explainChore(t: Text, { code, message }: Failure): string {
 export function Unanswered({
   query,
 }: {
-  query: { error: Error | null; isPending: boolean; refetch: () => unknown };
+  query: { data?: unknown; error: Error | null; isPending: boolean; refetch: () => unknown };
 }): ReactNode {
   const t = useText();
+  const isLost = useConnection(({ state }) => state === "lost");
+  // The banner has the cause and the way out.
+  if (query.error && isLost) return query.data === undefined && <p className="empty">{t.agents.notLoaded}</p>;
   if (query.error) {
     return (
       <Note tone="bad" aside={<Button onPress={() => query.refetch()}>{t.common.tryAgain}</Button>}>

@@ -113,11 +113,13 @@ export function Switch({
   label,
   help,
   isOn,
+  isDisabled,
   onChange,
 }: {
   label: string;
-  help: ReactNode;
+  help?: ReactNode;
   isOn: boolean;
+  isDisabled?: boolean;
   onChange: (isOn: boolean) => void;
 }): ReactNode {
   const id = useId();
@@ -128,6 +130,7 @@ export function Switch({
         type="checkbox"
         role="switch"
         aria-describedby={`${id}-help`}
+        disabled={isDisabled}
         checked={isOn}
         onChange={(event) => onChange(event.target.checked)}
       />

@@ -33,6 +33,7 @@ interface PickerProps<Id extends string> {
   hint?: string;
   /** With no frame and no visible label. */
   isQuiet?: boolean;
+  isDisabled?: boolean;
 }
 
 export function Picker<Id extends string>({
@@ -42,12 +43,14 @@ export function Picker<Id extends string>({
   onChange,
   hint,
   isQuiet,
+  isDisabled,
 }: PickerProps<Id>): ReactNode {
   return (
     <Select
       className="field"
       aria-label={isQuiet ? label : undefined}
       placeholder={hint}
+      isDisabled={isDisabled}
       value={value}
       onChange={(id) => id !== null && onChange(id as Id)}
     >
@@ -159,15 +162,24 @@ interface PanelProps {
   /** What the button says: the present choice. */
   value: string;
   tone?: "warning";
+  isDisabled?: boolean;
   placement?: "top start" | "top end";
   children: ReactNode;
 }
 
 /** A quiet button, and above it a small panel of fields. */
-export function Panel({ label, icon, value, tone, placement = "top start", children }: PanelProps): ReactNode {
+export function Panel({
+  label,
+  icon,
+  value,
+  tone,
+  isDisabled,
+  placement = "top start",
+  children,
+}: PanelProps): ReactNode {
   return (
     <DialogTrigger>
-      <NamedButton look="quiet" icon={icon} aria-label={`${label}: ${value}`} data-tone={tone}>
+      <NamedButton look="quiet" icon={icon} aria-label={`${label}: ${value}`} data-tone={tone} isDisabled={isDisabled}>
         <bdi className="clip">{value}</bdi>
       </NamedButton>
       <Popover className="popover" placement={placement} offset={6}>

@@ -1,16 +1,18 @@
 import type { ReactNode } from "react";
+import { switchTo } from "../agents/switching";
 import { keepItem, keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import { once } from "../api/once";
 import { useItem } from "../api/queries";
 import { keepSchedule } from "../api/schedules";
+import type { Agent } from "../api/selection";
 import { Note } from "../components/feedback";
 import { useText } from "../i18n";
 import { messageDrafts } from "../item/drafts";
 import { continuedBy } from "../pull/state";
 import type { Overlay } from "../shell/overlay";
 import { go, goToItem } from "../shell/route";
-import { NEW, type ItemDraft, type Order } from "./draft";
+import { moveDraft, NEW, type ItemDraft, type Order } from "./draft";
 import { DraftSheet } from "./DraftSheet";
 
 /** Creates the item or the schedule, and opens it. */
@@ -30,6 +32,11 @@ export async function place(key: string, order: Order): Promise<void> {
   void refresh(keys.settings);
 }
 
+function moveTo(agent: Agent): void {
+  moveDraft(agent);
+  switchTo(agent, { type: "create" });
+}
+
 export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create" }>, "follows">): ReactNode {
   const t = useText();
   const key = follows?.id ?? NEW;
@@ -45,6 +52,7 @@ export function CreateDialog({ follows }: Pick<Extract<Overlay, { type: "create"
       follows={follows}
       continued={continuedBy(followed)}
       send={send}
+      onAgent={follows ? undefined : moveTo}
     >
       {follows && <p className="soft">{t.create.follows(follows.title.slice(0, 120))}</p>}
       {followed?.unapplied && <Note tone="warning">{t.create.followsUnapplied}</Note>}

@@ -1,10 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState, type KeyboardEvent, type ReactNode } from "react";
+import { AgentField } from "../agents/AgentPicker";
+import { useConnection, useIsLive } from "../api/agents";
 import { keys, refresh } from "../api/cache";
 import type { Plan } from "../api/generated";
-import { useConnection } from "../api/live";
 import { useFolder, useSettings } from "../api/queries";
 import { useZones } from "../api/schedules";
+import { selected, type Agent } from "../api/selection";
 import { useAttaching, withUploads } from "../components/attaching";
 import { AttachButton, Uploads } from "../components/Attachments";
 import { Button } from "../components/Button";
@@ -43,6 +45,8 @@ interface Props {
   start?: ItemDraft;
   follows?: { id: string; workspace: string };
   continued?: Continued;
+  /** Given where another Agent may be chosen. */
+  onAgent?: (agent: Agent) => void;
   /** It cannot repeat. */
   isOnce?: boolean;
   /** The schedule whose plan and work these are. */
@@ -71,7 +75,10 @@ export function DraftSheet(props: Props): ReactNode {
   const zones = useZones(draft.timing === "schedule");
   // Items that were made elsewhere add to the earlier folders and deliveries with no notice of settings.
   useEffect(() => void refresh(keys.settings), []);
-  const isLive = useConnection(({ state }) => state === "live");
+  const agent = selected();
+  const unreached = agent === null ? t.failure.lost : t.agents.lost(agent);
+  const isLost = useConnection(({ state }) => state === "lost");
+  const isLive = useIsLive();
   const attaching = useAttaching((more) =>
     itemDrafts.edit(key, { ...current(), attachments: withUploads(current().attachments, more) }),
   );
@@ -85,7 +92,11 @@ export function DraftSheet(props: Props): ReactNode {
     closeOverlay();
     itemDrafts.discard(key);
   };
-  const sending = useMutation({ mutationFn: (order: Order) => send(order, draft), onSuccess: discard });
+  const sending = useMutation({
+    mutationFn: (order: Order) => send(order, draft),
+    // The answer may have waited through a visit to another Agent, from which more words were brought along.
+    onSuccess: (_, { item }) => void (current().goal === item.goal && discard()),
+  });
   const edit: Edit = (edits) => {
     itemDrafts.edit(key, { ...current(), ...edits });
     setProblem(null);
@@ -102,11 +113,13 @@ export function DraftSheet(props: Props): ReactNode {
     sending.mutate(order);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
+    // The keys of a dialog that lies over this one come by here too.
+    if ((event.target as Element).closest(".sheet") !== event.currentTarget.closest(".sheet")) return;
     if (!isEnter(event) || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     submit();
   };
-  const message = problem ?? (sending.error && explain(t, sending.error)) ?? (isLive ? null : t.failure.lost);
+  const message = problem ?? (sending.error && explain(t, sending.error)) ?? (isLost ? unreached : null);
   const code = problem ? undefined : sending.error?.code;
   const mend =
     code === "forge" ? (
@@ -117,6 +130,9 @@ export function DraftSheet(props: Props): ReactNode {
   return (
     <Sheet title={title} onClose={closeOverlay}>
       <div className="sheet-body" onKeyDownCapture={onKeyDown}>
+        {props.onAgent && (
+          <AgentField label={t.agents.one} needsLink isDisabled={sending.isPending} onChange={props.onAgent} />
+        )}
         {props.children}
         <div className="writing goal">
           <GrowingText
@@ -173,6 +189,7 @@ export function DraftSheet(props: Props): ReactNode {
       </div>
       {isDiscarding && (
         <Confirm
+          isLocal
           title={t.create.discard}
           yes={t.create.discard}
           no={t.item.keep}

@@ -1,16 +1,19 @@
 import { useMutation, type UseQueryResult } from "@tanstack/react-query";
 import { homeDir } from "@tauri-apps/api/path";
 import { open } from "@tauri-apps/plugin-dialog";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
+import { useIsLive } from "../api/agents";
 import { cache, keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import type { Folder, McpServer } from "../api/generated";
+import { held, selected } from "../api/selection";
 import { Button } from "../components/Button";
 import { complain, Note } from "../components/feedback";
 import { Switch } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { Suggest } from "../components/pickers";
 import { useText } from "../i18n";
+import { FolderPicker } from "./FolderPicker";
 
 interface Props {
   path: string;
@@ -22,10 +25,14 @@ interface Props {
 
 export function FolderField({ path, earlier, query, onChange }: Props): ReactNode {
   const t = useText();
+  const agent = selected();
+  const isLive = useIsLive();
+  const [isBrowsing, setBrowsing] = useState(false);
   const browse = async (): Promise<void> => {
+    if (agent !== null) return setBrowsing(true);
     // GTK's picker cannot be confirmed unless it starts somewhere.
-    const defaultPath = /^(\/|\w:)/.test(path) ? path : await homeDir();
-    const chosen = await open({ directory: true, defaultPath, title: t.create.folder });
+    const defaultPath = /^(\/|\w:)/.test(path) ? path : await held(homeDir());
+    const chosen = await held(open({ directory: true, defaultPath, title: t.create.folder }));
     if (chosen) onChange(chosen);
   };
   const warnings = query.data?.warnings ?? [];
@@ -38,7 +45,9 @@ export function FolderField({ path, earlier, query, onChange }: Props): ReactNod
         value={path}
         onChange={onChange}
       >
-        <Button onPress={() => void browse().catch(complain)}>{t.create.browse}</Button>
+        <Button isDisabled={agent !== null && !isLive} onPress={() => void browse().catch(complain)}>
+          {t.create.browse}
+        </Button>
       </Suggest>
       {query.error && (
         <p className="help clip tone-warning folder-problem" title={query.error.message}>
@@ -46,6 +55,9 @@ export function FolderField({ path, earlier, query, onChange }: Props): ReactNod
         </p>
       )}
       {warnings.length > 0 && <Note tone="warning">{warnings.join("\n")}</Note>}
+      {isBrowsing && agent !== null && (
+        <FolderPicker agent={agent} start={query.data?.path} onChoose={onChange} onClose={() => setBrowsing(false)} />
+      )}
     </div>
   );
 }
@@ -53,6 +65,7 @@ export function FolderField({ path, earlier, query, onChange }: Props): ReactNod
 /** Consent is the folder's and not the new item's, so it is given at once. */
 export function McpConsent({ typed, folder }: { typed: string; folder: Folder }): ReactNode {
   const t = useText();
+  const isLive = useIsLive();
   const { mcpServers: servers, path } = folder;
   const { mutate, error } = useMutation({
     mutationFn: ({ digest, allowed }: McpServer) => ask("folder", { type: "consent", path, digest, allow: !allowed }),
@@ -77,6 +90,7 @@ export function McpConsent({ typed, folder }: { typed: string; folder: Folder })
             key={server.digest}
             label={server.name}
             isOn={server.allowed}
+            isDisabled={!isLive}
             onChange={() => mutate(server)}
             help={
               <>

@@ -1,12 +1,12 @@
 import { useEffect } from "react";
+import { useIsLive } from "../api/agents";
 import { keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import type { ItemSummary } from "../api/generated";
-import { useConnection } from "../api/live";
 
 /** Takes the unread mark from the open item, once the user can be looking at it. */
 export function useMarkRead(item: ItemSummary | undefined): void {
-  const isLive = useConnection(({ state }) => state === "live");
+  const isLive = useIsLive();
   const [id, version] = item?.unread && isLive ? [item.id, item.version] : [];
   useEffect(() => {
     if (id === undefined) return;

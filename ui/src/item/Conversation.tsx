@@ -52,7 +52,7 @@ function Entry({ item, message, canUndo }: { item: ItemView; message: Message; c
         <strong>{t.speaker[from]}</strong>
         {action !== null && (
           <>
-            {from === "user" && <ArrowRight />}
+            {(from === "user" || from === "caller") && <ArrowRight />}
             <ActionLink item={item.id} number={action} />
           </>
         )}

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { ActionsPane } from "../action/ActionsPane";
 import { Divider, usePaneSplit } from "../action/Divider";
+import { useIsLive } from "../api/agents";
 import { OutOfDate } from "../api/change";
-import { useConnection } from "../api/live";
 import { useItem } from "../api/queries";
 import { Unanswered } from "../components/feedback";
 import { useMarkRead } from "../digest/reading";
@@ -25,7 +25,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
   const { isNarrow, doesBenchFill } = useLayout();
   const pane = usePaneSplit();
   const bench = useBenchSplit();
-  const isLive = useConnection(({ state }) => state === "live");
+  const isLive = useIsLive();
   const item = query.error?.code === "not_found" ? undefined : query.data;
   useMarkRead(item);
   if (!item) {

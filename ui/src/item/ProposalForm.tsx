@@ -14,6 +14,7 @@ import { useText } from "../i18n";
 import { RouteNote } from "../pull/RouteNote";
 import { isOnForge } from "../pull/state";
 import { OriginFact } from "../sessions/OriginFact";
+import { CallerFact } from "./CallerFact";
 
 interface Row {
   key: string;
@@ -49,6 +50,8 @@ export function ProposalForm({ item, proposal }: { item: ItemView; proposal: Pro
   const { rows, access, target, isolates, base } = { ...termsOf(item, proposal), ...drafts.use(item.id) };
   const { send, isDisabled, error } = useChange();
   const edit = (edits: Partial<Terms>): void => drafts.edit(item.id, edits);
+  const [headline, help] =
+    item.caller === null ? [t.proposal.headline, t.proposal.help] : [t.callers.headline, t.callers.proposalHelp];
   const isForged = isOnForge(target);
   const confirm = async (draft: boolean): Promise<void> => {
     const isolation = isolates || isForged ? { base: base.trim() || undefined } : undefined;
@@ -59,17 +62,18 @@ export function ProposalForm({ item, proposal }: { item: ItemView; proposal: Pro
     <Field isCode label={label} hint={hint} value={base} onChange={(typed) => edit({ base: typed })} />
   );
   return (
-    <section className="page proposal" aria-label={t.proposal.headline}>
+    <section className="page proposal" aria-label={headline}>
       <div className="page-scroll">
         <div className="column stack">
           <Note tone="info">
-            <strong>{t.proposal.headline}</strong>
-            <p className="soft">{t.proposal.help}</p>
+            <strong>{headline}</strong>
+            <p className="soft">{help}</p>
           </Note>
           <Written text={item.requirement} />
           <Attachments item={item.id} attachments={item.attachments} />
           <Facts>
             {item.origin && <OriginFact origin={item.origin} />}
+            {item.caller !== null && <CallerFact name={item.caller} />}
             <Fact name={t.create.folder}>
               <bdi>{item.workspace}</bdi>
             </Fact>

@@ -1,6 +1,6 @@
 import { Copy } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { useChange } from "../api/change";
+import { useCanChange, useChange } from "../api/change";
 import type { Access, ItemView, Target, Worktree } from "../api/generated";
 import { useItem } from "../api/queries";
 import { Attachments } from "../components/Attachments";
@@ -18,6 +18,7 @@ import { OccasionFact } from "../schedule/OccasionFact";
 import { ZonedTime } from "../schedule/ZonedTime";
 import { OriginFact } from "../sessions/OriginFact";
 import { href } from "../shell/route";
+import { CallerFact } from "./CallerFact";
 
 interface Props {
   item: ItemView;
@@ -36,6 +37,7 @@ export function Requirement({ item }: Props): ReactNode {
           </Fact>
         )}
         {item.origin && <OriginFact origin={item.origin} />}
+        {item.caller !== null && <CallerFact name={item.caller} />}
         {item.occasion && <OccasionFact occasion={item.occasion} />}
         {item.start && item.status !== "scheduled" && (
           <Fact name={t.start.due}>
@@ -100,6 +102,7 @@ export function WorktreeFact({ worktree: { folder, fate, removed, kept } }: { wo
 function DeliveryTarget({ item }: Props): ReactNode {
   const t = useText();
   const { send } = useChange(complain);
+  const canChange = useCanChange();
   const [asked, setAsked] = useState<ForgeTarget | null>(null);
   if (item.lane === "closed") return t.target[item.delivery.target];
   const options = Object.entries(t.target).map(([id, name]) => ({ id: id as Target, name }));
@@ -107,7 +110,14 @@ function DeliveryTarget({ item }: Props): ReactNode {
     isOnForge(target) && !item.pull ? setAsked(target) : void send(item, { type: "deliver", target });
   return (
     <>
-      <Picker isQuiet label={t.create.delivery} options={options} value={item.delivery.target} onChange={choose} />
+      <Picker
+        isQuiet
+        isDisabled={!canChange}
+        label={t.create.delivery}
+        options={options}
+        value={item.delivery.target}
+        onChange={choose}
+      />
       {asked && <DeliverDialog item={item} target={asked} onClose={() => setAsked(null)} />}
     </>
   );
@@ -116,6 +126,7 @@ function DeliveryTarget({ item }: Props): ReactNode {
 function AccessChoice({ item }: Props): ReactNode {
   const t = useText();
   const { send } = useChange(complain);
+  const canChange = useCanChange();
   const [isAsking, setAsking] = useState(false);
   if (item.lane === "closed") return t.create.accesses[item.access];
   const options = Object.entries(t.create.accesses).map(([id, name]) => ({ id: id as Access, name }));
@@ -124,6 +135,7 @@ function AccessChoice({ item }: Props): ReactNode {
     <>
       <Picker
         isQuiet
+        isDisabled={!canChange}
         label={t.create.access}
         options={options}
         value={item.access}

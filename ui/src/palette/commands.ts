@@ -8,6 +8,7 @@ import {
   Gauge,
   Inbox,
   Languages,
+  Laptop,
   MessageSquare,
   Monitor,
   Moon,
@@ -20,17 +21,22 @@ import {
   RefreshCw,
   Repeat,
   Search,
+  Server,
   Settings,
   Square,
   Sun,
   type LucideIcon,
 } from "lucide-react";
+import { nameOf } from "../agents/parts";
+import { switchTo } from "../agents/switching";
+import { useAgents } from "../api/agents";
 import { refreshEverything } from "../api/cache";
 import { useCanChange, useChange } from "../api/change";
 import type { Place } from "../api/generated";
 import { useOverview } from "../api/overview";
 import { useItem } from "../api/queries";
 import { useSchedule } from "../api/schedules";
+import { selected } from "../api/selection";
 import { NO_FILTERS, useBoard } from "../board/view";
 import { complain } from "../components/feedback";
 import { sweep } from "../digest/pausing";
@@ -64,8 +70,19 @@ export function useCommands(): Command[] {
     ...useSessionCommands(),
     ...useWindowCommands(),
     ...useWorldCommands(),
+    ...useAgentCommands(),
     ...useSweeps(),
   ];
+}
+
+function useAgentCommands(): Command[] {
+  const t = useText();
+  const others = useAgents(({ rows }) => rows).filter(({ name }) => name !== selected());
+  return others.map(({ name }) => ({
+    name: t.agents.switchTo(nameOf(t, name)),
+    icon: name === null ? Laptop : Server,
+    run: () => switchTo(name),
+  }));
 }
 
 function useSweeps(): Command[] {

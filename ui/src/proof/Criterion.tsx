@@ -23,7 +23,7 @@ interface Props {
 
 export function Criterion({ item, number, criterion, isEdited }: Props): ReactNode {
   const t = useText();
-  const { text, state, basis, flags, check, baseline, evidence } = criterion;
+  const { text, state, basis, flags, check, proposed, baseline, evidence } = criterion;
   const command = commandOf(criterion);
   const isNamed = check !== null && text.includes(check);
   return (
@@ -59,8 +59,14 @@ export function Criterion({ item, number, criterion, isEdited }: Props): ReactNo
         )}
         {baseline && <CheckRecord check={baseline} when={t.proof.baseline} />}
         {check && !evidence && !baseline && !isNamed && <code className="soft">{check}</code>}
+        {check === null && proposed !== null && <code className="soft prose">{proposed}</code>}
         {takesChecks(item) && check === null && command !== null && (
-          <Adopt item={item} criterion={number} command={command} />
+          <Adopt
+            item={item}
+            criterion={number}
+            command={command}
+            help={proposed === null ? t.proof.adoptHelp : t.callers.adoptHelp}
+          />
         )}
         {isEdited && <CheckForm item={item} criterion={number} present={command ?? ""} />}
       </div>
@@ -110,12 +116,20 @@ function FlagLine({ flag, ground }: { flag: Flag; ground: Ground | undefined }):
   );
 }
 
-function Adopt({ item, criterion, command }: { item: ItemView; criterion: number; command: string }): ReactNode {
+interface AdoptProps {
+  item: ItemView;
+  criterion: number;
+  command: string;
+  /** Says who proposed it. */
+  help: string;
+}
+
+function Adopt({ item, criterion, command, help }: AdoptProps): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   return (
     <div className="toolbar">
-      <p className="help">{t.proof.adoptHelp}</p>
+      <p className="help">{help}</p>
       <Button isDisabled={isDisabled} onPress={() => void send(item, { type: "adopt", criterion, command })}>
         {t.proof.adopt}
       </Button>

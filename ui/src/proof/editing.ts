@@ -26,9 +26,9 @@ export function takesChecks({ status }: ItemView): boolean {
   return status !== "cancelled";
 }
 
-/** The user's check, or else the command that an executor proposed. */
-export function commandOf({ check, evidence }: CriterionView): string | null {
-  return check ?? (evidence?.ground.type === "check" ? evidence.ground.command : null);
+/** The user's check, or else the command that a caller or an executor proposed. */
+export function commandOf({ check, proposed, evidence }: CriterionView): string | null {
+  return check ?? proposed ?? (evidence?.ground.type === "check" ? evidence.ground.command : null);
 }
 
 function couldNotStart({ check, evidence, baseline }: CriterionView): boolean {

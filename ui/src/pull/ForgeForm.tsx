@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { keyHelp } from "../agents/parts";
 import type { ForgeSetting, Settings } from "../api/generated";
 import { announce } from "../components/feedback";
 import { Field, Segments } from "../components/fields";
@@ -72,7 +73,7 @@ export function ForgeForm({ settings, forge, onDone }: Props): ReactNode {
           label={words.token}
           type="password"
           hint={forge && words.tokenKept}
-          help={words.tokenHelp}
+          help={keyHelp(t, words.tokenHelp)}
           value={table.typed.token ?? ""}
           onChange={(token) => table.type("token", token)}
         />

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useId, type FormEvent, type KeyboardEvent, type ReactNode } from "react";
+import { useIsLive } from "../api/agents";
 import { keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import type { Project } from "../api/generated";
@@ -20,6 +21,7 @@ const drafts = createDrafts<Partial<Project>>({}, "project-drafts");
 export function ProjectDialog({ project, adopts }: { project?: Project; adopts?: string }): ReactNode {
   const t = useText();
   const id = useId();
+  const isLive = useIsLive();
   const key = project?.id ?? "new";
   const { name = "", instruction = "" } = { ...project, ...drafts.use(key) };
   const leave = (): void => {
@@ -37,7 +39,7 @@ export function ProjectDialog({ project, adopts }: { project?: Project; adopts?:
   });
   const submit = (event: FormEvent | KeyboardEvent): void => {
     event.preventDefault();
-    if (!isPending) mutate();
+    if (isLive && !isPending) mutate();
   };
   return (
     <Sheet title={project ? t.project.edit : t.project.create} onClose={closeOverlay}>
@@ -73,7 +75,7 @@ export function ProjectDialog({ project, adopts }: { project?: Project; adopts?:
         <div className="sheet-foot">
           {error && <Note tone="bad">{error.message}</Note>}
           <Button onPress={leave}>{t.common.cancel}</Button>
-          <Button look="primary" type="submit" isPending={isPending}>
+          <Button look="primary" type="submit" isDisabled={!isLive} isPending={isPending}>
             {project ? t.common.save : t.project.submit}
           </Button>
         </div>

@@ -1,6 +1,7 @@
 import { Check, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Menu, MenuItem } from "react-aria-components";
+import { useIsLive } from "../api/agents";
 import { keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import type { SessionView } from "../api/generated";
@@ -38,6 +39,7 @@ export function SessionDialogs({ overlay }: { overlay: Overlay }): ReactNode {
 
 function MoveDialog({ session }: { session: SessionView }): ReactNode {
   const t = useText();
+  const isLive = useIsLive();
   const options = [{ id: NO_PROJECT, name: t.project.without }, ...(useLatest().data?.projects ?? [])];
   const move = (id: string): void => {
     closeOverlay();
@@ -53,7 +55,14 @@ function MoveDialog({ session }: { session: SessionView }): ReactNode {
           selectedKeys={[session.project ?? NO_PROJECT]}
         >
           {options.map(({ id, name }) => (
-            <MenuItem key={id} id={id} className="option" textValue={name} onAction={() => move(id)}>
+            <MenuItem
+              key={id}
+              id={id}
+              className="option"
+              textValue={name}
+              isDisabled={!isLive}
+              onAction={() => move(id)}
+            >
               <bdi className="clip">{name}</bdi>
               <Check className="tick" />
             </MenuItem>

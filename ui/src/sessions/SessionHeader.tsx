@@ -1,6 +1,7 @@
 import { Folder, FolderCode } from "lucide-react";
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { Button as AriaButton } from "react-aria-components";
+import { useIsLive } from "../api/agents";
 import type { SessionView } from "../api/generated";
 import { changeSession } from "../api/sessions";
 import { IconButton } from "../components/Button";
@@ -24,6 +25,7 @@ export function SessionHeader({ session, bench }: { session: SessionView; bench?
   const t = useText();
   const { id, workspace } = session;
   const isRenaming = useWishes(({ renamed }) => renamed === id);
+  const isLive = useIsLive();
   const hasBench = bench !== undefined;
   const title = useRef<HTMLButtonElement>(null);
   // When the field or the Workbench goes. At first the focus is the composer's.
@@ -41,6 +43,7 @@ export function SessionHeader({ session, bench }: { session: SessionView; bench?
         <h1>
           <AriaButton
             ref={title}
+            isDisabled={!isLive}
             className="session-title clip"
             aria-description={t.sessions.rename}
             onPress={() => useWishes.setState({ renamed: id })}

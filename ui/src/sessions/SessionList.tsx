@@ -1,8 +1,8 @@
 import { ChevronRight, Ellipsis, Pencil, Plus, SquarePen, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button as AriaButton } from "react-aria-components";
+import { useIsLive } from "../api/agents";
 import type { Project, SessionHit, SessionListing, SessionView } from "../api/generated";
-import { useConnection } from "../api/live";
 import { useSessions, type SessionFilter } from "../api/sessions";
 import { Button, IconButton } from "../components/Button";
 import { Unanswered } from "../components/feedback";
@@ -80,7 +80,7 @@ export function Listed({ filter, label, none }: { filter: SessionFilter; label: 
 export function Groups(): ReactNode {
   const t = useText();
   const { query, more } = usePaged({});
-  const isStale = useConnection(({ state }) => state !== "live") || query.isError;
+  const isStale = !useIsLive() || query.isError;
   const listing = query.data;
   if (!listing) return <Unanswered query={query} />;
   const pinned = listing.sessions.filter((session) => session.pinned);

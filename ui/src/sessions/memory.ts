@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { SessionView } from "../api/generated";
+import { scoped, storePerAgent, type Agent } from "../api/selection";
 import { createDrafts } from "../components/drafts";
 import { go, href, type BenchRoute, type NewSessionRoute, type SessionRoute } from "../shell/route";
 
@@ -13,7 +14,9 @@ interface Memory {
   folded: string[];
 }
 
-export const useMemory = create<Memory>()(persist((): Memory => ({ last: null, folded: [] }), { name: "sessions" }));
+export const useMemory = storePerAgent((agent) =>
+  create<Memory>()(persist((): Memory => ({ last: null, folded: [] }), { name: scoped("sessions", agent) })),
+);
 
 interface Panel {
   bench?: BenchRoute;
@@ -27,6 +30,12 @@ export const panels = createDrafts<Panel>({}, "session-panels");
 /** The Session as it was left. */
 export function routeTo(id: string): SessionRoute {
   return { page: "session", id, bench: panels.read(id).bench };
+}
+
+/** The Session that was open last, as it was left, or else the page for a new one. */
+export function lastPage(agent: Agent): SessionRoute | NewSessionRoute {
+  const { last } = useMemory.of(agent).getState();
+  return last?.page === "session" ? { ...last, bench: panels.of(agent).read(last.id).bench } : { page: "newSession" };
 }
 
 /** A message is shown with no Workbench, which might cover it. */

@@ -1,11 +1,11 @@
 // Commands that lead to a field, which takes the focus as soon as it shows.
-import { create } from "zustand";
+import { selected, statePerAgent } from "../api/selection";
 import { focusChatComposer, NEW_CHAT } from "../chat/drafts";
 import { layoutNow } from "../shell/layout";
 import { closeOverlay, openOverlay } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
 import { currentRoute, go, showsSessions, type SessionRoute } from "../shell/route";
-import { routeTo, useMemory } from "./memory";
+import { lastPage, routeTo } from "./memory";
 
 interface Wishes {
   /** What the search holds. It stays while a result is read. */
@@ -15,7 +15,7 @@ interface Wishes {
   renamed: string | null;
 }
 
-export const useWishes = create<Wishes>(() => ({ typed: "", wantsSearch: false, renamed: null }));
+export const useWishes = statePerAgent<Wishes>({ typed: "", wantsSearch: false, renamed: null });
 
 /** Closes a Workbench that would cover the Session's title and composer. */
 function uncover(route: SessionRoute): void {
@@ -28,8 +28,7 @@ function afterPaint(run: () => void): void {
 }
 
 export function beginSearch(): void {
-  const { last } = useMemory.getState();
-  if (!showsSessions(currentRoute())) go(last?.page === "session" ? routeTo(last.id) : { page: "newSession" });
+  if (!showsSessions(currentRoute())) go(lastPage(selected()));
   if (layoutNow().hasDrawer) openOverlay({ type: "drawer" });
   else usePreferences.setState({ isRail: false });
   useWishes.setState({ wantsSearch: true });

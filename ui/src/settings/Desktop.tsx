@@ -5,12 +5,14 @@ import { keys, refresh } from "../api/cache";
 import { ask } from "../api/client";
 import type { Settings } from "../api/generated";
 import { useOverview } from "../api/overview";
+import { useSettings } from "../api/queries";
+import { selected } from "../api/selection";
 import { Button } from "../components/Button";
 import { announce, complain, Note } from "../components/feedback";
 import { useText } from "../i18n";
 import { quit, standing, STANDING, startAtLogin } from "../shell/desktop";
 import { SwitchControl, TextControl } from "./controls";
-import { Group, KeyRow, Row } from "./parts";
+import { Changes, Group, KeyRow, Row } from "./parts";
 import { LINES, textAt, valueAt, WORDS, type Codec } from "./values";
 
 /** A command may have several lines. */
@@ -20,14 +22,18 @@ const [SHOWN, COMMAND] = [
   ["notifications", "command"],
 ];
 
+/** The `settings` are the local Agent's, whichever is selected. */
 export function Desktop({ settings }: { settings: Settings }): ReactNode {
-  const words = useText().desktop;
+  const t = useText();
+  const words = t.desktop;
+  const agent = selected();
+  const { data: own } = useSettings();
   // The system's own settings can change it too.
   const { data: desktop } = useQuery({ queryKey: STANDING, queryFn: standing, gcTime: 0 });
   const login = useMutation({ mutationFn: startAtLogin, onSettled: () => refresh(STANDING), onError: complain });
-  const toggle = { settings, control: SwitchControl, usual: true };
-  const text = { settings, control: TextControl };
+  const toggle = { agent: null, settings, control: SwitchControl, usual: true };
   const isShown = valueAt(settings, SHOWN) !== false;
+  const notShown = isShown ? desktop?.notificationProblem : null;
   return (
     <>
       <Group label={words.background} help={desktop?.hasTray === false ? words.withoutTray : words.withTray}>
@@ -51,13 +57,35 @@ export function Desktop({ settings }: { settings: Settings }): ReactNode {
       </Group>
       <Group {...words.alerts}>
         <KeyRow {...toggle} {...words.notifications} path={SHOWN} />
-        <KeyRow {...text} {...words.command} codec={SCRIPT} path={COMMAND} hint="~/bin/tell-my-phone" />
-        <KeyRow {...text} {...words.passEnv} codec={LINES} path={["notifications", "pass_env"]} hint="CHAT_TOKEN" />
-        <Test
-          isPossible={isShown || textAt(settings, COMMAND) !== ""}
-          notShown={isShown ? desktop?.notificationProblem : null}
-        />
+        {agent === null && <Command {...{ settings, isShown, notShown }} />}
       </Group>
+      {agent !== null && own && (
+        <Changes>
+          <Group label={t.agents.alertsOf(agent)} help={t.agents.alertsHelp}>
+            <Command settings={own} {...{ isShown, notShown }} />
+          </Group>
+        </Changes>
+      )}
+    </>
+  );
+}
+
+interface CommandProps {
+  settings: Settings;
+  /** Notifications are on. */
+  isShown: boolean;
+  notShown?: string | null;
+}
+
+/** Each Agent runs an alert command of its own. */
+function Command({ settings, isShown, notShown }: CommandProps): ReactNode {
+  const words = useText().desktop;
+  const text = { settings, control: TextControl };
+  return (
+    <>
+      <KeyRow {...text} {...words.command} codec={SCRIPT} path={COMMAND} hint="~/bin/tell-my-phone" />
+      <KeyRow {...text} {...words.passEnv} codec={LINES} path={["notifications", "pass_env"]} hint="CHAT_TOKEN" />
+      <Test isPossible={isShown || textAt(settings, COMMAND) !== ""} notShown={notShown} />
     </>
   );
 }

@@ -1,20 +1,24 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { create } from "zustand";
 import logo from "../../../icons/icon.svg";
+import { AgentPicker } from "../agents/AgentPicker";
+import { LinkNote } from "../agents/link";
 import type { Settings } from "../api/generated";
+import { selected, statePerAgent } from "../api/selection";
 import { Button } from "../components/Button";
 import { Note } from "../components/feedback";
 import { useText } from "../i18n";
 import { go } from "../shell/route";
+import { Changes } from "./parts";
 import { ProviderForm } from "./ProviderForm";
 import { useTour } from "./tour";
 
-export const useFirstRun = create(() => ({ isSkipped: false }));
+export const useFirstRun = statePerAgent({ isSkipped: false });
 
 export function FirstRun({ settings }: { settings: Settings }): ReactNode {
   const t = useText();
   const tour = useTour();
+  const agent = selected();
   const skip = (): void => {
     useFirstRun.setState({ isSkipped: true });
     go({ page: "board" });
@@ -23,16 +27,22 @@ export function FirstRun({ settings }: { settings: Settings }): ReactNode {
     <main className="first-run">
       <div className="stack">
         <header>
-          <img src={logo} alt="" />
-          <h1>{t.welcome.title}</h1>
-          <p className="soft">{t.welcome.lead}</p>
+          <div className="first-run-top">
+            <img src={logo} alt="" />
+            <AgentPicker isBadged />
+          </div>
+          <h1>{agent === null ? t.welcome.title : t.agents.welcome(agent)}</h1>
+          <p className="soft">{agent === null ? t.welcome.lead : t.agents.welcomeHelp}</p>
         </header>
+        <LinkNote />
         {settings.problem && <Note tone="bad">{settings.problem}</Note>}
-        <ProviderForm settings={settings} onSaved={() => go({ page: "board" })}>
-          <Button look="quiet" onPress={skip}>
-            {t.welcome.skip}
-          </Button>
-        </ProviderForm>
+        <Changes>
+          <ProviderForm settings={settings} onSaved={() => go({ page: "board" })}>
+            <Button look="quiet" onPress={skip}>
+              {t.welcome.skip}
+            </Button>
+          </ProviderForm>
+        </Changes>
         <section className="tour">
           <div>
             <h2>{t.welcome.tourTitle}</h2>

@@ -3,14 +3,16 @@ import { Copy, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { ask } from "../api/client";
 import { useSettings } from "../api/queries";
+import { selected } from "../api/selection";
 import { Button, IconButton } from "../components/Button";
 import { copy } from "../components/feedback";
 import { Segments } from "../components/fields";
 import { useText } from "../i18n";
 import { nameOfKey } from "../palette/shortcuts";
 import { usePreferences } from "../shell/preferences";
+import { hasOwnEditor } from "../workbench/files/requests";
 import { TextControl } from "./controls";
-import { Group, KeyRow, Row } from "./parts";
+import { Changes, Group, KeyRow, Row } from "./parts";
 import { useTour } from "./tour";
 import { WORDS } from "./values";
 
@@ -61,19 +63,21 @@ export function General(): ReactNode {
           </span>
         </Row>
       </Group>
-      {settings && (
-        <Group label={t.workbench.name}>
-          <KeyRow
-            {...t.browse.setting}
-            settings={settings}
-            control={TextControl}
-            codec={WORDS}
-            path={["editor", "command"]}
-            hint="code --goto {file}:{line}"
-          />
-        </Group>
+      {settings && hasOwnEditor() && (
+        <Changes>
+          <Group label={t.workbench.name}>
+            <KeyRow
+              {...t.browse.setting}
+              settings={settings}
+              control={TextControl}
+              codec={WORDS}
+              path={["editor", "command"]}
+              hint="code --goto {file}:{line}"
+            />
+          </Group>
+        </Changes>
       )}
-      <Group label={t.common.app}>
+      <Group label={selected() ?? t.common.app}>
         {settings && <Place label={words.file} path={settings.path} />}
         {status && <Place label={words.home} path={status.home} />}
         {status && (

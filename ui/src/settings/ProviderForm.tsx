@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
+import { keyHelp } from "../agents/parts";
 import { ask } from "../api/client";
 import type { Connection, ModelChoice, Protocol, Provider, Settings } from "../api/generated";
 import { Button } from "../components/Button";
@@ -138,7 +139,7 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
         label={t.provider.key}
         type="password"
         hint={saved ? t.provider.keyKept : preset?.needsKey ? undefined : t.common.optional}
-        help={t.provider.keyHelp}
+        help={keyHelp(t, t.provider.keyHelp)}
         value={typed.key}
         onChange={(key) => edit({ key })}
       />

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { keyHelp } from "../agents/parts";
 import type { Settings } from "../api/generated";
 import { announce } from "../components/feedback";
 import { Field, Segments } from "../components/fields";
@@ -102,7 +103,7 @@ export function ServerForm({
       label={label}
       type="password"
       hint={isKept ? t.provider.keyKept : t.common.optional}
-      help={t.provider.keyHelp}
+      help={keyHelp(t, t.provider.keyHelp)}
       value={typed[key] ?? ""}
       onChange={(text) => table.type(key, text)}
     />

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { keyHelp } from "../agents/parts";
 import type { Settings } from "../api/generated";
 import { announce } from "../components/feedback";
 import { Field, Segments } from "../components/fields";
@@ -85,7 +86,7 @@ export function ServiceForm({
           label={t.provider.key}
           type="password"
           hint={valueAt(settings, path) && table.text(variable) ? t.provider.keyKept : undefined}
-          help={t.provider.keyHelp}
+          help={keyHelp(t, t.provider.keyHelp)}
           value={table.typed.key ?? ""}
           onChange={(key) => table.type("key", key)}
         />

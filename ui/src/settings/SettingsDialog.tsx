@@ -1,8 +1,25 @@
-import { Bell, Blocks, Cpu, Gauge, GitPullRequest, SlidersHorizontal, Users, type LucideIcon } from "lucide-react";
-import { useEffect, type ReactNode } from "react";
+import {
+  Bell,
+  Blocks,
+  Cpu,
+  Gauge,
+  GitPullRequest,
+  Server,
+  SlidersHorizontal,
+  Users,
+  type LucideIcon,
+} from "lucide-react";
+import { useEffect, useState, type ComponentType, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { AgentField } from "../agents/AgentPicker";
+import { AgentsPage } from "../agents/AgentsPage";
+import { LinkNote } from "../agents/link";
+import { switchTo } from "../agents/switching";
+import { useHasRemotes } from "../api/agents";
 import { keys, refresh } from "../api/cache";
+import type { Settings } from "../api/generated";
 import { useSettings } from "../api/queries";
+import { selected, type Agent } from "../api/selection";
 import { Note, Unanswered } from "../components/feedback";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
@@ -11,13 +28,14 @@ import { useLayout } from "../shell/layout";
 import { closeOverlay, openOverlay, SETTINGS_TABS, type Overlay, type SettingsTab } from "../shell/overlay";
 import { Desktop } from "./Desktop";
 import { General } from "./General";
+import { Changes } from "./parts";
 import { Blocked, Providers } from "./Providers";
 import { warnOfUnsaved } from "./saving";
 import { Tools } from "./Tools";
 import { Vps } from "./Vps";
 import { Work } from "./Work";
 
-const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, forges: Forges, desktop: Desktop };
+const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, forges: Forges };
 
 export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   general: SlidersHorizontal,
@@ -26,23 +44,33 @@ export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   vps: Users,
   tools: Blocks,
   forges: GitPullRequest,
+  agents: Server,
   desktop: Bell,
 };
 
-export function SettingsDialog({ tab, back }: { tab: SettingsTab; back?: Overlay }): ReactNode {
+/** What belongs to this desktop is kept by the local Agent, whichever is selected. */
+const owners = (): Agent[] => [...new Set([null, selected()])];
+
+export function SettingsDialog({ tab: first, back }: { tab: SettingsTab; back?: Overlay }): ReactNode {
   const t = useText();
-  const query = useSettings();
   const { hasDrawer } = useLayout();
+  const [tab, setTab] = useState(first);
   // No notice says that config.toml was edited by hand, or that the number of blocked items has changed.
-  useEffect(() => void refresh(keys.settings), []);
+  useEffect(() => owners().forEach((agent) => void refresh(keys.settings, undefined, agent)), []);
   const close = (): void => {
     if (back) openOverlay(back);
     else closeOverlay();
-    warnOfUnsaved();
+    owners().forEach(warnOfUnsaved);
   };
   return (
     <Sheet title={t.common.settings} onClose={close}>
-      <Tabs className="settings" orientation={hasDrawer ? "horizontal" : "vertical"} defaultSelectedKey={tab}>
+      <Owner tab={tab} />
+      <Tabs
+        className="settings"
+        orientation={hasDrawer ? "horizontal" : "vertical"}
+        selectedKey={tab}
+        onSelectionChange={(id) => setTab(id as SettingsTab)}
+      >
         <TabList className="tabs" aria-label={t.common.settings}>
           {SETTINGS_TABS.map((id) => {
             const Icon = SETTINGS_ICONS[id];
@@ -59,13 +87,50 @@ export function SettingsDialog({ tab, back }: { tab: SettingsTab; back?: Overlay
         </TabPanel>
         {Object.entries(PAGES).map(([id, Page]) => (
           <TabPanel key={id} id={id} className="sheet-body">
-            <Unanswered query={query} />
-            {query.data?.problem && <Note tone="bad">{query.data.problem}</Note>}
-            {query.data && <Blocked count={query.data.blocked} />}
-            {query.data && <Page settings={query.data} />}
+            <Loaded agent={selected()} page={Page} />
           </TabPanel>
         ))}
+        <TabPanel id="agents" className="sheet-body">
+          <Loaded agent={null} page={AgentsPage} />
+        </TabPanel>
+        <TabPanel id="desktop" className="sheet-body">
+          <Loaded agent={null} page={Desktop} />
+        </TabPanel>
       </Tabs>
     </Sheet>
+  );
+}
+
+/** Says whose settings these are, where there is more than one Agent. */
+function Owner({ tab }: { tab: SettingsTab }): ReactNode {
+  const t = useText();
+  const agent = selected();
+  const usual = agent === null ? t.agents.localSettings : t.agents.ownSettings(agent);
+  const isMixed = agent !== null && (tab === "general" || tab === "desktop");
+  return (
+    useHasRemotes() && (
+      <div className="settings-owner">
+        <AgentField label={t.agents.settingsOf} onChange={(other) => switchTo(other, { type: "settings", tab })} />
+        <p className="help">{tab === "agents" ? t.agents.ofDesktop : isMixed ? t.agents.partlyLocal : usual}</p>
+      </div>
+    )
+  );
+}
+
+function Loaded({ agent, page: Page }: { agent: Agent; page: ComponentType<{ settings: Settings }> }): ReactNode {
+  const query = useSettings(agent);
+  const isSelected = agent === selected();
+  return (
+    <>
+      {isSelected && <LinkNote />}
+      {(isSelected || !query.data) && <Unanswered query={query} />}
+      {query.data?.problem && <Note tone="bad">{query.data.problem}</Note>}
+      {query.data && (
+        <Changes agent={agent}>
+          {isSelected && <Blocked count={query.data.blocked} />}
+          <Page settings={query.data} />
+        </Changes>
+      )}
+    </>
   );
 }

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from "react";
 import type { Settings } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
 import { useText } from "../i18n";
+import { Callers } from "./Callers";
 import { Problem, SwitchControl, TextControl } from "./controls";
 import { ConfirmRemoval, Group, KeyRow, Row } from "./parts";
 import { removeWithKeys } from "./secrets";
@@ -12,7 +13,7 @@ import { LINES, namesAt, textAt, valueAt, type Path } from "./values";
 
 type Opened = { service: Service } | { server: string | null };
 
-/** MCP servers and the web tools. */
+/** MCP servers, the web tools, and the other programs that may call in. */
 export function Tools({ settings }: { settings: Settings }): ReactNode {
   const t = useText();
   const { mcp, web } = t.settings;
@@ -80,6 +81,7 @@ export function Tools({ settings }: { settings: Settings }): ReactNode {
           hint="localhost:3000"
         />
       </Group>
+      <Callers settings={settings} />
       {doomed && (
         <ConfirmRemoval
           name={doomed.name}

@@ -1,6 +1,7 @@
 // Controls that each save one key of config.toml: a choice at once, and text when it is left or Enter is pressed.
 import type { KeyboardEvent, ReactNode } from "react";
 import type { Settings } from "../api/generated";
+import { selected, type Agent } from "../api/selection";
 import { GrowingText, isEnter } from "../components/fields";
 import { Picker, type Option } from "../components/pickers";
 import { useText } from "../i18n";
@@ -9,6 +10,8 @@ import { keyOf, unsaved, useSaver, type Saver } from "./saving";
 import { read, show, valueAt, type Codec, type Path } from "./values";
 
 export interface ControlProps {
+  /** Whose `settings` these are, if not the selected Agent's. */
+  agent?: Agent;
   settings: Settings;
   path: Path;
   label: string;
@@ -17,8 +20,8 @@ export interface ControlProps {
 const problemId = (path: Path): string => `problem-${encodeURIComponent(keyOf(path))}`;
 
 /** Why the key was not saved. */
-export function Problem({ path }: { path: Path }): ReactNode {
-  const { problem } = unsaved.use(keyOf(path));
+export function Problem({ path, agent = selected() }: Pick<ControlProps, "path" | "agent">): ReactNode {
+  const { problem } = unsaved.of(agent).use(keyOf(path));
   return (
     problem && (
       <p className="help tone-bad problem" role="alert" id={problemId(path)}>
@@ -36,9 +39,9 @@ interface Typing {
   takeBack: (event: KeyboardEvent) => void;
 }
 
-function useTyping({ settings, path }: ControlProps, codec: Codec): Typing {
+function useTyping({ agent, settings, path }: ControlProps, codec: Codec): Typing {
   const t = useText();
-  const saver = useSaver(path);
+  const saver = useSaver(path, agent);
   const saved = show(codec, valueAt(settings, path), t);
   return {
     saver,
@@ -100,6 +103,7 @@ export function ModelControl(props: ControlProps & { hint: string; takesRoles?: 
 
 /** The option whose id is `usual` removes the key. */
 export function ChoiceControl({
+  agent,
   settings,
   path,
   label,
@@ -107,7 +111,7 @@ export function ChoiceControl({
   usual,
   toValue = String,
 }: ControlProps & { options: Option[]; usual: string; toValue?: (id: string) => unknown }): ReactNode {
-  const { save, pending } = useSaver(path);
+  const { save, pending } = useSaver(path, agent);
   const value = String((pending === undefined ? valueAt(settings, path) : pending) ?? usual);
   return (
     <div className="bare">
@@ -119,8 +123,8 @@ export function ChoiceControl({
   );
 }
 
-export function SwitchControl({ settings, path, label, usual }: ControlProps & { usual: boolean }): ReactNode {
-  const { save, pending } = useSaver(path);
+export function SwitchControl({ agent, settings, path, label, usual }: ControlProps & { usual: boolean }): ReactNode {
+  const { save, pending } = useSaver(path, agent);
   return (
     <span className="switch">
       <input

@@ -2,6 +2,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { ChevronLeft } from "lucide-react";
 import { useEffect, useRef, type ComponentType, type ReactNode } from "react";
+import { useIsLive } from "../api/agents";
+import type { Agent } from "../api/selection";
 import { Button, IconButton } from "../components/Button";
 import { Note } from "../components/feedback";
 import { Sheet } from "../components/Sheet";
@@ -11,6 +13,15 @@ import { Problem, type ControlProps } from "./controls";
 interface Words {
   label: string;
   help?: string;
+}
+
+/** While the Agent cannot take a change, every control in it is disabled. */
+export function Changes({ agent, children }: { agent?: Agent; children: ReactNode }): ReactNode {
+  return (
+    <fieldset className="changes-of-settings" role="none" disabled={!useIsLive(agent)}>
+      {children}
+    </fieldset>
+  );
 }
 
 export function Group({ label, help, aside, children }: Words & { aside?: ReactNode; children: ReactNode }): ReactNode {
@@ -60,7 +71,7 @@ export function KeyRow<Props extends ControlProps>({
 }: Props & { control: ComponentType<Props>; help?: string }): ReactNode {
   const props = rest as unknown as Props;
   return (
-    <Row label={props.label} help={help} below={<Problem path={props.path} />}>
+    <Row label={props.label} help={help} below={<Problem path={props.path} agent={props.agent} />}>
       <Control {...props} />
     </Row>
   );
@@ -99,10 +110,15 @@ export function Subpage({
 export function Form({
   save,
   onCancel,
+  note,
+  buttons,
   children,
 }: {
   save: () => Promise<void>;
   onCancel: () => void;
+  /** These two stay in sight with Save. */
+  note?: ReactNode;
+  buttons?: ReactNode;
   children: ReactNode;
 }): ReactNode {
   const t = useText();
@@ -119,8 +135,10 @@ export function Form({
       {children}
       <footer className="stack">
         {error && <Note tone="bad">{error.message}</Note>}
+        {note}
         <div className="buttons last">
           <Button onPress={onCancel}>{t.common.cancel}</Button>
+          {buttons}
           <Button look="primary" type="submit" isPending={isPending}>
             {t.common.save}
           </Button>
@@ -131,17 +149,21 @@ export function Form({
 }
 
 export function ConfirmRemoval({
+  agent,
   name,
   help,
   remove,
   onClose,
 }: {
+  /** Whose setting it is, if not the selected Agent's. */
+  agent?: Agent;
   name: string;
   help: string;
   remove: () => Promise<void>;
   onClose: () => void;
 }): ReactNode {
   const t = useText();
+  const isLive = useIsLive(agent);
   const { mutate, isPending, error } = useMutation({ mutationFn: remove, onSuccess: onClose });
   return (
     <Sheet title={t.common.remove(name)} size="small" role="alertdialog" onClose={onClose}>
@@ -153,7 +175,7 @@ export function ConfirmRemoval({
         <Button autoFocus onPress={onClose}>
           {t.common.cancel}
         </Button>
-        <Button look="danger" isPending={isPending} onPress={() => mutate()}>
+        <Button look="danger" isDisabled={!isLive} isPending={isPending} onPress={() => mutate()}>
           {t.settings.remove}
         </Button>
       </div>

@@ -1,7 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import { keepSettings } from "../api/cache";
-import { ask, Failure } from "../api/client";
+import { askOf, Failure } from "../api/client";
 import type { Request, Setting, Settings } from "../api/generated";
+import { held, selected, type Agent } from "../api/selection";
 import { createDrafts } from "../components/drafts";
 import { announce, complain } from "../components/feedback";
 import { currentText } from "../i18n";
@@ -9,12 +11,17 @@ import { useOverlay } from "../shell/overlay";
 import type { Path } from "./values";
 
 /** Sends a request that is answered with the settings, and shows them. */
-export async function change(request: Request): Promise<Settings> {
-  const settings = await ask("settings", request);
-  keepSettings(settings);
+export async function changeOn(agent: Agent, request: Request): Promise<Settings> {
+  const settings = await askOf(agent, "settings", request);
+  keepSettings(settings, agent);
   // The pages hear of it in the next task. A draft that was dropped sooner would show the old value in between.
   await new Promise((resolve) => setTimeout(resolve));
   return settings;
+}
+
+/** On the selected Agent. As with `ask`, a step that follows cannot reach another. */
+export function change(request: Request): Promise<Settings> {
+  return held(changeOn(selected(), request));
 }
 
 export async function configure(settings: Setting[]): Promise<void> {
@@ -37,9 +44,10 @@ interface Unsaved {
 export const unsaved = createDrafts<Unsaved>({ typed: null, problem: null });
 
 /** For when Settings is closed, and a refusal would go unseen. */
-export function warnOfUnsaved(): void {
-  const problem = Object.values(unsaved.all()).find((one) => one.problem)?.problem;
-  if (problem) complain(new Error(currentText().settings.notSaved(problem)));
+export function warnOfUnsaved(agent: Agent): void {
+  const t = currentText();
+  const problem = Object.values(unsaved.of(agent).all()).find((one) => one.problem)?.problem;
+  if (problem) complain(new Error(agent === null ? t.settings.notSaved(problem) : t.agents.notSaved(agent, problem)));
 }
 
 export const keyOf = (path: Path): string => JSON.stringify(path);
@@ -54,33 +62,35 @@ export interface Saver extends Unsaved {
 }
 
 /** One key of config.toml that is saved by itself. */
-export function useSaver(path: Path): Saver {
+export function useSaver(path: Path, agent = selected()): Saver {
   const key = keyOf(path);
+  const drafts = unsaved.of(agent);
+  const [shownFor] = useState(selected);
   const { mutate, isPending, variables } = useMutation({
     mutationFn: async ({ value }: { value: unknown }) => {
-      const { typed } = unsaved.read(key);
-      await configure([{ path, value }]);
+      const { typed } = drafts.read(key);
+      await changeOn(agent, { type: "configure", settings: [{ path, value }] });
       // More may have been typed since.
-      if (unsaved.read(key).typed === typed) unsaved.discard(key);
+      if (drafts.read(key).typed === typed) drafts.discard(key);
       announce(currentText().settings.saved);
     },
     onError: ({ message }) => {
-      unsaved.edit(key, { problem: message });
-      if (useOverlay.getState().overlay?.type !== "settings") warnOfUnsaved();
+      drafts.edit(key, { problem: message });
+      if (useOverlay.getState().overlay?.type !== "settings" || selected() !== shownFor) warnOfUnsaved(agent);
     },
     scope: { id: "configure" },
   });
   return {
-    ...unsaved.use(key),
+    ...drafts.use(key),
     pending: isPending ? variables.value : undefined,
     save: (value) => {
       try {
         mutate({ value: value() });
       } catch (thrown) {
-        unsaved.edit(key, { problem: Failure.of(thrown).message });
+        drafts.edit(key, { problem: Failure.of(thrown).message });
       }
     },
-    type: (typed) => unsaved.edit(key, { typed, problem: null }),
-    revert: () => unsaved.discard(key),
+    type: (typed) => drafts.edit(key, { typed, problem: null }),
+    revert: () => drafts.discard(key),
   };
 }

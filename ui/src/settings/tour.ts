@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { useIsLive } from "../api/agents";
 import { keepItem } from "../api/cache";
 import { ask } from "../api/client";
 import { once } from "../api/once";
@@ -7,7 +8,7 @@ import { closeOverlay } from "../shell/overlay";
 import { goToItem } from "../shell/route";
 
 /** The properties of a button that starts the tour and opens it. */
-export function useTour(): { isPending: boolean; onPress: () => void } {
+export function useTour(): { isPending: boolean; isDisabled: boolean; onPress: () => void } {
   const { mutate, isPending } = useMutation({
     mutationFn: () => once("demo", null, (requestId) => ask("item", { type: "demo", requestId })),
     onSuccess: (item) => {
@@ -17,5 +18,5 @@ export function useTour(): { isPending: boolean; onPress: () => void } {
     },
     onError: complain,
   });
-  return { isPending, onPress: () => mutate() };
+  return { isPending, isDisabled: !useIsLive(), onPress: () => mutate() };
 }

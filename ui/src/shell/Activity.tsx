@@ -1,10 +1,13 @@
 import { ChevronRight } from "lucide-react";
-import { memo, useRef, type ReactNode } from "react";
+import { memo, useLayoutEffect, useRef, type ReactElement, type ReactNode, type RefObject } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import { create } from "zustand";
+import { Dot, idOf, nameOf, Needs, stateOf } from "../agents/parts";
+import { useAgents, useIsLive } from "../api/agents";
+import type { AgentRow } from "../api/client";
 import type { ItemSummary, Status } from "../api/generated";
-import { useConnection } from "../api/live";
 import { useListing } from "../api/queries";
+import { scoped, selected, type Agent } from "../api/selection";
 import { Ago } from "../components/Ago";
 import { Button } from "../components/Button";
 import { Fold } from "../components/Fold";
@@ -17,66 +20,144 @@ import { href, useRoute } from "./route";
 const PAGE = 50;
 const STARTED: Status[] = ["ready", "running", "waiting", "needs_attention"];
 
-/** By item. A row forgets its own state when it is scrolled out of the page. */
+/** By item or Agent. A row forgets its own state when it is scrolled out of the page, and all do at a switch. */
 const useCollapsed = create<Partial<Record<string, boolean>>>(() => ({}));
+/** So that a row of another Agent is still under the pointer once it was clicked. */
+const useScrolled = create(() => ({ top: 0 }));
 
-/** The started items that are still open, with their unfinished Actions, whatever the board is showing. */
+/** The started items that are still open, with their unfinished Actions, on every Agent and whatever the board shows. */
 export function Activity(): ReactNode {
-  const t = useText();
-  const route = useRoute();
+  const rows = useAgents((agents) => agents.rows);
   const scrollRef = useRef<HTMLDivElement>(null);
-  const query = useListing({ statuses: STARTED, limit: PAGE });
-  const isStale = useConnection(({ state }) => state !== "live") || query.isError;
-  const items = query.data?.items ?? [];
-  const open = route.page === "item" ? route : undefined;
+  const isGrouped = rows.length > 1;
+  useLayoutEffect(() => {
+    if (isGrouped && scrollRef.current) scrollRef.current.scrollTop = useScrolled.getState().top;
+  }, [isGrouped]);
   return (
-    <div className="activity" ref={scrollRef}>
+    <div
+      className="activity"
+      ref={scrollRef}
+      onScroll={({ currentTarget }) => useScrolled.setState({ top: currentTarget.scrollTop })}
+    >
+      {isGrouped ? rows.map((row) => <Group key={idOf(row.name)} row={row} />) : <Only scrollRef={scrollRef} />}
+    </div>
+  );
+}
+
+interface Started {
+  query: ReturnType<typeof useListing>;
+  isStale: boolean;
+  /** Each with its item's id as its key. */
+  branches: ReactElement[];
+}
+
+function useStarted(agent: Agent): Started {
+  const route = useRoute();
+  const query = useListing({ statuses: STARTED, limit: PAGE }, agent);
+  const open = route.page === "item" && agent === selected() ? route : undefined;
+  const branches = (query.data?.items ?? []).map((item) => (
+    <Branch
+      key={item.id}
+      agent={agent}
+      item={item}
+      isOpen={open?.id === item.id}
+      pane={open?.id === item.id ? open.pane : undefined}
+    />
+  ));
+  return { query, isStale: !useIsLive(agent) || query.isError, branches };
+}
+
+function Only({ scrollRef }: { scrollRef: RefObject<HTMLDivElement | null> }): ReactNode {
+  const t = useText();
+  const started = useStarted(selected());
+  const summary = (
+    <>
+      {t.sidebar.inProgress}
+      {started.isStale && <span className="end tone-warning">{t.failure.outOfDate}</span>}
+    </>
+  );
+  return (
+    <Fold startsOpen summary={summary}>
+      <Rows isList usualHeight={76} scrollRef={scrollRef}>
+        {started.branches}
+      </Rows>
+      <End {...started} />
+    </Fold>
+  );
+}
+
+/** Several lists share one scroller, so each is drawn whole, a page at a time. */
+function Group({ row }: { row: AgentRow }): ReactNode {
+  const t = useText();
+  const started = useStarted(row.name);
+  const key = scoped("", row.name);
+  const isStale = started.isStale && started.query.data !== undefined;
+  const summary = (
+    <>
+      <Dot row={row} />
+      <span className="clip">{nameOf(t, row.name)}</span>
+      {row.state !== "online" && <span className="help agent-state">{stateOf(t, row)}</span>}
+      <Needs agent={row.name} />
+    </>
+  );
+  return (
+    <div
+      className="agent-group"
+      role="group"
+      aria-label={nameOf(t, row.name)}
+      data-selected={row.name === selected() || undefined}
+      data-stale={isStale || undefined}
+    >
       <Fold
-        startsOpen
-        summary={
-          <>
-            {t.sidebar.inProgress}
-            {isStale && <span className="end tone-warning">{t.failure.outOfDate}</span>}
-          </>
-        }
+        summary={summary}
+        startsOpen={!useCollapsed.getState()[key]}
+        onToggle={(isOpen) => useCollapsed.setState({ [key]: !isOpen })}
       >
-        <Rows isList usualHeight={76} scrollRef={scrollRef}>
-          {items.map((item) => (
-            <Branch
-              key={item.id}
-              item={item}
-              isOpen={open?.id === item.id}
-              pane={open?.id === item.id ? open.pane : undefined}
-            />
+        {isStale && <p className="help tone-warning">{t.failure.outOfDate}</p>}
+        <ul>
+          {started.branches.map((branch) => (
+            <li key={branch.key}>{branch}</li>
           ))}
-        </Rows>
-        {query.data?.total === 0 && !isStale && <p className="help">{t.sidebar.empty}</p>}
-        {query.hasNextPage && (
-          <Button look="quiet" isPending={query.isFetchingNextPage} onPress={() => void query.fetchNextPage()}>
-            {t.common.showMore}
-          </Button>
-        )}
+        </ul>
+        <End {...started} />
       </Fold>
     </div>
   );
 }
 
+function End({ query, isStale }: Started): ReactNode {
+  const t = useText();
+  return (
+    <>
+      {query.data?.total === 0 && !isStale && <p className="help">{t.sidebar.empty}</p>}
+      {query.hasNextPage && (
+        <Button look="quiet" isPending={query.isFetchingNextPage} onPress={() => void query.fetchNextPage()}>
+          {t.common.showMore}
+        </Button>
+      )}
+    </>
+  );
+}
+
 const Branch = memo(function Branch({
+  agent,
   item,
   isOpen,
   pane,
 }: {
+  agent: Agent;
   item: ItemSummary;
   isOpen: boolean;
   pane?: number | string;
 }): ReactNode {
   const t = useText();
   const { id, title, status, underway } = item;
-  const isExpanded = useCollapsed((collapsed) => !collapsed[id]);
+  const key = scoped(id, agent);
+  const isExpanded = useCollapsed((collapsed) => !collapsed[key]);
   return (
     <div className="tree">
       <div className="branch" data-current={isOpen || undefined}>
-        <a href={href({ page: "item", id })} aria-current={isOpen ? "page" : undefined} onClick={closeOverlay}>
+        <a href={href({ page: "item", id }, agent)} aria-current={isOpen ? "page" : undefined} onClick={closeOverlay}>
           <StatusIcon status={status} />
           <span className="clip" dir="auto" title={title.slice(0, 400)}>
             {title}
@@ -87,7 +168,7 @@ const Branch = memo(function Branch({
             className="button square quiet"
             aria-label={t.sidebar.actionsOf(title)}
             aria-expanded={isExpanded}
-            onPress={() => useCollapsed.setState({ [id]: isExpanded })}
+            onPress={() => useCollapsed.setState({ [key]: isExpanded })}
           >
             <ChevronRight className="chevron" />
           </AriaButton>
@@ -100,7 +181,7 @@ const Branch = memo(function Branch({
             .map((action) => (
               <li key={action.number}>
                 <a
-                  href={href({ page: "item", id, pane: action.number })}
+                  href={href({ page: "item", id, pane: action.number }, agent)}
                   aria-current={pane === action.number || undefined}
                   onClick={closeOverlay}
                 >

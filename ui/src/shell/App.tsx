@@ -1,13 +1,15 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { Activity, useEffect, useLayoutEffect, useRef, type ReactNode } from "react";
 import { I18nProvider } from "react-aria-components";
-import { cache } from "../api/cache";
+import { LinkBanner, UnknownAgent, Unreached } from "../agents/link";
+import { useAgents, useHasRemotes } from "../api/agents";
+import { cacheOf } from "../api/cache";
 import type { Settings } from "../api/generated";
-import { useConnection } from "../api/live";
 import { useListing, useSettings } from "../api/queries";
+import { scoped, selected, useSelection } from "../api/selection";
 import { Board } from "../board/Board";
 import { useDragging } from "../components/attaching";
-import { Note, Toast } from "../components/feedback";
+import { Toast } from "../components/feedback";
 import { catchFocus } from "../components/focus";
 import { CreateDialog } from "../create/CreateDialog";
 import { AwayPage } from "../digest/AwayPage";
@@ -27,7 +29,7 @@ import { CrashGuard } from "./CrashGuard";
 import { useLayout } from "./layout";
 import { openOverlay, useOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
-import { href, showsBoard, useRoute } from "./route";
+import { href, showsBoard, useRoute, type Route } from "./route";
 import { Drawer, Sidebar } from "./Sidebar";
 
 /** One element, so that a change of route does not draw the board again. */
@@ -36,12 +38,13 @@ const BOARD = <Board />;
 export function App(): ReactNode {
   const { locale } = useText();
   const theme = usePreferences((preferences) => preferences.theme);
+  const { agent } = useSelection();
   useLayoutEffect(() => {
     document.documentElement.lang = locale;
     document.documentElement.dataset.theme = theme;
   }, [locale, theme]);
   return (
-    <QueryClientProvider client={cache}>
+    <QueryClientProvider key={scoped("", agent)} client={cacheOf(agent)}>
       <I18nProvider locale={locale}>
         <CrashGuard>
           <Page />
@@ -54,22 +57,35 @@ export function App(): ReactNode {
 }
 
 function Page(): ReactNode {
-  const { data: settings, isFetched } = useSettings();
-  // Or the board would flash before the first-run screen.
-  if (!isFetched) return null;
-  return settings?.models.primary === null ? <WithoutModel settings={settings} /> : <Frame />;
+  const agent = selected();
+  const rows = useAgents((agents) => agents.rows);
+  if (agent === null || rows.some(({ name }) => name === agent)) return <KnownPage />;
+  return rows.length > 0 && <UnknownAgent agent={agent} />;
 }
 
-function WithoutModel({ settings }: { settings: Settings }): ReactNode {
+function KnownPage(): ReactNode {
   const route = useRoute();
-  const anyItem = useListing({ limit: 1 });
+  const { data: settings, isFetched, error } = useSettings();
+  const isNew = useIsNew(settings);
   const { isSkipped } = useFirstRun();
-  if (!anyItem.isFetched) return null;
-  const isNew = route.page === "board" && anyItem.data?.total === 0 && !isSkipped && !settings.problem;
-  return isNew || route.page === "welcome" ? <FirstRun settings={settings} /> : <Frame />;
+  const hasRemotes = useHasRemotes();
+  // Or the board would flash before the first-run screen.
+  if (!isFetched || isNew === undefined) return hasRemotes && <Frame isEmpty />;
+  if (!settings) return <Frame isEmpty={selected() !== null && (!error || error.code === "disconnected")} />;
+  if (settings.models.primary !== null) return <Frame />;
+  const isFirstRun = route.page === "welcome" || (route.page === "board" && isNew && !isSkipped && !settings.problem);
+  return isFirstRun ? <FirstRun settings={settings} /> : <Frame />;
 }
 
-function Frame(): ReactNode {
+/** It has neither a model nor an item. Until that is known, there is no answer. */
+function useIsNew(settings: Settings | undefined): boolean | undefined {
+  const hasNoModel = settings?.models.primary === null;
+  const anyItem = useListing({ limit: 1 }, selected(), hasNoModel);
+  return hasNoModel && (anyItem.isFetched ? anyItem.data?.total === 0 : undefined);
+}
+
+/** An empty one has the sidebar, and none of the Agent's pages. */
+function Frame({ isEmpty }: { isEmpty?: boolean }): ReactNode {
   const route = useRoute();
   const { hasDrawer } = useLayout();
   const open = showsBoard(route) ? null : href("id" in route ? { page: route.page, id: route.id } : route);
@@ -87,30 +103,24 @@ function Frame(): ReactNode {
       {!hasDrawer && <Sidebar />}
       <main>
         <PausedBanner />
-        <LostConnection />
-        {route.page === "item" && <ItemPage key={route.id} route={route} />}
-        {route.page === "schedule" && <SchedulePage key={route.id} id={route.id} />}
-        {route.page === "session" && <SessionPage key={route.id} route={route} />}
-        {route.page === "newSession" && <NewSessionPage route={route} />}
-        {route.page === "away" && <AwayPage />}
-        {/* Kept behind other pages, so that the way back is quick and leads to the same place in each lane. */}
-        <Activity mode={showsBoard(route) ? "visible" : "hidden"}>{BOARD}</Activity>
+        <LinkBanner />
+        {isEmpty ? <Unreached /> : <Pages route={route} />}
       </main>
     </div>
   );
 }
 
-function LostConnection(): ReactNode {
-  const t = useText();
-  const { state, problem } = useConnection();
+function Pages({ route }: { route: Route }): ReactNode {
   return (
-    state === "lost" && (
-      <div className="banner">
-        <Note tone="warning">
-          <strong>{t.failure.lost}</strong> {problem}
-        </Note>
-      </div>
-    )
+    <>
+      {route.page === "item" && <ItemPage key={route.id} route={route} />}
+      {route.page === "schedule" && <SchedulePage key={route.id} id={route.id} />}
+      {route.page === "session" && <SessionPage key={route.id} route={route} />}
+      {route.page === "newSession" && <NewSessionPage route={route} />}
+      {route.page === "away" && <AwayPage />}
+      {/* Kept behind other pages, so that the way back is quick and leads to the same place in each lane. */}
+      <Activity mode={showsBoard(route) ? "visible" : "hidden"}>{BOARD}</Activity>
+    </>
   );
 }
 

@@ -2,6 +2,7 @@ import { Columns3, Inbox, Menu, PanelLeft, Plus, Search, Settings, X } from "luc
 import type { ReactNode } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import logo from "../../../icons/icon.svg";
+import { AgentPicker } from "../agents/AgentPicker";
 import { Button, IconButton } from "../components/Button";
 import { UnreadCount } from "../digest/Unread";
 import { useText } from "../i18n";
@@ -36,6 +37,7 @@ export function Sidebar(): ReactNode {
       <Head hasName={!isRail}>{toggle}</Head>
       {isRail ? (
         <>
+          <AgentPicker isRail isBadged />
           {isSessions ? <SessionRail /> : <WorkRail />}
           <IconButton label={t.common.settings} icon={Settings} onPress={configure} />
         </>
@@ -84,9 +86,11 @@ function Head({ hasName, children }: { hasName: boolean; children: ReactNode }):
 
 function Entries(): ReactNode {
   const t = useText();
+  const isSessions = showsSessions(useRoute());
   return (
     <>
-      {showsSessions(useRoute()) ? <SessionEntries /> : <WorkEntries />}
+      <AgentPicker isBadged={isSessions} />
+      {isSessions ? <SessionEntries /> : <WorkEntries />}
       <Button look="quiet" icon={Settings} onPress={configure}>
         {t.common.settings}
         <kbd aria-hidden>{nameOfKey(",")}</kbd>

@@ -1,10 +1,13 @@
 // What the page and the desktop program tell each other about the window. src-tauri/src/page.rs is the other end.
-import { Channel, invoke } from "@tauri-apps/api/core";
-import { cache, refresh } from "../api/cache";
-import { Failure } from "../api/client";
+import type { Mutation } from "@tanstack/react-query";
+import { Channel } from "@tauri-apps/api/core";
+import { useAgents } from "../api/agents";
+import { cacheOf, refresh } from "../api/cache";
+import { command } from "../api/client";
 import { currentText } from "../i18n";
 import { closeOverlay, useOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
+import { href, NEW_ITEM } from "./route";
 
 export type Call = { type: "go"; route: string } | { type: "closing" } | { type: "changed" };
 
@@ -16,12 +19,6 @@ export interface Standing {
 
 export const STANDING = ["desktop"];
 const RESIZE_PAUSE_MILLIS = 400;
-
-function command<Answer = void>(name: string, args?: Record<string, unknown>): Promise<Answer> {
-  return invoke<Answer>(name, args).catch((thrown: unknown) => {
-    throw Failure.of(thrown);
-  });
-}
 
 export const standing = (): Promise<Standing> => command("desktop");
 export const startAtLogin = (on: boolean): Promise<void> => command("start_at_login", { on });
@@ -38,20 +35,27 @@ function report(): Promise<unknown> {
   return (reported = reported.then(send, send));
 }
 
+/** Of an Agent that is not selected only settings count, since all else waits for the user's return. */
+function isSaving(): boolean {
+  const isOfSettings = ({ options }: Mutation): boolean => options.scope?.id === "configure";
+  const others = useAgents.getState().rows.map(({ name }) => cacheOf(name).isMutating({ predicate: isOfSettings }));
+  return cacheOf().isMutating() > 0 || others.some(Boolean);
+}
+
 /** Drafts are stored at each key. A setting is saved when its field is left, which closing the window does not do. */
 async function settle(): Promise<void> {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   do await new Promise((resolve) => setTimeout(resolve, 20));
-  while (cache.isMutating() > 0);
+  while (isSaving());
   await report().finally(() => command("settled"));
 }
 
 function hear(call: Call): void {
   switch (call.type) {
     case "go":
-      if (call.route === "#/new" && useOverlay.getState().overlay?.type === "create") return;
+      if (call.route === NEW_ITEM && useOverlay.getState().overlay?.type === "create") return;
       closeOverlay();
-      location.hash = call.route;
+      location.hash = call.route === NEW_ITEM ? href({ page: "new" }) : call.route;
       return;
     case "closing":
       return void settle();

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { ItemSummary, Project, ScheduleView, SessionView } from "../api/generated";
 
-export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools", "forges", "desktop"] as const;
+export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools", "forges", "agents", "desktop"] as const;
 export type SettingsTab = (typeof SETTINGS_TABS)[number];
 
 /** What lies over the page. There is one at a time. */
@@ -20,7 +20,13 @@ export type Overlay =
   /** An item from a composer, which before its first message has no Session. */
   | { type: "handOver"; session?: string };
 
-export const useOverlay = create<{ overlay: Overlay | null }>(() => ({ overlay: null }));
+interface Overlays {
+  overlay: Overlay | null;
+  /** The one that is to stay open through a switch of Agents, or that did. */
+  carried?: Overlay;
+}
+
+export const useOverlay = create<Overlays>(() => ({ overlay: null }));
 
 export function openOverlay(overlay: Overlay): void {
   useOverlay.setState({ overlay });

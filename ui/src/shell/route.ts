@@ -1,4 +1,5 @@
 import { useMemo, useSyncExternalStore } from "react";
+import { scoped, selected, useSelection, type Agent } from "../api/selection";
 import { layoutNow } from "./layout";
 
 export const INFO_TABS = ["requirement", "progress", "outputs", "goals", "changes", "usage"] as const;
@@ -65,8 +66,13 @@ function parseBench(params: URLSearchParams): BenchRoute | undefined {
   return tab && { tab, action: numberOf(worktree), inWorktree, file, line: numberOf(params.get("line")) };
 }
 
+/** A remote Agent's pages begin with its name, as in `#/@build/away`. */
+const AGENT = /^#\/@([^/?]+)\/?/;
+
+const agentOf = (hash: string): Agent => AGENT.exec(hash)?.[1] ?? null;
+
 function parse(hash: string): Route {
-  const [path = "", query] = hash.split("?");
+  const [path = "", query] = hash.replace(AGENT, "#/").split("?");
   const id = /^#\/item\/([\w-]+)$/.exec(path)?.[1];
   const schedule = /^#\/schedule\/([\w-]+)$/.exec(path)?.[1];
   if (schedule) return { page: "schedule", id: schedule };
@@ -94,20 +100,24 @@ function queryOf(view: Record<string, string | number | undefined>, bench?: Benc
   return query && `?${query}`;
 }
 
-export function href(route: Route): string {
+export function href(route: Route, agent = selected()): string {
+  return `#/${scoped(pathOf(route), agent)}`;
+}
+
+function pathOf(route: Route): string {
   switch (route.page) {
     case "board":
-      return "#/";
+      return "";
     case "schedule":
-      return `#/schedule/${route.id}`;
+      return `schedule/${route.id}`;
     case "item":
-      return `#/item/${route.id}${queryOf({ tab: route.tab, actions: route.pane }, route.bench)}`;
+      return `item/${route.id}${queryOf({ tab: route.tab, actions: route.pane }, route.bench)}`;
     case "session":
-      return `#/session/${route.id}${queryOf({ at: route.at }, route.bench)}`;
+      return `session/${route.id}${queryOf({ at: route.at }, route.bench)}`;
     case "newSession":
-      return `#/session${queryOf({ project: route.project })}`;
+      return `session${queryOf({ project: route.project })}`;
     default:
-      return `#/${route.page}`;
+      return route.page;
   }
 }
 
@@ -128,8 +138,31 @@ export function showsPane({ pane, bench }: ItemRoute, isNarrow: boolean): boolea
   return !bench && (pane === undefined ? !isNarrow : pane !== "closed");
 }
 
+const LAST_AGENT = "agent";
+let shownHash = "";
+
+/** The address changes before its event comes. Until then, another Agent's page must not be taken for this one's. */
+function hashNow(): string {
+  if (agentOf(location.hash) === selected()) shownHash = location.hash;
+  return shownHash;
+}
+
+function followSelection(): void {
+  const agent = agentOf(location.hash);
+  useSelection.setState({ agent });
+  localStorage.setItem(LAST_AGENT, JSON.stringify(agent));
+}
+
+/** The tray means it for whichever Agent is selected or, if it opens the window, was selected last. */
+export const NEW_ITEM = "#/new";
+
+if (location.hash === NEW_ITEM)
+  location.replace(href({ page: "new" }, JSON.parse(localStorage.getItem(LAST_AGENT) ?? "null") as Agent));
+followSelection();
+addEventListener("hashchange", followSelection);
+
 export function currentRoute(): Route {
-  return parse(location.hash);
+  return parse(hashNow());
 }
 
 type View = Pick<ItemRoute, "tab" | "pane" | "bench">;
@@ -157,6 +190,6 @@ function watch(notify: () => void): () => void {
 }
 
 export function useRoute(): Route {
-  const hash = useSyncExternalStore(watch, () => location.hash);
+  const hash = useSyncExternalStore(watch, hashNow);
   return useMemo(() => parse(hash), [hash]);
 }

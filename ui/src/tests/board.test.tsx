@@ -66,10 +66,10 @@ test("a card's way out takes one click, and a stale one is not repeated", async 
 test("without a connection nothing can be changed, and the sidebar says that it may be out of date", async () => {
   const { signal } = await openWindow({ items: [stopped()] });
   const resume = await screen.findByRole("button", { name: "Resume" });
-  await signal({ type: "lost", error: refusal("disconnected", "The Agent went away.") });
+  await signal({ type: "lost", agent: null, error: refusal("disconnected", "The Agent went away.") });
   screen.getByText("May be out of date");
   expect(resume.disabled).toBe(true);
-  await signal({ type: "connected" });
+  await signal({ type: "connected", agent: null });
   await waitFor(() => expect(resume.disabled).toBe(false));
 });
 

@@ -52,8 +52,8 @@ test("counters are hidden after a reconnect, and late events do not revive a rep
   expect(screen.getByRole("list", { name: "At work" }).textContent).toBe(
     "Builder3 requests2 tool calls1 repeatedRevieweris working",
   );
-  await signal({ type: "lost", error: refusal("disconnected") });
-  await signal({ type: "connected" });
+  await signal({ type: "lost", agent: null, error: refusal("disconnected") });
+  await signal({ type: "connected", agent: null });
   expect(screen.getByRole("list", { name: "At work" }).textContent).toBe("Builderis workingRevieweris working");
   await waitFor(() => expect(sent("session").filter(({ op }) => op.type === "posts")).toHaveLength(2));
 

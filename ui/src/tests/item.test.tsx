@@ -67,7 +67,9 @@ test("Goals shows the basis, the command and its output, and leads to the Action
       evidence,
     },
   ];
-  const { user } = await openItem(item({ criteria, actions: [action()] }));
+  const { user } = await openItem(
+    item({ criteria: criteria.map((one) => ({ proposed: null, ...one })), actions: [action()] }),
+  );
   await user.click(await screen.findByRole("tab", { name: "Goals" }));
   await user.click(await button(/npm test.*exit 0/));
   expect(screen.getByRole("tabpanel").textContent).toMatch(/Proven.*Passed before any work.*12 passing/s);

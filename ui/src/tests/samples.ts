@@ -67,6 +67,7 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     actions: [],
     link: null,
     origin: null,
+    caller: null,
     proposal: null,
     memory: true,
     messages: 0,

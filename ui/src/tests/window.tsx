@@ -2,8 +2,9 @@ import { mockIPC } from "@tauri-apps/api/mocks";
 import { act, render } from "@testing-library/react";
 import userEvent from "@testing-library/user-event";
 import { vi } from "vitest";
-import { cache } from "../api/cache";
-import type { Signal } from "../api/client";
+import { useAgents, useConnection } from "../api/agents";
+import { cacheOf } from "../api/cache";
+import type { AgentRow, Signal } from "../api/client";
 import type {
   ErrorCode,
   ItemView,
@@ -18,18 +19,20 @@ import type {
   SessionView,
   Step,
 } from "../api/generated";
-import { followAgent, useConnection } from "../api/live";
+import { followAgents } from "../api/live";
+import type { Agent } from "../api/selection";
 import { useBoard } from "../board/view";
 import { takeDrop } from "../components/attaching";
 import { dismissToast } from "../components/feedback";
 import { itemDrafts, NEW } from "../create/draft";
+import { useFirstRun } from "../settings/FirstRun";
 import { App } from "../shell/App";
 import { closeOverlay } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
 import * as sample from "./samples";
 
 type Of<Type> = Extract<Request, { type: Type }>;
-type Answers = { [Type in Request["type"]]?: (request: Of<Type>) => Response };
+type Answers = { [Type in Request["type"]]?: (request: Of<Type>) => Response | Promise<Response> };
 type Ops = { [Type in SessionOp["type"]]?: (op: Extract<SessionOp, { type: Type }>, session: string) => Response };
 
 export const refusal = (code: ErrorCode, message = "Refused.", item: ItemView | null = null) => ({
@@ -38,8 +41,8 @@ export const refusal = (code: ErrorCode, message = "Refused.", item: ItemView | 
   item,
 });
 
-/** Renders the whole window over a stand-in for the desktop program, which answers from `state` or by `answers` and `ops`. */
-export async function openWindow({
+/** A stand-in for one Agent, which answers from `state` or by `answers` and `ops`. */
+function standIn({
   items = [] as ItemView[],
   schedules = [] as ScheduleView[],
   overview = sample.overview(),
@@ -51,12 +54,9 @@ export async function openWindow({
   ops = {} as Ops,
   settings = sample.settings(),
   answers = {} as Answers,
-  hash = "#/",
-  width = 1440,
 } = {}) {
   const state = { items, schedules, overview, messages, steps, sessions, projects, posts, settings };
   const requests: Request[] = [];
-  const commands: [string, unknown][] = [];
   const find = (id: string): Response => {
     const value = state.items.find((item) => item.id === id);
     if (!value) throw refusal("not_found", "There is no such item.");
@@ -114,7 +114,7 @@ export async function openWindow({
     settings: () => ({ type: "settings", value: state.settings }),
     status: () => ({
       type: "status",
-      value: { version: "1.0.0", protocol: 1, pid: 1, home: "/data", host: "desktop" },
+      value: { version: "1.0.0", protocol: 1, pid: 1, home: "/data", host: "desktop", capabilities: [] },
     }),
     show: ({ item }) => find(item),
     change: ({ item }) => find(item),
@@ -134,38 +134,79 @@ export async function openWindow({
       return { type: "listing", value: { items: all.slice(from, from + limit), total: all.length } };
     },
   };
-  let hear: (signal: Signal) => void;
-  mockIPC((command, payload) => {
-    if (command === "listen") return void (hear = payload.channel.onmessage);
-    if (command === "call") {
-      const request = JSON.parse(JSON.stringify(payload.request));
-      requests.push(request);
-      return structuredClone((answers[request.type] ?? usual[request.type])(request));
-    }
-    commands.push([command, payload]);
-    return command === "plugin:dialog|open" ? "/picked/folder" : "/home";
-  });
-  cache.clear();
-  closeOverlay();
-  dismissToast();
-  itemDrafts.discard(NEW);
-  for (const store of [useBoard, useConnection, usePreferences]) store.setState(store.getInitialState());
-  vi.stubGlobal("innerWidth", width);
-  location.hash = hash;
-  await followAgent(takeDrop);
-  render(<App />);
-
-  let seq = 0;
-  const signal = (signal: Signal) => act(async () => hear(signal));
   return {
     state,
-    commands,
-    signal,
-    user: userEvent.setup(),
+    requests,
+    answer: async (asked: Request) => {
+      const request = JSON.parse(JSON.stringify(asked));
+      requests.push(request);
+      return structuredClone(await (answers[request.type] ?? usual[request.type])(request));
+    },
     sent: <Type extends Request["type"]>(type: Type) =>
       requests.filter((request): request is Of<Type> => request.type === type),
-    tell: (news: News, missed = 0) => signal({ type: "notice", notice: { seq: (seq += missed + 1), news } }),
   };
+}
+
+type Scene = Parameters<typeof standIn>[0];
+
+/** Renders the whole window over a stand-in for the desktop program, with the local Agent and any `remotes`. */
+export async function openWindow({
+  hash = "#/",
+  width = 1440,
+  remotes = {} as Record<string, Scene & { row?: Partial<AgentRow> }>,
+  desktop = {} as Record<string, (payload: unknown) => unknown>,
+  ...scene
+}: Scene & { hash?: string; width?: number } = {}) {
+  const commands: [string, unknown][] = [];
+  let hear: (signal: Signal) => void;
+  const signal = (signal: Signal) => act(async () => hear(signal));
+  const rows = () => ({ type: "agents", agents: [...agents.values()].map(({ row }) => ({ ...row })) }) as const;
+  const agentOf = (name: Agent, { row: own, ...scene }: Scene & { row?: Partial<AgentRow> }) => {
+    const row = { name, ssh: name, state: "online", problem: null, needsPerson: false, status: null, ...own };
+    let seq = 0;
+    return {
+      ...standIn(scene),
+      row,
+      tell: (news: News, missed = 0) =>
+        signal({ type: "notice", agent: name, notice: { seq: (seq += missed + 1), news } }),
+      cut: async (problem: string, needsPerson = false) => {
+        Object.assign(row, { state: "offline", problem, needsPerson });
+        await signal({ type: "lost", agent: name, error: refusal("disconnected", problem) });
+        await signal(rows());
+      },
+      mend: async () => {
+        Object.assign(row, { state: "online", problem: null, needsPerson: false });
+        await signal({ type: "connected", agent: name });
+        await signal(rows());
+      },
+    };
+  };
+  const agents = new Map([[null, scene], ...Object.entries(remotes)].map(([name, its]) => [name, agentOf(name, its)]));
+  mockIPC((command, payload) => {
+    if (command === "listen") return (hear = payload.channel.onmessage)(rows());
+    if (command === "call") {
+      const { row, answer } = agents.get(payload.agent);
+      if (row.state === "offline") throw refusal("disconnected", row.problem);
+      return answer(payload.request);
+    }
+    commands.push([command, payload]);
+    if (desktop[command]) return desktop[command](payload);
+    return command === "plugin:dialog|open" ? "/picked/folder" : "/home";
+  });
+  location.hash = hash;
+  dispatchEvent(new HashChangeEvent("hashchange"));
+  closeOverlay();
+  dismissToast();
+  for (const store of [useAgents, usePreferences]) store.setState(store.getInitialState());
+  for (const agent of agents.keys()) {
+    cacheOf(agent).clear();
+    itemDrafts.of(agent).discard(NEW);
+    for (const store of [useBoard, useConnection, useFirstRun]) store.of(agent).setState(store.getInitialState());
+  }
+  vi.stubGlobal("innerWidth", width);
+  await followAgents(takeDrop);
+  render(<App />);
+  return { ...agents.get(null), on: (name: string) => agents.get(name), commands, signal, user: userEvent.setup() };
 }
 
 export function openItem(item: ItemView, options: Parameters<typeof openWindow>[0] = {}, query = "") {

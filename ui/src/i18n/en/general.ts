@@ -48,7 +48,13 @@ export const general = {
     verified: "Verified",
     unverified: "Not yet verified",
   },
-  speaker: { user: "You", coordinator: "Coordinator", executor: "Executor", agent: "Agent" },
+  speaker: {
+    user: "You",
+    coordinator: "Coordinator",
+    executor: "Executor",
+    agent: "Agent",
+    caller: "Another program's model",
+  },
   occupation: {
     baseline: "Running the checks before any work",
     deciding: "The Coordinator is deciding",

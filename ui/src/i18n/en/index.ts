@@ -1,3 +1,4 @@
+import { agents } from "./agents";
 import { chat } from "./chat";
 import { create } from "./create";
 import { desktop } from "./desktop";
@@ -24,6 +25,7 @@ export const en = {
   ...sessions,
   ...settings,
   ...desktop,
+  ...agents,
   ...workbench,
   ...git,
   ...files,

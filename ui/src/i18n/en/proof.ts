@@ -5,7 +5,7 @@ export const proof = {
     basis: { proven: "Proven", checked: "Checked", attested: "Attested" },
     basisHelp: {
       proven: "Your check, run by the Agent.",
-      checked: "A command that the executor proposed, run by the Agent.",
+      checked: "A command that a model proposed, run by the Agent.",
       attested: "No command decides this. An executor judged it.",
     },
     flag: {

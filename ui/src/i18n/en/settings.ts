@@ -9,6 +9,7 @@ export const settings = {
       vps: "VPs",
       tools: "MCP and web",
       forges: "Forges",
+      agents: "Agents",
       desktop: "Tray and alerts",
     },
     shortTab: {
@@ -18,6 +19,7 @@ export const settings = {
       vps: "VPs",
       tools: "Tools",
       forges: "Forges",
+      agents: "Agents",
       desktop: "Alerts",
     },
     example: (text: string) => `For example ${text}`,

@@ -1,4 +1,5 @@
 import type { Catalogue } from "../en";
+import { agents } from "./agents";
 import { chat } from "./chat";
 import { create } from "./create";
 import { desktop } from "./desktop";
@@ -25,6 +26,7 @@ export const zh: Catalogue = {
   ...sessions,
   ...settings,
   ...desktop,
+  ...agents,
   ...workbench,
   ...git,
   ...files,

@@ -5,7 +5,7 @@ export const proof: typeof english = {
     basis: { proven: "已证实", checked: "已检查", attested: "经判断" },
     basisHelp: {
       proven: "你给出的检查，由 Agent 运行。",
-      checked: "执行者提出的命令，由 Agent 运行。",
+      checked: "模型提出的命令，由 Agent 运行。",
       attested: "没有命令可以判定，由执行者作出判断。",
     },
     flag: {

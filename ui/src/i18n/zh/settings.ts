@@ -9,6 +9,7 @@ export const settings: typeof english = {
       vps: "VP",
       tools: "MCP 与网络",
       forges: "代码托管平台",
+      agents: "Agent",
       desktop: "托盘与提醒",
     },
     shortTab: {
@@ -18,6 +19,7 @@ export const settings: typeof english = {
       vps: "VP",
       tools: "工具",
       forges: "托管",
+      agents: "Agent",
       desktop: "提醒",
     },
     example: (text) => `例如 ${text}`,

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState, type ReactNode } from "react";
+import { useIsLive } from "../../api/agents";
 import { ask } from "../../api/client";
 import type { FilesOp } from "../../api/generated";
 import { Button } from "../../components/Button";
@@ -90,14 +91,14 @@ function NameDialog({ site, chore: { type, path }, onDone, onClose }: Props): Re
     : type === "file"
       ? t.browse.newFile
       : t.browse.newFolder;
-  const isEmpty = name.trim() === "";
+  const isBarred = !useIsLive() || name.trim() === "";
   return (
     <Sheet title={title} size="small" onClose={onClose}>
       <form
         ref={form}
         onSubmit={(event) => {
           event.preventDefault();
-          if (!isEmpty && !isPending) mutate();
+          if (!isBarred && !isPending) mutate();
         }}
       >
         <div className="sheet-body">
@@ -113,7 +114,7 @@ function NameDialog({ site, chore: { type, path }, onDone, onClose }: Props): Re
         </div>
         <div className="sheet-foot">
           <Button onPress={onClose}>{t.common.cancel}</Button>
-          <Button look="primary" type="submit" isDisabled={isEmpty} isPending={isPending}>
+          <Button look="primary" type="submit" isDisabled={isBarred} isPending={isPending}>
             {isRename ? t.browse.rename : t.browse.create}
           </Button>
         </div>

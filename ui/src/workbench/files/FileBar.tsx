@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { IconButton } from "../../components/Button";
 import { useText } from "../../i18n";
 import { visible } from "./paths";
-import { openInEditor, type Site } from "./requests";
+import { hasOwnEditor, openInEditor, type Site } from "./requests";
 
 interface Props {
   site: Site;
@@ -23,11 +23,13 @@ export function FileBar({ site, path, facts, line, children }: Props): ReactNode
       </bdi>
       <span className="clip">{facts.filter(Boolean).join(" · ")}</span>
       {children}
-      <IconButton
-        label={t.browse.ownEditor}
-        icon={ExternalLink}
-        onPress={() => openInEditor(site.place, path, line?.())}
-      />
+      {hasOwnEditor() && (
+        <IconButton
+          label={t.browse.ownEditor}
+          icon={ExternalLink}
+          onPress={() => openInEditor(site.place, path, line?.())}
+        />
+      )}
     </div>
   );
 }

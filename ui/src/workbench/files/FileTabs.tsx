@@ -8,12 +8,12 @@ import { useText } from "../../i18n";
 import { closeTabs, desks, edit } from "./desk";
 import { folderOf, nameOf, visible } from "./paths";
 import type { Site } from "./requests";
-import { useUnsaved } from "./unsaved";
+import { everyUnsaved, useUnsaved } from "./unsaved";
 
 export function FileTabs({ site, shown, onBack }: { site: Site; shown: string | null; onBack: () => void }): ReactNode {
   const t = useText();
   const unsaved = useUnsaved(
-    useShallow(({ all }) => Object.values(all).flatMap((one) => (one?.folder === site.folder ? one.path : []))),
+    useShallow((state) => everyUnsaved(state).flatMap((one) => (one.folder === site.folder ? one.path : []))),
   );
   // No unsaved edit is ever without a tab.
   const tabs = [...new Set([...desks.use(site.folder).tabs, ...unsaved])];
@@ -59,6 +59,7 @@ export function FileTabs({ site, shown, onBack }: { site: Site; shown: string | 
       </ul>
       {closing !== null && (
         <Confirm
+          isLocal
           title={t.browse.discardTitle(visible(nameOf(closing)))}
           yes={t.browse.discard}
           no={t.common.cancel}

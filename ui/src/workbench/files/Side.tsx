@@ -12,6 +12,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
+import { useIsLive } from "../../api/agents";
 import { Button, IconButton } from "../../components/Button";
 import { copy } from "../../components/feedback";
 import { CommandMenu, type Command } from "../../components/pickers";
@@ -20,7 +21,7 @@ import { desks } from "./desk";
 import { EntryDialog, type Chore } from "./EntryDialog";
 import { refreshAll, type Marks } from "./live";
 import { folderOf } from "./paths";
-import { openInEditor, type Site } from "./requests";
+import { hasOwnEditor, openInEditor, type Site } from "./requests";
 import type { EntryRow, Row } from "./rows";
 import { Search } from "./Search";
 import { Tree } from "./Tree";
@@ -48,20 +49,21 @@ export function Side({ site, rows, marks, shown, isSearching, onSearch, onFind }
     () => rows?.find((one): one is EntryRow => one.path === choice.path && one.kind !== "note"),
     [rows, choice.path],
   );
+  const isDisabled = !useIsLive();
   const commandsFor = (row?: EntryRow): Command[] => {
     const folder = row?.kind === "folder" ? row.path : folderOf(row?.path ?? "");
     const creating = [
-      { name: t.browse.newFile, icon: FilePlus, run: () => setChore({ type: "file", path: folder }) },
-      { name: t.browse.newFolder, icon: FolderPlus, run: () => setChore({ type: "folder", path: folder }) },
+      { name: t.browse.newFile, icon: FilePlus, isDisabled, run: () => setChore({ type: "file", path: folder }) },
+      { name: t.browse.newFolder, icon: FolderPlus, isDisabled, run: () => setChore({ type: "folder", path: folder }) },
     ];
     if (!row) return creating;
     const { path } = row;
     return [
       ...creating,
-      { name: t.browse.rename, icon: PencilLine, run: () => setChore({ type: "rename", path }) },
-      { name: t.browse.trash, icon: Trash2, run: () => setChore({ type: "trash", path }) },
+      { name: t.browse.rename, icon: PencilLine, isDisabled, run: () => setChore({ type: "rename", path }) },
+      { name: t.browse.trash, icon: Trash2, isDisabled, run: () => setChore({ type: "trash", path }) },
       { name: t.browse.copyPath, icon: Copy, run: () => copy(path) },
-      ...(row.kind === "file"
+      ...(row.kind === "file" && hasOwnEditor()
         ? [{ name: t.browse.ownEditor, icon: ExternalLink, run: () => openInEditor(site.place, path) }]
         : []),
     ];

@@ -32,7 +32,7 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
   const t = useText();
   const id = idOf(site.folder, path);
   const unsaved = useUnsaved(({ all }) => all[id]);
-  const { save, isSaving } = useSaving(site, path);
+  const { save, isSaving, canSave } = useSaving(site, path);
   const view = useRef<EditorView>(null);
   const choices = useRef<HTMLDivElement>(null);
 
@@ -71,7 +71,7 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
     <>
       <FileBar site={site} path={path} facts={facts} line={lineNow}>
         {unsaved && !isAtOdds && (
-          <Button look="primary" isPending={isSaving} onPress={() => choose(trySaving)}>
+          <Button look="primary" isPending={isSaving} isDisabled={!canSave} onPress={() => choose(trySaving)}>
             {t.common.save}
           </Button>
         )}
@@ -94,7 +94,9 @@ export function TextFile({ site, path, line, disk }: Props): ReactNode {
         <Note tone="warning">
           <p>{disk ? t.browse.changedOnDisk : t.browse.goneFromDisk}</p>
           <div className="buttons" ref={choices} tabIndex={-1}>
-            <Button onPress={() => choose(() => save(disk?.digest))}>{t.browse.saveMine}</Button>
+            <Button isDisabled={!canSave} onPress={() => choose(() => save(disk?.digest))}>
+              {t.browse.saveMine}
+            </Button>
             <Button onPress={() => choose(() => discard(site, path))}>
               {disk ? t.browse.takeDisk : t.browse.discard}
             </Button>

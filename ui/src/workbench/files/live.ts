@@ -2,8 +2,9 @@
 import { useQuery, type QueryKey } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { keys, refresh } from "../../api/cache";
-import { ask, Failure } from "../../api/client";
+import { ask, askOf, Failure } from "../../api/client";
 import type { FileNews, GitMark, GitStatus, Place } from "../../api/generated";
+import { selected } from "../../api/selection";
 import { keyOfPlace, ownerOf } from "../route";
 import { foldersTo } from "./paths";
 import { keyOfPath, type Site } from "./requests";
@@ -88,7 +89,8 @@ export function useWatch(site: Site, paths: string[]): string | null {
   useEffect(() => {
     // If this is lost, the watch ends by itself within a minute.
     const op = { type: "watch" as const, watch, paths: [] };
-    return () => void ask("fileNews", { type: "files", place: site.place, op }).catch(() => undefined);
+    const agent = selected();
+    return () => void askOf(agent, "fileNews", { type: "files", place: site.place, op }).catch(() => undefined);
   }, [site, watch]);
   return unwatched;
 }

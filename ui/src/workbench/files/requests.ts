@@ -7,6 +7,7 @@ import {
 } from "@tanstack/react-query";
 import { ask, type Failure } from "../../api/client";
 import type { FileBody, FileContent, FileListing, Place } from "../../api/generated";
+import { selected } from "../../api/selection";
 import { complain } from "../../components/feedback";
 
 /** A place, with the folder that it now stands for. What is kept of files is kept by folder. */
@@ -40,6 +41,9 @@ export function useContent(site: Site, path: string): UseQueryResult<FileContent
     gcTime: 0,
   });
 }
+
+/** A remote Agent would open it on its own machine. */
+export const hasOwnEditor = (): boolean => selected() === null;
 
 export function openInEditor(place: Place, path: string, line?: number): void {
   ask("done", { type: "files", place, op: { type: "openInEditor", path, line } }).catch(complain);

@@ -3,6 +3,7 @@ import { createStore, del, set, values, type UseStore } from "idb-keyval";
 import { create } from "zustand";
 import { cache, keys } from "../../api/cache";
 import type { Place, SessionView, Workbench } from "../../api/generated";
+import { scoped, selected } from "../../api/selection";
 import { warn } from "../../components/feedback";
 import { currentText } from "../../i18n";
 import { ownerOf } from "../route";
@@ -13,6 +14,8 @@ import type { Site } from "./requests";
 const CHARACTERS_PER_MILLI = 8000;
 
 export interface Unsaved extends Site {
+  /** Left out for the local one. */
+  agent?: string;
   path: string;
   /** The digest of the version that was edited, or `null` if the file was gone. */
   base: string | null;
@@ -20,7 +23,8 @@ export interface Unsaved extends Site {
   text: { length: number; toString: () => string };
 }
 
-export const idOf = (folder: string, path: string): string => JSON.stringify([folder, path]);
+export const idOf = (folder: string, path: string, agent = selected()): string =>
+  scoped(JSON.stringify([folder, path]), agent);
 
 export const useUnsaved = create<{ isLoaded: boolean; all: Record<string, Unsaved | undefined> }>(() => ({
   isLoaded: false,
@@ -30,14 +34,18 @@ export const useUnsaved = create<{ isLoaded: boolean; all: Record<string, Unsave
 export const unsavedOf = ({ folder }: Site, path: string): Unsaved | undefined =>
   useUnsaved.getState().all[idOf(folder, path)];
 
-const everyUnsaved = (): Unsaved[] => Object.values(useUnsaved.getState().all).flatMap((one) => one ?? []);
+/** The selected Agent's. */
+export const everyUnsaved = ({ all } = useUnsaved.getState()): Unsaved[] =>
+  Object.values(all).flatMap((one) => (one && (one.agent ?? null) === selected() ? one : []));
 
 let opened: UseStore | undefined;
 const store = (): UseStore => (opened ??= createStore("workbench", "unsaved"));
 
 async function load(): Promise<void> {
   const stored = await values<Unsaved>(store());
-  useUnsaved.setState({ all: Object.fromEntries(stored.map((one) => [idOf(one.folder, one.path), one])) });
+  useUnsaved.setState({
+    all: Object.fromEntries(stored.map((one) => [idOf(one.folder, one.path, one.agent ?? null), one])),
+  });
 }
 
 const warnOfStorage = (cause: unknown): void => warn(currentText().browse.notKept(String(cause)));
@@ -73,7 +81,7 @@ function put(id: string, one: Unsaved | undefined): void {
   void persist(id);
 }
 
-export const keep = (one: Unsaved): void => put(idOf(one.folder, one.path), one);
+export const keep = (one: Unsaved): void => put(idOf(one.folder, one.path), { ...one, agent: selected() ?? undefined });
 
 export function discard(site: Site, path: string): void {
   if (unsavedOf(site, path)) put(idOf(site.folder, path), undefined);

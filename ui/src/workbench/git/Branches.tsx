@@ -5,7 +5,7 @@ import type { GitOp, Place } from "../../api/generated";
 import { Unanswered } from "../../components/feedback";
 import { Sheet } from "../../components/Sheet";
 import { useText } from "../../i18n";
-import { act } from "./acting";
+import { act, useActing } from "./acting";
 import { useBranches } from "./queries";
 
 const MOST_SHOWN = 100;
@@ -15,6 +15,7 @@ export function Branches({ place, onClose }: { place: Place; onClose: () => void
   const t = useText();
   const query = useBranches(place);
   const [typed, setTyped] = useState("");
+  const { isDisabled } = useActing(place);
   const wanted = typed.trim();
   const all = query.data?.branches ?? [];
   const tracked = new Set(all.map(({ upstream }) => upstream));
@@ -39,6 +40,7 @@ export function Branches({ place, onClose }: { place: Place; onClose: () => void
                   key={`${remote}/${name}`}
                   id={`${remote}/${name}`}
                   className="option"
+                  isDisabled={isDisabled}
                   textValue={name}
                   onAction={() => choose(current ? null : { type: "switch", branch: name })}
                 >
@@ -51,6 +53,7 @@ export function Branches({ place, onClose }: { place: Place; onClose: () => void
                 <MenuItem
                   id="new"
                   className="option"
+                  isDisabled={isDisabled}
                   textValue={wanted}
                   onAction={() => choose({ type: "switch", branch: wanted, create: true })}
                 >

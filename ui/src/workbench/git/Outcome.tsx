@@ -23,14 +23,16 @@ interface Props {
 /** What is under way, or what came of the latest change, with the ways on from there. */
 export function Outcome({ place, status }: Props): ReactNode {
   const t = useText();
-  const { latest, pending } = useActing(place);
+  const { latest, pending, isDisabled } = useActing(place);
   const spoken = latest && spokenOf(latest.op);
   if (pending ? spoken : status?.busy) {
     const stop = (): void => void ask("gitOutcome", { type: "git", place, op: { type: "stop" } }).catch(complain);
     return (
       <div className="note git-working late" role="status">
         <Working>{pending && spoken ? t.git.working[spoken] : t.git.busy}</Working>
-        <Button onPress={stop}>{t.git.stop}</Button>
+        <Button isDisabled={isDisabled} onPress={stop}>
+          {t.git.stop}
+        </Button>
       </div>
     );
   }

@@ -12,7 +12,7 @@ import { Fold } from "../../components/Fold";
 import { useText } from "../../i18n";
 import { keyOfPlace, openFile } from "../route";
 import { ActButton } from "./ActButton";
-import { act, commitDrafts } from "./acting";
+import { act, commitDrafts, useActing } from "./acting";
 import { useGitDiff, type Sides } from "./queries";
 
 /** With no more changed files than this, their diffs start open. */
@@ -59,11 +59,12 @@ function CommitBox({ place, status: { staged, conflicts } }: Props): ReactNode {
   const key = keyOfPlace(place);
   const { message } = commitDrafts.use(key);
   const op: GitOp = { type: "commit", message };
+  const { isDisabled } = useActing(place);
   const isBarred = staged.count === 0 || conflicts.count > 0 || message.trim() === "";
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!isEnter(event) || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
-    if (!isBarred) void act(place, op);
+    if (!isBarred && !isDisabled) void act(place, op);
   };
   return (
     <div className="writing">

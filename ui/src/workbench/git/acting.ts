@@ -1,8 +1,8 @@
-import { create } from "zustand";
+import { useIsLive } from "../../api/agents";
 import { cache, keys } from "../../api/cache";
 import { ask, Failure } from "../../api/client";
 import type { GitOp, GitOutcome, Place } from "../../api/generated";
-import { useConnection } from "../../api/live";
+import { held, perAgent, statePerAgent } from "../../api/selection";
 import { createDrafts } from "../../components/drafts";
 import { keyOfPlace, ownerOf } from "../route";
 
@@ -14,22 +14,22 @@ export interface Act {
 }
 
 /** By place. A push goes on, and its output is kept, while the user looks elsewhere. */
-const useActs = create<Record<string, Act | undefined>>(() => ({}));
+const useActs = statePerAgent<Record<string, Act | undefined>>({});
 
 export const commitDrafts = createDrafts({ message: "" }, "commits");
 
 const isUnderWay = (act: Act | undefined): boolean => act !== undefined && !act.outcome && !act.failure;
 
 /** By place, what has been asked for and has not ended. */
-const queues = new Map<string, Map<string, Promise<void>>>();
+const queues = perAgent(() => new Map<string, Map<string, Promise<void>>>());
 
 /** Waits for its turn, so that no quick press is lost, and counts a double one once. It ends when the status shows it. */
 export function act(place: Place, op: GitOp): Promise<void> {
-  const queue = queues.get(keyOfPlace(place)) ?? new Map<string, Promise<void>>();
+  const queue = queues().get(keyOfPlace(place)) ?? new Map<string, Promise<void>>();
   const name = JSON.stringify(op);
   const begin = (): Promise<void> => carryOut(place, op).finally(() => queue.delete(name));
   const turn = queue.get(name) ?? Promise.all(queue.values()).then(begin);
-  queues.set(keyOfPlace(place), queue.set(name, turn));
+  queues().set(keyOfPlace(place), queue.set(name, turn));
   return turn;
 }
 
@@ -42,7 +42,7 @@ async function carryOut(place: Place, op: GitOp): Promise<void> {
   );
   const succeeded = ended.outcome?.succeeded === true;
   if (succeeded && op.type === "commit" && commitDrafts.read(key).message === op.message) commitDrafts.discard(key);
-  await cache.invalidateQueries({ queryKey: keys.diffs(ownerOf(place)) });
+  await held(cache.invalidateQueries({ queryKey: keys.diffs(ownerOf(place)) }));
   useActs.setState({ [key]: ended });
 }
 
@@ -59,6 +59,6 @@ interface Acting {
 
 export function useActing(place: Place): Acting {
   const latest = useActs((all) => all[keyOfPlace(place)]);
-  const isDisabled = useConnection(({ state }) => state !== "live");
+  const isDisabled = !useIsLive();
   return { latest, pending: isUnderWay(latest) ? latest?.op.type : undefined, isDisabled };
 }

@@ -6,8 +6,9 @@ import {
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
+import { useIsLive } from "../../api/agents";
 import { keys, refresh } from "../../api/cache";
-import { ask } from "../../api/client";
+import { ask, askOf } from "../../api/client";
 import type {
   GitBranches,
   GitCommit,
@@ -18,7 +19,7 @@ import type {
   GitStatus,
   Place,
 } from "../../api/generated";
-import { useConnection } from "../../api/live";
+import { selected } from "../../api/selection";
 import { keyOfPlace, ownerOf } from "../route";
 
 const COMMITS_PER_PAGE = 50;
@@ -94,7 +95,7 @@ export function useLiveStatus(place: Place, status: GitStatus | undefined): void
   const files = status ? [status.conflicts, status.staged, status.unstaged].flatMap((some) => some.files) : [];
   const folders = new Set(files.map(({ path }) => path.slice(0, Math.max(0, path.lastIndexOf("/")))));
   const joined = [...new Set(["", ".git", ...folders])].slice(0, MOST_WATCHED).join("\0");
-  const isWanted = useConnection(({ state }) => state === "live") && status !== undefined;
+  const isWanted = useIsLive() && status !== undefined;
   const held = useRef<{ watch: string; cursor?: number }>({ watch: crypto.randomUUID() });
   useEffect(() => {
     const again = (): void => void refresh(gitKey(place), PAUSE_MILLIS);
@@ -120,8 +121,8 @@ export function useLiveStatus(place: Place, status: GitStatus | undefined): void
     };
   }, [place, joined, isWanted]);
   useEffect(() => {
-    const { watch } = held.current;
+    const [{ watch }, agent] = [held.current, selected()];
     return () =>
-      void ask("fileNews", { type: "files", place, op: { type: "watch", watch, paths: [] } }).catch(() => {});
+      void askOf(agent, "fileNews", { type: "files", place, op: { type: "watch", watch, paths: [] } }).catch(() => {});
   }, [place]);
 }

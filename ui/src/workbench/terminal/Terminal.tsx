@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Copy, Ellipsis, Eraser, Plus, Search, Speech, TextSelect, Trash2 } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
+import { useIsLive } from "../../api/agents";
 import type { Place, TerminalView } from "../../api/generated";
 import { Button, IconButton } from "../../components/Button";
 import { Confirm } from "../../components/Confirm";
@@ -33,6 +34,7 @@ export function Terminal({ place }: { place: Place }): ReactNode {
   const t = useText();
   const root = useRef<HTMLDivElement>(null);
   const query = useTerminals(place);
+  const isLive = useIsLive();
   const opening = useMutation({
     mutationFn: () => {
       const cells = (pixels = 0, cell: number): number => Math.max(10, Math.floor(pixels / cell) - 2);
@@ -63,7 +65,7 @@ export function Terminal({ place }: { place: Place }): ReactNode {
       {!front && isListed && !opening.isPending && (
         <div className="empty late" ref={(empty) => catchFocus(empty?.querySelector("button") ?? null)}>
           {t.terminal.none}
-          <Button icon={Plus} onPress={() => open()}>
+          <Button icon={Plus} isDisabled={!isLive} onPress={() => open()}>
             {t.terminal.open}
           </Button>
         </div>
@@ -85,6 +87,7 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
   const [isFinding, setFinding] = useState(false);
   const [asked, setAsked] = useState<string | null>(null);
   const isReading = useReading(({ isOn }) => isOn);
+  const isLive = useIsLive();
   const folder = usePlace(place).data?.folder;
   const screen = screenOf(place, front.id);
   const close = async (): Promise<void> => {
@@ -99,7 +102,7 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
     event.preventDefault();
     if (command === "copy") screen.copySelection();
     else if (command === "find") setFinding(true);
-    else if (command === "open") onOpen();
+    else if (command === "open") void (isLive && onOpen());
     else strip.current?.querySelector<HTMLElement>("[data-selected]")?.focus();
   };
   const commands = [
@@ -123,7 +126,7 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
               </Tab>
             ))}
           </TabList>
-          <IconButton label={t.terminal.open} icon={Plus} onPress={onOpen} />
+          <IconButton label={t.terminal.open} icon={Plus} isDisabled={!isLive} onPress={onOpen} />
           <span className="terminal-hint clip">{t.terminal.leave}</span>
           <IconButton
             label={t.terminal.find}
@@ -131,7 +134,12 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
             aria-pressed={isFinding}
             onPress={() => setFinding(!isFinding)}
           />
-          <IconButton label={t.terminal.close} icon={Trash2} onPress={() => void close().catch(complain)} />
+          <IconButton
+            label={t.terminal.close}
+            icon={Trash2}
+            isDisabled={!isLive}
+            onPress={() => void close().catch(complain)}
+          />
           <CommandMenu label={t.terminal.more} icon={Ellipsis} commands={commands} />
         </div>
         <TabPanel key={front.id} id={front.id} className="terminal-panel">
@@ -154,7 +162,11 @@ function Open({ place, all, front, onOpen }: OpenProps): ReactNode {
             <div className="bench-note">
               <Note
                 tone="info"
-                aside={<Button onPress={() => closeTerminal(place, front.id)}>{t.common.close}</Button>}
+                aside={
+                  <Button isDisabled={!isLive} onPress={() => closeTerminal(place, front.id)}>
+                    {t.common.close}
+                  </Button>
+                }
               >
                 {t.terminal.ended(front.exitCode)}
               </Note>

@@ -1,6 +1,7 @@
-import { ask, Failure } from "../../api/client";
+import { useConnection } from "../../api/agents";
+import { askOf, Failure } from "../../api/client";
 import type { TerminalOp, TerminalOutput } from "../../api/generated";
-import { useConnection } from "../../api/live";
+import { selected, untilSelected, type Agent } from "../../api/selection";
 
 const RETRY_MILLIS = 500;
 /** What a terminal says in answer to a program's query, or to tell of its focus. No key sends these. */
@@ -22,15 +23,16 @@ export interface Display {
 }
 
 /** A hidden page's timers are slowed, and would slow the programs too. */
-async function untilReachable(): Promise<void> {
-  while (document.hidden || useConnection.getState().state === "lost") {
+async function untilReachable(agent: Agent): Promise<void> {
+  const connection = useConnection.of(agent);
+  while (document.hidden || connection.getState().state === "lost") {
     await new Promise<void>((resolve) => {
       const changed = (): void => {
         unsubscribe();
         document.removeEventListener("visibilitychange", changed);
         resolve();
       };
-      const unsubscribe = useConnection.subscribe(changed);
+      const unsubscribe = connection.subscribe(changed);
       document.addEventListener("visibilitychange", changed);
     });
   }
@@ -38,6 +40,7 @@ async function untilReachable(): Promise<void> {
 
 /** Carries one terminal's output to a screen, and its input back in order. */
 export class Line {
+  private readonly agent = selected();
   private isReplaying = false;
   private isOver = false;
   private isSending = false;
@@ -53,9 +56,10 @@ export class Line {
   /** With no `cursor`, all that is kept is replayed first. */
   async follow(cursor?: number): Promise<void> {
     while (!this.isOver) {
-      await untilReachable();
+      await untilReachable(this.agent);
+      await untilSelected(this.agent);
       const op: TerminalOp = { type: "read", id: this.id, cursor, follow: true };
-      const output = await ask("terminalOutput", { type: "terminal", op }).catch(Failure.of);
+      const output = await askOf(this.agent, "terminalOutput", { type: "terminal", op }).catch(Failure.of);
       if (this.isOver) return;
       if (output instanceof Failure) {
         if (output.code === "not_found") return this.end(null);
@@ -90,8 +94,9 @@ export class Line {
     void this.send();
   }
 
-  private end(exitCode: number | null): void {
+  private async end(exitCode: number | null): Promise<void> {
     this.stop();
+    await untilSelected(this.agent);
     this.display.end(exitCode);
   }
 
@@ -100,7 +105,7 @@ export class Line {
     if (this.isSending) return;
     this.isSending = true;
     for (let op = this.next(); op && !this.isOver; op = this.next()) {
-      const failure = await ask("done", { type: "terminal", op }).then(() => null, Failure.of);
+      const failure = await askOf(this.agent, "done", { type: "terminal", op }).then(() => null, Failure.of);
       if (failure && op.type === "write") {
         // The end of a command whose start was lost is another command.
         this.typed = "";

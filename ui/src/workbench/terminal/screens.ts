@@ -4,6 +4,7 @@ import { persist } from "zustand/middleware";
 import { cache } from "../../api/cache";
 import { ask, Failure } from "../../api/client";
 import type { Place, TerminalView } from "../../api/generated";
+import { scoped, statePerAgent } from "../../api/selection";
 import { complain } from "../../components/feedback";
 import { keyOfPlace } from "../route";
 import { currentTheme, watchTheme } from "./colours";
@@ -14,7 +15,7 @@ const screens = new Map<string, Screen>();
 const keyOf = (place: Place): QueryKey => ["terminals", keyOfPlace(place)];
 
 /** The terminal in front, by place. */
-export const useChosen = create<Record<string, string>>(() => ({}));
+export const useChosen = statePerAgent<Record<string, string>>({});
 
 /** It costs speed, and a page cannot tell that a screen reader runs. */
 export const useReading = create<{ isOn: boolean }>()(
@@ -47,8 +48,8 @@ function edit(place: Place, change: (all: TerminalView[]) => TerminalView[]): vo
 
 function forget(place: Place, id: string): void {
   edit(place, (all) => all.filter((one) => one.id !== id));
-  const screen = screens.get(id);
-  screens.delete(id);
+  const screen = screens.get(scoped(id));
+  screens.delete(scoped(id));
   // After the page has let go of it.
   setTimeout(() => screen?.dispose());
 }
@@ -59,8 +60,8 @@ export function screenOf(place: Place, id: string, isNew = false): Screen {
     else if (exitCode === 0) closeTerminal(place, id);
     else edit(place, (all) => all.map((one) => (one.id === id ? { ...one, exitCode } : one)));
   };
-  const screen = screens.get(id) ?? new Screen(id, isNew, ended);
-  screens.set(id, screen);
+  const screen = screens.get(scoped(id)) ?? new Screen(id, isNew, ended);
+  screens.set(scoped(id), screen);
   return screen;
 }
 
