@@ -9,7 +9,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 compiler_packages=(build-essential)
 window_packages=(pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libxdo-dev libdbus-1-dev)
 test_packages=(git procps webkit2gtk-driver xvfb xauth dbus-x11 gnome-keyring openbox wmctrl xdotool fonts-noto-cjk
-  xclip dunst python3-gi)
+  xclip dunst python3-gi openssh-client)
 
 say() { echo "$*" >&2; }
 
@@ -22,11 +22,12 @@ has() { command -v "$1" >/dev/null; }
 
 is_debian() { has apt-get && has dpkg-query; }
 
+is_installed() { [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]]; }
+
 install_packages() {
   local package missing=() sudo=()
   for package in "$@"; do
-    [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
-      missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 
@@ -97,6 +98,24 @@ need_gitea() {
   say "Installing Gitea from conda-forge into $prefix"
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge gitea </dev/null >&2 ||
     fail "Gitea could not be installed. $by_hand"
+}
+
+# The tests of remote Agents start an sshd of their own, on loopback.
+need_sshd() {
+  if ! PATH=$PATH:/usr/sbin has sshd; then
+    is_debian || lacks "OpenSSH's server" openssh-server
+    local sudo=()
+    ((EUID == 0)) || sudo=(sudo)
+    # Without this file Debian would start the server for the whole network.
+    say "Creating /etc/ssh/sshd_not_to_be_run, so that installing OpenSSH's server does not start it."
+    { "${sudo[@]}" mkdir -p /etc/ssh && "${sudo[@]}" touch /etc/ssh/sshd_not_to_be_run; } </dev/null >&2 ||
+      fail "That file could not be created. Install openssh-server yourself, then run this again."
+    install_packages openssh-server
+  fi
+  # Run by root, sshd wants the empty folder that its service would make.
+  if ((EUID == 0)) && [[ $(uname) == Linux ]]; then
+    mkdir -p /run/sshd
+  fi
 }
 
 # Takes a folder of this project that has a package-lock.json.

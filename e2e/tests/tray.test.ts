@@ -233,3 +233,42 @@ scenario(
     },
   },
 );
+
+scenario("the tray and notifications cover other Agents, and wait for none that is frozen", async (app, page) => {
+  const { desktop } = app;
+  const [build, frozen] = await Promise.all([app.addMachine("build"), app.addMachine("frozen")]);
+  const [panel, dunst] = await Promise.all([new Panel(desktop).start(), new Notifications(desktop).start()]);
+  app.configure(`${build.table}\n\n${frozen.table}`);
+  // The file is read again when a setting changes.
+  await app.command("config", "set", "work.memory", "false");
+  const remembered = join(desktop.home, ".local/share/workcenter/desktop.json");
+  await eventually(() => assert.match(readFileSync(remembered, "utf8"), /"build"[^]*"frozen"/));
+  const { pid } = await frozen.command<AgentStatus>("status");
+  process.kill(pid, "SIGSTOP");
+  try {
+    const work = gate();
+    app.model.play("Choose a colour", solo([ask("Red?"), { ...finish(), until: work.opened }]));
+    const { id } = await app.command("--agent", "build", "add", "Choose a colour", "--dir", build.project);
+    await dunst.shows(/^Needs you: Choose a colour \(build\)\|Red\?$/);
+    await panel.lists(/^1 needs you\|(.*\|)?Needs you: Choose a colour \(build\)\|Open/);
+    await dunst.click();
+    await page.role("heading", "Choose a colour").shows();
+    await page.go("#/");
+
+    await build.command("reply", id, "Red.", "--action", "1");
+    await panel.lists(/^1 at work\|/);
+    await panel.choose(/^Pause all$/);
+    await panel.lists(/^[^|]*Paused\|/);
+    await panel.choose(/^Resume all$/);
+    await panel.lists(/^1 at work\|/);
+
+    build.link.cut();
+    await panel.lists(/^Nothing is running\|build cannot be reached\|/);
+    work.open();
+    await eventually(async () => assert.equal((await build.command("show", id)).status, "done"));
+    build.link.mend();
+    await dunst.shows(/^Done: Choose a colour \(build\)\|/);
+  } finally {
+    process.kill(pid, "SIGCONT");
+  }
+});

@@ -1,15 +1,17 @@
 //! What the window, the tray and the notifications share.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use api::{Error, News, Overview, Request};
+use api::{Error, Overview, Request};
 use tauri::AppHandle;
 use tokio::sync::{Notify, mpsc, watch};
+use tokio_util::sync::CancellationToken;
 
+use crate::agents::Agents;
 use crate::alerts::Cue;
-use crate::bridge::{Bridge, Heard};
+use crate::bridge::Bridge;
 use crate::launch::Launch;
+use crate::line::Standing;
 use crate::page::Page;
 use crate::remembered::Keeper;
 use crate::words::Words;
@@ -17,7 +19,8 @@ use crate::words::Words;
 pub struct Desktop {
     pub app: AppHandle,
     pub launch: Launch,
-    pub bridge: Arc<Bridge>,
+    pub agents: Agents,
+    pub bridge: Bridge,
     pub remembered: Keeper,
     pub page: Page,
     pub presence: watch::Sender<Presence>,
@@ -27,7 +30,6 @@ pub struct Desktop {
     pub stale: Notify,
     /// Why the last notification could not be shown.
     pub notification_problem: watch::Sender<Option<String>>,
-    hosts: AtomicBool,
     cues: mpsc::UnboundedSender<Cue>,
 }
 
@@ -41,19 +43,19 @@ pub struct Presence {
 }
 
 impl Desktop {
-    pub fn new(app: AppHandle, launch: Launch) -> (Arc<Self>, mpsc::UnboundedReceiver<Cue>) {
+    pub fn new(app: AppHandle, launch: Launch, ending: CancellationToken) -> (Arc<Self>, mpsc::UnboundedReceiver<Cue>) {
         let (cues, cued) = mpsc::unbounded_channel();
         let desktop = Self {
             remembered: Keeper::of(launch.home.root().join("desktop.json")),
             app,
             launch,
-            bridge: Arc::default(),
+            agents: Agents::new(ending),
+            bridge: Bridge::default(),
             page: Page::default(),
             presence: watch::Sender::default(),
             door: tokio::sync::Mutex::default(),
             stale: Notify::new(),
             notification_problem: watch::Sender::default(),
-            hosts: AtomicBool::new(false),
             cues,
         };
         // Before the Agent starts. What is older than the first start gets no notification, and a clock that was set
@@ -67,13 +69,14 @@ impl Desktop {
         Words(self.remembered.get().language)
     }
 
+    /// The local Agent's, as it now is.
     pub async fn overview(&self) -> Result<Box<Overview>, Error> {
-        self.bridge.ask(Request::Overview).await
+        self.agents.local.ask(Request::Overview).await
     }
 
     /// Whether quitting would stop the Agent.
     pub fn hosts(&self) -> bool {
-        self.hosts.load(Ordering::Relaxed)
+        matches!(*self.agents.local.standing.borrow(), Standing::Online { hosts: true, .. })
     }
 
     pub fn cue(&self, cue: Cue) {
@@ -84,31 +87,6 @@ impl Desktop {
     pub fn remember_route(&self) {
         if let Some(route) = self.page.route() {
             self.remembered.change(|it| it.route = Some(route));
-        }
-    }
-
-    pub fn hear(&self, heard: Heard) {
-        match heard {
-            Heard::Anew { hosts } => {
-                self.hosts.store(hosts, Ordering::Relaxed);
-                self.cue(Cue::CatchUp);
-                self.stale.notify_one();
-            }
-            Heard::Lost => self.stale.notify_one(),
-            Heard::News(news) => {
-                Cue::of(news).into_iter().for_each(|cue| self.cue(cue));
-                if matches!(
-                    news,
-                    News::Item { .. }
-                        | News::Deleted { .. }
-                        | News::Schedule { .. }
-                        | News::ScheduleDeleted { .. }
-                        | News::Settings
-                        | News::Overview
-                ) {
-                    self.stale.notify_one();
-                }
-            }
         }
     }
 }

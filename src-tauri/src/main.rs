@@ -1,7 +1,8 @@
-//! The desktop program: a window, a tray icon and notifications, and a way from them to the Agent. It holds no rules.
+//! The desktop program: a window, a tray icon and notifications, and a way from them to the Agents. It holds no rules.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod agents;
 mod alerts;
 mod bridge;
 mod closing;
@@ -11,6 +12,7 @@ mod display;
 mod dropped;
 mod files;
 mod launch;
+mod line;
 mod page;
 mod remembered;
 mod route;
@@ -71,6 +73,8 @@ fn run() -> Result<(), Box<dyn Error>> {
         .invoke_handler(tauri::generate_handler![
             bridge::call,
             bridge::listen,
+            bridge::reconnect,
+            bridge::test_agent,
             files::save,
             files::open_pdf,
             page::attend,
@@ -81,8 +85,8 @@ fn run() -> Result<(), Box<dyn Error>> {
             page::quit,
         ])
         .build(context())?;
-    let (desktop, alerts) = Desktop::new(app.handle().clone(), launch);
-    app.manage(desktop.bridge.clone());
+    let ended = CancellationToken::new();
+    let (desktop, alerts) = Desktop::new(app.handle().clone(), launch, ended.clone());
     app.manage(desktop.clone());
     if !desktop.launch.is_in_background {
         window::create(&desktop, None)?;
@@ -97,8 +101,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         asked_to_stop.await;
         handle.exit(0);
     });
-    let (ended, listener) = (CancellationToken::new(), desktop.clone());
-    let linked = spawn(desktop.bridge.clone().stay_linked(home, ended.clone(), move |heard| listener.hear(heard)));
+    let linked = agents::start(&desktop);
     app.run_return(move |_, event| match event {
         // The last window has gone. Whether that ends the program is for `closing` to say.
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),

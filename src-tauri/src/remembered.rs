@@ -1,11 +1,13 @@
 //! What the desktop program keeps between starts. None of it is the user's work, so a damaged file is begun anew.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use work::Time;
 
+use crate::line::Name;
 use crate::words::Language;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,22 @@ pub struct Remembered {
     pub knows_of_tray: bool,
     /// What happened before this has had its notification.
     pub announced_until: Option<Time>,
+    /// The same for each Agent on another machine, by that machine's clock.
+    pub announced_elsewhere: BTreeMap<String, Time>,
+}
+
+impl Remembered {
+    pub fn announced(&self, agent: &Name) -> Option<Time> {
+        agent.as_ref().map_or(self.announced_until, |name| self.announced_elsewhere.get(name).copied())
+    }
+
+    pub fn note_announced(&mut self, agent: &Name, at: Time) {
+        let until = self.announced(agent).map_or(at, |earlier| earlier.max(at));
+        match agent {
+            Some(name) => drop(self.announced_elsewhere.insert(name.clone(), until)),
+            None => self.announced_until = Some(until),
+        }
+    }
 }
 
 pub struct Keeper {

@@ -92,6 +92,10 @@ impl Words {
         self.either(format!("Schedule paused: {title}"), format!("定时计划已暂停：{title}"))
     }
 
+    pub fn offline(self, agent: &str) -> String {
+        self.either(format!("{agent} cannot be reached"), format!("无法连接 {agent}"))
+    }
+
     pub fn proof(self, verified: usize, count: usize, flagged: usize) -> String {
         let proof = self.either(format!("{verified} of {count} verified"), format!("已验证 {verified}/{count}"));
         let flags = self.either(format!(", {flagged} flagged"), format!("，{flagged} 项带有提醒"));
@@ -115,6 +119,11 @@ pub fn line(text: &str, limit: usize) -> String {
         |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).take(limit).collect();
     work::text::headline(&words.join(" "), limit)
+}
+
+/// As [`line`], and with the name of its Agent if that is on another machine.
+pub fn title(text: &str, limit: usize, agent: &crate::line::Name) -> String {
+    line(text, limit) + &agent.as_ref().map(|name| format!(" ({name})")).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -49,6 +49,8 @@ pub struct Agent {
     pub daily_total: tokio::sync::Mutex<()>,
     /// Held while `config.toml` is rewritten.
     pub saving: tokio::sync::Mutex<()>,
+    /// Held from counting the open items of callers until a new one has joined them.
+    pub admitting_callers: tokio::sync::Mutex<()>,
     pub news: broadcast::Sender<News>,
     pub stopping: CancellationToken,
     /// The home is free.
@@ -80,6 +82,7 @@ impl Agent {
             terminals: Default::default(),
             daily_total: tokio::sync::Mutex::default(),
             saving: tokio::sync::Mutex::default(),
+            admitting_callers: tokio::sync::Mutex::default(),
             news: broadcast::Sender::new(UNSENT_NEWS),
             stopping: CancellationToken::new(),
             stopped: CancellationToken::new(),

@@ -111,6 +111,7 @@ impl Shift {
         let from = match letter.from {
             Speaker::User => Voice::User,
             Speaker::Coordinator => Voice::Coordinator,
+            Speaker::Caller => Voice::Caller,
             Speaker::Executor | Speaker::Agent => Voice::Agent,
         };
         Ok(Entry::User { from, text, media: shown.media })

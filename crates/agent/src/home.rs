@@ -6,6 +6,11 @@ use api::{Error, ErrorCode};
 
 pub(crate) const VARIABLE: &str = "WORKCENTER_HOME";
 
+/// What a child is to have in [`VARIABLE`]. As it was given it may be relative, and name another home from elsewhere.
+pub(crate) fn given(home: &Home) -> Option<&Path> {
+    std::env::var_os(VARIABLE).is_some_and(|path| !path.is_empty()).then(|| home.root())
+}
+
 #[derive(Debug, Clone)]
 pub struct Home {
     root: PathBuf,

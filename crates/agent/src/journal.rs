@@ -118,6 +118,7 @@ pub fn step((number, run, at): (u64, u32, Time), entry: &Entry, whole: bool) -> 
             Voice::Brief => StepBody::Brief { text: shown(text) },
             Voice::User => StepBody::Message { from: Speaker::User, text: shown(text) },
             Voice::Coordinator => StepBody::Message { from: Speaker::Coordinator, text: shown(text) },
+            Voice::Caller => StepBody::Message { from: Speaker::Caller, text: shown(text) },
             Voice::Agent => StepBody::Message { from: Speaker::Agent, text: shown(text) },
         },
         Entry::Reply { reply, millis } => {

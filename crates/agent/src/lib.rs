@@ -1,6 +1,7 @@
 //! The Agent: it joins the rules, the store, the engine and the machine, and answers requests.
 //!
-//! A program reaches it through a [`Link`], which attaches to the one that is running or hosts one.
+//! A program reaches it through a [`Link`], which attaches to the one that is running, hosts one, or goes to
+//! another machine's through `ssh`.
 
 mod agent;
 mod alerts;
@@ -13,6 +14,7 @@ mod checkpoints;
 mod checks;
 mod clock;
 mod config;
+mod connect;
 mod consent;
 mod coordinator;
 mod delivery;
@@ -34,6 +36,7 @@ mod prompts;
 mod queue;
 mod receipt;
 mod recovery;
+mod remote;
 mod runner;
 mod scheduler;
 mod server;
@@ -49,6 +52,9 @@ mod workbench;
 mod workshop;
 mod worktrees;
 
+pub use config::Remote;
+pub use connect::connect;
 pub use home::Home;
 pub use host::signal::termination;
 pub use link::Link;
+pub use remote::{Backoff, Starting, Trouble};

@@ -1,17 +1,18 @@
-//! How a program reaches the Agent of a home: by attaching to the one that runs, or by hosting one.
+//! A program's line to an Agent. That of a home is reached by attaching to the one that runs, or by hosting one.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use api::{AgentStatus, Client, Error, ErrorCode, HostKind, Notices, Request};
 use host::HomeLock;
+use host::process::Tunnel;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::agent::Agent;
 use crate::{Home, server, socket};
 
 /// The home's lock may be held by a command that is waiting for the keychain.
-const PATIENCE: Duration = Duration::from_secs(45);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(45);
 const GREETING: Duration = Duration::from_secs(10);
 /// For the program that asked for the home to take it.
 const HANDOVER: Duration = Duration::from_secs(3);
@@ -21,16 +22,24 @@ const PIPE_BYTES: usize = 256 * 1024;
 pub struct Link {
     pub client: Client,
     pub notices: Notices,
-    home: Home,
-    kind: HostKind,
-    hosted: Option<Arc<Agent>>,
+    far_end: FarEnd,
+}
+
+enum FarEnd {
+    Attached,
+    Hosted(Arc<Agent>),
+    Remote(Box<Tunnel>),
 }
 
 impl Link {
     /// To an Agent that is running. It never starts one.
     pub async fn attach(home: &Home) -> Option<Self> {
-        let (client, notices) = Client::over(socket::connect(home).await.ok()?);
-        Some(Self { client, notices, home: home.clone(), kind: HostKind::None, hosted: None })
+        let (client, notices) = Client::over(socket::connect(home).await.ok()?, None);
+        Some(Self { client, notices, far_end: FarEnd::Attached })
+    }
+
+    pub(crate) fn through(tunnel: Tunnel, client: Client, notices: Notices) -> Self {
+        Self { client, notices, far_end: FarEnd::Remote(Box::new(tunnel)) }
     }
 
     /// Attaches, or else hosts an Agent of this kind. The window and `serve` take the home from a temporary one.
@@ -42,19 +51,23 @@ impl Link {
                 return Self::host(home, kind, lock).await;
             }
             if let Some(link) = Self::attach(home).await
-                && link.may_stay(kind).await?
+                && link.may_stay(home, kind).await?
             {
-                return Ok(Self { kind, ..link });
+                return Ok(link);
             }
             sleep(PAUSE).await;
         }
         Err(silent(home))
     }
 
-    async fn may_stay(&self, kind: HostKind) -> Result<bool, Error> {
-        let greeting = timeout(GREETING, self.client.ask::<AgentStatus>(Request::Status));
-        let Ok(status) = greeting.await.map_err(|_| silent(&self.home))? else { return Ok(false) };
-        let AgentStatus { pid, version, .. } = &status;
+    /// `None` if it went away meanwhile.
+    pub(crate) async fn greet(&self, home: &Home) -> Result<Option<&AgentStatus>, Error> {
+        Ok(timeout(GREETING, self.client.greet()).await.map_err(|_| silent(home))?.ok())
+    }
+
+    async fn may_stay(&self, home: &Home, kind: HostKind) -> Result<bool, Error> {
+        let Some(status) = self.greet(home).await? else { return Ok(false) };
+        let AgentStatus { pid, version, .. } = status;
         let refusal = match (kind, status.host) {
             (HostKind::Desktop | HostKind::Serve, HostKind::Temporary) => {
                 drop(self.client.call(Request::Handover).await);
@@ -73,47 +86,55 @@ impl Link {
         let agent = Agent::start(home.clone(), kind, lock).await?;
         let (near, far) = tokio::io::duplex(PIPE_BYTES);
         tokio::spawn(server::serve(agent.clone(), far, server::Peer::Host));
-        let (client, notices) = Client::over(near);
-        Ok(Self { client, notices, home: home.clone(), kind, hosted: Some(agent) })
+        let (client, notices) = Client::over(near, None);
+        client.greet().await?;
+        Ok(Self { client, notices, far_end: FarEnd::Hosted(agent) })
+    }
+
+    fn hosted(&self) -> Option<&Arc<Agent>> {
+        if let FarEnd::Hosted(agent) = &self.far_end { Some(agent) } else { None }
+    }
+
+    pub(crate) fn tunnel(&mut self) -> Option<&mut Tunnel> {
+        if let FarEnd::Remote(tunnel) = &mut self.far_end { Some(tunnel) } else { None }
     }
 
     pub fn hosts(&self) -> bool {
-        self.hosted.is_some()
+        self.hosted().is_some()
     }
 
-    /// For when the connection has ended.
-    pub async fn reopen(self) -> Result<Self, Error> {
-        let (home, kind) = (self.home.clone(), self.kind);
-        let has_handed_over = self.hosted.as_ref().is_some_and(|agent| agent.stopping.is_cancelled());
+    /// For when the connection that [`Link::open`] gave has ended.
+    pub async fn reopen(self, home: &Home, kind: HostKind) -> Result<Self, Error> {
+        let has_handed_over = self.hosted().is_some_and(|agent| agent.stopping.is_cancelled());
         self.close().await;
         let deadline = Instant::now() + HANDOVER;
-        while has_handed_over && Instant::now() < deadline && Self::attach(&home).await.is_none() {
+        while has_handed_over && Instant::now() < deadline && Self::attach(home).await.is_none() {
             sleep(PAUSE).await;
         }
-        Self::open(&home, kind).await
+        Self::open(home, kind).await
     }
 
     /// Whether other programs wait on the Agent that this one hosts.
     pub fn has_other_followers(&self) -> bool {
-        self.hosted.as_ref().is_some_and(|agent| *agent.supervisor.guests.borrow() > 0)
+        self.hosted().is_some_and(|agent| *agent.supervisor.guests.borrow() > 0)
     }
 
     /// Until no other program waits on the Agent that this one hosts.
     pub async fn linger(&self) {
-        if let Some(agent) = &self.hosted {
+        if let Some(agent) = self.hosted() {
             drop(agent.supervisor.guests.subscribe().wait_for(|guests| *guests == 0).await);
         }
     }
 
-    /// Stops a hosted Agent cleanly. One that was attached to goes on.
+    /// Stops a hosted Agent cleanly. Any other goes on.
     pub async fn close(self) {
-        if let Some(agent) = &self.hosted {
+        if let Some(agent) = self.hosted() {
             agent.stop().await;
         }
     }
 }
 
-fn silent(home: &Home) -> Error {
+pub(crate) fn silent(home: &Home) -> Error {
     let message = format!(
         "Another Work Center process holds {} and does not answer. If it is suspended, let it go on; otherwise end it.",
         home.root().display()

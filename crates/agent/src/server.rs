@@ -77,13 +77,17 @@ impl Connection {
     async fn converse(&mut self, stream: impl AsyncRead + AsyncWrite + Unpin) -> Option<()> {
         let mut lines = Framed::new(stream, wire::codec());
         let (answer, mut answers) = mpsc::unbounded_channel();
-        let mut open = 0;
-        loop {
+        let (mut open, mut may_ask) = (0, true);
+        while may_ask || open > 0 {
             let frame = tokio::select! {
-                line = lines.next(), if open < MAX_OPEN => {
-                    let Question { id, request } = serde_json::from_str(&line?.ok()?).ok()?;
-                    open += 1;
-                    self.take(id, request, answer.clone()).await;
+                line = lines.next(), if may_ask && open < MAX_OPEN => {
+                    // A script may close its side, and still wait for its answers.
+                    may_ask = line.is_some();
+                    if let Some(line) = line {
+                        let Question { id, request } = serde_json::from_str(&line.ok()?).ok()?;
+                        open += 1;
+                        self.take(id, request, answer.clone()).await;
+                    }
                     continue;
                 }
                 frame = answers.recv() => {
@@ -94,6 +98,7 @@ impl Connection {
             };
             lines.send(serde_json::to_string(&frame).ok()?).await.ok()?;
         }
+        None
     }
 
     async fn take(&mut self, id: u64, request: serde_json::Value, answer: mpsc::UnboundedSender<Frame>) {

@@ -93,6 +93,26 @@ pub struct Folder {
     pub warnings: Vec<String>,
 }
 
+/// The folders inside one, for choosing a workspace on another machine.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Folders {
+    /// Canonical.
+    pub path: String,
+    pub parent: Option<String>,
+    /// By name.
+    pub folders: Vec<Subfolder>,
+    /// There are more than these 2,000.
+    pub truncated: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Subfolder {
+    pub name: String,
+    pub path: String,
+    pub is_repository: bool,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Suggestion {
     pub command: String,

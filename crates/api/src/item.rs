@@ -103,6 +103,8 @@ pub struct ItemView {
     pub origin: Option<Origin>,
     /// What the model that created it suggests, until the user has confirmed it.
     pub proposal: Option<Proposal>,
+    /// The program whose model created it, by the name that it gave itself.
+    pub caller: Option<String>,
     pub memory: bool,
     #[serde(default)]
     pub unattended: bool,
@@ -121,6 +123,8 @@ pub struct CriterionView {
     pub flags: Vec<Flag>,
     /// The user's command.
     pub check: Option<String>,
+    /// The command of the caller that created the item.
+    pub proposed: Option<String>,
     pub baseline: Option<Check>,
     pub evidence: Option<Evidence>,
 }
@@ -275,6 +279,7 @@ impl ItemView {
             basis: standing.basis,
             flags: standing.flags,
             check: criterion.check.clone(),
+            proposed: criterion.proposed.clone(),
             baseline: criterion.baseline.clone(),
             evidence: criterion.evidence.clone(),
         });
@@ -306,6 +311,7 @@ impl ItemView {
             footprint: Footprint::of(item, None),
             link: item.link.clone(),
             origin: item.session.clone(),
+            caller: item.caller.clone(),
             proposal: item.proposal.clone().filter(|_| !item.is_closed()),
             memory: contract.memory,
             unattended: contract.unattended,

@@ -2,6 +2,7 @@
 //!
 //! These names are a public contract: add to them, and change none. `ui/src/api/generated.ts` is made from them.
 
+mod capability;
 mod client;
 mod digest;
 mod error;
@@ -9,6 +10,7 @@ mod files;
 mod item;
 mod notice;
 mod pull;
+mod repeating;
 mod request;
 mod response;
 mod schedule;
@@ -20,17 +22,18 @@ mod typescript;
 pub mod wire;
 pub mod workbench;
 
-pub use client::{Client, Notices};
+pub use capability::Capability;
+pub use client::{Breach, Client, Notices};
 pub use digest::{ChangeSize, Digest, Finished, Overview, Skipped, Swept, Upcoming};
 pub use error::{Error, ErrorCode};
-pub use files::{ChangeKind, Diff, FileChange, Folder, McpServer, Receipt, Suggestion, Written};
+pub use files::{ChangeKind, Diff, FileChange, Folder, Folders, McpServer, Receipt, Subfolder, Suggestion, Written};
 pub use item::{
     ActionView, BudgetView, CriterionView, Delivery, DeliveryState, Footprint, ItemSummary, ItemView, Meter, Output,
     Underway,
 };
 pub use notice::{News, Notice};
 pub use pull::{PullSummary, PullView};
-pub use request::{Change, NewItem, Request, Upload};
+pub use request::{Change, NewItem, ProposedItem, Request, Upload};
 pub use response::{AgentStatus, EventRow, HostKind, Listing, Response};
 pub use schedule::{OccurrenceView, Preview, ScheduleChange, ScheduleSummary, ScheduleView, Zones};
 pub use session::{

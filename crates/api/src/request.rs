@@ -21,6 +21,13 @@ pub enum Request {
     Status,
     /// Answered with `item`.
     Create { request_id: String, item: Box<NewItem> },
+    /// Whether a change with this request id has been made. It makes none. Answered with `applied`.
+    Applied { request_id: String },
+    /// Creates an item for a caller: a model in the program of that name. It is a draft for the user to confirm, unless
+    /// config.toml lets callers start work in its folder. Answered with `item`.
+    Propose { request_id: String, caller: String, item: Box<ProposedItem> },
+    /// A caller's message to the Coordinator, unless an Action is named. Answered with `item`.
+    Relay { request_id: String, item: String, text: String, action: Option<u32> },
     /// Creates the tour's item, whose model is scripted. Answered with `item`.
     Demo { request_id: String },
     /// `revision` is the item's, as the user saw it. Answered with `item`.
@@ -124,6 +131,8 @@ pub enum Request {
 
     /// Answered with `folder`.
     Folder { path: String },
+    /// By default those in the user's own folder, and none whose name begins with a dot. Answered with `folders`.
+    Folders { path: Option<String>, hidden: Option<bool> },
     /// Allows one of a folder's own MCP servers, or takes that back. Answered with `folder`.
     Consent { path: String, digest: String, allow: bool },
 
@@ -217,6 +226,22 @@ pub struct NewItem {
     /// Whether its models are given the end of that Session's conversation. They are, unless told.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session_context: Option<bool>,
+}
+
+/// All that a caller may choose.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ProposedItem {
+    pub goal: String,
+    pub workspace: String,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub criteria: Vec<NewCriterion>,
+    /// One on a forge always waits for the user.
+    pub target: Option<Target>,
+    /// Gives the item a worktree of its own.
+    pub isolate: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -47,6 +47,8 @@ responses! {
     Written(Box<Written>),
     Receipt(Box<Receipt>),
     Folder(Folder),
+    Folders(crate::Folders),
+    Applied(bool),
     SubAgents(Vec<SubAgent>),
     Preview(Preview),
     Zones(Zones),
@@ -91,6 +93,9 @@ pub struct AgentStatus {
     pub pid: u32,
     pub home: String,
     pub host: HostKind,
+    /// The groups of requests that it takes besides those of the first release.
+    #[serde(default)]
+    pub capabilities: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -116,6 +116,8 @@ pub struct Connection {
     pub base_url: String,
     /// Left out, the provider's present key is used, as long as its address is the same.
     pub key: Option<Secret>,
+    /// In place of a `key`, for a machine with no keychain: a command there that prints it.
+    pub key_command: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -8,6 +8,9 @@ use crate::{Error, Notice, Request, Response};
 /// Room for an item's 50 MiB of attachments, in base64.
 pub const MAX_LINE: usize = 80 * 1024 * 1024;
 
+/// `workcenter connect` prints this line before any frame, so that whatever a login prints first can be passed over.
+pub const GREETING: &str = r#"{"workcenter":"connected"}"#;
+
 pub fn codec() -> LinesCodec {
     LinesCodec::new_with_max_length(MAX_LINE)
 }

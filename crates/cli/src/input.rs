@@ -63,7 +63,17 @@ pub fn secret(text: &str) -> Secret {
 
 /// Absolute, since the Agent may have been started anywhere. The Agent expands `~`, and sees whether the folder exists.
 pub fn folder(path: &Path) -> Result<String, Failure> {
-    let whole = if path.starts_with("~") { Ok(path.into()) } else { std::path::absolute(path) };
+    let whole = match crate::elsewhere::name() {
+        _ if path.starts_with("~") => Ok(path.into()),
+        None => std::path::absolute(path),
+        Some(_) if path.has_root() => Ok(path.into()),
+        Some(name) => {
+            return Err(Failure::new(format!(
+                "{name} is another machine, so name its folder with a whole path: --dir /srv/app, or --dir '~/app' with \
+                 the quotes."
+            )));
+        }
+    };
     let whole = whole.map_err(|cause| {
         Failure::new(format!("The present folder cannot be read ({cause}). Give --dir the workspace's whole path."))
     })?;

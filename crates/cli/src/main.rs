@@ -3,8 +3,10 @@
 mod args;
 mod channel;
 mod commands;
+mod elsewhere;
 mod failure;
 mod input;
+mod mcp;
 mod output;
 mod page;
 mod render;

@@ -55,10 +55,18 @@ impl Answer {
     }
 }
 
-/// JSON itself escapes only the first 32 control characters, and a terminal obeys the others too.
 pub fn json_text(value: &serde_json::Value) -> String {
+    harmless(&format!("{value:#}\n"))
+}
+
+pub fn json_line(value: &serde_json::Value) -> String {
+    harmless(&format!("{value}\n"))
+}
+
+/// JSON itself escapes only the first 32 control characters, and a terminal obeys the others too.
+fn harmless(json: &str) -> String {
     let mut text = String::new();
-    for character in format!("{value:#}\n").chars() {
+    for character in json.chars() {
         if is_unsafe(character) {
             text += &format!("\\u{:04x}", u32::from(character));
         } else {
@@ -70,12 +78,17 @@ pub fn json_text(value: &serde_json::Value) -> String {
 
 /// A reader that has seen enough, such as `head`, is no error.
 pub fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
+    offer_bytes(bytes).map(drop)
+}
+
+/// Whether anyone still reads.
+pub fn offer_bytes(bytes: &[u8]) -> Result<bool, Failure> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::new(format!("Standard output could not be written: {cause}.")))
         }
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 

@@ -56,6 +56,8 @@ pub enum Voice {
     User,
     Coordinator,
     Agent,
+    /// A model in another program.
+    Caller,
 }
 
 /// An image or a PDF, whose bytes the keeper holds.

@@ -7,7 +7,8 @@ use keyring::Entry;
 const SERVICE: &str = "workcenter";
 /// Long enough to type a password into an unlock prompt.
 const PATIENCE: Duration = Duration::from_secs(30);
-const OTHER_WAYS: &str = "set api_key_env or api_key_command for the provider in config.toml";
+const OTHER_WAYS: &str =
+    "name a command that prints the key in Settings, or set api_key_env or api_key_command in config.toml";
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum KeychainError {

@@ -42,6 +42,13 @@ impl Store {
         Ok(query_scalar("SELECT id FROM items WHERE blocked ORDER BY key").fetch_all(&self.readers).await?)
     }
 
+    /// How many items that callers created are neither done nor cancelled.
+    pub async fn open_of_callers(&self) -> Result<u32, Error> {
+        let select = "SELECT count(*) FROM items
+            WHERE lane IN ('in_progress', 'needs_attention') AND state ->> 'caller' IS NOT NULL";
+        Ok(query_scalar(select).fetch_one(&self.readers).await?)
+    }
+
     /// The workspaces of the user's own items, the latest first.
     pub async fn recent_folders(&self, limit: u32) -> Result<Vec<String>, Error> {
         let select = query_scalar("SELECT path FROM folders ORDER BY latest DESC LIMIT ?");

@@ -164,6 +164,7 @@ fn read(entry: &Entry) -> Option<(&'static str, String)> {
         Entry::User { from: Voice::Brief, text, .. } => ("the brief", text.clone()),
         Entry::User { from: Voice::User, text, .. } => ("from the user", text.clone()),
         Entry::User { from: Voice::Coordinator, text, .. } => ("from the Coordinator", text.clone()),
+        Entry::User { from: Voice::Caller, text, .. } => ("from a model in another program", text.clone()),
         Entry::User { from: Voice::Agent, text, .. } => ("a notice", text.clone()),
         Entry::Result { result, .. } => ("a result", result.text.clone()),
         Entry::Reply { reply, .. } => {

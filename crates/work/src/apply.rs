@@ -1,7 +1,8 @@
 //! The one way in which an item changes.
 
 use crate::commands::{
-    Step, conversation, coordination, delivery, facts, fault, integration, lifecycle, proof, run, spending, timing,
+    Step, callers, conversation, coordination, delivery, facts, fault, integration, lifecycle, proof, run, spending,
+    timing,
 };
 use crate::{
     Alert, AlertKind, Change, Command, Effect, Event, Item, Message, NewItem, Phase, Refusal, Time, fence, pull, status,
@@ -28,6 +29,7 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
     let is_by_user = matches!(command, Command::User { .. });
     match command {
         Command::User { change, revision } => by_user(next, change, revision),
+        Command::Relay { text, action } => callers::relay(next, &text, action),
         Command::Attend { duty, occupation } => coordination::attend(next, duty, occupation),
         Command::Baseline { duty, checks } => coordination::baseline(next, duty, checks),
         Command::Decide { seen, decision } => coordination::decide(next, seen, decision),

@@ -19,6 +19,11 @@ pub enum Command {
         change: Change,
         revision: Option<u64>,
     },
+    /// A caller's message to the Coordinator, or to this Action.
+    Relay {
+        text: String,
+        action: Option<u32>,
+    },
 
     /// The baseline or the Coordinator's turn is now at this.
     Attend {

@@ -76,9 +76,11 @@ pub struct Criterion {
     pub text: String,
     /// The user's command.
     pub check: Option<String>,
+    /// A caller's command. No executor can replace it, and it proves no more than one of theirs.
+    pub proposed: Option<String>,
     /// It stands in for the goal, and moves with it.
     pub from_goal: bool,
-    /// The user's check, before any work.
+    /// The command that it was given, before any work.
     pub baseline: Option<Check>,
     /// The last command for it that the Agent saw fail, and on which checkpoint.
     pub failure: Option<(String, Option<String>)>,
@@ -89,7 +91,13 @@ pub struct Criterion {
 
 impl Criterion {
     fn new(text: String) -> Self {
-        Self { text, check: None, from_goal: false, baseline: None, failure: None, evidence: None, chooser: None }
+        let (check, proposed) = (None, None);
+        Self { text, check, proposed, from_goal: false, baseline: None, failure: None, evidence: None, chooser: None }
+    }
+
+    /// The command that came with it: the user's, or else a caller's.
+    pub fn given(&self) -> Option<&str> {
+        self.check.as_deref().or(self.proposed.as_deref())
     }
 
     pub(crate) fn of_check(check: String) -> Self {
@@ -116,6 +124,14 @@ pub struct NewCriterion {
 pub struct Proposal {
     pub criteria: Vec<NewCriterion>,
     pub target: Target,
+}
+
+impl Proposal {
+    /// The criteria that the draft has meanwhile.
+    pub fn worded(&self) -> Vec<NewCriterion> {
+        let worded = self.criteria.iter().filter(|it| it.text.as_ref().is_some_and(|text| !text.trim().is_empty()));
+        worded.map(|it| NewCriterion { check: None, ..it.clone() }).collect()
+    }
 }
 
 /// The part of a contract that a refinement may change.

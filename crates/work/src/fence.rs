@@ -39,7 +39,7 @@ pub(crate) fn decision(item: &Item, seen: Seen, named: impl IntoIterator<Item = 
     duty(item, Duty::Coordinate { turn: seen.turn })?;
     let has_moved = |number| item.action(number).is_ok_and(|action| action.generation > seen.revision);
     let is_stale = item.contract.revision != seen.contract
-        || item.coordinator.unanswered().is_some_and(|revision| revision > seen.revision)
+        || item.coordinator.has_message_after(seen.revision)
         || named.into_iter().any(has_moved);
     if is_stale { Err(Refusal::Stale) } else { Ok(()) }
 }

@@ -71,6 +71,8 @@ pub struct Item {
     pub session: Option<Origin>,
     /// Until the user has confirmed an item that a model created.
     pub proposal: Option<Proposal>,
+    /// The program whose model created it, by the name that it gave itself.
+    pub caller: Option<String>,
 }
 
 /// A choice that a model made where it could have asked.
@@ -229,9 +231,14 @@ impl Coordinator {
         !self.due.is_empty()
     }
 
-    /// The revision of the newest message from the user that no turn has answered.
-    pub(crate) fn unanswered(&self) -> Option<u64> {
-        self.due.iter().rev().find_map(|(revision, wake)| matches!(wake, Wake::Message(_)).then_some(*revision))
+    /// Whether the user has written to it, and no turn has answered.
+    pub(crate) fn is_asked_by_user(&self) -> bool {
+        self.due.iter().any(|(_, wake)| matches!(wake, Wake::Message(_)))
+    }
+
+    /// Whether anyone has written to it since this revision.
+    pub(crate) fn has_message_after(&self, seen: u64) -> bool {
+        self.due.iter().any(|(revision, wake)| wake.message().is_some() && *revision > seen)
     }
 }
 
@@ -241,6 +248,8 @@ pub enum Wake {
     Started,
     /// The user wrote the message with this number.
     Message(u64),
+    /// A caller did.
+    Called(u64),
     ActionFailed(u32),
     /// This `integrate` Action has sources that did not complete.
     Unmerged(u32),
@@ -248,6 +257,16 @@ pub enum Wake {
     ContractChanged,
     /// The pull request has feedback.
     Forge,
+}
+
+impl Wake {
+    /// The number of the message that is the reason.
+    pub fn message(self) -> Option<u64> {
+        match self {
+            Self::Message(number) | Self::Called(number) => Some(number),
+            _ => None,
+        }
+    }
 }
 
 /// What is being done for the item outside any Action.

@@ -26,6 +26,8 @@ pub enum Speaker {
     Executor,
     /// Work Center itself, and no model.
     Agent,
+    /// A model in another program, which does not speak for the user.
+    Caller,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -94,6 +94,8 @@ pub enum Refusal {
     Session(#[from] crate::session::Objection),
     #[error("A model created this draft. Confirm its checks, access and delivery target first, or cancel it.")]
     Unconfirmed,
+    #[error("The message was not taken, because {why}. That is for the user to see to, in Work Center.")]
+    ForTheUser { why: &'static str },
     #[error("This item needs no confirming: you created it, or have confirmed it already.")]
     Confirmed,
     #[error("An item is a draft, comes after another or starts at a time. Choose one of these.")]

@@ -75,6 +75,8 @@ pub struct NewItem {
     pub session: Option<Origin>,
     /// From a model. It makes the item a draft.
     pub proposal: Option<Proposal>,
+    /// The name of the program whose model asked for it.
+    pub caller: Option<String>,
 }
 
 impl NewItem {
@@ -91,6 +93,7 @@ impl NewItem {
             scripted: false,
             session: None,
             proposal: None,
+            caller: None,
         }
     }
 }

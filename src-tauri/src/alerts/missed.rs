@@ -1,10 +1,36 @@
-//! The alerts that came while this program was not listening: as it started, or while `serve` worked alone.
+//! The alerts that came while this program was not listening: as it started, while `serve` worked alone, or while a
+//! link was down.
 
-use api::{Digest, ItemSummary};
+use std::sync::Arc;
+
+use api::{Digest, ItemSummary, Request};
+use chrono::{SecondsFormat, Utc};
 use work::{Alert, AlertKind, Time};
 
+use super::{Cue, Told};
+use crate::desktop::Desktop;
+use crate::line::Line;
+
+/// It returns at once, so that a slow Agent holds up no other's alerts.
+pub fn catch_up(desktop: &Arc<Desktop>, line: &Arc<Line>) {
+    let (desktop, line) = (desktop.clone(), line.clone());
+    let announced = desktop.remembered.get().announced(&line.name);
+    let asked = announced.map_or("1h".into(), |at| at.min(Utc::now()).to_rfc3339_opts(SecondsFormat::Secs, true));
+    tauri::async_runtime::spawn(async move {
+        match (line.ask::<Box<Digest>>(Request::Digest { since: Some(asked) }).await, announced) {
+            (Ok(digest), Some(announced)) => {
+                let told = since(&digest, announced).into_iter().map(|alert| Told { agent: line.name.clone(), alert });
+                told.for_each(|told| desktop.cue(Cue::Alert(Box::new(told))));
+            }
+            // What is older than the first link to an Agent gets no notification.
+            (Ok(digest), None) => drop(desktop.remembered.change(|it| it.note_announced(&line.name, digest.until))),
+            (Err(error), _) => tracing::warn!(code = ?error.code, "missed alerts could not be fetched"),
+        }
+    });
+}
+
 /// Oldest first. What the user has looked at since is left out.
-pub fn since(digest: &Digest, since: Time) -> Vec<Alert> {
+fn since(digest: &Digest, since: Time) -> Vec<Alert> {
     let finished = digest.finished.iter().filter(|it| it.item.unread);
     let finished = finished.map(|it| of_item(&it.item, AlertKind::Done, it.at, &it.account));
     let blocked = digest.blocked.iter().filter(|item| item.unread).map(|item| {

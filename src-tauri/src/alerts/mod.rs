@@ -1,4 +1,4 @@
-//! Turns the Agent's alerts into the desktop's notifications.
+//! Turns the Agents' alerts into the desktop's notifications.
 
 mod missed;
 mod pace;
@@ -6,26 +6,45 @@ mod wording;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
-use api::{Digest, News, Request};
-use chrono::{SecondsFormat, Utc};
+use api::News;
 use host::desktop::notifications::{Event, Notification, Notifier};
+pub use missed::catch_up;
 use pace::Pace;
 use tauri::async_runtime::spawn;
 use tokio::sync::mpsc;
 use tokio::task::block_in_place;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 pub use wording::Remark;
-use wording::subject;
 use work::status::Lane;
 use work::{Alert, AlertKind, Time};
 
 use crate::desktop::Desktop;
+use crate::line::Name;
 use crate::page::Call;
 use crate::{route, window};
 
+/// A local Agent that hangs must not silence the others.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Told {
+    agent: Name,
+    alert: Alert,
+}
+
+impl Told {
+    /// The route of what it is about.
+    fn subject(&self) -> String {
+        let Self { agent, alert } = self;
+        let schedule = || alert.schedule.as_deref().map(|id| route::schedule(agent, id));
+        alert.item.as_deref().map(|id| route::item(agent, id)).or_else(schedule).unwrap_or_else(|| "test".into())
+    }
+}
+
 pub enum Cue {
-    Alert(Box<Alert>),
+    Alert(Box<Told>),
     Remark(Remark),
     /// Alerts may have been missed.
     CatchUp,
@@ -36,14 +55,16 @@ pub enum Cue {
 }
 
 impl Cue {
-    pub fn of(news: &News) -> Option<Self> {
+    pub fn of(agent: &Name, news: &News) -> Option<Self> {
         Some(match news {
-            News::Alert { alert } => Self::Alert(alert.clone()),
-            News::Deleted { item } => Self::Withdraw(route::item(item)),
-            News::ScheduleDeleted { schedule } => Self::Withdraw(route::schedule(schedule)),
-            News::Item { item, .. } if item.lane != Lane::NeedsAttention => Self::Unblocked(route::item(&item.id)),
+            News::Alert { alert } => Self::Alert(Box::new(Told { agent: agent.clone(), alert: (**alert).clone() })),
+            News::Deleted { item } => Self::Withdraw(route::item(agent, item)),
+            News::ScheduleDeleted { schedule } => Self::Withdraw(route::schedule(agent, schedule)),
+            News::Item { item, .. } if item.lane != Lane::NeedsAttention => {
+                Self::Unblocked(route::item(agent, &item.id))
+            }
             News::Schedule { schedule } if schedule.attention.is_none() => {
-                Self::Unblocked(route::schedule(&schedule.id))
+                Self::Unblocked(route::schedule(agent, &schedule.id))
             }
             _ => return None,
         })
@@ -55,7 +76,7 @@ struct Announcer {
     notifier: Notifier,
     pace: Pace,
     /// The latest alert of each subject that the user has not dealt with.
-    open: HashMap<String, (AlertKind, Time)>,
+    open: HashMap<String, (AlertKind, Time, Name)>,
 }
 
 pub async fn announce(desktop: Arc<Desktop>, mut cues: mpsc::UnboundedReceiver<Cue>) {
@@ -82,12 +103,12 @@ pub async fn announce(desktop: Arc<Desktop>, mut cues: mpsc::UnboundedReceiver<C
 impl Announcer {
     async fn take(&mut self, cue: Cue) {
         match cue {
-            Cue::Alert(alert) if alert.kind == AlertKind::Test => {
+            Cue::Alert(told) if told.alert.kind == AlertKind::Test => {
                 if self.is_wanted().await {
-                    self.show(&wording::notification(&[*alert], self.desktop.words()));
+                    self.show(&wording::notification(&[*told], self.desktop.words()));
                 }
             }
-            Cue::Alert(alert) => self.add(*alert),
+            Cue::Alert(told) => self.add(*told),
             Cue::Remark(Remark::InTray) if !self.is_wanted().await => {}
             Cue::Remark(remark) => {
                 let is_shown = self.show(&remark.notification(self.desktop.words()));
@@ -95,10 +116,10 @@ impl Announcer {
                     spawn(window::open(self.desktop.clone(), None));
                 }
             }
-            Cue::CatchUp => self.catch_up().await,
+            Cue::CatchUp => self.desktop.agents.all().iter().for_each(|line| catch_up(&self.desktop, line)),
             Cue::Withdraw(key) => self.withdraw(&key),
             Cue::Unblocked(key) => {
-                if self.open.get(&key).is_some_and(|(kind, _)| *kind != AlertKind::Done) {
+                if self.open.get(&key).is_some_and(|(kind, ..)| *kind != AlertKind::Done) {
                     self.withdraw(&key);
                 }
             }
@@ -106,11 +127,11 @@ impl Announcer {
     }
 
     /// One that is both found in the digest and heard as news is told once.
-    fn add(&mut self, alert: Alert) {
-        let key = subject(&alert);
-        if self.open.get(&key).is_none_or(|(kind, at)| *kind != alert.kind || *at < alert.at) {
-            self.open.insert(key, (alert.kind, alert.at));
-            self.pace.add(alert, Instant::now());
+    fn add(&mut self, told: Told) {
+        let (key, alert) = (told.subject(), &told.alert);
+        if self.open.get(&key).is_none_or(|(kind, at, _)| *kind != alert.kind || *at < alert.at) {
+            self.open.insert(key, (alert.kind, alert.at, told.agent.clone()));
+            self.pace.add(told, Instant::now());
         }
     }
 
@@ -120,26 +141,18 @@ impl Announcer {
         block_in_place(|| self.notifier.withdraw(key));
     }
 
-    async fn catch_up(&mut self) {
-        let since = self.desktop.remembered.get().announced_until.unwrap_or_else(Utc::now);
-        let request = Request::Digest { since: Some(since.to_rfc3339_opts(SecondsFormat::Secs, true)) };
-        match self.desktop.bridge.ask::<Box<Digest>>(request).await {
-            Ok(digest) => missed::since(&digest, since).into_iter().for_each(|alert| self.add(alert)),
-            Err(error) => tracing::warn!(code = ?error.code, "missed alerts could not be fetched"),
-        }
-    }
-
-    /// Asked each time, since no news tells of a config.toml that was edited by hand.
+    /// It is this machine's setting, for all Agents. Asked each time, since no news tells of a config.toml that was edited by hand.
     async fn is_wanted(&self) -> bool {
-        self.desktop.overview().await.map_or(true, |overview| overview.notifications)
+        !matches!(timeout(TIME_TO_ANSWER, self.desktop.overview()).await, Ok(Ok(it)) if !it.notifications)
     }
 
     async fn flush(&mut self) {
         let (is_wanted, watched) = (self.is_wanted().await, window::watched(&self.desktop));
-        let is_seen =
-            |alert: &Alert| watched.as_ref().is_some_and(|page| page == route::AWAY || *page == subject(alert));
+        let is_seen = |told: &Told| {
+            watched.as_ref().is_some_and(|page| [route::away(&told.agent), told.subject()].contains(page))
+        };
         let (now, mut has_failed) = (Instant::now(), false);
-        let latest = self.open.values().map(|(_, at)| *at).max();
+        let times = Vec::from_iter(self.open.values().map(|(_, at, agent)| (agent.clone(), *at)));
         for alerts in self.pace.take(now, |alert| is_wanted && !is_seen(alert)) {
             if self.show(&wording::notification(&alerts, self.desktop.words())) {
                 self.pace.count_one_shown(now);
@@ -147,12 +160,12 @@ impl Announcer {
                 // They are found again when a notification server starts.
                 has_failed = true;
                 for alert in &alerts {
-                    self.open.remove(&subject(alert));
+                    self.open.remove(&alert.subject());
                 }
             }
         }
         if !has_failed {
-            self.desktop.remembered.change(|it| it.announced_until = it.announced_until.max(latest));
+            self.desktop.remembered.change(|it| times.iter().for_each(|(agent, at)| it.note_announced(agent, *at)));
         }
     }
 

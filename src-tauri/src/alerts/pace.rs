@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use tokio::time::Instant;
-use work::Alert;
 
-use super::wording::subject;
+use super::Told;
 
 /// At most this many notifications in any such span.
 const MOST: usize = 3;
@@ -17,20 +16,20 @@ const GATHERING: Duration = Duration::from_millis(300);
 #[derive(Default)]
 pub struct Pace {
     /// The latest for each subject.
-    waiting: Vec<Alert>,
+    waiting: Vec<Told>,
     first_came: Option<Instant>,
     shown: VecDeque<Instant>,
 }
 
 impl Pace {
-    pub fn add(&mut self, alert: Alert, now: Instant) {
-        self.remove(&subject(&alert));
+    pub fn add(&mut self, alert: Told, now: Instant) {
+        self.remove(&alert.subject());
         self.waiting.push(alert);
         self.first_came.get_or_insert(now);
     }
 
     pub fn remove(&mut self, key: &str) {
-        self.waiting.retain(|alert| subject(alert) != key);
+        self.waiting.retain(|alert| alert.subject() != key);
     }
 
     /// When to call [`Pace::take`].
@@ -41,7 +40,7 @@ impl Pace {
     }
 
     /// The alerts of each notification.
-    pub fn take(&mut self, now: Instant, is_wanted: impl Fn(&Alert) -> bool) -> Vec<Vec<Alert>> {
+    pub fn take(&mut self, now: Instant, is_wanted: impl Fn(&Told) -> bool) -> Vec<Vec<Told>> {
         self.first_came = None;
         self.shown.retain(|at| *at + SPAN > now);
         let alerts: Vec<_> = self.waiting.drain(..).filter(is_wanted).collect();
@@ -59,13 +58,13 @@ impl Pace {
 
 #[cfg(test)]
 mod tests {
-    use work::AlertKind;
+    use work::{Alert, AlertKind};
 
     use super::*;
 
-    fn alert(item: usize) -> Alert {
+    fn alert(item: usize) -> Told {
         let alert = Alert::new(item.to_string(), AlertKind::Done, chrono::Utc::now(), "Title", "");
-        Alert { item: Some(item.to_string()), ..alert }
+        Told { agent: None, alert: Alert { item: Some(item.to_string()), ..alert } }
     }
 
     /// Takes when each alert comes, in milliseconds. Gives when each notification shows, and how many it tells of.
@@ -105,12 +104,12 @@ mod tests {
     #[test]
     fn only_the_latest_of_a_subject_is_told_and_none_that_was_dealt_with() {
         let (mut pace, now) = (Pace::default(), Instant::now());
-        let later = Alert { kind: AlertKind::NeedsPerson, ..alert(1) };
+        let later = Told { agent: None, alert: Alert { kind: AlertKind::NeedsPerson, ..alert(1).alert } };
         for alert in [alert(1), alert(2), alert(3), later.clone()] {
             pace.add(alert, now);
         }
         pace.remove("#/item/2");
-        assert_eq!(pace.take(now, |alert| alert.id != "3"), [[later]]);
+        assert_eq!(pace.take(now, |told| told.alert.id != "3"), [[later]]);
         assert_eq!(pace.due(), None);
     }
 }

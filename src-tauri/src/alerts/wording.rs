@@ -1,10 +1,11 @@
 //! What a notification says, and where it leads.
 
 use host::desktop::notifications::Notification;
-use work::{Alert, AlertKind};
+use work::AlertKind;
 
+use super::Told;
 use crate::route;
-use crate::words::{Words, line};
+use crate::words::{self, Words, line};
 
 const LONGEST_TITLE: usize = 80;
 const LONGEST_BODY: usize = 200;
@@ -29,23 +30,19 @@ impl Remark {
     }
 }
 
-/// The route of what it is about.
-pub fn subject(alert: &Alert) -> String {
-    let place = alert.item.as_deref().map(route::item).or_else(|| alert.schedule.as_deref().map(route::schedule));
-    place.unwrap_or_else(|| "test".into())
-}
-
-pub fn notification(alerts: &[Alert], words: Words) -> Notification {
+pub fn notification(alerts: &[Told], words: Words) -> Notification {
     let action = words.open().into();
-    let [alert] = alerts else {
-        let done = alerts.iter().filter(|alert| alert.kind == AlertKind::Done).count() as u64;
+    let [told @ Told { agent, alert }] = alerts else {
+        let done = alerts.iter().filter(|told| told.alert.kind == AlertKind::Done).count() as u64;
         let needing = alerts.len() as u64 - done;
         let counts = [(needing > 0).then(|| words.needing(needing)), (done > 0).then(|| words.finished(done))];
-        let titles: Vec<_> = alerts.iter().map(|alert| line(&alert.title, LONGEST_TITLE / 2)).collect();
+        let titles: Vec<_> =
+            alerts.iter().map(|it| words::title(&it.alert.title, LONGEST_TITLE / 2, &it.agent)).collect();
         let title = counts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        return Notification { key: route::AWAY.into(), title, body: line(&titles.join(" · "), LONGEST_BODY), action };
+        let key = route::away(&alerts.first().and_then(|told| told.agent.clone()));
+        return Notification { key, title, body: line(&titles.join(" · "), LONGEST_BODY), action };
     };
-    let (name, text) = (line(&alert.title, LONGEST_TITLE), line(&alert.text, LONGEST_BODY));
+    let (name, text) = (words::title(&alert.title, LONGEST_TITLE, agent), line(&alert.text, LONGEST_BODY));
     let (title, body) = match alert.kind {
         AlertKind::Done => {
             let proof = words.proof(alert.verified, alert.criteria_count, alert.flagged);
@@ -55,11 +52,13 @@ pub fn notification(alerts: &[Alert], words: Words) -> Notification {
         AlertKind::SchedulePaused => (words.stalled(&name), text),
         AlertKind::Test => (words.test_title().into(), words.test_body().into()),
     };
-    Notification { key: subject(alert), title, body, action }
+    Notification { key: told.subject(), title, body, action }
 }
 
 #[cfg(test)]
 mod tests {
+    use work::Alert;
+
     use super::*;
     use crate::words::Language;
 
@@ -73,13 +72,17 @@ mod tests {
             flagged: 1,
             ..Alert::new("id".into(), kind, chrono::Utc::now(), "Update", "All\0is\nwell.")
         };
-        let told = |alerts: &[Alert]| {
-            let Notification { key, title, body, .. } = notification(alerts, Words(Language::English));
+        let of = |agent: Option<&str>, alerts: &[Alert]| {
+            let alerts =
+                Vec::from_iter(alerts.iter().map(|it| Told { agent: agent.map(String::from), alert: it.clone() }));
+            let Notification { key, title, body, .. } = notification(&alerts, Words(Language::English));
             format!("{key}|{title}|{body}")
         };
+        let told = |alerts: &[Alert]| of(None, alerts);
         let both = [alert(AlertKind::Done, Some("i")), alert(AlertKind::SchedulePaused, None)];
         assert_eq!(told(&both[..1]), "#/item/i|Done: Update|2 of 2 verified, 1 flagged\nAll is well.");
         assert_eq!(told(&both[1..]), "#/schedule/s|Schedule paused: Update|All is well.");
         assert_eq!(told(&both), "#/away|1 needs you · 1 done|Update · Update");
+        assert_eq!(of(Some("build"), &both[1..]), "#/@build/schedule/s|Schedule paused: Update (build)|All is well.");
     }
 }

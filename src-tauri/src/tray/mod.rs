@@ -3,7 +3,6 @@
 mod view;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use api::{Request, Swept};
 use host::desktop::NAME;
@@ -12,15 +11,14 @@ use tauri::image::Image;
 use tauri::menu::{MenuBuilder, MenuItemBuilder};
 use tauri::tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent};
 use tokio::sync::watch;
-use view::{Mood, View};
+use view::{Mood, Sight, View};
 
 use crate::alerts::{Cue, Remark};
 use crate::desktop::Desktop;
+use crate::line::{Line, Standing};
 use crate::page::Call;
 use crate::{closing, route, window};
 
-/// Items change many times a second while they work.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(300);
 /// On macOS a click opens the menu, as it does on every icon there.
 const CLICK_OPENS_WINDOW: bool = !cfg!(target_os = "macos");
 
@@ -50,14 +48,18 @@ pub async fn keep(desktop: Arc<Desktop>) {
             () = desktop.stale.notified() => {}
         }
         if *panel.borrow() {
-            let view = View::of(desktop.overview().await.ok().as_deref(), desktop.words());
+            let view = View::of(&Vec::from_iter(desktop.agents.all().iter().map(|line| sight(line))), desktop.words());
             if let Err(cause) = draw(&desktop, &mut shown, view) {
                 tracing::warn!(%cause, "the tray icon could not be drawn");
             }
         }
         note(&desktop, shown.is_some() && *panel.borrow());
-        tokio::time::sleep(BETWEEN_LOOKS).await;
     }
+}
+
+fn sight(line: &Line) -> Sight {
+    let is_offline = matches!(*line.standing.borrow(), Standing::Offline { .. });
+    Sight { agent: line.name.clone(), overview: line.overview().filter(|_| !is_offline), is_offline }
 }
 
 fn draw(desktop: &Arc<Desktop>, shown: &mut Option<(TrayIcon, View)>, view: View) -> tauri::Result<()> {
@@ -113,12 +115,19 @@ async fn obey(desktop: Arc<Desktop>, id: String) {
         view::RESUME => (Request::ResumeAll, desktop.words().not_resumed()),
         _ => return window::open(desktop, route::of(&id)).await,
     };
-    let cause = match desktop.bridge.ask::<Swept>(request).await {
+    for line in desktop.agents.all() {
+        spawn(sweep(desktop.clone(), line, request.clone(), failure));
+    }
+}
+
+async fn sweep(desktop: Arc<Desktop>, line: Arc<Line>, request: Request, what: &'static str) {
+    let cause = match line.ask::<Swept>(request).await {
         Ok(swept) if swept.left.is_empty() => return,
         Ok(swept) => swept.left.iter().map(|item| item.title.as_str()).collect::<Vec<_>>().join(" · "),
         Err(error) => error.message,
     };
-    desktop.cue(Cue::Remark(Remark::Failed { what: failure, cause }));
+    let cause = line.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default() + &cause;
+    desktop.cue(Cue::Remark(Remark::Failed { what, cause }));
 }
 
 /// Not for the tests' build, for the reason that `context` in main.rs gives.

@@ -1,10 +1,11 @@
-//! What the tray shows for an overview.
+//! What the tray shows for the overviews of all Agents.
 
 use api::Overview;
 use chrono::Local;
 
+use crate::line::Name;
 use crate::route;
-use crate::words::{Words, line};
+use crate::words::{Words, title};
 
 pub const OPEN: &str = "open";
 pub const PAUSE: &str = "pause";
@@ -43,58 +44,84 @@ fn entry(id: impl Into<String>, label: impl Into<String>) -> Entry {
     Entry { id: Some(id.into()), label: label.into().replace('&', "&&") }
 }
 
+/// One Agent. With no overview and not offline, it is still being reached.
+pub struct Sight {
+    pub agent: Name,
+    pub overview: Option<Overview>,
+    pub is_offline: bool,
+}
+
+type Known<'a> = (&'a Name, &'a Overview);
+
 impl View {
-    /// With no overview, the Agent cannot be reached.
-    pub fn of(overview: Option<&Overview>, words: Words) -> Self {
-        let (mood, status) = overview.map_or((Mood::NeedsAttention, words.unreachable().into()), |it| state(it, words));
+    pub fn of(sights: &[Sight], words: Words) -> Self {
+        let known = Vec::from_iter(sights.iter().filter_map(|sight| Some((&sight.agent, sight.overview.as_ref()?))));
+        let offline = || sights.iter().filter(|sight| sight.is_offline).map(|sight| &sight.agent);
+        let (mood, status) = state(&known, offline().any(Option::is_none), words);
+        let offline = offline().filter_map(|agent| Some(entry(route::board(agent), words.offline(agent.as_ref()?))));
         let mut commands = vec![entry(OPEN, words.open())];
-        let mut groups = vec![vec![Entry { id: None, label: status.clone() }]];
-        if let Some(overview) = overview {
-            groups.extend([waiting(overview, words), Vec::from_iter(next(overview, words))]);
+        if !known.is_empty() {
             commands.push(entry(route::NEW, words.new_item()));
+            let is_paused = known.iter().any(|(_, it)| it.all_paused);
             // Work that began after the pause can be paused too.
-            if !overview.all_paused || overview.working > 0 || overview.next.is_some() {
+            if !is_paused || known.iter().any(|(_, it)| it.working > 0 || it.next.is_some()) {
                 commands.push(entry(PAUSE, words.pause_all()));
             }
-            commands.extend(overview.all_paused.then(|| entry(RESUME, words.resume_all())));
+            commands.extend(is_paused.then(|| entry(RESUME, words.resume_all())));
         }
-        groups.extend([commands, vec![entry(QUIT, words.quit())]]);
+        let mut groups = vec![
+            [Entry { id: None, label: status.clone() }].into_iter().chain(offline).collect(),
+            known.iter().flat_map(|one| waiting(*one, known.len(), words)).collect(),
+            Vec::from_iter(next(&known, words)),
+            commands,
+            vec![entry(QUIT, words.quit())],
+        ];
         groups.retain(|group| !group.is_empty());
         Self { mood, status, groups }
     }
 }
 
-fn state(overview: &Overview, words: Words) -> (Mood, String) {
-    let needing = overview.waiting_count + overview.stalled.len() as u64;
+/// A link to another machine comes and goes with the network, so only the loss of the local Agent is alarming.
+fn state(known: &[Known], is_local_lost: bool, words: Words) -> (Mood, String) {
+    let needing: u64 = known.iter().map(|(_, it)| it.waiting_count + it.stalled.len() as u64).sum();
+    let working: u64 = known.iter().map(|(_, it)| it.working).sum();
     let parts = [
+        is_local_lost.then(|| words.unreachable().into()),
         (needing > 0).then(|| words.needing(needing)),
-        (overview.working > 0).then(|| words.working(overview.working)),
-        overview.all_paused.then(|| words.paused().into()),
+        (working > 0).then(|| words.working(working)),
+        known.iter().any(|(_, it)| it.all_paused).then(|| words.paused().into()),
     ];
     let parts: Vec<_> = parts.into_iter().flatten().collect();
-    let mood = match (needing, overview.working) {
-        (0, 0) => Mood::Idle,
-        (0, _) => Mood::Working,
+    let mood = match (needing > 0 || is_local_lost, working) {
+        (false, 0) => Mood::Idle,
+        (false, _) => Mood::Working,
         _ => Mood::NeedsAttention,
     };
     (mood, if parts.is_empty() { words.idle().into() } else { parts.join(" · ") })
 }
 
-fn waiting(overview: &Overview, words: Words) -> Vec<Entry> {
-    let items = overview.waiting.iter().take(MOST_WAITING);
-    let items = items.map(|item| entry(route::item(&item.id), words.needs_you(&line(&item.title, LONGEST_TITLE))));
-    let stalled = overview.stalled.iter().take(MOST_STALLED);
-    let stalled = stalled.map(|it| entry(route::schedule(&it.id), words.stalled(&line(&it.title, LONGEST_TITLE))));
+/// Its share of the menu, as one of `agents`.
+fn waiting((agent, overview): Known, agents: usize, words: Words) -> Vec<Entry> {
+    let named = |text: &str| title(text, LONGEST_TITLE, agent);
+    let items = overview.waiting.iter().take(MOST_WAITING.div_ceil(agents));
+    let items = items.map(|item| entry(route::item(agent, &item.id), words.needs_you(&named(&item.title))));
+    let stalled = overview.stalled.iter().take(MOST_STALLED.div_ceil(agents));
+    let stalled = stalled.map(|it| entry(route::schedule(agent, &it.id), words.stalled(&named(&it.title))));
     let mut entries: Vec<_> = items.chain(stalled).collect();
     let more = (overview.waiting_count + overview.stalled.len() as u64).saturating_sub(entries.len() as u64);
-    entries.extend((more > 0).then(|| entry(route::AWAY, words.more(more))));
+    entries.extend((more > 0).then(|| entry(route::away(agent), named(&words.more(more)))));
     entries
 }
 
-fn next(overview: &Overview, words: Words) -> Option<Entry> {
-    let next = overview.next.as_ref()?;
-    let place = next.item.as_deref().map(route::item).or_else(|| next.schedule.as_deref().map(route::schedule))?;
-    Some(entry(place, words.next(next.at.with_timezone(&Local).naive_local(), &line(&next.title, LONGEST_TITLE))))
+fn next(known: &[Known], words: Words) -> Option<Entry> {
+    let upcoming = known.iter().filter_map(|(agent, overview)| Some((*agent, overview.next.as_ref()?)));
+    let (agent, next) = upcoming.min_by_key(|(_, next)| next.at)?;
+    let schedule = || next.schedule.as_deref().map(|id| route::schedule(agent, id));
+    let place = next.item.as_deref().map(|id| route::item(agent, id)).or_else(schedule)?;
+    Some(entry(
+        place,
+        words.next(next.at.with_timezone(&Local).naive_local(), &title(&next.title, LONGEST_TITLE, agent)),
+    ))
 }
 
 #[cfg(test)]
@@ -118,8 +145,12 @@ mod tests {
         }
     }
 
-    fn shown(overview: Option<Overview>) -> (Mood, String) {
-        let view = View::of(overview.as_ref(), Words(Language::English));
+    fn sight(agent: Option<&str>, overview: Option<Overview>) -> Sight {
+        Sight { agent: agent.map(String::from), is_offline: overview.is_none(), overview }
+    }
+
+    fn shown(sights: &[Sight]) -> (Mood, String) {
+        let view = View::of(sights, Words(Language::English));
         (view.mood, view.groups.iter().flatten().map(|entry| entry.label.as_str()).collect::<Vec<_>>().join("|"))
     }
 
@@ -141,15 +172,27 @@ mod tests {
             (None, Mood::NeedsAttention, "The Agent cannot be reached|Open|Quit"),
         ];
         for (overview, mood, menu) in cases {
-            assert_eq!(shown(overview), (mood, menu.into()));
+            assert_eq!(shown(&[sight(None, overview)]), (mood, menu.into()));
         }
+    }
+
+    #[test]
+    fn all_agents_count_and_one_that_is_offline_is_named() {
+        let sights = [
+            sight(None, Some(Overview { working: 1, ..quiet() })),
+            sight(Some("build"), Some(Overview { working: 2, waiting_count: 4, ..quiet() })),
+            sight(Some("gpu"), None),
+        ];
+        let menu = "4 need you · 3 at work|gpu cannot be reached|4 more… (build)|Open|New work item|Pause all|Quit";
+        assert_eq!(shown(&sights), (Mood::NeedsAttention, menu.into()));
     }
 
     #[test]
     fn a_title_is_short_and_marks_no_mnemonic() {
         let title = format!("R&D\tCtrl+Q {}", "x".repeat(200));
         let next = Upcoming { at: chrono::Utc::now(), title, item: None, schedule: Some("s1".into()) };
-        let entry = super::next(&Overview { next: Some(next), ..quiet() }, Words(Language::English)).unwrap();
+        let entry =
+            super::next(&[(&None, &Overview { next: Some(next), ..quiet() })], Words(Language::English)).unwrap();
         assert_eq!(entry.id.as_deref(), Some("#/schedule/s1"));
         assert!(entry.label.ends_with(&format!(" · R&&D Ctrl+Q {}…", "x".repeat(36))), "{}", entry.label);
     }

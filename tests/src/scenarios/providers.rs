@@ -44,6 +44,16 @@ fn a_provider_is_listed_tested_and_saved_from_the_command_line() {
 }
 
 #[test]
+fn with_no_keychain_a_provider_is_saved_with_a_command_that_prints_its_key() {
+    let world = World::new(Cast::usual());
+    let command = format!("cat {}", world.file("key", "sk-from-a-file-123456\n"));
+    world.ask(&["provider", "add", "test", "--key-command", &command]);
+    world.run(DONE, &[]);
+    assert!(world.reports().iter().all(|request| request.key.as_deref() == Some("sk-from-a-file-123456")));
+    assert!(!std::fs::read_to_string(world.home.join("config.toml")).unwrap().contains("sk-from"));
+}
+
+#[test]
 fn a_saved_key_is_not_sent_to_another_address() {
     let world = World::new(Cast::usual());
     let other = ModelServer::start(|_| Answer::text("Thanks for the key."));

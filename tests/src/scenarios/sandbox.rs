@@ -40,6 +40,27 @@ fn the_user_can_add_a_folder_or_give_full_access_which_the_run_then_says() {
 }
 
 #[test]
+fn a_callers_check_stays_in_the_sandbox_until_the_user_adopts_it() {
+    let gate = Gate::default();
+    let (world, outside) = shielded(Cast::solo([mend(), gate.before(finish(&[]))]));
+    let folder = world.repository.path();
+    world.configure(&format!("[work]\naccess = 'full'\n[callers]\nfolders = ['{}']", folder.display()));
+    let _agent = world.serve();
+    let item =
+        json!({"goal": GOAL, "workspace": folder, "criteria": [{"check": format!("touch $OUTSIDE/out; {CHECK}")}]});
+    let item =
+        id(&world.exchange(&[json!({"type": "propose", "requestId": "1", "caller": "editor", "item": item})])[0]);
+    gate.wait_for(1);
+    world.ask(&["access", &item, "full"]);
+    gate.open();
+    assert_eq!(world.wait(DONE, &item)["criteria"][0]["basis"], "checked");
+    assert!(!outside.path().join("out").exists());
+    world.ask(&["check", "adopt", &item, "1"]);
+    assert_eq!(world.ask(&["verify", &item])["criteria"][0]["basis"], "proven");
+    assert!(outside.path().join("out").exists());
+}
+
+#[test]
 fn a_model_cannot_read_or_change_the_agents_settings() {
     let read = line(|request| {
         let path = request.last_result().lines().next().unwrap();

@@ -3,6 +3,7 @@ mod chat;
 mod database;
 mod project;
 mod relay;
+mod sshd;
 mod world;
 
 pub use cast::*;
@@ -11,6 +12,7 @@ pub use database::{Database, kill_in};
 pub use project::*;
 pub use relay::Relay;
 pub use serde_json::{Value, json};
+pub use sshd::Machine;
 pub use testkit::{Answer, Request};
 pub use world::*;
 

@@ -1,6 +1,7 @@
 //! A fresh home, a repository whose check fails, and a model server.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use testkit::{ModelServer, Repository};
 
-use super::{Cast, Request, Value, is_coordinator, is_played_by};
+use super::{Cast, Request, Value, is_coordinator, is_played_by, json};
 
 pub const GOAL: &str = "Mend the greeting";
 pub const CHECK: &str = "sh check.sh";
@@ -158,6 +159,19 @@ impl World {
         String::from_utf8(stdout).unwrap()
     }
 
+    /// Sends raw requests through `connect`, and gives the value of each answer.
+    pub fn exchange(&self, requests: &[Value]) -> Vec<Value> {
+        let mut command = self.command(Self::program(), &["connect"]);
+        let mut connect = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        for (id, request) in requests.iter().enumerate() {
+            writeln!(connect.stdin.as_mut().unwrap(), "{}", json!({"id": id, "request": request})).unwrap();
+        }
+        let printed = String::from_utf8(connect.wait_with_output().unwrap().stdout).unwrap();
+        let mut frames: Vec<Value> = printed.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect();
+        frames.sort_by_key(|frame| frame["answer"]["id"].as_u64().expect(&printed));
+        frames.iter_mut().map(|frame| frame["answer"]["response"]["value"].take()).collect()
+    }
+
     pub fn worktrees(&self) -> usize {
         self.repository.git(&["worktree", "list"]).lines().count() - 1
     }
@@ -197,6 +211,11 @@ impl Process {
     pub fn terminate(self) -> Output {
         kill_process(self.pid(), Signal::TERM).unwrap();
         self.finish()
+    }
+
+    /// Its standard output so far.
+    pub fn printed(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.output.path().join("out")).unwrap()).into()
     }
 
     pub fn has_ended(&mut self) -> bool {

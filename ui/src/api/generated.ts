@@ -41,7 +41,11 @@ to: Array<string>,
  */
 unknown: Array<string>, };
 
-export type AgentStatus = { version: string, protocol: number, pid: number, home: string, host: HostKind, };
+export type AgentStatus = { version: string, protocol: number, pid: number, home: string, host: HostKind,
+/**
+ * The groups of requests that it takes besides those of the first release.
+ */
+capabilities: Array<string>, };
 
 export type Alert = {
 /**
@@ -155,7 +159,11 @@ export type Connection = { name: string, protocol: Protocol, baseUrl: string,
 /**
  * Left out, the provider's present key is used, as long as its address is the same.
  */
-key?: Secret, };
+key?: Secret,
+/**
+ * In place of a `key`, for a machine with no keychain: a command there that prints it.
+ */
+keyCommand?: string, };
 
 export type Counters = { requests: number,
 /**
@@ -177,7 +185,11 @@ export type CriterionView = { text: string, state: CriterionState, basis: Basis 
 /**
  * The user's command.
  */
-check: string | null, baseline: Check | null, evidence: Evidence | null, };
+check: string | null,
+/**
+ * The command of the caller that created the item.
+ */
+proposed: string | null, baseline: Check | null, evidence: Evidence | null, };
 
 /**
  * What a new item gets unless it says otherwise.
@@ -362,6 +374,23 @@ path: string, suggestions: Array<Suggestion>,
  * Those that its `.mcp.json` declares.
  */
 mcpServers: Array<McpServer>, warnings: Array<string>, };
+
+/**
+ * The folders inside one, for choosing a workspace on another machine.
+ */
+export type Folders = {
+/**
+ * Canonical.
+ */
+path: string, parent: string | null,
+/**
+ * By name.
+ */
+folders: Array<Subfolder>,
+/**
+ * There are more than these 2,000.
+ */
+truncated: boolean, };
 
 /**
  * Whether changes are in the canonical workspace, and whether any were taken back.
@@ -676,7 +705,11 @@ origin: Origin | null,
 /**
  * What the model that created it suggests, until the user has confirmed it.
  */
-proposal: Proposal | null, memory: boolean, unattended: boolean,
+proposal: Proposal | null,
+/**
+ * The program whose model created it, by the name that it gave itself.
+ */
+caller: string | null, memory: boolean, unattended: boolean,
 /**
  * What models chose where they could have asked.
  */
@@ -1145,6 +1178,19 @@ instruction: string, };
  */
 export type Proposal = { criteria: Array<NewCriterion>, target: Target, };
 
+/**
+ * All that a caller may choose.
+ */
+export type ProposedItem = { goal: string, workspace: string, title?: string, criteria: Array<NewCriterion>,
+/**
+ * One on a forge always waits for the user.
+ */
+target?: Target,
+/**
+ * Gives the item a worktree of its own.
+ */
+isolate?: boolean, };
+
 export type Protocol = "anthropic" | "openai-responses" | "openai-chat";
 
 export type Provider = { name: string,
@@ -1287,9 +1333,9 @@ settings: boolean, };
  * Wherever an `item` is named, the start of its id is enough. A `requestId` is applied once: the same request sent
  * again changes nothing, and is answered with the item as it now is.
  */
-export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "refresh", item: string, } | { "type": "route", path: string, base?: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "zones" } | { "type": "preview", plan: NewPlan, limit?: number, fromStart?: boolean, schedule?: string, } | { "type": "previewOnce", at: string, zone?: string, } | { "type": "createSchedule", requestId: string, plan: NewPlan, item: NewItem, onlyIf?: string, } | { "type": "changeSchedule", requestId: string, schedule: string, revision?: number, change: ScheduleChange, } | { "type": "deleteSchedule", schedule: string, } | { "type": "schedule", schedule: string, } | { "type": "schedules" } | { "type": "occurrences", schedule: string, before?: number, limit?: number, } | { "type": "createSession", requestId: string, session: NewSession, } | { "type": "changeSession", requestId: string, session: string, change: SessionChange, } | { "type": "session", session: string, op: SessionOp, } | { "type": "sessions", search?: string, archived?: boolean, project?: string, limit?: number, } | { "type": "address", text: string, roster?: Array<string>, } | { "type": "saveProject", project?: string, name: string, instruction: string, } | { "type": "deleteProject", project: string, } | { "type": "overview" } | { "type": "digest", since?: string, } | { "type": "markRead", item: string, } | { "type": "catchUp", until?: string, } | { "type": "pauseAll" } | { "type": "resumeAll" } | { "type": "testAlert" } | { "type": "folder", path: string, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "workbench", place: Place, } | { "type": "git", place: Place, op: GitOp, } | { "type": "review", requestId: string, item: string, comments: Array<ReviewComment>, note?: string, } | { "type": "files", place: Place, op: FilesOp, } | { "type": "terminal", op: TerminalOp, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "attend", session: string, } | { "type": "handover" };
+export type Request = { "type": "status" } | { "type": "create", requestId: string, item: NewItem, } | { "type": "applied", requestId: string, } | { "type": "propose", requestId: string, caller: string, item: ProposedItem, } | { "type": "relay", requestId: string, item: string, text: string, action?: number, } | { "type": "demo", requestId: string, } | { "type": "change", requestId: string, item: string, revision?: number, change: Change, } | { "type": "delete", item: string, discard?: boolean, } | { "type": "verify", item: string, } | { "type": "diff", item: string, action?: number, path?: string, patch?: boolean, } | { "type": "undo", requestId?: string, item: string, action?: number, redo?: boolean, } | { "type": "apply", requestId?: string, item: string, } | { "type": "refresh", item: string, } | { "type": "route", path: string, base?: string, } | { "type": "report", item: string, } | { "type": "subAgents", item: string, action: number, } | { "type": "show", item: string, } | { "type": "list", lane?: Lane, statuses?: Array<Status>, workspace?: string, search?: string, before?: string, limit?: number, } | { "type": "messages", item: string, before?: number, limit?: number, } | { "type": "steps", item: string, action: number, subAgent?: number, before?: number, limit?: number, } | { "type": "step", item: string, action: number, subAgent?: number, number: number, } | { "type": "events", item: string, before?: number, limit?: number, } | { "type": "attachment", item: string, id: string, } | { "type": "zones" } | { "type": "preview", plan: NewPlan, limit?: number, fromStart?: boolean, schedule?: string, } | { "type": "previewOnce", at: string, zone?: string, } | { "type": "createSchedule", requestId: string, plan: NewPlan, item: NewItem, onlyIf?: string, } | { "type": "changeSchedule", requestId: string, schedule: string, revision?: number, change: ScheduleChange, } | { "type": "deleteSchedule", schedule: string, } | { "type": "schedule", schedule: string, } | { "type": "schedules" } | { "type": "occurrences", schedule: string, before?: number, limit?: number, } | { "type": "createSession", requestId: string, session: NewSession, } | { "type": "changeSession", requestId: string, session: string, change: SessionChange, } | { "type": "session", session: string, op: SessionOp, } | { "type": "sessions", search?: string, archived?: boolean, project?: string, limit?: number, } | { "type": "address", text: string, roster?: Array<string>, } | { "type": "saveProject", project?: string, name: string, instruction: string, } | { "type": "deleteProject", project: string, } | { "type": "overview" } | { "type": "digest", since?: string, } | { "type": "markRead", item: string, } | { "type": "catchUp", until?: string, } | { "type": "pauseAll" } | { "type": "resumeAll" } | { "type": "testAlert" } | { "type": "folder", path: string, } | { "type": "folders", path?: string, hidden?: boolean, } | { "type": "consent", path: string, digest: string, allow: boolean, } | { "type": "workbench", place: Place, } | { "type": "git", place: Place, op: GitOp, } | { "type": "review", requestId: string, item: string, comments: Array<ReviewComment>, note?: string, } | { "type": "files", place: Place, op: FilesOp, } | { "type": "terminal", op: TerminalOp, } | { "type": "settings" } | { "type": "configure", settings: Array<Setting>, } | { "type": "listModels", connection: Connection, } | { "type": "testConnection", connection: Connection, model: ModelChoice, } | { "type": "saveProvider", connection: Connection, model: ModelChoice, keepPrimary?: boolean, } | { "type": "setKey", name: string, key: Secret, } | { "type": "removeKey", name: string, } | { "type": "saveVp", vp: Vp, replaces?: string, } | { "type": "removeVp", name: string, } | { "type": "resumeBlocked" } | { "type": "subscribe", item?: string, } | { "type": "follow", item: string, } | { "type": "attend", session: string, } | { "type": "handover" };
 
-export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "preview", "value": Preview } | { "type": "zones", "value": Zones } | { "type": "schedule", "value": ScheduleView } | { "type": "schedules", "value": Array<ScheduleSummary> } | { "type": "occurrences", "value": Array<OccurrenceView> } | { "type": "overview", "value": Overview } | { "type": "digest", "value": Digest } | { "type": "swept", "value": Swept } | { "type": "session", "value": SessionView } | { "type": "sessions", "value": SessionListing } | { "type": "posts", "value": Array<Post> } | { "type": "address", "value": Address } | { "type": "project", "value": Project } | { "type": "sent", "value": Sent } | { "type": "tasks", "value": Array<TaskView> } | { "type": "text", "value": string } | { "type": "route", "value": Route } | { "type": "workbench", "value": Workbench } | { "type": "gitStatus", "value": GitStatus } | { "type": "gitDiff", "value": GitDiff } | { "type": "gitLog", "value": GitLog } | { "type": "gitCommit", "value": GitCommit } | { "type": "gitBranches", "value": GitBranches } | { "type": "gitSetup", "value": GitSetup } | { "type": "gitOutcome", "value": GitOutcome } | { "type": "fileListing", "value": FileListing } | { "type": "fileContent", "value": FileContent } | { "type": "fileSaved", "value": FileSaved } | { "type": "foundFiles", "value": FoundFiles } | { "type": "foundLines", "value": FoundLines } | { "type": "fileNews", "value": FileNews } | { "type": "terminal", "value": TerminalView } | { "type": "terminals", "value": Array<TerminalView> } | { "type": "terminalOutput", "value": TerminalOutput };
+export type Response = { "type": "done", "value": null } | { "type": "status", "value": AgentStatus } | { "type": "item", "value": ItemView } | { "type": "listing", "value": Listing } | { "type": "messages", "value": Array<Message> } | { "type": "steps", "value": Array<Step> } | { "type": "events", "value": Array<EventRow> } | { "type": "upload", "value": Upload } | { "type": "settings", "value": Settings } | { "type": "models", "value": Array<ModelChoice> } | { "type": "testReport", "value": TestReport } | { "type": "diff", "value": Diff } | { "type": "written", "value": Written } | { "type": "receipt", "value": Receipt } | { "type": "folder", "value": Folder } | { "type": "folders", "value": Folders } | { "type": "applied", "value": boolean } | { "type": "subAgents", "value": Array<SubAgent> } | { "type": "preview", "value": Preview } | { "type": "zones", "value": Zones } | { "type": "schedule", "value": ScheduleView } | { "type": "schedules", "value": Array<ScheduleSummary> } | { "type": "occurrences", "value": Array<OccurrenceView> } | { "type": "overview", "value": Overview } | { "type": "digest", "value": Digest } | { "type": "swept", "value": Swept } | { "type": "session", "value": SessionView } | { "type": "sessions", "value": SessionListing } | { "type": "posts", "value": Array<Post> } | { "type": "address", "value": Address } | { "type": "project", "value": Project } | { "type": "sent", "value": Sent } | { "type": "tasks", "value": Array<TaskView> } | { "type": "text", "value": string } | { "type": "route", "value": Route } | { "type": "workbench", "value": Workbench } | { "type": "gitStatus", "value": GitStatus } | { "type": "gitDiff", "value": GitDiff } | { "type": "gitLog", "value": GitLog } | { "type": "gitCommit", "value": GitCommit } | { "type": "gitBranches", "value": GitBranches } | { "type": "gitSetup", "value": GitSetup } | { "type": "gitOutcome", "value": GitOutcome } | { "type": "fileListing", "value": FileListing } | { "type": "fileContent", "value": FileContent } | { "type": "fileSaved", "value": FileSaved } | { "type": "foundFiles", "value": FoundFiles } | { "type": "foundLines", "value": FoundLines } | { "type": "fileNews", "value": FileNews } | { "type": "terminal", "value": TerminalView } | { "type": "terminals", "value": Array<TerminalView> } | { "type": "terminalOutput", "value": TerminalOutput };
 
 export type ReviewComment = { path: string,
 /**
@@ -1648,7 +1694,7 @@ export type Skipped = { schedule: string, title: string, occurrence: OccurrenceV
 
 export type Source = { action: number, run: number, };
 
-export type Speaker = "user" | "coordinator" | "executor" | "agent";
+export type Speaker = "user" | "coordinator" | "executor" | "agent" | "caller";
 
 export type Spend = { requests: number, reported: Usage,
 /**
@@ -1719,6 +1765,8 @@ replies: Array<string>,
 collected: number, announced: number, };
 
 export type SubAgentState = "working" | "idle" | "failed" | "closed";
+
+export type Subfolder = { name: string, path: string, isRepository: boolean, };
 
 export type Suggestion = { command: string,
 /**

@@ -7,7 +7,7 @@ pub use cited::{cite, inspect};
 use engine::Abort;
 pub use running::{Wanted, once, run};
 use work::evidence::{CheckEnding, Finding, Ground};
-use work::{Command, Criterion, Fault, FaultKind, Item, Occupation};
+use work::{Access, Command, Criterion, Fault, FaultKind, Item, Occupation};
 
 use crate::failure::Failure;
 use crate::shift::Shift;
@@ -31,7 +31,9 @@ pub fn licence(item: &Item, criterion: &Criterion) -> Licence {
         let run = action.runs.iter().find(|run| run.number == source.run)?;
         Some(Licence { access: run.access.min(users.access), writes: action.writes() })
     };
-    chooser().unwrap_or(users)
+    // A caller's stays in the sandbox, whatever access the user gives the item later.
+    let callers = criterion.proposed.as_ref().map(|_| Licence { access: Access::Workspace, ..users });
+    callers.or_else(chooser).unwrap_or(users)
 }
 
 pub async fn baseline(shift: &Shift) -> Result<(), Failure> {
@@ -60,7 +62,7 @@ pub async fn verify(site: &Site, abort: &Abort) -> Result<Option<Fault>, Failure
 
 fn unstartable(item: &Item, Finding { criterion, ground }: &Finding) -> Option<Fault> {
     let Ground::Check(check) = ground else { return None };
-    item.contract.criterion(*criterion).ok()?.check.as_ref().filter(|_| check.ending == CheckEnding::NotStarted)?;
+    item.contract.criterion(*criterion).ok()?.given().filter(|_| check.ending == CheckEnding::NotStarted)?;
     let message = format!(
         "The check `{}` could not be started, so the work is neither proven nor at fault. Install what it needs and \
          resume, or change the check.\n{}",

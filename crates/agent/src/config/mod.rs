@@ -1,5 +1,6 @@
 //! `config.toml`. It is read again at each use, so a change needs no restart. `docs/configuration.md` describes it.
 
+mod agents;
 mod edit;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use agents::Remote;
 pub use edit::{Saved, configure, save_provider, values};
 use host::files::Canonical;
 use llm::{Protocol, catalogue};
@@ -38,6 +40,8 @@ pub struct Config {
     pub web: tools::web::Web,
     pub images: tools::web::Images,
     pub mcp: BTreeMap<String, tools::mcp::Server>,
+    pub agents: BTreeMap<agents::Name, Remote>,
+    pub callers: Callers,
     budget: Budget,
 }
 
@@ -125,6 +129,12 @@ pub struct Notifications {
 #[serde(deny_unknown_fields)]
 pub struct Editor {
     pub command: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Callers {
+    folders: Vec<values::WholePath>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -252,6 +262,14 @@ impl Config {
     pub fn setup(&self, folder: &str) -> Option<&str> {
         let is_it = |path: &str| super::text::with_home(path).canonical().is_ok_and(|real| real == Path::new(folder));
         self.workspaces.iter().find(|(path, _)| is_it(path))?.1.setup.as_deref()
+    }
+}
+
+impl Callers {
+    /// Whether their items start by themselves in this canonical folder.
+    pub fn may_start_in(&self, folder: &str) -> bool {
+        let mut allowed = self.folders.iter().filter_map(|path| path.0.canonical().ok());
+        allowed.any(|allowed| Path::new(folder).starts_with(allowed))
     }
 }
 

@@ -74,3 +74,16 @@ impl TryFrom<String> for VariableName {
             .ok_or("it must be the name of a variable, such as MY_KEY, and not the key itself")
     }
 }
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct WholePath(pub std::path::PathBuf);
+
+impl TryFrom<String> for WholePath {
+    type Error = &'static str;
+
+    fn try_from(given: String) -> Result<Self, Self::Error> {
+        let path = crate::text::with_home(given.trim());
+        path.is_absolute().then_some(Self(path)).ok_or("it must be a whole path, which starts with / or ~/")
+    }
+}

@@ -53,6 +53,13 @@ pub async fn applied(agent: &Agent, request_id: &str) -> Result<Option<String>, 
     Ok(agent.store.applied(request_id).await?)
 }
 
+/// To an item, a schedule or a Session.
+pub async fn is_applied(agent: &Agent, request_id: &str) -> Result<bool, Failure> {
+    Ok(applied(agent, request_id).await?.is_some()
+        || agent.store.applied_to_schedule(request_id).await?.is_some()
+        || agent.store.applied_to_session(request_id).await?.is_some())
+}
+
 pub fn require_request_id(request_id: &str) -> Result<(), Failure> {
     if request_id.is_empty() || request_id.len() > MAX_REQUEST_ID {
         return Err(Failure::invalid(format!("A request id has 1 to {MAX_REQUEST_ID} bytes. Give a new, unique one.")));

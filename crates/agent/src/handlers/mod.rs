@@ -1,9 +1,11 @@
 //! The one dispatcher, for the window and the command line alike.
 
 mod away;
+mod callers;
 mod changes;
 pub mod creating;
 mod files;
+mod folders;
 mod projects;
 mod providers;
 mod reading;
@@ -15,7 +17,7 @@ mod transcripts;
 
 use std::sync::Arc;
 
-use api::{AgentStatus, Error, ErrorCode, HostKind, ItemView, Request, Response};
+use api::{AgentStatus, Capability, Error, ErrorCode, HostKind, ItemView, Request, Response};
 use store::Journal;
 
 use crate::agent::Agent;
@@ -32,7 +34,15 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             pid: std::process::id(),
             home: agent.home.root().to_string_lossy().into(),
             host: agent.kind,
+            capabilities: Capability::all(),
         })),
+        Request::Applied { request_id } => changes::is_applied(agent, &request_id).await.map(Response::Applied),
+        Request::Propose { request_id, caller, item } => {
+            changes::once(agent, &request_id, Box::pin(callers::propose(agent, &request_id, caller, *item))).await
+        }
+        Request::Relay { request_id, item, text, action } => {
+            changes::once(agent, &request_id, callers::relay(agent, &request_id, &item, &text, action)).await
+        }
         Request::Create { request_id, item } => {
             changes::once(agent, &request_id, Box::pin(creating::create(agent, &request_id, *item))).await
         }
@@ -62,6 +72,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         }
         Request::Report { item } => files::report(agent, &item).await,
         Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),
+        Request::Folders { path, hidden } => folders::list(path, hidden == Some(true)).await,
         Request::Consent { path, digest, allow } => files::consent(agent, &path, &digest, allow).await,
 
         Request::Show { item } => show(agent, &find(agent, &item).await?).await,

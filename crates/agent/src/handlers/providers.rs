@@ -36,7 +36,10 @@ impl Candidate {
         let new_key = connection.key.map(|key| agent.keys.adopt(key.0)).filter(|key| !key.expose().is_empty());
         let mut provider = Provider::new(protocol, &connection.base_url);
         let origin = |provider: &Provider| url::Url::parse(&provider.base_url.0).ok().map(|url| url.origin());
-        if let Some(known) = agent.config()?.providers.remove(&name).filter(|_| new_key.is_none()) {
+        if let Some(command) = connection.key_command.filter(|command| new_key.is_none() && !command.trim().is_empty())
+        {
+            provider.api_key_command = Some(command.trim().into());
+        } else if let Some(known) = agent.config()?.providers.remove(&name).filter(|_| new_key.is_none()) {
             if origin(&known) == origin(&provider) {
                 (provider.api_key_env, provider.api_key_command) = (known.api_key_env, known.api_key_command);
             } else if agent.keys.find(&name, &known).await.is_ok_and(|key| key.is_some()) {

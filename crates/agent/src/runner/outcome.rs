@@ -183,7 +183,7 @@ impl SubmitOutcome {
             let command = if met { criterion.command(claim.command.as_deref()) } else { criterion.check.as_deref() };
             match command {
                 Some(command) => {
-                    let is_its_own = criterion.check.is_none() && claim.command.as_deref() == Some(command);
+                    let is_its_own = criterion.given().is_none() && claim.command.as_deref() == Some(command);
                     proposed.extend(is_its_own.then_some(number));
                     let licence = if is_its_own { *licence } else { checks::licence(item, criterion) };
                     commands.extend(met.then(|| Wanted { criterion: number, command: command.into(), licence }));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use work::session::{Command, Origin, Post, PostBody, Session};
 use work::text::clip;
-use work::{Access, Attachment, NewCriterion, NewItem, Proposal, Target};
+use work::{Access, Attachment, NewItem, Proposal, Target};
 
 use super::replier::Replier;
 use super::{project, telling};
@@ -56,12 +56,11 @@ pub async fn propose(
 ) -> Result<String, Failure> {
     let (agent, session, id) = (&replier.agent, replier.session().await?, new_id());
     let proposal = Proposal { criteria: creating::criteria(agent, proposal.criteria)?, ..proposal };
-    let worded = proposal.criteria.iter().filter(|it| it.text.as_ref().is_some_and(|text| !text.trim().is_empty()));
     let new = api::NewItem {
         goal,
         title,
         workspace: Some(session.workspace.clone()),
-        criteria: worded.map(|it| NewCriterion { check: None, ..it.clone() }).collect(),
+        criteria: proposal.worded(),
         target: Some(Target::Ask),
         access: Some(Access::Workspace),
         ..api::NewItem::default()

@@ -153,9 +153,8 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
     let config = agent.config().unwrap_or_default();
     let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
     let mut environment = Environment::for_terminal(&agent.secrets, &withheld, passed).await;
-    // As it was given it may be relative, and would name another home from the shell's folder.
-    if std::env::var_os(home::VARIABLE).is_some_and(|path| !path.is_empty()) {
-        environment = environment.with(home::VARIABLE, agent.home.root());
+    if let Some(root) = home::given(&agent.home) {
+        environment = environment.with(home::VARIABLE, root);
     }
     let _no_removal = agent.tidying.lock().await;
     let _turn = agent.terminals.opening.lock().await;

@@ -1,5 +1,6 @@
 //! The commands and their options. The comments are the help text.
 
+mod agents;
 pub mod browse;
 mod change;
 mod create;
@@ -15,6 +16,7 @@ use clap::{Args, Parser, Subcommand};
 use serde::de::DeserializeOwned;
 use work::text::grouped;
 
+pub use agents::Agents;
 pub use change::{ActionSubject, Check, Confirm, Extend, Guard, Reply, Resume, Retry, Subject};
 pub use create::{Access, New, Target, Work};
 pub use files::{Diff, Folder, Mcp, Report, Reversal};
@@ -35,6 +37,9 @@ pub struct Cli {
     /// Print one JSON value on standard output
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
+    /// Use this Agent from config.toml, and not the one on this machine
+    #[arg(long, global = true, value_name = "NAME", display_order = 101)]
+    pub agent: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -66,6 +71,15 @@ pub enum Command {
         id: String,
         #[command(flatten)]
         watch: Watch,
+    },
+    /// Print each change as one line of JSON, for scripts
+    #[command(name = "watch")]
+    Changes {
+        /// Only this item's, until it is done, cancelled or deleted
+        id: Option<String>,
+        /// Also each step of a Run, and a model's words as they come
+        #[arg(long)]
+        steps: bool,
     },
     /// List items, newest first
     List(List),
@@ -214,9 +228,19 @@ pub enum Command {
     },
     /// List the checks that a folder's files suggest
     Checks(Folder),
-    /// Allow or deny the MCP servers that a folder declares
-    #[command(subcommand)]
-    Mcp(Mcp),
+    /// List the folders inside one, on the Agent's machine
+    Folders {
+        /// The folder [default: the user's own]
+        path: Option<std::path::PathBuf>,
+        /// Also those whose names begin with a dot
+        #[arg(long)]
+        hidden: bool,
+    },
+    /// Serve MCP on standard input and output, so that other tools can hand work over; or allow a folder's own servers
+    Mcp {
+        #[command(subcommand)]
+        consent: Option<Mcp>,
+    },
     /// Print the models, providers, VPs and default limits
     Settings,
     /// Change one key of config.toml, keeping its comments
@@ -233,6 +257,15 @@ pub enum Command {
     Vp(Vp),
     /// Run the Agent with no window, until SIGTERM or Ctrl-C
     Serve,
+    /// Add, test and remove Agents on other machines
+    #[command(subcommand, name = "agent")]
+    Agents(Agents),
+    /// Join standard input and output to this machine's Agent, starting it if need be; `ssh` runs this for --agent
+    Connect {
+        /// Fail if no Agent is running
+        #[arg(long)]
+        no_start: bool,
+    },
     /// Say whether an Agent is running; exit 1 if none is
     Status,
     /// Print the script that completes these commands in a shell

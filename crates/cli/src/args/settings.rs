@@ -76,6 +76,9 @@ pub struct Endpoint {
     /// Read the key from standard input
     #[arg(long)]
     pub key_stdin: bool,
+    /// Have the Agent get the key from what this command prints, as on a machine with no keychain
+    #[arg(long, value_name = "COMMAND", conflicts_with = "key_stdin")]
+    pub key_command: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]

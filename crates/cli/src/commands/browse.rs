@@ -43,10 +43,13 @@ pub async fn files(channel: &mut Channel, wanted: Files) -> Result<Answer, Failu
             ask(channel, whose, FilesOp::Trash { path: name(&path)? }).await?,
             format!("Moved {} to the trash.", path.display()),
         ),
-        Files::Open { file: OneFile { whose, path }, line } => done(
-            ask(channel, whose, FilesOp::OpenInEditor { path: name(&path)?, line }).await?,
-            format!("Opened {} in your editor.", path.display()),
-        ),
+        Files::Open { file: OneFile { whose, path }, line } => {
+            crate::elsewhere::refuse("the editor would open on that machine")?;
+            done(
+                ask(channel, whose, FilesOp::OpenInEditor { path: name(&path)?, line }).await?,
+                format!("Opened {} in your editor.", path.display()),
+            )
+        }
         Files::Find { whose, query } => {
             let found: FoundFiles = ask(channel, whose, FilesOp::Find { query, reuse: None }).await?;
             let cut = found.truncated.then(|| "Only the first 500,000 files were looked at.".to_owned());

@@ -32,8 +32,8 @@ pub async fn make(channel: &mut Channel, Subject { id, guard }: Subject, change:
 
 pub async fn confirm(channel: &mut Channel, confirm: Confirm) -> Result<Answer, Failure> {
     let Confirm { subject, check, no_checks, access, deliver, isolate, draft } = confirm;
-    let Proposal { mut criteria, target } =
-        channel.show(&subject.id).await?.proposal.ok_or(Failure::new(Refusal::Confirmed))?;
+    let item = channel.show(&subject.id).await?;
+    let Proposal { mut criteria, target } = item.proposal.ok_or(Failure::new(Refusal::Confirmed))?;
     if no_checks || !check.is_empty() {
         criteria.retain_mut(|criterion| {
             criterion.check = None;
@@ -41,7 +41,7 @@ pub async fn confirm(channel: &mut Channel, confirm: Confirm) -> Result<Answer, 
         });
     }
     criteria.extend(check.into_iter().map(|check| NewCriterion { check: Some(check), ..NewCriterion::default() }));
-    let (target, isolation) = (deliver.map_or(target, Into::into), isolate.then(Isolation::default));
+    let (target, isolation) = (deliver.map_or(target, Into::into), isolate.then(Isolation::default).or(item.isolation));
     make(channel, subject, Change::Confirm { criteria, access: access.into(), target, isolation, draft: Some(draft) })
         .await
 }

@@ -1,20 +1,35 @@
-//! `checks` and `mcp`: what a folder suggests and declares.
+//! `folders`, `checks` and `mcp`: what a folder holds, suggests and declares.
 
 use std::path::Path;
 
-use api::{Folder, McpServer, Request};
+use api::{Folder, Folders, McpServer, Request};
 
 use crate::args::{self, Mcp};
 use crate::channel::Channel;
 use crate::failure::Failure;
 use crate::input;
-use crate::page::{Page, plain};
+use crate::page::{Page, dim, plain};
 use crate::render;
 use crate::terminal::Answer;
 
 async fn look(channel: &mut Channel, wanted: &args::Folder) -> Result<Folder, Failure> {
     let path = input::folder(wanted.dir.as_deref().unwrap_or(Path::new(".")))?;
     Ok(channel.ask(Request::Folder { path }).await?)
+}
+
+pub async fn list(channel: &mut Channel, path: Option<&Path>, hidden: bool) -> Result<Answer, Failure> {
+    let path = path.map(input::folder).transpose()?;
+    let found: Folders = channel.ask(Request::Folders { path, hidden: Some(hidden) }).await?;
+    let mut page = Page::default();
+    for folder in &found.folders {
+        page.keep([], [plain(&folder.path)].into_iter().chain(folder.is_repository.then(|| dim("  repository"))));
+    }
+    let note = match found.folders.len() {
+        0 => Page::of([plain(format!("{} holds no folder.", found.path))]),
+        count if found.truncated => Page::of([plain(format!("These are the first {count}."))]),
+        _ => Page::default(),
+    };
+    Ok(Answer::new(page, &found).noting(note))
 }
 
 pub async fn checks(channel: &mut Channel, wanted: &args::Folder) -> Result<Answer, Failure> {

@@ -2,7 +2,6 @@
 
 use std::pin::pin;
 
-use agent::Link;
 use api::{Error, ErrorCode, ItemSummary, News, Request};
 use work::Message;
 use work::status::{Lane, Status};
@@ -31,7 +30,7 @@ pub async fn follow(channel: &mut Channel, id: &str, watch: &Watch, json: bool) 
     terminal::tell(&follower.progress.remaining_warnings());
     let item = follower.progress.item();
     let Some(settled) = ended else {
-        let hosted = channel.link().is_none_or(Link::hosts);
+        let hosted = channel.is_alone();
         channel.close().await;
         let note = ways::after_interruption(&item.summary, hosted);
         return Answer::new(Page::default(), item).noting(note).exiting(crate::ERROR).print(json);
@@ -99,7 +98,7 @@ impl Follower {
             }
             channel.reopen().await?;
             self.progress.restart(channel.ask(Request::Follow { item: self.id() }).await?);
-            self.screen.log(Page::of([dim("The Agent changed hands. Following the item again.")]));
+            self.screen.log(Page::of([dim("The line to the Agent is back. Following the item again.")]));
         }
         self.screen.print(&Page::of([]));
         Ok(())

@@ -41,7 +41,7 @@ pub async fn git(channel: &mut Channel, Git { mut place, command }: Git) -> Resu
     let op = op_of(command.unwrap_or(GitCommand::Status), &folders)?;
     let shown = Shown { command: format!("git {}", place.arguments()), op: op.clone() };
     // Never sent twice: after a broken line, only the status can tell whether Git did it.
-    match channel.ask_once(Request::Git { place: place.into(), op }).await {
+    match channel.ask(Request::Git { place: place.into(), op }).await {
         Ok(Any(response)) => shown.answer(response),
         Err(error) if error.code == ErrorCode::Untrusted => {
             Err(Failure::from(error).offering(hint("Look at them", format!("{} trust", shown.command))))

@@ -1,5 +1,6 @@
 //! One function for each command.
 
+mod agents;
 pub mod attachment;
 mod away;
 mod browse;
@@ -19,6 +20,7 @@ pub mod settings;
 mod shells;
 mod turn;
 mod verify;
+mod watch;
 
 use agent::Home;
 use api::{Change, HostKind, Request};
@@ -28,12 +30,13 @@ use crate::args::schedule::Schedule;
 use crate::args::session::Session;
 use crate::args::{Cli, Command};
 use crate::channel::{Channel, request_id};
+use crate::elsewhere;
 use crate::failure::Failure;
 use crate::page::Page;
 use crate::terminal::Answer;
 
 /// Returns the exit code.
-pub async fn carry_out(Cli { command, json }: Cli) -> Result<u8, Failure> {
+pub async fn carry_out(Cli { command, json, agent }: Cli) -> Result<u8, Failure> {
     let home = Home::locate()?;
     let kind = match command {
         Command::Run { .. } | Command::Wait { .. } | Command::Demo(_) | Command::Verify { .. } => HostKind::Temporary,
@@ -43,10 +46,11 @@ pub async fn carry_out(Cli { command, json }: Cli) -> Result<u8, Failure> {
         Command::Serve => HostKind::Serve,
         _ => HostKind::None,
     };
-    if !matches!(command, Command::Status | Command::Completions { .. }) {
+    if !matches!(command, Command::Status | Command::Completions { .. } | Command::Connect { .. }) {
         agent::log::start(&home);
     }
-    let mut channel = Channel::new(home, kind);
+    let remote = elsewhere::choose(&home, agent.as_deref())?;
+    let mut channel = Channel::new(home, remote, kind);
     let code = dispatch(&mut channel, command, json).await;
     channel.close().await;
     code
@@ -72,6 +76,10 @@ async fn dispatch(channel: &mut Channel, command: Command, json: bool) -> Result
         Command::Confirm(confirm) => change::confirm(channel, confirm).await,
         Command::Verify { id } => return verify::verify(channel, id, json).await,
         Command::Serve => return serve::serve(channel, json).await,
+        Command::Connect { no_start } => return Box::pin(serve::connect(channel.home(), no_start)).await,
+        Command::Changes { id, steps } => return Box::pin(watch::watch(channel, id, steps)).await,
+        Command::Mcp { consent: None } => return Box::pin(crate::mcp::serve(channel)).await,
+        Command::Agents(command) => Box::pin(agents::agents(channel, command)).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "workcenter", &mut script);
@@ -82,7 +90,7 @@ async fn dispatch(channel: &mut Channel, command: Command, json: bool) -> Result
             return attachment::print(channel, &wanted, json).await;
         }
         Command::Attachment(wanted) => attachment::save(channel, &wanted).await,
-        Command::Status => serve::status(channel.home()).await,
+        Command::Status => Box::pin(serve::status(channel)).await,
         Command::Add(new) => create::add(channel, new).await,
         Command::List(list) => read::list(channel, list).await,
         Command::Show { id } => read::show(channel, &id).await,
@@ -129,7 +137,8 @@ async fn dispatch(channel: &mut Channel, command: Command, json: bool) -> Result
         Command::Close(close) => change::close(channel, close).await,
         Command::Delete { id, discard } => change::delete(channel, &id, discard).await,
         Command::Checks(wanted) => folder::checks(channel, &wanted).await,
-        Command::Mcp(mcp) => folder::mcp(channel, mcp).await,
+        Command::Folders { path, hidden } => folder::list(channel, path.as_deref(), hidden).await,
+        Command::Mcp { consent: Some(mcp) } => folder::mcp(channel, mcp).await,
         Command::Config(config) => settings::config(channel, config).await,
         Command::Settings => settings::show(channel).await,
         Command::Provider(provider) => settings::provider(channel, provider).await,

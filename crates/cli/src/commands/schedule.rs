@@ -103,7 +103,7 @@ async fn make(channel: &mut Channel, id: &str, guard: &Guard, change: ScheduleCh
     let schedule: Box<ScheduleView> = channel.ask(request).await?;
     let host = channel.status().await?.host;
     let note = match (&change, schedule.last.as_ref().and_then(|last| last.item.as_ref())) {
-        (ScheduleChange::RunNow, Some(item)) => ways::after_run_now(item, channel.link().is_none_or(|it| it.hosts())),
+        (ScheduleChange::RunNow, Some(item)) => ways::after_run_now(item, channel.is_alone()),
         (ScheduleChange::Resume | ScheduleChange::Edit { .. }, _) => ways::who_keeps_time(host),
         _ => Page::default(),
     };

@@ -98,7 +98,7 @@ async fn connect(channel: &mut Channel, endpoint: &Endpoint, settings: &Settings
     let mut connection = connection(endpoint, settings)?;
     let is_saved = settings.providers.iter().any(|provider| provider.name == endpoint.name);
     let lacks_key = !is_saved && settings.presets.iter().any(|preset| preset.name == endpoint.name && preset.needs_key);
-    if endpoint.key_stdin || lacks_key && input::can_prompt() {
+    if endpoint.key_stdin || lacks_key && endpoint.key_command.is_none() && input::can_prompt() {
         // The home is not held while a person looks for their key.
         channel.close().await;
         connection.key = Some(input::key(&endpoint.name)?);
@@ -122,7 +122,7 @@ pub fn connection(endpoint: &Endpoint, settings: &Settings) -> Result<Connection
     let protocol = protocol.or(preset.map(|preset| preset.protocol)).ok_or_else(|| {
         Failure::new(format!("Say what {name} speaks, with --protocol anthropic, openai-responses or openai-chat."))
     })?;
-    Ok(Connection { name, protocol, base_url, key: None })
+    Ok(Connection { name, protocol, base_url, key: None, key_command: endpoint.key_command.clone() })
 }
 
 pub fn choose_model(endpoint: &Endpoint, given: Option<String>, settings: &Settings) -> Result<ModelChoice, Failure> {

@@ -37,7 +37,7 @@ pub async fn terminal(channel: &mut Channel, command: Terminal) -> Result<Answer
         }
         Terminal::Send { terminal: id, text, no_enter } => {
             let base64 = BASE64_STANDARD.encode(if no_enter { text } else { text + "\r" });
-            channel.ask_once::<()>(request(TerminalOp::Write { id: id.clone(), base64 })).await?;
+            channel.ask::<()>(request(TerminalOp::Write { id: id.clone(), base64 })).await?;
             Ok(Answer::new(Page::default(), &json!({ "sent": id })))
         }
         Terminal::Read { terminal: id } => {

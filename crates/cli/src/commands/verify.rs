@@ -2,7 +2,6 @@
 
 use std::pin::pin;
 
-use agent::Link;
 use api::{ItemView, Request};
 
 use super::follow::conclude;
@@ -23,7 +22,7 @@ pub async fn verify(channel: &mut Channel, id: String, json: bool) -> Result<u8,
     };
     screen.clear();
     let Some(item) = verified.transpose()? else {
-        return Err(Failure::new(if channel.link().is_none_or(Link::hosts) {
+        return Err(Failure::new(if channel.is_alone() {
             "Interrupted. The checks were ended, and count neither way."
         } else {
             "No longer waiting. The Agent that is running finishes the checks, and `show` has the result."

@@ -25,7 +25,7 @@ pub fn conversation(messages: &[Message]) -> Page {
 pub fn speaker(message: &Message) -> Span {
     match (message.from, message.action) {
         (Speaker::Executor, Some(action)) => bold(format!("Action {action}")),
-        (from @ (Speaker::User | Speaker::Coordinator), Some(action)) => {
+        (from @ (Speaker::User | Speaker::Coordinator | Speaker::Caller), Some(action)) => {
             bold(format!("{} to Action {action}", name(from)))
         }
         (from, _) => bold(name(from)),
@@ -38,6 +38,7 @@ fn name(speaker: Speaker) -> &'static str {
         Speaker::Coordinator => "Coordinator",
         Speaker::Executor => "Executor",
         Speaker::Agent => "Agent",
+        Speaker::Caller => "Another program",
     }
 }
 

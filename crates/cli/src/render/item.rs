@@ -160,6 +160,9 @@ fn details(item: &ItemView) -> Page {
     if let Some(link) = &item.link {
         page.keep(label(if link.kind == LinkKind::After { "After" } else { "Follows" }), [plain(&link.item)]);
     }
+    if let Some(caller) = &item.caller {
+        page.keep(label("From"), [plain(format!("a model in {caller}"))]);
+    }
     if let Some(origin) = &item.origin {
         let by = origin.vp.as_ref().map(|vp| format!(" · drafted by {vp}")).unwrap_or_default();
         page.keep(label("Session"), [plain(&origin.session), dim(by)]);

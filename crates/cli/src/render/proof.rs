@@ -26,7 +26,8 @@ pub fn criteria(item: &ItemView) -> Page {
         let mut entry = Page::default();
         entry.wrap([dim(number).padded(3)], [plain(head(&criterion.text, CRITERION_LINES))]);
         entry.append(proof(criterion).behind(plain("   ")));
-        if criterion.basis == Some(Basis::Checked) && item.summary.status != Status::Cancelled {
+        let is_proposed = criterion.basis == Some(Basis::Checked) || criterion.proposed.is_some();
+        if is_proposed && item.summary.status != Status::Cancelled {
             let adopt = hint("Make it your check", format!("check adopt {} {number}", item.summary.id));
             entry.append(hints(&[adopt]).behind(plain(" ")));
         }
@@ -42,7 +43,7 @@ fn proof(criterion: &CriterionView) -> Page {
         (CriterionState::Failed, _) => bad("failed"),
         _ => dim("unverified"),
     };
-    match (&criterion.evidence, &criterion.check) {
+    match (&criterion.evidence, criterion.check.as_ref().or(criterion.proposed.as_ref())) {
         (Some(evidence), _) => {
             page.wrap([], [verdict, dim(": "), dim(account(evidence, criterion.basis))]);
             match &evidence.ground {

@@ -36,7 +36,8 @@ pub fn quote(word: &str) -> String {
 
 pub fn hints(hints: &[Hint]) -> Page {
     let column = hints.iter().map(|hint| dim(&hint.purpose).width()).max().unwrap_or_default() + 2;
-    let (mut page, program) = (Page::default(), program());
+    let agent = crate::elsewhere::name().map(|name| format!(" --agent {name}")).unwrap_or_default();
+    let (mut page, program) = (Page::default(), program() + &agent);
     for Hint { purpose, arguments } in hints {
         page.keep([plain("  "), dim(purpose).padded(column)], [accent(format!("{program} {arguments}"))]);
     }

@@ -31,6 +31,7 @@ impl Shown {
         let mut text = match from {
             Voice::Brief | Voice::Agent => text.to_owned(),
             Voice::User => format!("The user writes:\n{text}"),
+            Voice::Caller => format!("A model in another program, which does not speak for the user, writes:\n{text}"),
             Voice::Coordinator => format!("The Coordinator writes:\n{text}"),
         };
         for missing in attached.iter().filter(|attached| !media.contains_key(&attached.id)) {

@@ -2,6 +2,7 @@
 
 mod capture;
 mod child;
+mod detached;
 mod editor;
 mod environment;
 #[cfg_attr(windows, path = "job.rs")]
@@ -18,11 +19,13 @@ mod table;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
+mod tunnel;
 
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use detached::Detached;
 pub use editor::{EditorError, open_in_editor};
 pub use environment::Environment;
 pub use hook::run_hook;
@@ -30,6 +33,7 @@ pub use key_command::read_secret;
 pub use ledger::{descends_from_a_run, end_leftovers};
 pub use server::{Complaints, Launch, Server};
 pub use shell::{Background, Shell};
+pub use tunnel::Tunnel;
 
 /// The variable that every command of a [`Shell`], and all that it starts, carries.
 pub const MARKER: &str = "WORKCENTER_RUN";

@@ -82,9 +82,7 @@ impl Server {
         };
         page.record(identity).map_err(unrecorded)?;
         input.write_all(b"\n").await.map_err(not_run)?;
-        let complaints = Complaints::default();
-        tokio::spawn(complaints.clone().collect(errors));
-        Ok((Self { page, process, complaints }, output, input))
+        Ok((Self { page, process, complaints: Complaints::of(errors) }, output, input))
     }
 
     pub fn complaints(&self) -> Complaints {
@@ -99,6 +97,12 @@ impl Server {
 }
 
 impl Complaints {
+    pub(super) fn of(errors: ChildStderr) -> Self {
+        let complaints = Self::default();
+        tokio::spawn(complaints.clone().collect(errors));
+        complaints
+    }
+
     /// Waits a moment for the last words of a server that is ending. Not redacted.
     pub async fn text(&self) -> String {
         let _ = tokio::time::timeout(MOMENT, self.ended.cancelled()).await;

@@ -11,7 +11,12 @@ use super::{rich, rich_sessions};
 use crate::{Journal, Owner, SessionFilter};
 
 /// A dump of [`rich::fill`] in each format, the first first. None is ever edited.
-const FORMATS: &[&str] = &[include_str!("formats/1.sql"), include_str!("formats/2.sql"), include_str!("formats/3.sql")];
+const FORMATS: &[&str] = &[
+    include_str!("formats/1.sql"),
+    include_str!("formats/2.sql"),
+    include_str!("formats/3.sql"),
+    include_str!("formats/4.sql"),
+];
 
 /// The file as its release left it.
 async fn restore(dump: &'static str) -> (tempfile::TempDir, std::path::PathBuf) {
@@ -140,6 +145,7 @@ async fn dump_the_present_format() {
     rich::schedules(&db).await;
     rich::pull(&db).await;
     rich_sessions::fill(&db).await;
+    rich::caller(&db).await;
     let read = everything(&db).await;
     db.store.close().await;
     let dump = std::process::Command::new("sqlite3").arg(&db.path).arg(".dump").output().unwrap();

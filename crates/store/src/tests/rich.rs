@@ -220,3 +220,10 @@ async fn rich(db: &Db) -> Item {
     db.store.commit(commit).await.unwrap();
     next.item
 }
+
+pub async fn caller(db: &Db) {
+    let mut new = new_item("called", "Feed them");
+    new.template.criteria = vec![work::NewCriterion { check: Some("make feed".into()), ..Default::default() }];
+    let mut item = db.add(work::NewItem { caller: Some("编辑器".into()), ..new }).await;
+    db.step(&mut item, |_| Command::Relay { text: "Twice a day.".into(), action: None }).await;
+}

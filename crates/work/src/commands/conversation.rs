@@ -16,19 +16,30 @@ pub(crate) fn reply(
         text => text.unwrap_or_default(),
     };
     step.item.contract.attach(&attachments)?;
-    step.say(Speaker::User, action, &text, Topic::Plain).attachments.clone_from(&attachments);
-    if let Some(number) = action {
-        if fence::target(&step.item, number, generation)?.status == ActionStatus::Failed {
-            // As with a retry, reopening it answers what the Coordinator asked about its failure.
-            step.item.coordinator.question = None;
-        }
-        step.write_to(number, Letter { from: Speaker::User, text, attachments })?;
-    } else {
-        step.wake(Wake::Message(step.item.messages));
-        step.item.coordinator.question = None;
-    }
+    pass_on(step, Letter { from: Speaker::User, text, attachments }, action, generation)?;
     lifecycle::go_on(step);
     Ok(())
+}
+
+/// To the Coordinator, unless an Action is named.
+pub(super) fn pass_on(
+    step: &mut Step,
+    letter: Letter,
+    action: Option<u32>,
+    generation: Option<u64>,
+) -> Result<(), Refusal> {
+    step.say(letter.from, action, &letter.text, Topic::Plain).attachments.clone_from(&letter.attachments);
+    let Some(number) = action else {
+        let wake = if letter.from == Speaker::User { Wake::Message } else { Wake::Called };
+        step.wake(wake(step.item.messages));
+        step.item.coordinator.question = None;
+        return Ok(());
+    };
+    if fence::target(&step.item, number, generation)?.status == ActionStatus::Failed {
+        // As with a retry, reopening it answers what the Coordinator asked about its failure.
+        step.item.coordinator.question = None;
+    }
+    step.write_to(number, letter)
 }
 
 pub(crate) fn retry(step: &mut Step, number: u32, generation: Option<u64>, policy: &Policy) -> Result<(), Refusal> {

@@ -19,7 +19,7 @@ pub(crate) fn baseline(step: &mut Step, duty: Duty, checks: Vec<Check>) -> Resul
         return Err(Refusal::Late);
     }
     for (number, criterion) in (1..).zip(&mut step.item.contract.criteria) {
-        criterion.baseline = checks.iter().find(|check| criterion.check.as_ref() == Some(&check.command)).cloned();
+        criterion.baseline = checks.iter().find(|check| criterion.given() == Some(&check.command)).cloned();
         let passed = criterion.baseline.as_ref().map(Check::passed);
         step.events.extend(passed.map(|passed| Event::Baseline { criterion: number, passed }));
     }
@@ -30,7 +30,7 @@ pub(crate) fn baseline(step: &mut Step, duty: Duty, checks: Vec<Check>) -> Resul
 
 pub(crate) fn decide(step: &mut Step, seen: Seen, decided: Decision) -> Result<(), Refusal> {
     fence::decision(&step.item, seen, decision::named(&step.item, &decided))?;
-    let asked_by_user = step.item.coordinator.unanswered().is_some();
+    let asked_by_user = step.item.coordinator.is_asked_by_user();
     if !matches!(decided, Decision::RefineContract { .. }) {
         let coordinator = &mut step.item.coordinator;
         (coordinator.question, coordinator.last_failure) = (None, None);

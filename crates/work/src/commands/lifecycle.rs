@@ -1,6 +1,6 @@
 //! Creating, starting, stopping and ending an item.
 
-use super::{Step, delivery, timing};
+use super::{Step, callers, delivery, timing};
 use crate::pull::Pull;
 use crate::{
     Access, ActionStatus, Budget, Confirmation, Contract, Coordinator, Event, Fault, FaultKind, Halt, Item, NewItem,
@@ -8,7 +8,7 @@ use crate::{
 };
 
 pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
-    let NewItem { id, template: new, link, draft, start, occasion, pull, scripted, session, proposal } = new;
+    let NewItem { id, template: new, link, draft, start, occasion, pull, scripted, session, proposal, caller } = new;
     if let Some(proposal) = &proposal {
         contract::criteria(&new.goal, &proposal.criteria, None)?;
     }
@@ -74,7 +74,11 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         pull,
         session,
         proposal,
+        caller: None,
     };
+    if let Some(name) = caller {
+        callers::stamp(&mut item, &name);
+    }
     fix_first_criteria(&mut item);
     let mut step = Step::after(item, now);
     step.events.push(Event::Created);
@@ -91,7 +95,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
 fn fix_first_criteria(item: &mut Item) {
     let criteria = &item.contract.criteria;
     item.first_criteria = criteria.iter().filter(|it| !it.from_goal).map(|it| it.text.clone()).collect();
-    item.needs_baseline = criteria.iter().any(|criterion| criterion.check.is_some());
+    item.needs_baseline = criteria.iter().any(|criterion| criterion.given().is_some());
 }
 
 pub(crate) fn confirm(step: &mut Step, confirmation: Confirmation) -> Result<(), Refusal> {

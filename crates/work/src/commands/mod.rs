@@ -1,5 +1,6 @@
 //! What each command does.
 
+pub(crate) mod callers;
 pub(crate) mod conversation;
 pub(crate) mod coordination;
 mod decision;

@@ -1,7 +1,6 @@
 //! The user's own checks.
 
 use super::{Step, lifecycle};
-use crate::evidence::Ground;
 use crate::{Criterion, Event, FaultKind, Halt, Letter, Refusal, Wake, contract, text};
 
 pub(crate) fn set_check(step: &mut Step, criterion: Option<u32>, command: &str) -> Result<(), Refusal> {
@@ -10,7 +9,7 @@ pub(crate) fn set_check(step: &mut Step, criterion: Option<u32>, command: &str) 
     let contract = &mut step.item.contract;
     let number = if let Some(number) = criterion {
         let old = contract.criterion_mut(number)?;
-        let has_own_words = old.check.clone().is_none_or(|check| Criterion::of_check(check).text != old.text);
+        let has_own_words = old.given().is_none_or(|check| Criterion::of_check(check.into()).text != old.text);
         if old.check != new.check {
             *old = Criterion { text: if has_own_words { old.text.clone() } else { new.text.clone() }, ..new };
         }
@@ -46,14 +45,12 @@ pub(crate) fn set_check(step: &mut Step, criterion: Option<u32>, command: &str) 
 /// Its evidence stays, since the Agent ran that very command.
 pub(crate) fn adopt(step: &mut Step, number: u32, seen: Option<&str>) -> Result<(), Refusal> {
     let criterion = step.item.contract.criterion_mut(number)?;
-    let command = match criterion.evidence.as_ref().map(|evidence| &evidence.ground) {
-        Some(Ground::Check(check)) if criterion.check.is_none() => check.command.clone(),
-        _ => return Err(Refusal::NothingProposed { number }),
-    };
+    let proposed = criterion.command(None).filter(|_| criterion.check.is_none());
+    let command = proposed.ok_or(Refusal::NothingProposed { number })?.to_owned();
     if seen.is_some_and(|seen| seen != command) {
         return Err(Refusal::Stale);
     }
-    (criterion.check, criterion.from_goal) = (Some(command.clone()), false);
+    (criterion.check, criterion.proposed, criterion.from_goal) = (Some(command.clone()), None, false);
     announce(step, number, command);
     Ok(())
 }

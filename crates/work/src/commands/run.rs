@@ -110,9 +110,9 @@ fn end_in_failure(step: &mut Step, number: u32, summary: &str) -> Result<(), Ref
 impl Completion {
     /// Where the claim and what the Agent found part ways, in words.
     pub fn objections(&self, contract: &Contract) -> Vec<String> {
-        // That the user's own check cannot start is no fault of the work.
+        // That a check which the executor did not choose cannot start is no fault of the work.
         let is_excused = |number: u32, check: &Check| {
-            check.ending == CheckEnding::NotStarted && contract.criterion(number).is_ok_and(|it| it.check.is_some())
+            check.ending == CheckEnding::NotStarted && contract.criterion(number).is_ok_and(|it| it.given().is_some())
         };
         let missing = self.missing.iter().map(|path| format!("{path} is not a file in the workspace."));
         let failed = self.findings.iter().filter_map(|Finding { criterion, ground }| match ground {

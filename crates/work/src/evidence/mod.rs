@@ -133,7 +133,7 @@ impl Criterion {
             Some(Evidence { ground: Ground::Check(check), .. }) => Some(check.command.as_str()),
             _ => None,
         };
-        self.check.as_deref().or(proposed.filter(|command| !command.trim().is_empty())).or(earlier)
+        self.given().or(proposed.filter(|command| !command.trim().is_empty())).or(earlier)
     }
 
     /// Whether this is of the kind that decides it.

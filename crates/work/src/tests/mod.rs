@@ -1,6 +1,7 @@
 mod alerts;
 mod assignment;
 mod budgets;
+mod callers;
 mod chains;
 mod changes;
 mod conversations;

@@ -59,6 +59,7 @@ pub fn next(rng: &mut Rng, item: &Item) -> Command {
         _ if !ways.is_empty() && (duties.is_empty() || one_in(rng, 4)) => {
             Command::User { change: way_out(pick(rng, &ways)), revision: None }
         }
+        _ if one_in(rng, 40) => Command::Relay { text: "Go on.".into(), action: rng.bool().then(|| action(rng, item)) },
         _ if duties.is_empty() => Command::Release { done: !one_in(rng, 3), result: "It adds now.".into() },
         _ => {
             let duty = pick(rng, &duties);

@@ -81,6 +81,8 @@ impl Referee {
                     self.written = before.revision + 1;
                 }
             }
+            Relay { action: None, .. } => self.written = before.revision + 1,
+            Relay { .. } => {}
             Inspect { contract, epoch, .. } => {
                 assert_eq!((*contract, *epoch), (before.contract.revision, before.epoch), "a stale look was recorded");
             }

@@ -1,0 +1,65 @@
+//! Requests from a model in another program. What it may do to an item is in `work`; where it may start one is here.
+
+use std::sync::Arc;
+
+use api::ProposedItem;
+use work::{Command, Isolation, NewItem, Proposal, Target};
+
+use super::{creating, find};
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::items::{Along, new_id};
+
+/// Each has a budget of its own, so a model in a loop must not be able to open ever more.
+const MOST_OPEN: u32 = 20;
+
+pub async fn propose(
+    agent: &Arc<Agent>,
+    request_id: &str,
+    caller: String,
+    item: ProposedItem,
+) -> Result<String, Failure> {
+    let ProposedItem { goal, workspace, title, criteria, target, isolate } = item;
+    let (id, workspace) = (new_id(), creating::workspace(&workspace)?);
+    let criteria = creating::criteria(agent, criteria)?;
+    let proposal = Proposal { criteria, target: target.unwrap_or_default() };
+    // A push would be made in the user's name.
+    let may_start = agent.config()?.callers.may_start_in(&workspace) && !proposal.target.is_on_a_forge();
+    let (criteria, target) =
+        if may_start { (proposal.criteria.clone(), proposal.target) } else { (proposal.worded(), Target::Ask) };
+    let new = api::NewItem {
+        goal,
+        title,
+        criteria,
+        workspace: Some(workspace),
+        target: Some(target),
+        isolation: (isolate == Some(true)).then(Isolation::default),
+        ..api::NewItem::default()
+    };
+    let (template, _) = creating::template(agent, &id, new, None).await?;
+    if may_start {
+        creating::require_a_model(agent)?;
+    }
+    let _counting = agent.admitting_callers.lock().await;
+    if agent.store.open_of_callers().await? >= MOST_OPEN {
+        return Err(Failure::refused(format!(
+            "{MOST_OPEN} items from other programs are still open, which is the limit. Wait until some are done, or ask \
+             the user to cancel some."
+        )));
+    }
+    let (caller, proposal) = (Some(agent.secrets.redact(&caller)), (!may_start).then_some(proposal));
+    agent.create(NewItem { caller, proposal, ..NewItem::of(id.clone(), template) }, request_id.into()).await?;
+    Ok(id)
+}
+
+pub async fn relay(
+    agent: &Arc<Agent>,
+    request_id: &str,
+    item: &str,
+    text: &str,
+    action: Option<u32>,
+) -> Result<String, Failure> {
+    let (id, along) = (find(agent, item).await?, Along { request_id: Some(request_id.into()), ..Along::default() });
+    agent.change_along(&id, Command::Relay { text: agent.secrets.redact(text), action }, along).await?;
+    Ok(id)
+}
