@@ -8,6 +8,7 @@ import { Desktop } from "./desktop";
 import { Model, MODELS } from "./model";
 import { Page } from "./page";
 import { freePort, type Program } from "./processes";
+import { Remote } from "./remote";
 import type { Script, Talk } from "./script";
 import { eventually, PATIENCE } from "./wait";
 
@@ -30,6 +31,7 @@ export class App {
   readonly desktop = new Desktop();
   readonly model = new Model();
   readonly project = join(this.desktop.home, "greeter");
+  readonly machines: Remote[] = [];
   page!: Page;
   private webDriver?: Program;
 
@@ -44,10 +46,23 @@ export class App {
   }
 
   configure(more: string): void {
+    this.desktop.write(".config/workcenter/config.toml", this.configOf(more));
+  }
+
+  /** A config.toml that connects the scripted model. */
+  configOf(more: string): string {
     const provider = `[providers.local]\nprotocol = "openai-chat"\nbase_url = "${this.model.url}"`;
     const model = `[providers.local.models.${MODELS[0]}]\ncontext_window = 1000000\nmax_output = 4000`;
     const models = `[models]\nprimary = "local/${MODELS[0]}"`;
-    this.desktop.write(".config/workcenter/config.toml", [provider, model, models, more].join("\n\n"));
+    return [provider, model, models, more].join("\n\n");
+  }
+
+  /** Another machine, with the same scripted model. The local Agent does not know of it yet. */
+  async addMachine(name: string): Promise<Remote> {
+    const machine = new Remote(this.desktop, name);
+    this.machines.push(machine);
+    await machine.start(COMMAND, this.configOf(""));
+    return machine;
   }
 
   /** The text of config.toml. */
@@ -156,6 +171,6 @@ export class App {
 
   async close(): Promise<void> {
     this.model.close();
-    await this.desktop.close();
+    await Promise.all(this.machines.map((machine) => machine.close())).finally(() => this.desktop.close());
   }
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Key, type Page } from "../harness";
 import { App, ROOT, type Options } from "../harness/app";
 import { Gitea } from "../harness/gitea";
+import { OF_AGENTS, photographAgents, prepareAgents } from "./agents";
 import { stagePlans } from "./plans";
 import { OF_SESSIONS, stageSessions } from "./sessions";
 import { forgeOf, stagePull } from "./pulls";
@@ -24,6 +25,7 @@ const IN_DOCS = {
   away: "away-light-1024",
   session: "session-light-1440",
   pull: "pull-light-1024",
+  agents: "agents-light-1024",
 };
 
 const WANTED = process.argv.slice(2);
@@ -88,6 +90,11 @@ async function photographDelivery(app: App, page: Page, gitea: Gitea): Promise<v
   await page.evaluate(IN_CHINESE);
   await photograph(page, "pull-chinese", showPull);
 }
+
+if (OF_AGENTS.some(isWanted))
+  await withApp({ prepare: prepareAgents }, (app, page) =>
+    photographAgents(app, page, (name, arrange) => photograph(page, name, arrange), IN_CHINESE),
+  );
 
 const OF_DELIVERY = ["pull", "pull-create", "settings-forges", "pull-chinese"];
 
@@ -235,7 +242,7 @@ async function photographSessions(app: App, page: Page): Promise<void> {
   });
 }
 
-if (WANTED.length === 0 || WANTED.some((name) => !["first-run", ...OF_DELIVERY].includes(name)))
+if (WANTED.length === 0 || WANTED.some((name) => !["first-run", ...OF_DELIVERY, ...OF_AGENTS].includes(name)))
   await withApp({ prepare }, photographWork);
 
 mkdirSync(DOCS, { recursive: true });

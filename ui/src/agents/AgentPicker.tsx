@@ -101,7 +101,7 @@ function Face({ row, isTerse }: { row: AgentRow; isTerse?: boolean }): ReactNode
   return (
     <>
       <Dot row={row} />
-      <span className="clip">{nameOf(t, row.name)}</span>
+      <span className="clip">{nameOf(t, row.name)}</span>{" "}
       {!(isTerse && row.state === "online") && <span className="help agent-state">{stateOf(t, row)}</span>}
     </>
   );

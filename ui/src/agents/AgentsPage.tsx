@@ -85,7 +85,7 @@ export function AgentsPage({ settings }: { settings: Settings }): ReactNode {
 function Listed({ row, children }: { row: AgentRow; children: ReactNode }): ReactNode {
   const t = useText();
   const { name, ssh, status, problem, needsPerson } = row;
-  const facts = [stateOf(t, row), ssh, status && t.agents.release(status.version)];
+  const facts = [stateOf(t, row), ssh && `ssh ${ssh}`, status && t.agents.release(status.version)];
   const label = (
     <>
       <Dot row={row} />

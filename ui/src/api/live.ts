@@ -5,7 +5,7 @@ import { listen, type AgentRow, type Signal } from "./client";
 import { forgetAllCounters, forgetEndedCounters, keepCounters } from "./counters";
 import type { Digest, ItemSummary, ItemView, Listing, Message, News } from "./generated";
 import { takeHappening, takePosts } from "./posts";
-import { takeStep, type Stretch } from "./queries";
+import { prefetchSettings, takeStep, type Stretch } from "./queries";
 import { onSwitch, selected, type Agent } from "./selection";
 import { takeSession } from "./sessions";
 import { endAllStreams, endIdleStreams, endStream, extendStream, restartStream } from "./streams";
@@ -60,6 +60,7 @@ const isLost = (agent: Agent): boolean => useConnection.of(agent).getState().sta
 function regain(agent: Agent): void {
   if (isLost(agent)) useConnection.of(agent).setState({ state: "refreshing", problem: null });
   void catchUp(agent);
+  if (agent !== selected()) prefetchSettings(agent);
 }
 
 function lose(agent: Agent, problem: string | null): void {

@@ -1,8 +1,10 @@
 import {
   useInfiniteQuery,
   useQuery,
+  type FetchQueryOptions,
   type InfiniteData,
   type UseInfiniteQueryResult,
+  type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { cache, cacheOf, keys, newerOf, refresh, type Filter, type Journal } from "./cache";
@@ -19,14 +21,24 @@ import type {
   Step,
   SubAgent,
 } from "./generated";
-import { selected } from "./selection";
+import { selected, type Agent } from "./selection";
 
 const MESSAGES_PER_PAGE = 50;
 const STEPS_PER_PAGE = 150;
 
+const settingsOf = (agent: Agent): UseQueryOptions<Settings> & FetchQueryOptions<Settings> => ({
+  queryKey: keys.settings,
+  queryFn: () => askOf(agent, "settings", { type: "settings" }),
+  gcTime: Infinity,
+});
+
 export function useSettings(agent = selected()): UseQueryResult<Settings> {
-  const queryFn = (): Promise<Settings> => askOf(agent, "settings", { type: "settings" });
-  return useQuery({ queryKey: keys.settings, queryFn }, cacheOf(agent));
+  return useQuery(settingsOf(agent), cacheOf(agent));
+}
+
+/** No page of an Agent shows before its settings are known, so they are at hand before it is selected. */
+export function prefetchSettings(agent: Agent): void {
+  void cacheOf(agent).prefetchQuery(settingsOf(agent));
 }
 
 /** With no id, nothing is asked for. */

@@ -129,15 +129,17 @@ export function Switch({
         id={id}
         type="checkbox"
         role="switch"
-        aria-describedby={`${id}-help`}
+        aria-describedby={help ? `${id}-help` : undefined}
         disabled={isDisabled}
         checked={isOn}
         onChange={(event) => onChange(event.target.checked)}
       />
       <label htmlFor={id}>{label}</label>
-      <span className="help" id={`${id}-help`}>
-        {help}
-      </span>
+      {help && (
+        <span className="help" id={`${id}-help`}>
+          {help}
+        </span>
+      )}
     </div>
   );
 }

@@ -56,7 +56,12 @@ export function FolderField({ path, earlier, query, onChange }: Props): ReactNod
       )}
       {warnings.length > 0 && <Note tone="warning">{warnings.join("\n")}</Note>}
       {isBrowsing && agent !== null && (
-        <FolderPicker agent={agent} start={query.data?.path} onChoose={onChange} onClose={() => setBrowsing(false)} />
+        <FolderPicker
+          agent={agent}
+          start={(!query.error && path.trim()) || undefined}
+          onChoose={onChange}
+          onClose={() => setBrowsing(false)}
+        />
       )}
     </div>
   );

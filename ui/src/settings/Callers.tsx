@@ -13,7 +13,6 @@ import { Group, Row } from "./parts";
 import { configure } from "./saving";
 import { valueAt } from "./values";
 
-const COMMAND = "workcenter mcp";
 const FOLDERS = ["callers", "folders"];
 
 /** Models in other programs, which come through the Agent's own MCP server. */
@@ -21,6 +20,7 @@ export function Callers({ settings }: { settings: Settings }): ReactNode {
   const t = useText();
   const words = t.callers;
   const agent = selected();
+  const command = agent === null ? "workcenter mcp" : `workcenter --agent ${agent} mcp`;
   const folders = [valueAt(settings, FOLDERS) ?? []].flat().map(String);
   const [typed, setTyped] = useState<string | null>(null);
   const path = typed?.trim() ?? "";
@@ -67,8 +67,8 @@ export function Callers({ settings }: { settings: Settings }): ReactNode {
   return (
     <Group label={words.label} help={words.help}>
       <Row label={words.command.label} help={agent === null ? words.command.help : words.commandOn(agent)}>
-        <code>{COMMAND}</code>
-        <IconButton label={t.settings.general.copyOf(COMMAND)} icon={Copy} onPress={() => copy(COMMAND)} />
+        <code>{command}</code>
+        <IconButton label={t.settings.general.copyOf(command)} icon={Copy} onPress={() => copy(command)} />
       </Row>
       <Row {...words.folders} below={below}>
         <Button icon={Plus} onPress={() => setTyped(typed ?? "")}>

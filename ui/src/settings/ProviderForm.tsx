@@ -3,6 +3,7 @@ import { useState, type ReactNode } from "react";
 import { keyHelp } from "../agents/parts";
 import { ask } from "../api/client";
 import type { Connection, ModelChoice, Protocol, Provider, Settings } from "../api/generated";
+import { selected } from "../api/selection";
 import { Button } from "../components/Button";
 import { createDrafts } from "../components/drafts";
 import { Note } from "../components/feedback";
@@ -21,6 +22,7 @@ const OTHER = "other provider";
 
 interface Typed extends Connection {
   key: string;
+  keyCommand: string;
   model: string;
 }
 
@@ -65,6 +67,7 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
     protocol: saved?.protocol ?? preset?.protocol ?? "openai-chat",
     baseUrl: saved?.baseUrl ?? preset?.baseUrl ?? "",
     key: "",
+    keyCommand: "",
     model: inUse?.slice(choice.length + 1) ?? preset?.defaultModel ?? "",
     ...drafts.use(choice),
   };
@@ -73,6 +76,7 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
     protocol: typed.protocol,
     baseUrl: typed.baseUrl.trim(),
     key: typed.key.trim() || undefined,
+    keyCommand: typed.keyCommand.trim() || undefined,
   };
   const [listed, setListed] = useState<ModelChoice[]>([]);
   const model = listed.find(({ id }) => id === typed.model.trim()) ?? { id: typed.model.trim() };
@@ -81,7 +85,12 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
   const [takesOver, setTakesOver] = useState(false);
   const keepsPrimary = hasOtherPrimary && !takesOver;
 
+  // A server seldom has a keychain.
+  const [lacksKeychain, setLacksKeychain] = useState(false);
+  const takesCommand = lacksKeychain || selected() !== null || saved?.key.type === "command" || typed.keyCommand !== "";
+
   const attempt = useMutation({
+    onError: ({ code }) => code === "keychain" && setLacksKeychain(true),
     mutationFn: async (what: "list" | "test" | "save"): Promise<{ tone: "good" | "warning"; text: string } | null> => {
       if (what === "list") {
         const models = await ask("models", { type: "listModels", connection });
@@ -141,8 +150,16 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
         hint={saved ? t.provider.keyKept : preset?.needsKey ? undefined : t.common.optional}
         help={keyHelp(t, t.provider.keyHelp)}
         value={typed.key}
-        onChange={(key) => edit({ key })}
+        onChange={(key) => edit({ key, keyCommand: "" })}
       />
+      {takesCommand && (
+        <Field
+          isCode
+          {...t.provider.keyCommand}
+          value={typed.keyCommand}
+          onChange={(keyCommand) => edit({ keyCommand, key: "" })}
+        />
+      )}
       <Suggest
         label={t.provider.model}
         hint={t.provider.modelHint}

@@ -95,7 +95,7 @@ function Group({ row }: { row: AgentRow }): ReactNode {
   const summary = (
     <>
       <Dot row={row} />
-      <span className="clip">{nameOf(t, row.name)}</span>
+      <span className="clip">{nameOf(t, row.name)}</span>{" "}
       {row.state !== "online" && <span className="help agent-state">{stateOf(t, row)}</span>}
       <Needs agent={row.name} />
     </>

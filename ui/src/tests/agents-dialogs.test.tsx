@@ -143,6 +143,23 @@ test("the desktop's settings go to the local Agent, and one left by a switch to 
   ]);
 });
 
+test("where the keychain refuses, a command takes the key's place", async () => {
+  const saveProvider = ({ connection }) => {
+    if (connection.key) throw refusal("keychain", "This machine has no keychain service.");
+    return { type: "settings", value: settings() };
+  };
+  const fresh = settings({ providers: [], models: { primary: null, fast: null, fallback: null } });
+  const { user, sent } = await openWindow({ settings: fresh, answers: { saveProvider } });
+  await user.type(await screen.findByLabelText("API key"), "sk-1");
+  await user.type(screen.getByRole("combobox", { name: "Model" }), "large");
+  expect(screen.queryByLabelText(/a command that prints/)).toBeNull();
+  await user.click(await button("Save and use"));
+  await user.type(await screen.findByLabelText(/a command that prints/), "cat key");
+  await user.click(await button("Save and use"));
+  await screen.findByRole("heading", { name: "Work items" });
+  expect(sent("saveProvider")[1].connection.keyCommand).toBe("cat key");
+});
+
 test("folders are allowed to callers, and taken from them", async () => {
   const both = { callers: { folders: ["~/a", "~/b"] } };
   const { user, sent } = await openWindow({

@@ -3,7 +3,7 @@ export const agents = {
     one: "Agent",
     all: "Agents",
     local: "This computer",
-    state: { connecting: "Connecting…", online: "Online", offline: "Offline", blocked: "Needs you" },
+    state: { connecting: "Connecting…", online: "Online", offline: "Offline", blocked: "Cannot connect" },
     picker: (name: string, state: string) => `Agent: ${name}, ${state}`,
     manage: "Manage Agents…",
     switchTo: (name: string) => `Switch to Agent: ${name}`,
@@ -65,7 +65,7 @@ export const agents = {
     label: "Other programs",
     help: "A model in another tool can create, read and reply to items. It cannot extend budgets, widen access, approve delivery or change the goal.",
     command: { label: "Command to give them", help: "Add it to that tool as an MCP server." },
-    commandOn: (name: string) => `Add it as an MCP server to a tool that runs on the machine of ${name}.`,
+    commandOn: (name: string) => `Add it to a tool on this computer as an MCP server. The work is done on ${name}.`,
     folders: {
       label: "Allowed folders",
       help: "In these and their subfolders, their items start at once. Elsewhere they wait for you to confirm them.",

@@ -189,6 +189,11 @@ export const settings = {
     protocol: "Protocol",
     address: "Address",
     key: "API key",
+    keyCommand: {
+      label: "Or a command that prints the key",
+      hint: "cat ~/.config/llm-key",
+      help: "For a machine with no keychain. The Agent runs it there, and config.toml holds only the command.",
+    },
     keyHelp: "Kept in your system's keychain, never in a file.",
     keyKept: "Leave empty to keep the present key",
     model: "Model",

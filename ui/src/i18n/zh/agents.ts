@@ -5,7 +5,7 @@ export const agents: typeof english = {
     one: "Agent",
     all: "Agent 列表",
     local: "本机",
-    state: { connecting: "连接中…", online: "在线", offline: "离线", blocked: "需要你处理" },
+    state: { connecting: "连接中…", online: "在线", offline: "离线", blocked: "无法连接" },
     picker: (name, state) => `Agent：${name}，${state}`,
     manage: "管理 Agent…",
     switchTo: (name) => `切换到 Agent：${name}`,
@@ -67,7 +67,7 @@ export const agents: typeof english = {
     label: "其他程序",
     help: "其他工具中的模型可以创建、查看和回复工作项，但不能追加预算、放宽权限、批准交付或更改目标。",
     command: { label: "提供给它们的命令", help: "在那个工具中把它添加为 MCP 服务器。" },
-    commandOn: (name) => `在 ${name} 所在机器上运行的工具中，把它添加为 MCP 服务器。`,
+    commandOn: (name) => `在本机的工具中把它添加为 MCP 服务器。工作在 ${name} 上进行。`,
     folders: {
       label: "允许的文件夹",
       help: "在这些文件夹及其子文件夹中，它们的工作项会立即开始；在其他位置则等你确认。",

@@ -170,6 +170,11 @@ export const settings: typeof english = {
     protocol: "协议",
     address: "地址",
     key: "API 密钥",
+    keyCommand: {
+      label: "或填写输出密钥的命令",
+      hint: "cat ~/.config/llm-key",
+      help: "用于没有钥匙串的机器。Agent 在那台机器上运行它，config.toml 中只保存命令。",
+    },
     keyHelp: "保存在系统钥匙串中，不会写入文件。",
     keyKept: "留空则沿用现有密钥",
     model: "模型",
