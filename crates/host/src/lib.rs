@@ -5,6 +5,7 @@ pub mod browse;
 pub mod checkpoint;
 pub mod clock;
 pub mod desktop;
+pub mod drafts;
 pub mod files;
 pub mod git;
 pub mod keychain;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use engine::ToolError;
-use host::{Secrets, Workspace, files};
+use host::{Secrets, Workspace, drafts, files};
 
 use crate::text::{LARGEST_FILE, require_text};
 
@@ -45,6 +45,7 @@ impl Target {
 
     pub fn save(&self, content: &[u8]) -> Result<(), ToolError> {
         self.refuse_stand_ins(content)?;
+        drafts::sweep_beside(&self.path);
         let folders = self.path.parent().map_or(Ok(()), std::fs::create_dir_all);
         folders.and_then(|()| files::write_atomically(&self.path, content)).map_err(|cause| {
             ToolError(format!("{} could not be written: {cause}. Check the folder and the free space.", self.name))

@@ -75,7 +75,7 @@ pub fn open_unheld(path: &Path) -> Option<File> {
 pub fn draft(folder: &Path, bytes: &[u8], replaced: Option<&Metadata>) -> io::Result<NamedTempFile> {
     // A new file is left to the umask. A replacement stays private until it has the old one's mode.
     let mode = Permissions::from_mode(if replaced.is_some() { 0o600 } else { 0o666 });
-    let mut draft = tempfile::Builder::new().prefix(".workcenter-").permissions(mode).tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new().prefix(&*crate::drafts::PREFIX).permissions(mode).tempfile_in(folder)?;
     io::Write::write_all(&mut draft, bytes)?;
     if let Some(old) = replaced {
         // Only root may give a file away; for anyone else the file becomes their own.

@@ -86,7 +86,7 @@ fn only_writer() -> OpenOptions {
 
 /// A temporary file that holds `bytes`. Like any new file, it has the access list that its folder hands down.
 pub fn draft(folder: &Path, bytes: &[u8], _replaced: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    let mut draft = tempfile::Builder::new().prefix(".workcenter-").tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new().prefix(&*crate::drafts::PREFIX).tempfile_in(folder)?;
     draft.write_all(bytes).map(|()| draft)
 }
 

@@ -101,6 +101,7 @@ impl<'a> Transaction<'a> {
             Step::Folder { path } => self.confined(path).map(|folder| drop(fs::remove_dir(folder))),
             Step::Write { path, before, after } => {
                 let file = self.confined(path)?;
+                host::drafts::sweep_beside(&file);
                 match files::digest(&file).ok() {
                     now if now == *before => Ok(()),
                     now if now.as_ref() != Some(after) || file.is_symlink() => changed(path),
