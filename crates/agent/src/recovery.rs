@@ -10,7 +10,7 @@ use work::{Action, ActionStatus, Command, Item};
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::workshop::sub_agents;
-use crate::{chains, changes, git_guard, journal, sessions};
+use crate::{chains, changes, git_guard, journal, sessions, tidying};
 
 /// More than the letters that a Run can be given before its first reply.
 const LATEST_ENTRIES: u32 = 64;
@@ -27,6 +27,7 @@ pub async fn after_a_crash(agent: &Arc<Agent>) -> Result<(), Failure> {
         // Now, or what the user does before the next Run would be taken for this one's work.
         drop(changes::close_all(agent, &item).await);
         git_guard::settle(&agent.home, &item.contract.workspace);
+        tidying::tidy(agent, &item.id).await;
     }
     chains::release_all(agent).await;
     sessions::recover(agent).await

@@ -40,9 +40,10 @@ async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
                 kept: remove(agent, &config, &item.contract.workspace, &place(agent, &item, action)).await?,
             },
         };
+        // First, since nothing comes back to an item whose last worktree is recorded as gone.
+        drop(std::fs::remove_dir(agent.home.worktrees(id)));
         agent.change(id, Command::Record(fact)).await?;
     }
-    drop(std::fs::remove_dir(agent.home.worktrees(id)));
     checkpoints.prune(agent, &config, &item.contract.workspace).await
 }
 

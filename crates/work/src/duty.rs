@@ -1,6 +1,6 @@
 //! What is still to be done for an item. It follows from stored state alone, so a crash cannot lose it.
 
-use crate::{Action, ActionStatus, Item, Phase, Time, admission};
+use crate::{Action, ActionStatus, Item, Phase, Time, admission, changes};
 
 /// One job for the supervisor. It is also the fence of whoever does it: once an item no longer has the duty, nothing
 /// that is done in its name changes the item.
@@ -48,6 +48,7 @@ impl Item {
         !self.duties().is_empty()
             || !self.budget.in_flight.is_empty()
             || self.actions.iter().any(|action| action.open_span().is_some())
+            || !changes::spent(self).is_empty()
     }
 }
 

@@ -90,6 +90,33 @@ fn killed_as_a_run_ends_what_the_user_writes_later_is_not_taken_for_its_work() {
     assert!(world.has("mine.txt"));
 }
 
+#[test]
+fn the_temporary_file_of_a_write_that_was_cut_off_is_not_left_in_the_users_folder() {
+    let (gate, draft) = (Gate::default(), ".workcenter-draft-earlier-a1B2c3");
+    let world = World::new(Cast::solo([gate.before(mend()), finish(&[])]));
+    let (agent, item) = (world.serve(), world.add(&[]));
+    gate.wait_for(1);
+    drop(agent);
+    world.repository.write(draft, "hel");
+    gate.open();
+    world.wait(DONE, &item);
+    assert_eq!(world.repository.git(&["status", "--porcelain"]).trim(), "M greeting.txt");
+}
+
+#[test]
+fn a_worktree_that_was_applied_and_not_yet_removed_goes_at_the_next_start() {
+    let world = World::new(Cast::usual());
+    let agent = world.serve();
+    let item = id(&world.run(DONE, &["--isolate"]));
+    // A terminal holds the removal back, so the kill is sure to come before it.
+    world.ask(&["terminal", "open", &item]);
+    world.ask(&["apply", &item]);
+    drop(agent);
+    assert_eq!(world.worktrees(), 1);
+    let _agent = world.serve();
+    assert_eq!((world.worktrees(), world.home.join("worktrees").join(&item).exists()), (0, false));
+}
+
 fn in_a_slow_command() -> (World, Process, String) {
     let world = World::new(Cast::solo([shell(SLOW), mend(), finish(&[])]));
     let agent = world.serve();
