@@ -54,7 +54,7 @@ pub async fn save(window: WebviewWindow, file: Upload) -> Result<bool, Error> {
 #[tauri::command]
 pub async fn open_pdf(window: WebviewWindow, shelf: State<'_, Shelf>, file: Upload) -> Result<(), Error> {
     let path = shelf.place_of(&file.name);
-    fs::create_dir_all(&shelf.0).await.map_err(|cause| failed("opened", &file.name, cause))?;
+    host::files::create_private_dir(&shelf.0).map_err(|cause| failed("opened", &file.name, cause))?;
     write(&path, &file).await?;
     window.opener().open_path(path.to_string_lossy(), None::<&str>).map_err(|cause| failed("opened", &file.name, cause))
 }

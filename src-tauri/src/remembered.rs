@@ -65,7 +65,7 @@ impl Keeper {
             return false;
         }
         let bytes = serde_json::to_vec_pretty(&*now).map_err(std::io::Error::from);
-        if let Err(cause) = bytes.and_then(|bytes| host::files::write_atomically(&self.file, &bytes)) {
+        if let Err(cause) = bytes.and_then(|bytes| host::files::write_privately(&self.file, &bytes)) {
             tracing::warn!(%cause, "the window's size and place were not saved");
         }
         true

@@ -41,9 +41,11 @@ pub fn create(desktop: &Arc<Desktop>, route: Option<String>) -> tauri::Result<()
         config.height = f64::from(height).max(config.min_height.unwrap_or_default());
     }
     config.maximized = remembered.is_maximised;
+    // Drafts and preferences belong to the home. If that cannot be written, the window still opens to say so.
+    let data = desktop.launch.home.root().join("window");
+    drop(host::files::create_private_dir(&data));
     let window = WebviewWindowBuilder::from_config(&desktop.app, &config)?
-        // Drafts and preferences belong to the home.
-        .data_directory(desktop.launch.home.root().join("window"))
+        .data_directory(data)
         .on_navigation(is_our_page)
         .build()?;
     desktop.presence.send_modify(|presence| (presence.window, presence.is_excused) = (true, false));

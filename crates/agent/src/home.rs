@@ -39,13 +39,25 @@ impl Home {
         &self.root
     }
 
-    /// A root that is there already keeps its mode, since it may hold more than our things.
+    /// A folder that the user named keeps its mode if it holds other things, so each of ours in it is private by itself.
     pub(crate) fn prepare(&self) -> Result<(), Error> {
+        for folder in [&self.root, &self.settings] {
+            if given(self).is_none() && folder.ends_with("workcenter") || self.holds_only_settings(folder) {
+                // One that cannot be changed, such as a read-only copy of the user's settings, still serves.
+                drop(host::files::create_private_dir(folder));
+            }
+        }
         let made = [&self.root, &self.settings]
             .into_iter()
             .try_for_each(|folder| host::files::create_missing_private_dir(folder))
             .and_then(|()| host::files::create_private_dir(&self.run()));
         made.map_err(|cause| self.unusable(&cause))
+    }
+
+    fn holds_only_settings(&self, folder: &Path) -> bool {
+        let settings = [self.config(), self.vps(), self.skills()];
+        let is_ours = |entry: std::fs::DirEntry| settings.contains(&entry.path());
+        std::fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(is_ours))
     }
 
     pub(crate) fn unusable(&self, cause: &std::io::Error) -> Error {

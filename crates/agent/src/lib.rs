@@ -58,3 +58,4 @@ pub use home::Home;
 pub use host::signal::termination;
 pub use link::Link;
 pub use remote::{Backoff, Starting, Trouble};
+pub use text::decode as decode_text;

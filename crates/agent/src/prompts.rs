@@ -1,6 +1,5 @@
 //! Fills in the prompts, which are the Markdown files in `prompts/`.
 
-use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use host::Workspace;
@@ -9,8 +8,6 @@ use work::Fault;
 use work::text::clip;
 
 use crate::failure::internal;
-
-const INSTRUCTIONS: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 macro_rules! prompts {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../prompts/", $name)))),*] };
@@ -99,16 +96,6 @@ pub fn render_within(name: &str, values: &Value, bytes: usize) -> Result<String,
         }
     }
     Ok(clip(&text, bytes).into())
-}
-
-/// The user's instructions in this folder, and their file.
-pub fn instructions_in(folder: &Path) -> Option<(PathBuf, String)> {
-    let entries: Vec<_> = std::fs::read_dir(folder).ok()?.flatten().collect();
-    let named = |name| entries.iter().find(|entry| entry.file_name().eq_ignore_ascii_case(name));
-    let path = INSTRUCTIONS.iter().find_map(named)?.path();
-    let text =
-        crate::text::read(&path).unwrap_or_else(|cause| Some(format!("(It is not shown here, since {cause}.)")))?;
-    Some((path, text))
 }
 
 /// What lies at the top of a workspace, which saves a model its first look.

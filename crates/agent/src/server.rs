@@ -7,6 +7,7 @@ use api::wire::{self, Frame, Question};
 use api::{Error, ErrorCode, HostKind, News, Notice, Request, Response};
 use futures_util::{SinkExt, StreamExt};
 use host::socket::{self, Listener, Stream};
+use serde::de::IgnoredAny;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::broadcast::{Receiver, error::RecvError};
 use tokio::sync::mpsc;
@@ -61,6 +62,10 @@ pub async fn serve(agent: Arc<Agent>, stream: impl AsyncRead + AsyncWrite + Unpi
     }
 }
 
+fn unreadable(cause: impl std::fmt::Display) -> Failure {
+    Failure::invalid(format!("The request cannot be read: {cause}."))
+}
+
 struct Connection {
     agent: Arc<Agent>,
     peer: Peer,
@@ -84,9 +89,16 @@ impl Connection {
                     // A script may close its side, and still wait for its answers.
                     may_ask = line.is_some();
                     if let Some(line) = line {
-                        let Question { id, request } = serde_json::from_str(&line.ok()?).ok()?;
+                        let line = line.ok()?;
                         open += 1;
-                        self.take(id, request, answer.clone()).await;
+                        match serde_json::from_str(&line) {
+                            Ok(Question { id, request }) => self.take(id, request, answer.clone()).await,
+                            // One that is nested too deeply can still be skipped over, for its id.
+                            Err(cause) => {
+                                let Question { id, request: IgnoredAny } = serde_json::from_str(&line).ok()?;
+                                drop(answer.send(Frame::Failure { id, error: unreadable(cause).into() }));
+                            }
+                        }
                     }
                     continue;
                 }
@@ -109,7 +121,7 @@ impl Connection {
             }));
         };
         match serde_path_to_error::deserialize(request) {
-            Err(cause) => reply(Err(Failure::invalid(format!("The request cannot be read: {cause}.")))),
+            Err(cause) => reply(Err(unreadable(cause))),
             Ok(request) if self.peer == Peer::Command && !matches!(request, Request::Status) => {
                 reply(Err(Failure::refused(
                     "Work Center takes no requests from its own Runs. Only the user can ask this.",

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer};
 use serde_json::json;
 use work::assignment::{Effort, Vp};
 use work::{ActionType, Fault, FaultKind};
@@ -21,9 +22,17 @@ const MAX_PERSONA: usize = 16_000;
 #[serde(deny_unknown_fields)]
 struct FrontMatter {
     name: String,
-    capabilities: Vec<ActionType>,
+    capabilities: Vec<AnyCase<ActionType>>,
     model: Option<String>,
-    effort: Option<Effort>,
+    effort: Option<AnyCase<Effort>>,
+}
+
+struct AnyCase<T>(T);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for AnyCase<T> {
+    fn deserialize<D: Deserializer<'de>>(given: D) -> Result<Self, D::Error> {
+        T::deserialize(String::deserialize(given)?.to_lowercase().into_deserializer()).map(Self)
+    }
 }
 
 pub fn roster(folder: &Path) -> Result<Vec<Vp>, Fault> {
@@ -67,7 +76,8 @@ pub fn save(folder: &Path, vp: &Vp, replaces: Option<&str>) -> Result<(), Failur
         return Err(Failure::refused(format!("You have a VP named {} already. Choose another name.", vp.name)));
     }
     let path = replaced.unwrap_or_else(|| unused_path(folder, &vp.name));
-    let saved = std::fs::create_dir_all(folder).and_then(|()| host::files::write_atomically(&path, text.as_bytes()));
+    let saved = host::files::create_missing_private_dir(folder)
+        .and_then(|()| host::files::write_atomically(&path, text.as_bytes()));
     saved.map_err(|cause| Failure::refused(format!("{} could not be written: {cause}.", path.display())))
 }
 
@@ -126,7 +136,8 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 fn parse(text: &str) -> Result<Vp, String> {
     let parts = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
     let (front, persona) = parts.ok_or("it must begin with `name` and `capabilities` between two lines of ---")?;
-    let FrontMatter { name, capabilities, model, effort } = serde_saphyr::from_str(front)
+    let front: String = front.split_inclusive('\n').map(with_key_in_lower_case).collect();
+    let FrontMatter { name, capabilities, model, effort } = serde_saphyr::from_str(&front)
         .map_err(|cause| work::text::headline(cause.to_string().trim_start_matches("error: "), 300))?;
     let (name, persona) = (name.trim().to_owned(), persona.trim().to_owned());
     if name.is_empty() || name == "auto" || name.chars().count() > 60 {
@@ -134,7 +145,17 @@ fn parse(text: &str) -> Result<Vp, String> {
     } else if persona.len() > MAX_PERSONA {
         return Err("its text is longer than 16,000 bytes".into());
     }
-    Ok(Vp { name, capabilities, model, effort, persona })
+    let capabilities = capabilities.into_iter().map(|kind| kind.0).collect();
+    Ok(Vp { name, capabilities, model, effort: effort.map(|effort| effort.0), persona })
+}
+
+fn with_key_in_lower_case(line: &str) -> String {
+    match line.split_once(':') {
+        Some((key, rest)) if key.trim_end().chars().all(char::is_alphabetic) => {
+            format!("{}:{rest}", key.to_lowercase())
+        }
+        _ => line.into(),
+    }
 }
 
 #[cfg(test)]

@@ -32,8 +32,8 @@ pub fn read_text(source: impl Read, what: &str) -> Result<String, Failure> {
     if bytes.len() as u64 > MAX_TEXT_BYTES {
         return Err(Failure::new(format!("Standard input holds more than 1 MiB, which is too long for a {what}.")));
     }
-    String::from_utf8(bytes)
-        .map_err(|_| Failure::new(format!("The {what} on standard input is not UTF-8 text. Save it as UTF-8.")))
+    agent::decode_text(&bytes)
+        .ok_or_else(|| Failure::new(format!("The {what} on standard input is not UTF-8 text. Save it as UTF-8.")))
 }
 
 /// One byte more than `limit`, if there is more.

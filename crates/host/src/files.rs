@@ -69,6 +69,14 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     sync_folder(folder)
 }
 
+/// As [`write_atomically`], but a new file is the user's alone, whatever the umask.
+pub fn write_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if !path.exists() {
+        platform::open_lock(path)?;
+    }
+    write_atomically(path, bytes)
+}
+
 /// Creates the folder and its parents. Only the user can enter it, even if it was there already.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
     create_missing_private_dir(path)?;

@@ -10,6 +10,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 use work::text::word;
 use work::{Fault, FaultKind};
 
+use super::typed::{DEEPEST, respelled};
 use super::{Config, Provider, source};
 
 pub struct Saved<'a> {
@@ -26,12 +27,16 @@ pub fn save_provider(path: &Path, saved: &Saved<'_>) -> Result<(), Fault> {
 }
 
 pub fn configure(path: &Path, settings: &[Setting]) -> Result<(), Fault> {
+    if settings.iter().any(|setting| setting.path.len() > DEEPEST) {
+        return Err(Fault::new(FaultKind::Settings, format!("Nothing was changed: a key has over {DEEPEST} parts.")));
+    }
     rewrite(path, |document| settings.iter().try_for_each(|setting| assign(document.as_table_mut(), setting)))
 }
 
 /// An empty table if the file is broken.
 pub fn values(path: &Path) -> Json {
-    source(path).ok().and_then(|text| toml_edit::de::from_str(&text).ok()).unwrap_or_else(|| serde_json::json!({}))
+    let read = source(path).ok().and_then(|text| toml_edit::de::from_str(&respelled(text)).ok());
+    read.unwrap_or_else(|| serde_json::json!({}))
 }
 
 /// Nothing is written unless the result can be read.
@@ -39,16 +44,16 @@ fn rewrite(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Option<()>) -> 
     let unsaved = |cause: String| {
         Fault::new(FaultKind::Settings, format!("{} was not changed: {cause}. Edit it by hand.", path.display()))
     };
-    let text = source(path)?;
+    let text = respelled(source(path)?);
     Config::parse(path, &text)?;
     let mut document = text.parse::<DocumentMut>().map_err(|error| unsaved(error.message().into()))?;
     change(&mut document).ok_or_else(|| unsaved("a value does not fit where it was to go".into()))?;
-    let text = document.to_string();
+    let text = respelled(document.to_string());
     Config::read(&text).map_err(|(key, error)| {
         let (key, cause) = (key.unwrap_or_default(), error.message().trim());
         Fault::new(FaultKind::Settings, format!("Nothing was changed, because of `{key}`: {cause}."))
     })?;
-    host::files::write_atomically(path, text.as_bytes()).map_err(|cause| unsaved(cause.to_string()))
+    host::files::write_privately(path, text.as_bytes()).map_err(|cause| unsaved(cause.to_string()))
 }
 
 fn assign(root: &mut dyn TableLike, Setting { path, value }: &Setting) -> Option<()> {

@@ -4,6 +4,7 @@ mod agents;
 mod edit;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod values;
 
 use std::collections::BTreeMap;
@@ -180,7 +181,10 @@ impl Config {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Self, Fault> {
-        Self::read(text).map_err(|(key, error)| broken(path, text, key, &error))
+        Self::read(text).or_else(|_| {
+            let text = typed::respelled(text.into());
+            Self::read(&text).map_err(|(key, error)| broken(path, &text, key, &error))
+        })
     }
 
     fn read(text: &str) -> Result<Self, (Option<String>, Box<toml_edit::de::Error>)> {
@@ -329,9 +333,14 @@ impl Notifications {
 }
 
 fn source(path: &Path) -> Result<String, Fault> {
-    crate::text::read(path).map(Option::unwrap_or_default).map_err(|cause| {
+    let unread = |cause: String| {
         Fault::new(FaultKind::Settings, format!("{} cannot be read: {cause}. Mend the file.", path.display()))
-    })
+    };
+    let text = crate::text::read(path).map_err(|cause| unread(cause.to_string()))?.unwrap_or_default();
+    match typed::too_deep(&text) {
+        Some(line) => Err(unread(format!("line {line} is nested more than {} levels deep", typed::DEEPEST))),
+        None => Ok(text),
+    }
 }
 
 /// The line is never quoted, since it may hold a key.
@@ -343,7 +352,7 @@ fn broken(path: &Path, text: &str, key: Option<String>, error: &toml_edit::de::E
     let key = key
         .filter(|key| !key.contains('?'))
         .or_else(on_the_line)
-        .map(|key| format!(", key `{key}`"))
+        .map(|key| format!(", key `{}`", work::text::headline(&key, 200)))
         .unwrap_or_default();
     let (path, line, cause) = (path.display(), number + 1, error.message().trim());
     Fault::new(FaultKind::Settings, format!("{path}, line {line}{key}: {cause}. Mend that line, then try again."))

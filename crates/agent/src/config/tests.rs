@@ -20,7 +20,7 @@ fn a_mistake_is_named_by_file_line_and_key() {
         ("[budget]\ncache_read_weight = 2", "line 5, key `budget.cache_read_weight`", "0 to 1"),
         ("[models]\nprimery = \"local/x\"", "line 5, key `models.primery`", "primary"),
         ("[models]\nprimary = local/x", "line 5, key `primary`", "quote"),
-        ("[assignment.review]\neffort = \"High\"", "line 5, key `effort`", "`high`"),
+        ("[assignment.review]\neffort = \"Highest\"", "line 5, key `effort`", "`high`"),
         ("[providers.other]\nbase_url = \"localhost\"", "line 5, key `providers.other.base_url`", "http://"),
     ];
     for (mistake, place, cause) in mistakes {

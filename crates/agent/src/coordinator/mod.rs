@@ -16,6 +16,7 @@ use crate::failure::Failure;
 use crate::keeper::Keeper;
 use crate::models::{self, Chosen};
 use crate::shift::Shift;
+use crate::workshop::Instructions;
 use crate::{checks, demo, prompts, worktrees};
 use desk::Desk;
 
@@ -45,8 +46,7 @@ async fn take_turn(shift: &Shift) -> Result<(), Failure> {
     let room = chosen.model.limits().context_window.min(48_000) as usize;
     let mut conversation = Conversation::replay([report::write(&site, &item, room).await?]);
     let desk = Arc::new(Desk::new(shift.clone(), site, &item));
-    let standing =
-        prompts::instructions_in(shift.agent.home.settings()).map(|(_, text)| clip(&text, room / 4).into_owned());
+    let standing = Instructions::in_folder(shift.agent.home.settings(), None).map(|found| found.shown(room / 4));
     let turn = Turn {
         model: chosen.model.as_ref(),
         fallback: chosen.fallback.as_deref(),

@@ -101,6 +101,7 @@ pub async fn create(
     let (template, received) = template(agent, &id, item).await?;
     let created = Schedule::create(id.clone(), plan, template, only_if.as_deref(), now)?;
     require_a_model(agent)?;
+    let _counting = agent.saving.lock().await;
     if agent.store.schedules(false).await?.len() >= MAX_OPEN {
         return Err(Refusal::TooMany { what: "open schedules", limit: MAX_OPEN }.into());
     }

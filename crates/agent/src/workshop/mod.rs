@@ -1,5 +1,6 @@
 //! What a model works with, and its sub-agents: the executor of a Run, or a VP that replies in a Session.
 
+mod instructions;
 mod system;
 mod team;
 
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use engine::{Abort, Conversation, Ending, Entry, Frame, Keeper as _, Patience, Toolbox, Turn};
+pub use instructions::Instructions;
 use store::Journal;
 pub use system::system;
 pub use team::{Team, halt_sub_agents, sub_agents};
@@ -47,6 +49,8 @@ pub struct Seat {
     pub tools: Toolbox,
     /// For the user.
     pub warnings: Vec<String>,
+    standing: Option<Instructions>,
+    instructions: Vec<Instructions>,
 }
 
 impl Workshop {
@@ -103,11 +107,15 @@ impl Workshop {
         let local = if writes { tools::writing(&bench) } else { tools::reading(&bench) };
         let tools = local.and(self.skills.tools()).and(history).deferring(deferred);
 
+        let standing = Instructions::in_folder(agent.home.settings(), None);
+        let instructions = Instructions::down_to(workspace.root(), bench.shell.sandbox());
+
         let mut warnings = bench.shell.sandbox().map(|sandbox| sandbox.gaps()).unwrap_or_default();
         warnings.extend((licence.access == Access::Full).then(|| FULL_ACCESS.into()));
         warnings.extend(self.skills.warnings().iter().cloned().chain(mcp.warnings));
+        warnings.extend(standing.iter().chain(&instructions).filter_map(Instructions::warning));
         let warnings = warnings.iter().map(|warning| agent.secrets.redact(warning)).collect();
-        Ok(Seat { journal, writes, bench, tools, warnings })
+        Ok(Seat { journal, writes, bench, tools, warnings, standing, instructions })
     }
 
     async fn mcp(&self, writes: bool) -> tools::mcp::Offer {

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use host::Workspace;
 use minijinja::{Value, context};
 use work::Fault;
-use work::text::clip;
 
 use super::{Seat, Workshop};
-use crate::prompts::{self, instructions_in};
+use crate::prompts;
 use crate::site::Site;
 
 const MAX_INSTRUCTIONS: usize = 32_000;
@@ -16,6 +14,8 @@ const MAX_INSTRUCTIONS: usize = 32_000;
 /// `own` has the values that only this prompt uses.
 pub fn system(prompt: &str, workshop: &Workshop, seat: &Seat, own: Value) -> Result<String, Fault> {
     let (Site { agent, workspace, .. }, room) = (&workshop.site, MAX_INSTRUCTIONS.min(workshop.room / 2));
+    let share = room / seat.instructions.len().max(1);
+    let instructions = seat.instructions.iter().map(|found| (workspace.relative(&found.path), found.shown(share)));
     let values = context! {
         writes => seat.writes,
         confined => seat.bench.shell.sandbox().is_some(),
@@ -25,18 +25,9 @@ pub fn system(prompt: &str, workshop: &Workshop, seat: &Seat, own: Value) -> Res
         platform => std::env::consts::OS,
         shell => seat.bench.shell.program().to_string_lossy(),
         skills => workshop.skills.catalogue(),
-        standing => instructions_in(agent.home.settings()).map(|(_, text)| clip(text.trim(), room / 2).into_owned()),
-        instructions => instructions(workspace, room),
+        standing => seat.standing.as_ref().map(|found| found.shown(room / 2)),
+        instructions => Vec::from_iter(instructions),
         ..own
     };
     Ok(agent.secrets.redact(&prompts::render(prompt, &values)?))
-}
-
-/// Those of each folder from the repository's root down to the workspace, as (path, text).
-fn instructions(workspace: &Workspace, room: usize) -> Vec<(String, String)> {
-    let root = workspace.root();
-    let depth = root.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
-    let found: Vec<_> = root.ancestors().take(depth + 1).filter_map(instructions_in).collect();
-    let share = room / found.len().max(1);
-    found.into_iter().rev().map(|(path, text)| (workspace.relative(&path), clip(text.trim(), share).into())).collect()
 }

@@ -9,7 +9,7 @@ use crate::input::{read_text, secret, uploads};
 #[test]
 fn endless_or_undecodable_input_is_refused_by_its_cause() {
     assert!(read_text(repeat(b'x'), "goal").unwrap_err().message.contains("1 MiB"));
-    assert!(read_text(&b"\xff\xfeG\0o\0"[..], "goal").unwrap_err().message.contains("UTF-8"));
+    assert!(read_text(&b"caf\xe9"[..], "goal").unwrap_err().message.contains("UTF-8"));
     assert_eq!(read_text("修好它\n".as_bytes(), "goal").unwrap(), "修好它\n");
 }
 

@@ -123,3 +123,16 @@ async fn a_skill_gives_its_own_files_and_no_others() {
     std::os::unix::fs::symlink("../own", shelves.0.path().join("elsewhere/pdf")).unwrap();
     refused(read("private.txt").await, "not inside");
 }
+
+#[test]
+fn skills_past_their_number_or_with_too_long_a_name_are_reported() {
+    let shelves = Shelves::with(&[]);
+    for number in 0..500 {
+        shelves.put(&format!("own/{number:0>64}/SKILL.md"), b"---\ndescription: ok\n---");
+    }
+    let counted = |skills: Skills| (skills.found.len(), skills.warnings().concat());
+    assert_eq!(counted(shelves.skills()), (500, String::new()));
+    shelves.put(&format!("own/{:0>65}/SKILL.md", 0), b"---\ndescription: ok\n---");
+    let (found, warnings) = counted(shelves.skills());
+    assert!(found == 499 && warnings.contains("at most 64") && warnings.contains("first 500"), "{warnings}");
+}

@@ -121,3 +121,15 @@ fn stop(next: &mut Advance, is_meant: impl Fn(&str) -> bool) {
         next.effects.push(Effect::Abort(seat.number));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_roster_takes_sixteen_vps_and_no_more() {
+        let of = |count: usize| roster((0..count).map(|number| format!("VP {number}")).collect());
+        assert_eq!(of(16).unwrap().len(), 16);
+        assert_eq!(of(17), Err(Refusal::TooMany { what: "VPs in a Session", limit: 16 }));
+    }
+}

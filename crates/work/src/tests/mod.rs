@@ -11,6 +11,7 @@ mod fences;
 mod integration;
 mod job;
 mod lifecycle;
+mod limits;
 mod ordering;
 mod outcomes;
 mod plans;

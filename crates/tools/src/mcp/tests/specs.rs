@@ -82,3 +82,9 @@ fn only_a_tool_that_says_it_only_reads_is_run_again_after_a_crash() {
         assert_eq!(McpTool::new(&slot, &tool).unwrap().replay(), replay);
     }
 }
+
+#[test]
+fn a_schema_is_taken_up_to_its_size() {
+    let of = |bytes: usize| parameters(json!({"title": "x".repeat(bytes - r#"{"title":""}"#.len())}));
+    assert!(of(32_000).is_some() && of(32_001).is_none());
+}
