@@ -24,6 +24,7 @@ mod schedules;
 mod session_history;
 mod session_work;
 mod sessions;
+mod soak;
 mod sub_agents;
 mod terminals;
 mod toolbox;
