@@ -62,7 +62,7 @@ fn measure(workspace: &Workspace, args: &Args, abort: &Abort) -> Result<String, 
     let (deadline, mut unreadable) = (Instant::now() + LONGEST, 0);
     let mut walk = WalkBuilder::new(&folder);
     walk.standard_filters(false).same_file_system(true).filter_entry(walk::is_open(workspace));
-    let mut walk = walk.build().peekable();
+    let mut walk = walk.max_depth(Some(walk::DEEPEST)).build().peekable();
     while let Some(entry) = walk.next_if(|_| Instant::now() < deadline) {
         if abort.is_cancelled() {
             return Err(crate::stopped());
@@ -71,6 +71,7 @@ fn measure(workspace: &Workspace, args: &Args, abort: &Abort) -> Result<String, 
             unreadable += 1;
             continue;
         };
+        unreadable += usize::from(walk::is_too_deep(&entry));
         let Some(top) = entry.path().strip_prefix(&folder).ok().and_then(|below| below.iter().next()) else { continue };
         let share = shares.entry(top.into()).or_default();
         share.is_folder |= metadata.is_dir();

@@ -13,6 +13,9 @@ use crate::text::ABSENT;
 
 pub const IGNORED: &str = "Ignored files were skipped; to include a folder of them, name it as `path`.";
 
+/// Levels of folders. Each costs more to enter than the one above it, so a runaway tree would take minutes.
+pub const DEEPEST: usize = 128;
+
 pub struct Walk {
     workspace: Workspace,
     start: PathBuf,
@@ -56,14 +59,14 @@ impl Walk {
     pub fn each(&self, abort: &Abort, mut visit: impl FnMut(&DirEntry) -> bool) -> Result<usize, ToolError> {
         self.workspace.admit(&self.start).map_err(ToolError::new)?;
         let mut walk = host::browse::walker(&self.start);
-        walk.max_depth(self.depth);
+        walk.max_depth(Some(self.depth.map_or(DEEPEST, |depth| depth.min(DEEPEST))));
         let is_open = is_open(&self.workspace);
         walk.filter_entry(move |entry| entry.file_name() != ".git" && is_open(entry));
         let mut unreadable = 0;
         for entry in walk.build().take_while(|_| !abort.is_cancelled()) {
             match entry {
                 Ok(entry) if self.includes(&entry) && !visit(&entry) => break,
-                Ok(_) => {}
+                Ok(entry) => unreadable += usize::from(is_too_deep(&entry)),
                 Err(cause) => unreadable += usize::from(cause.is_io()),
             }
         }
@@ -75,6 +78,10 @@ impl Walk {
         let name = below.unwrap_or(Path::new(entry.file_name()));
         entry.file_type().is_some_and(|kind| !kind.is_dir()) && self.filter.as_ref().is_none_or(|it| it.is_match(name))
     }
+}
+
+pub fn is_too_deep(entry: &DirEntry) -> bool {
+    entry.depth() == DEEPEST && entry.file_type().is_some_and(|kind| kind.is_dir())
 }
 
 /// Keeps a walk out of the folders that are closed to the model.

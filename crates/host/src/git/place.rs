@@ -16,6 +16,8 @@ use crate::{files, platform};
 /// Empty while the worktree is being made or removed. In between it holds the base, a line end and the folder.
 const RECORD: &str = ".workcenter-start";
 const RETRY: Duration = Duration::from_millis(10);
+/// Levels of folders that are deleted in place.
+const DEEPEST: usize = 64;
 
 #[derive(Clone)]
 pub(super) struct Place {
@@ -91,6 +93,23 @@ pub(super) async fn lock(folder: &Path, abort: &CancellationToken) -> Result<Loc
     }
 }
 
+/// Moves what lies deep to the top, since `remove_dir_all` recurses and a runaway tree would overflow the stack.
+fn flatten(top: &Path) -> io::Result<()> {
+    let mut waiting = vec![(top.to_owned(), 0)];
+    while let Some((mut folder, mut depth)) = waiting.pop() {
+        if depth == DEEPEST {
+            [top, &folder].into_iter().chain(folder.parent()).try_for_each(platform::open_to_user)?;
+            let moved = tempfile::tempdir_in(top)?.keep().join("deep");
+            fs::rename(&folder, &moved)?;
+            (folder, depth) = (moved, 0);
+        }
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        waiting.extend(folders.map(|entry| (entry.path(), depth + 1)));
+    }
+    Ok(())
+}
+
 fn delete(path: &Path) -> io::Result<()> {
     // `remove_dir_all` takes a link too, and on Windows `remove_file` refuses one to a folder.
     let kind = path.symlink_metadata()?.file_type();
@@ -99,6 +118,7 @@ fn delete(path: &Path) -> io::Result<()> {
     } else if !kind.is_dir() {
         return fs::remove_file(path);
     }
+    flatten(path)?;
     fs::remove_dir_all(path).or_else(|_| {
         // Go and Bazel leave folders that may not be written.
         platform::open_to_user(path)?;

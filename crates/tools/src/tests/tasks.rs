@@ -225,3 +225,21 @@ async fn a_task_that_is_over_the_limit_or_cannot_be_recorded_does_not_run() {
     run.bench.close().await;
     assert!(!desk.path("ran").exists());
 }
+
+#[tokio::test]
+async fn an_action_has_two_hundred_tasks_in_all() {
+    let desk = Desk::new().await;
+    for number in 1..200 {
+        let (earlier, record) = (
+            folder(&desk).join(number.to_string()),
+            json!({
+                "number": number, "command": "true", "state": "exited", "code": 0, "told": true,
+            }),
+        );
+        fs::create_dir_all(&earlier).unwrap();
+        fs::write(earlier.join("record.json"), record.to_string()).unwrap();
+    }
+    let run = Run::of(&desk);
+    run.start("true").await.unwrap();
+    refused(run.start("true").await, "has had 200 tasks");
+}
