@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use reqwest::Method;
 use reqwest::header::ACCEPT;
+use reqwest::{Method, Response};
 use serde::de::IgnoredAny;
 
-use crate::adapter::{Assembled, Assembler, Target};
+use crate::adapter::{Assembled, Assembler, OnDelta, Target};
 use crate::events::Reader;
 use crate::http::Provider;
 use crate::{
@@ -53,6 +53,25 @@ impl Client {
         };
         Ok(Self { provider, target, options })
     }
+
+    fn reader(&self) -> Reader<'_> {
+        let max_bytes = self.target.max_output.saturating_mul(STREAM_BYTES_PER_TOKEN).saturating_add(STREAM_BYTES);
+        Reader { provider: &self.provider, idle_timeout: self.options.idle_timeout, max_bytes }
+    }
+
+    pub(crate) async fn read(&self, response: Response, on_delta: OnDelta<'_>) -> Result<Reply, Error> {
+        let assembler: Box<dyn Assembler> = match self.target.protocol {
+            Protocol::Anthropic => Box::<anthropic::Stream>::default(),
+            Protocol::OpenaiResponses => Box::new(responses::Stream::new(self.target.max_output)),
+            Protocol::OpenaiChat => Box::<chat::Stream>::default(),
+        };
+        let unless_empty = |delta: Delta<'_>| {
+            if !matches!(delta, Delta::Text("") | Delta::Reasoning("")) {
+                on_delta(delta);
+            }
+        };
+        Ok(settle(&self.target.origin, self.reader().assemble(response, assembler, &unless_empty).await?))
+    }
 }
 
 #[async_trait]
@@ -67,27 +86,17 @@ impl Model for Client {
 
     async fn reply(&self, prompt: Prompt<'_>, on_delta: &(dyn for<'d> Fn(Delta<'d>) + Sync)) -> Result<Reply, Error> {
         let Self { provider, target, options } = self;
-        let (operation, body, assembler): (_, _, Box<dyn Assembler>) = match target.protocol {
-            Protocol::Anthropic => ("messages", anthropic::body(target, prompt), Box::<anthropic::Stream>::default()),
-            Protocol::OpenaiResponses => {
-                ("responses", responses::body(target, prompt), Box::new(responses::Stream::new(target.max_output)))
-            }
-            Protocol::OpenaiChat => ("chat/completions", chat::body(target, prompt), Box::<chat::Stream>::default()),
+        let (operation, body) = match target.protocol {
+            Protocol::Anthropic => ("messages", anthropic::body(target, prompt)),
+            Protocol::OpenaiResponses => ("responses", responses::body(target, prompt)),
+            Protocol::OpenaiChat => ("chat/completions", chat::body(target, prompt)),
         };
         let request = provider.request(Method::POST, provider.url(operation)).await?;
         let request = request.header(ACCEPT, "text/event-stream").json(&body);
         drop(body);
 
-        let max_bytes = target.max_output.saturating_mul(STREAM_BYTES_PER_TOKEN).saturating_add(STREAM_BYTES);
-        let reader = Reader { provider, idle_timeout: options.idle_timeout, max_bytes };
-        let response =
-            tokio::time::timeout(options.idle_timeout, provider.send(request)).await.map_err(|_| reader.idle())??;
-        let unless_empty = |delta: Delta<'_>| {
-            if !matches!(delta, Delta::Text("") | Delta::Reasoning("")) {
-                on_delta(delta);
-            }
-        };
-        Ok(settle(&target.origin, reader.assemble(response, assembler, &unless_empty).await?))
+        let response = tokio::time::timeout(options.idle_timeout, provider.send(request)).await;
+        self.read(response.map_err(|_| self.reader().idle())??, on_delta).await
     }
 }
 

@@ -13,6 +13,7 @@ use crate::adapter::{Assembled, Assembler, Flow, OnDelta};
 use crate::http::{MAX_ERROR_BYTES, Provider, read_into};
 use crate::{Error, ErrorKind, refusal};
 
+const BOM: &[u8] = "\u{feff}".as_bytes();
 /// Keep-alive messages stand in for a reply for this many idle timeouts, so that a stuck gateway is noticed too.
 const KEEP_ALIVE_PATIENCE: u32 = 4;
 /// A connection is used again only if its body was read to the end, which should follow the closing event at once.
@@ -67,7 +68,7 @@ impl Reader<'_> {
         let chunks = stream::try_unfold((response, received), |(response, received)| async move {
             Ok::<_, Error>(self.chunk(response, received).await?.map(|chunk| (chunk, (response, received))))
         });
-        // The first blank line keeps the parser from a byte order mark that came in pieces, on which it panics.
+        // The first blank line keeps the parser from a second byte order mark, on which it panics.
         // The last ends an event that the server left open.
         let blank_line = || stream::iter([Ok(b"\n\n".to_vec())]);
         let mut events = pin!(blank_line().chain(chunks).chain(blank_line()).eventsource());
@@ -105,19 +106,29 @@ impl Reader<'_> {
     }
 
     async fn chunk(&self, response: &mut Response, received: &mut Received) -> Result<Option<Vec<u8>>, Error> {
-        let chunk = timeout(self.idle_timeout, response.chunk()).await.map_err(|_| self.idle())?;
-        let Some(chunk) = chunk.map_err(|error| self.provider.transport_error(error))? else {
-            return Ok(None);
-        };
-        let unmarked = chunk.strip_prefix("\u{feff}".as_bytes()).filter(|_| received.bytes == 0).unwrap_or(&chunk);
+        let Some(mut chunk) = self.receive(response).await? else { return Ok(None) };
+        // A byte order mark may come in pieces.
+        while received.bytes == 0
+            && chunk.len() < BOM.len()
+            && let Some(more) = self.receive(response).await?
+        {
+            chunk.extend(more);
+        }
+        let mark = if received.bytes == 0 && chunk.starts_with(BOM) { BOM.len() } else { 0 };
         received.bytes += chunk.len() as u64;
         if received.bytes > self.max_bytes {
             return Err(self.broken("far more than max_output allows"));
         }
+        chunk.drain(..mark);
         if received.start.len() < MAX_ERROR_BYTES {
-            received.start.extend_from_slice(unmarked);
+            received.start.extend_from_slice(&chunk);
         }
-        Ok(Some(unmarked.to_vec()))
+        Ok(Some(chunk))
+    }
+
+    async fn receive(&self, response: &mut Response) -> Result<Option<Vec<u8>>, Error> {
+        let chunk = timeout(self.idle_timeout, response.chunk()).await.map_err(|_| self.idle())?;
+        Ok(chunk.map_err(|error| self.provider.transport_error(error))?.map(Vec::from))
     }
 
     fn broken(&self, what: &str) -> Error {

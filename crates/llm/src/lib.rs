@@ -8,6 +8,8 @@ mod client;
 mod endpoint;
 mod error;
 mod events;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod history;
 mod http;
 mod listing;

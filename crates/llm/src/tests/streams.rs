@@ -135,6 +135,12 @@ async fn line_ends_comments_and_a_byte_order_mark_change_nothing() {
 }
 
 #[tokio::test]
+async fn a_byte_order_mark_that_comes_in_pieces_loses_no_event() {
+    let answer = Answer::raw(200, "text/event-stream", format!("\u{feff}{WHOLE_CHAT}\n\n"));
+    assert_eq!(hear(OpenaiChat, answer.byte_by_byte()).await.unwrap().text(), "Yes");
+}
+
+#[tokio::test]
 async fn bytes_that_are_not_text_give_no_answer() {
     let body = b"data: {\"choices\":[{\"delta\":{\"content\":\"\xff\"},\"finish_reason\":\"stop\"}]}\n\n";
     let error = hear(OpenaiChat, Answer::raw(200, "text/event-stream", *body)).await.unwrap_err();
