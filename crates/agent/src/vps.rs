@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer};
 use serde_json::json;
+use tools::front_matter;
 use work::assignment::{Effort, Vp};
 use work::{ActionType, Fault, FaultKind};
 
@@ -111,7 +112,6 @@ fn unused_path(folder: &Path, name: &str) -> PathBuf {
     path
 }
 
-/// Each value is written as JSON, which is YAML too and keeps any text a string.
 fn written(Vp { name, capabilities, model, effort, persona }: &Vp) -> String {
     let fields = [
         ("name", json!(name)),
@@ -119,8 +119,7 @@ fn written(Vp { name, capabilities, model, effort, persona }: &Vp) -> String {
         ("model", json!(model)),
         ("effort", json!(effort)),
     ];
-    let lines = fields.iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| format!("{key}: {value}\n"));
-    format!("---\n{}---\n{}\n", lines.collect::<String>(), persona.trim())
+    front_matter::written(&fields, persona)
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -134,12 +133,12 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn parse(text: &str) -> Result<Vp, String> {
-    let parts = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
+    let parts = front_matter::split(text);
     let (front, persona) = parts.ok_or("it must begin with `name` and `capabilities` between two lines of ---")?;
     let front: String = front.split_inclusive('\n').map(with_key_in_lower_case).collect();
-    let FrontMatter { name, capabilities, model, effort } = serde_saphyr::from_str(&front)
-        .map_err(|cause| work::text::headline(cause.to_string().trim_start_matches("error: "), 300))?;
-    let (name, persona) = (name.trim().to_owned(), persona.trim().to_owned());
+    let FrontMatter { name, capabilities, model, effort } =
+        front_matter::fields(&front).map_err(|cause| work::text::headline(&cause, 300))?;
+    let (name, persona) = (name.trim().to_owned(), persona.to_owned());
     if name.is_empty() || name == "auto" || name.chars().count() > 60 {
         return Err("its name must have 1 to 60 characters, and not be `auto`".into());
     } else if persona.len() > MAX_PERSONA {

@@ -6,6 +6,7 @@ mod disk_usage;
 mod file_edit;
 mod file_read;
 mod file_write;
+pub mod front_matter;
 mod glob;
 mod grep;
 mod history;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::front_matter;
 use crate::web::presentation::one_line;
 
 const LARGEST: u64 = 1 << 20;
@@ -22,11 +23,10 @@ pub struct Document {
 /// An error is the cause and the way out, as part of a sentence.
 pub fn read(file: &Path) -> Result<Document, String> {
     let text = text(file).map_err(|cause| cause.to_string())?;
-    let parts = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
+    let parts = front_matter::split(&text);
     let (front, instructions) = parts.ok_or("it must begin with `name` and `description` between two lines of ---")?;
-    let front: BTreeMap<String, Value> = serde_saphyr::from_str(front).map_err(|cause| {
-        let cause = cause.to_string();
-        let cause = one_line(cause.lines().next().unwrap_or_default().trim_start_matches("error: "), 200);
+    let front: BTreeMap<String, Value> = front_matter::fields(front).map_err(|cause| {
+        let cause = one_line(&cause, 200);
         format!("its front matter is not valid YAML ({cause}). Put a value that has a colon in quotes")
     })?;
     let value = |key: &str| front.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
@@ -40,7 +40,7 @@ pub fn read(file: &Path) -> Result<Document, String> {
         name,
         description: line("description").ok_or("it needs a `description` that says when to use it")?,
         for_people: value("disable-model-invocation").is_some_and(is_true),
-        instructions: instructions.trim().to_owned(),
+        instructions: instructions.to_owned(),
     })
 }
 
