@@ -43,11 +43,11 @@ pub fn parse(patch: &str) -> Result<Vec<Operation<'_>>, String> {
     let begin = begin.ok_or(format!("It must start with the line `{BEGIN}`. For a unified diff, use `git apply`."))?;
     let end = lines.iter().rposition(|line| line.trim() == END).filter(|end| *end > begin);
     let end = end.ok_or(format!("It must end with the line `{END}`, and may have been cut off."))?;
-    let mut operations = Vec::new();
+    let (mut operations, mut filled) = (Vec::new(), 0);
     for (place, line) in lines.iter().enumerate().take(end).skip(begin + 1) {
-        // Blank lines before a header only set it off.
-        let starts_anew = |next: &&str| next.starts_with("@@") || next.starts_with("*** ");
-        let is_spacing = line.is_empty() && lines[place..].iter().find(|it| !it.is_empty()).is_none_or(starts_anew);
+        // Blank lines before a header only set it off. The line after them is looked for once.
+        filled = (filled.max(place)..end).find(|next| !lines[*next].is_empty()).unwrap_or(end);
+        let is_spacing = line.is_empty() && (lines[filled].starts_with("@@") || lines[filled].starts_with("*** "));
         if !is_spacing {
             take(&mut operations, line).map_err(|cause| format!("Line {} of it {cause}.", place + 1))?;
         }

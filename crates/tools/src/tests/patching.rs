@@ -153,6 +153,13 @@ async fn a_patch_keeps_links_and_modes_and_deletes_a_link_and_not_its_target() {
 }
 
 #[tokio::test]
+async fn a_flood_of_blank_lines_is_kept_within_a_file_and_dropped_before_a_header() {
+    let (desk, blank) = (Desk::new().await, "\n".repeat(200_000));
+    desk.patch(&format!("*** Add File: a\n+x\n{blank}+y\n{blank}")).await.unwrap();
+    assert!(desk.get("a") == format!("x\n{blank}y\n"));
+}
+
+#[tokio::test]
 async fn a_patch_is_taken_in_the_wrappings_that_models_give_it() {
     let desk = Desk::with_three_files().await;
     let patch = envelope("*** Delete File: a\n\n*** Add File: a\n+rewritten\n");
