@@ -3,6 +3,7 @@
 mod commands;
 mod diff;
 mod history;
+mod hunks;
 mod staging;
 mod status;
 
