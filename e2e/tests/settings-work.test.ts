@@ -1,4 +1,5 @@
 import { assert, finish, Key, scenario, solo } from "../harness";
+import { PROGRAMS } from "../harness/app";
 
 scenario(
   "work settings reach the next item, and a refused one keeps what was typed",
@@ -93,4 +94,19 @@ scenario("a refused setting is reported when Settings is closed", async (_, page
   await page.field("Daily token cap").fill("plenty");
   await page.dialog.button("Close").click();
   await page.text(/^A setting was not saved/).shows();
+});
+
+scenario("Settings checks the Agent's health, and makes a backup that can be restored", async (app, page) => {
+  const id = await app.add("Keep me", {}, "--draft");
+  await page.openSettings("Data and health");
+  await page.button("Check now").click();
+  await page.text(/answers with its list of models/).shows();
+  await page.text(/is sound\. Items: 1\./).shows();
+  await page.role("combobox", "Folder").fill(app.project);
+  await page.button("Back up now").click();
+  await page.text(/^workcenter restore '.*workcenter-backup-/).shows();
+  await page.isAccessible();
+  const command = await page.evaluate<string>("document.querySelector('.note code').innerText");
+  const elsewhere = `export WORKCENTER_HOME=~/restored PATH='${PROGRAMS}':$PATH`;
+  assert.ok((await app.desktop.run("sh", "-c", `${elsewhere}; ${command} && workcenter list`)).includes(id));
 });

@@ -60,6 +60,7 @@ pub struct Agent {
 
 impl Agent {
     pub async fn start(home: Home, kind: HostKind, lock: HomeLock) -> Result<Arc<Self>, Failure> {
+        crate::backup::require_no_loss(&home)?;
         let secrets = Secrets::from_environment();
         let agent = Arc::new(Self {
             store: Store::open(&home.database()).await?,

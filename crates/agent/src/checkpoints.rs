@@ -1,7 +1,6 @@
 //! The checkpoints of one of the user's folders and of its worktrees, which share a repository under the home.
 
 use std::path::Path;
-use std::time::Duration;
 
 use host::checkpoint::{self, CheckpointError, Merged};
 use work::changes::{Delta, Paths};
@@ -10,8 +9,6 @@ use crate::Home;
 use crate::agent::Agent;
 use crate::config::Config;
 use crate::failure::{Failure, off_thread};
-
-const BETWEEN_PRUNINGS: Duration = Duration::from_hours(24);
 
 #[derive(Clone)]
 pub struct Checkpoints(pub checkpoint::Checkpoints);
@@ -93,12 +90,7 @@ impl Checkpoints {
     /// At most once a day. What an open or unapplied item needs is kept, whatever its age.
     pub async fn prune(&self, agent: &Agent, config: &Config, workspace: &str) -> Result<(), Failure> {
         let mark = agent.home.about(workspace).join("pruned");
-        let last = mark.metadata().and_then(|mark| mark.modified()).ok();
-        if last.is_some_and(|last| last.elapsed().is_ok_and(|age| age < BETWEEN_PRUNINGS)) {
-            return Ok(());
-        }
-        std::fs::write(&mark, chrono::Utc::now().to_rfc3339()).map_err(|cause| agent.home.unusable(&cause))?;
-        if last.is_some() {
+        if crate::retention::is_due(&mark).map_err(|cause| agent.home.unusable(&cause))? {
             let items = agent.store.unsettled(workspace).await?;
             let discarded = crate::workbench::git::discards::checkpoints(&agent.home, workspace);
             let others = discarded.into_iter().chain(agent.store.session_checkpoints(workspace).await?);

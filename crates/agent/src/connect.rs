@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use api::wire::GREETING;
 use api::{Error, ErrorCode, HostKind};
-use host::process::Detached;
+use engine::Abort;
+use host::Secrets;
+use host::process::{Detached, Ending, Environment, run_hook};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -58,11 +60,18 @@ async fn start(home: &Home) -> Result<(), Error> {
     let failed =
         |cause: &str| Error::new(ErrorCode::Internal, format!("The Agent could not be started. {}", cause.trim()));
     let given = home::given(home).map(|root| (home::VARIABLE, root));
-    let mut agent = Detached::start("serve", given, home.root()).map_err(|cause| failed(&cause.to_string()))?;
+    let mut agent = if given.is_none() && start_unit().await {
+        None
+    } else {
+        Some(Detached::start("serve", given, home.root()).map_err(|cause| failed(&cause.to_string()))?)
+    };
     let deadline = Instant::now() + link::PATIENCE;
     while Instant::now() < deadline {
         // In this order, since it also ends when another has started at the same moment.
-        let failure = agent.failure().await;
+        let failure = match &mut agent {
+            Some(agent) => agent.failure().await,
+            None => None,
+        };
         if is_lasting(home).await? {
             return Ok(());
         } else if let Some(cause) = failure {
@@ -71,4 +80,12 @@ async fn start(home: &Home) -> Result<(), Error> {
         sleep(PAUSE).await;
     }
     Err(link::silent(home))
+}
+
+/// Whether the user has enabled the systemd unit, which has their keys. One started beside it would keep it out.
+async fn start_unit() -> bool {
+    const START: &str = "systemctl --user --quiet is-enabled workcenter && systemctl --user start workcenter";
+    let environment = Environment::for_commands(&Secrets::from_environment(), &[], &[]).await;
+    let finished = run_hook(START, &environment, &[], link::PATIENCE, &Abort::new()).await;
+    finished.is_ok_and(|finished| finished.ending == Ending::Exited(0))
 }

@@ -16,6 +16,10 @@ use crate::site::Site;
 /// The marks whose commands are still running. Accepting renews these, so that a further change is noticed too.
 static LIVE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
+/// Where marks are kept, in the folder about a workspace: its own, and those of its worktrees.
+pub const FOLDERS: [&str; 2] = ["git-watch", "git-watch-worktrees"];
+const UNFINISHED: &str = "new";
+
 /// Dropping it ends the watch.
 pub struct Watch {
     marks: Vec<Mark>,
@@ -28,10 +32,10 @@ struct Mark {
 }
 
 /// The marks of the user's folder, or of one of its worktrees, whose `.git` a Run can point anywhere.
-struct Marks<'a> {
+struct Marks {
     directory: PathBuf,
     prefix: String,
-    folder: &'a Path,
+    folder: PathBuf,
 }
 
 impl Watch {
@@ -39,9 +43,11 @@ impl Watch {
         let (home, mut watch) = (&site.agent.home, Self { marks: Vec::new() });
         for Marks { directory, prefix, folder } in Marks::around(home, &site.users, site.workspace.root()) {
             let file = directory.join(format!("{prefix}{}", uuid::Uuid::new_v4().simple()));
-            let mark = Mark { file, folder: folder.into(), before: digest(folder) };
-            locked(&LIVE).insert(mark.file.clone());
-            let left = mark.leave();
+            let mark = Mark { file, before: digest(&folder), folder };
+            let mut live = locked(&LIVE);
+            live.insert(mark.file.clone());
+            let left = leave(&mark.file, &mark.before);
+            drop(live);
             watch.marks.push(mark);
             left.map_err(|cause| home.unusable(&cause))?;
         }
@@ -49,11 +55,12 @@ impl Watch {
     }
 }
 
-impl Mark {
-    fn leave(&self) -> std::io::Result<()> {
-        self.file.parent().map_or(Ok(()), host::files::create_private_dir)?;
-        std::fs::write(&self.file, &self.before)
-    }
+/// Whole or not at all, since half a mark would read as a change. The caller holds [`LIVE`].
+fn leave(mark: &Path, digest: &str) -> std::io::Result<()> {
+    mark.parent().map_or(Ok(()), host::files::create_private_dir)?;
+    let unfinished = mark.with_extension(UNFINISHED);
+    std::fs::write(&unfinished, digest)?;
+    std::fs::rename(unfinished, mark)
 }
 
 impl Drop for Mark {
@@ -64,7 +71,7 @@ impl Drop for Mark {
         if let Ok(accepted) = std::fs::read_to_string(&self.file) {
             self.before = accepted;
         }
-        drop(if now == self.before { std::fs::remove_file(&self.file) } else { self.leave() });
+        drop(if now == self.before { std::fs::remove_file(&self.file) } else { leave(&self.file, &self.before) });
     }
 }
 
@@ -73,18 +80,28 @@ fn digest(folder: &Path) -> String {
     host::git::guarded_digest(folder).unwrap_or_default()
 }
 
-impl<'a> Marks<'a> {
-    fn of(home: &Home, users: &'a str) -> Self {
-        Self { directory: home.about(users).join("git-watch"), prefix: String::new(), folder: users.as_ref() }
+impl Marks {
+    /// The folder's own, and those of its repository's top and main checkout, where work in any part of it is noticed.
+    fn of(home: &Home, users: &str) -> Vec<Self> {
+        let mut folders = BTreeSet::from([PathBuf::from(users)]);
+        if let Some(layout) = host::git::Layout::around(users.as_ref(), &[]) {
+            folders.extend(layout.common.parent().filter(|_| layout.common.ends_with(".git")).map(PathBuf::from));
+            folders.insert(layout.top);
+        }
+        let directory = |folder: &Path| home.about(&folder.to_string_lossy()).join(FOLDERS[0]);
+        folders
+            .into_iter()
+            .map(|folder| Self { directory: directory(&folder), prefix: String::new(), folder })
+            .collect()
     }
 
-    fn around(home: &Home, users: &'a str, folder: &'a Path) -> impl Iterator<Item = Self> + use<'a> {
+    fn around(home: &Home, users: &str, folder: &Path) -> impl Iterator<Item = Self> + use<> {
         let own = (folder != Path::new(users)).then(|| Self {
-            directory: home.about(users).join("git-watch-worktrees"),
+            directory: home.about(users).join(FOLDERS[1]),
             prefix: host::files::digest_bytes(folder.as_os_str().as_encoded_bytes()),
-            folder,
+            folder: folder.into(),
         });
-        [Self::of(home, users)].into_iter().chain(own)
+        Self::of(home, users).into_iter().chain(own)
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -95,21 +112,22 @@ impl<'a> Marks<'a> {
     }
 
     fn show_no_change(&self) -> bool {
-        let before: Vec<_> = self.files().iter().filter_map(|mark| std::fs::read_to_string(mark).ok()).collect();
-        let now = if before.is_empty() { String::new() } else { digest(self.folder) };
+        let finished = self.files().into_iter().filter(|mark| mark.extension().is_none_or(|it| it != UNFINISHED));
+        let before: Vec<_> = finished.filter_map(|mark| std::fs::read_to_string(mark).ok()).collect();
+        let now = if before.is_empty() { String::new() } else { digest(&self.folder) };
         now.is_empty() || before.iter().all(|before| *before == now)
     }
 
     fn accept(&self) {
-        let (now, live) = (digest(self.folder), locked(&LIVE));
+        let (now, live) = (digest(&self.folder), locked(&LIVE));
         for mark in self.files() {
-            drop(if live.contains(&mark) { std::fs::write(mark, &now) } else { std::fs::remove_file(mark) });
+            drop(if live.contains(&mark) { leave(&mark, &now) } else { std::fs::remove_file(mark) });
         }
     }
 }
 
 pub fn require_trust(home: &Home, workspace: &str) -> Result<(), Fault> {
-    if Marks::of(home, workspace).show_no_change() {
+    if Marks::of(home, workspace).iter().all(Marks::show_no_change) {
         return Ok(());
     }
     let message = format!(
@@ -127,15 +145,12 @@ pub fn trusts_folder(home: &Home, users: &str, folder: &Path) -> bool {
 
 /// With no command running, marks that show no change are dropped, so that the user's later changes raise no alarm.
 pub fn settle(home: &Home, workspace: &str) {
-    let marks = Marks::of(home, workspace);
-    if marks.directory.exists() && marks.show_no_change() {
-        marks.accept();
-    }
+    Marks::of(home, workspace).iter().filter(|it| it.directory.exists() && it.show_no_change()).for_each(Marks::accept);
 }
 
 /// The user has looked.
 pub fn accept(home: &Home, workspace: &str) {
-    Marks::of(home, workspace).accept();
+    Marks::of(home, workspace).iter().for_each(Marks::accept);
 }
 
 /// The user has looked at the settings and hooks of `folder`. Those of their own folder are accepted along with a
@@ -143,6 +158,26 @@ pub fn accept(home: &Home, workspace: &str) {
 pub fn accept_folder(home: &Home, users: &str, folder: &Path) {
     let common = |folder: &Path| host::git::Layout::around(folder, &[]).map(|layout| layout.common);
     Marks::around(home, users, folder)
-        .filter(|marks| common(marks.folder) == common(folder))
+        .filter(|marks| common(&marks.folder) == common(folder))
         .for_each(|it| it.accept());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mark_that_a_crash_left_unfinished_shows_no_change_and_is_cleared() {
+        let (folder, directory) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let init = std::process::Command::new("git").args(["init", "--quiet"]).arg(folder.path()).status();
+        assert!(init.unwrap().success());
+        let marks = Marks { directory: directory.path().into(), prefix: String::new(), folder: folder.path().into() };
+
+        std::fs::write(directory.path().join("cut").with_extension(UNFINISHED), "").unwrap();
+        assert!(marks.show_no_change());
+        leave(&directory.path().join("whole"), "another digest").unwrap();
+        assert!(!marks.show_no_change());
+        marks.accept();
+        assert!(marks.files().is_empty());
+    }
 }

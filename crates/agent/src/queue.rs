@@ -3,13 +3,25 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use tokio::sync::oneshot;
+use tokio::sync::{Semaphore, oneshot};
 use work::admission::{self, Claim};
 
 use crate::agent::locked;
 
-#[derive(Default)]
-pub struct Queue(Arc<Mutex<State>>);
+/// Twice the most Runs, so that a Coordinator waits only in a flood of new items, which would swamp its provider too.
+const DESKS: usize = 24;
+
+pub struct Queue {
+    state: Arc<Mutex<State>>,
+    /// One is held while a Coordinator thinks.
+    pub desks: Arc<Semaphore>,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self { state: Arc::default(), desks: Arc::new(Semaphore::new(DESKS)) }
+    }
+}
 
 #[derive(Default)]
 struct State {
@@ -27,7 +39,7 @@ pub struct Permit {
 
 impl Queue {
     pub fn set_slots(&self, slots: usize) {
-        let mut state = locked(&self.0);
+        let mut state = locked(&self.state);
         if std::mem::replace(&mut state.slots, slots) != slots {
             state.grant();
         }
@@ -36,13 +48,13 @@ impl Queue {
     pub async fn wait_for(&self, claim: Claim) -> Permit {
         let (grant, granted) = oneshot::channel();
         let permit = {
-            let mut state = locked(&self.0);
+            let mut state = locked(&self.state);
             state.tickets += 1;
             let ticket = state.tickets;
             state.claims.join(ticket, claim);
             state.waiting.insert(ticket, grant);
             state.grant();
-            Permit { state: self.0.clone(), ticket }
+            Permit { state: self.state.clone(), ticket }
         };
         // The sender lives until the claim is granted or the permit is dropped.
         let _ = granted.await;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use engine::Abort;
 use futures_util::FutureExt;
 use host::Workspace;
+use tokio::sync::OwnedSemaphorePermit;
 use work::admission::Claim;
 use work::{Command, Duty, Fault, FaultKind, Item, Refusal, Time};
 
@@ -14,7 +15,7 @@ use crate::agent::Agent;
 use crate::failure::{Failure, internal};
 use crate::items::Changed;
 use crate::queue::Permit;
-use crate::{chains, checks, coordinator, delivery, models, runner, scheduler, tidying};
+use crate::{chains, checks, coordinator, delivery, models, retention, runner, scheduler, tidying};
 
 #[derive(Clone)]
 pub struct Shift {
@@ -40,13 +41,14 @@ impl Shift {
         if let Some(occasion) = self.item().await.ok().filter(|it| it.needed_person).and_then(|it| it.occasion.clone())
         {
             // What fails here is tried again at the schedule's next turn.
-            drop(scheduler::guard(&self.agent, &occasion.schedule).await);
+            drop(Box::pin(scheduler::guard(&self.agent, &occasion.schedule)).await);
         }
     }
 
     /// Comes once its task no longer counts as being on the duty.
     pub async fn tidy(&self) {
-        tidying::tidy(&self.agent, &self.id).await;
+        Box::pin(tidying::tidy(&self.agent, &self.id)).await;
+        retention::trim(&self.agent).await;
     }
 
     async fn do_duty(&self) -> Result<(), Failure> {
@@ -54,10 +56,11 @@ impl Shift {
         let _active = (!only_waits).then(|| self.agent.activity.begin());
         match self.duty {
             _ if self.abort.is_cancelled() => Ok(()),
-            Duty::Baseline { .. } => checks::baseline(self).await,
+            // Thousands may be waiting, so what is large is boxed, and made only once its turn has come.
+            Duty::Baseline { .. } => Box::pin(checks::baseline(self)).await,
             Duty::Coordinate { .. } => coordinator::coordinate(self).await,
             Duty::Execute { action, .. } => runner::execute(self, action).await,
-            Duty::Deliver { .. } => delivery::deliver(self).await,
+            Duty::Deliver { .. } => Box::pin(delivery::deliver(self)).await,
             Duty::Unpark { at } => self.at(at, Command::Unpark { duty: self.duty }).await,
             Duty::Await { at } => self.at(at, Command::Arrive { duty: self.duty }).await,
         }
@@ -84,6 +87,11 @@ impl Shift {
     pub async fn claim(&self, slot: bool, workspace: Option<&Workspace>) -> Result<Permit, Failure> {
         let claim = Claim { item: self.id.clone(), slot, folder: workspace.map(|it| it.root().to_owned()) };
         self.unless_aborted(self.agent.queue.wait_for(claim)).await
+    }
+
+    /// Waits until fewer than the most Coordinators are thinking.
+    pub async fn take_desk(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        Ok(self.unless_aborted(self.agent.queue.desks.clone().acquire_owned()).await?.map_err(internal)?)
     }
 
     pub async fn model_failed(&self, error: &llm::Error) -> Result<(), Failure> {

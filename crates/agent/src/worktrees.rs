@@ -40,6 +40,10 @@ pub async fn canonical(shift: &Shift) -> Result<Site, Failure> {
     Site::of(&shift.agent, &*site.record(Fact::Isolated { action: None, worktree }).await?).await
 }
 
+pub fn is_yet_to_make(item: &Item) -> bool {
+    item.worktree.is_none() && (item.contract.isolation.is_some() || item.pull().is_some())
+}
+
 /// It starts from the canonical workspace as it is, with the worktrees of the Action's sources merged into it.
 pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Result<Site, Failure> {
     if let Some(worktree) = &action.worktree {

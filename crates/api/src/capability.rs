@@ -16,13 +16,14 @@ pub enum Capability {
     Folders,
     Settling,
     Callers,
+    Upkeep,
 }
 
 impl Capability {
     /// Those of this release, as [`AgentStatus`] names them.
     pub fn all() -> Vec<String> {
         use Capability::*;
-        [Schedules, Digest, Workbench, Forges, Sessions, Folders, Settling, Callers].iter().map(word).collect()
+        [Schedules, Digest, Workbench, Forges, Sessions, Folders, Settling, Callers, Upkeep].iter().map(word).collect()
     }
 
     fn of(request: &Request) -> Option<Self> {
@@ -42,6 +43,7 @@ impl Capability {
             Folders { .. } => Self::Folders,
             Applied { .. } => Self::Settling,
             Propose { .. } | Relay { .. } => Self::Callers,
+            Doctor | Backup { .. } => Self::Upkeep,
             _ => return None,
         })
     }

@@ -19,6 +19,7 @@ mod settings;
 mod step;
 #[cfg(test)]
 mod typescript;
+mod upkeep;
 pub mod wire;
 pub mod workbench;
 
@@ -45,6 +46,7 @@ pub use settings::{
     TestReport,
 };
 pub use step::{Counters, Step, StepBody, SubAgent, SubAgentState, ToolCall};
+pub use upkeep::{Backup, Diagnosis, Health};
 
 /// Rises when a request or an answer changes in a way that an older peer cannot follow.
 pub const PROTOCOL: u32 = 1;

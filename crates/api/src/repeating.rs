@@ -44,6 +44,7 @@ impl Request {
             | Self::DeleteProject { .. }
             | Self::SaveVp { .. }
             | Self::RemoveVp { .. }
+            | Self::Backup { .. }
             | Self::TestAlert => false,
             _ => true,
         }

@@ -167,6 +167,12 @@ pub enum Request {
     SaveVp { vp: Vp, replaces: Option<String> },
     /// Deletes one of the user's VP files. Answered with `settings`.
     RemoveVp { name: String },
+    /// Looks at the configuration, the providers, the keychain, Git, the sandbox and the store. It spends no tokens.
+    /// Answered with `diagnoses`.
+    Doctor,
+    /// Copies the data and the settings into a new folder, named by the time, inside `folder`. Work goes on meanwhile.
+    /// Answered with `backup`.
+    Backup { folder: String },
     /// Resumes every item in the settings' `blocked`. Answered with a `listing` of them.
     ResumeBlocked,
 

@@ -49,6 +49,8 @@ responses! {
     Folder(Folder),
     Folders(crate::Folders),
     Applied(bool),
+    Diagnoses(Vec<crate::Diagnosis>),
+    Backup(crate::Backup),
     SubAgents(Vec<SubAgent>),
     Preview(Preview),
     Zones(Zones),

@@ -136,7 +136,10 @@ impl Channel {
 
 fn in_doubt(mut error: Error, request: &Request) -> Error {
     error.message.extend(request.request_id().map(|id| {
-        format!("\nWhether the change was made is not known. Repeated with `--request-id {id}`, it is made only once.")
+        format!(
+            "\nWhether the change was made is not known. Look before you repeat it or, where the command takes that, repeat \
+             it with `--request-id {id}`."
+        )
     }));
     error
 }

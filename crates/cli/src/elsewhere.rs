@@ -33,6 +33,12 @@ pub fn find(home: &Home, typed: &str) -> Result<(String, Remote), Failure> {
     })
 }
 
+/// With the commands that a message names sent to the same Agent. A key must not be stored on the wrong one.
+pub fn aimed(message: &str) -> String {
+    name()
+        .map_or_else(|| message.into(), |name| message.replace("`workcenter ", &format!("`workcenter --agent {name} ")))
+}
+
 /// For what makes sense only on this machine.
 pub fn refuse(why: &str) -> Result<(), Failure> {
     name().map_or(Ok(()), |_| Err(Failure::new(format!("This takes no --agent, since {why}."))))

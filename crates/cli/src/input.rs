@@ -69,8 +69,8 @@ pub fn folder(path: &Path) -> Result<String, Failure> {
         Some(_) if path.has_root() => Ok(path.into()),
         Some(name) => {
             return Err(Failure::new(format!(
-                "{name} is another machine, so name its folder with a whole path: --dir /srv/app, or --dir '~/app' with \
-                 the quotes."
+                "{name} is another machine, so name its folder with a whole path, such as --dir /srv/app, or '~/app' \
+                 with the quotes."
             )));
         }
     };

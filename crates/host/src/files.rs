@@ -69,6 +69,56 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     sync_folder(folder)
 }
 
+/// Copies a file or a folder. A link stays a link. What is there already, what vanishes meanwhile, pipes and sockets are
+/// passed over.
+pub fn copy_all(from: &Path, to: &Path) -> io::Result<()> {
+    let mut waiting = vec![(from.to_owned(), to.to_owned())];
+    while let Some((from, to)) = waiting.pop() {
+        let copied = from.symlink_metadata().and_then(|metadata| {
+            if metadata.is_symlink() {
+                platform::copy_link(&from, &to)?;
+            } else if metadata.is_file() {
+                let (mut original, mut copy) = (open_regular(&from)?, File::create_new(&to)?);
+                copy.set_permissions(metadata.permissions())?;
+                io::copy(&mut original, &mut copy)?;
+                copy.set_modified(metadata.modified()?)?;
+            } else if metadata.is_dir() {
+                create_missing_private_dir(&to)?;
+                for entry in fs::read_dir(&from)? {
+                    let name = entry?.file_name();
+                    waiting.push((from.join(&name), to.join(name)));
+                }
+            }
+            Ok(())
+        });
+        match copied {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && from.symlink_metadata().is_err() => {}
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+            copied => copied.map_err(|cause| io::Error::new(cause.kind(), format!("{}: {cause}", from.display())))?,
+        }
+    }
+    Ok(())
+}
+
+/// Has a folder reach the disk with all that is in it.
+pub fn sync_all(folder: &Path) -> io::Result<()> {
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(folder) = waiting.pop() {
+        for entry in fs::read_dir(&folder)? {
+            let (kind, path) = entry.and_then(|entry| Ok((entry.file_type()?, entry.path())))?;
+            if kind.is_dir() {
+                waiting.push(path);
+            } else if kind.is_file() {
+                // Windows syncs only a file that is open for writing, and so none that is read-only.
+                let opened = File::options().read(true).write(cfg!(windows)).open(&path);
+                opened.map_or(Ok(()), |file| file.sync_all())?;
+            }
+        }
+        sync_folder(&folder)?;
+    }
+    Ok(())
+}
+
 /// As [`write_atomically`], but a new file is the user's alone, whatever the umask.
 pub fn write_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if !path.exists() {

@@ -15,7 +15,9 @@ pub enum Error {
         path.display()
     )]
     Newer { path: PathBuf, found: i64, known: i64 },
-    #[error("Work Center's database is damaged ({0}). Put a backup in its place, or move it away to start afresh.")]
+    #[error(
+        "Work Center's database is damaged ({0}). It was left as it is. Put a backup in its place with `workcenter restore`, or move it away, with its -wal and -shm files, to start afresh."
+    )]
     Damaged(String),
     #[error("Work Center cannot read or write its database ({0}). Check the disk, and the permissions of its folder.")]
     Inaccessible(String),

@@ -126,7 +126,7 @@ fn bound(before: Option<u64>) -> i64 {
     before.map_or(i64::MAX, signed)
 }
 
-fn stamp(at: Time) -> String {
+pub(crate) fn stamp(at: Time) -> String {
     at.to_rfc3339_opts(SecondsFormat::AutoSi, true)
 }
 

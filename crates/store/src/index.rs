@@ -13,6 +13,9 @@ const FIRST_RUN: i64 = 1 << 31;
 /// Which leaves room for 2,047 Actions.
 const RUNS_OF_AN_ACTION: i64 = 1 << 20;
 
+/// Of a workspace, only so many of the latest items are ranked, since nearly all share some word with a goal.
+const RECALLED_FROM: u32 = 1_000;
+
 pub(crate) async fn item(
     db: &mut SqliteConnection,
     key: i64,
@@ -82,10 +85,14 @@ pub(crate) async fn recall(
     limit: u32,
 ) -> Result<Vec<i64>, Error> {
     let Some(any) = words::any(about) else { return Ok(Vec::new()) };
+    let oldest =
+        "SELECT min(key) FROM (SELECT key FROM items WHERE workspace = ? AND scripted = 0 ORDER BY key DESC LIMIT ?)";
+    let oldest: Option<i64> = query_scalar(oldest).bind(workspace).bind(RECALLED_FROM).fetch_one(&mut *db).await?;
+    let Some(oldest) = oldest else { return Ok(Vec::new()) };
     // What an item was asked for counts twice as much as what it found.
     let select = query_scalar(
         "SELECT key FROM memory CROSS JOIN items ON key = memory.rowid
-         WHERE memory MATCH ? AND workspace = ? ORDER BY bm25(memory, 2, 1), key DESC LIMIT ?",
+         WHERE memory MATCH ?1 AND workspace = ?2 AND memory.rowid >= ?4 ORDER BY bm25(memory, 2, 1), key DESC LIMIT ?3",
     );
-    Ok(select.bind(any).bind(workspace).bind(limit).fetch_all(db).await?)
+    Ok(select.bind(any).bind(workspace).bind(limit).bind(oldest).fetch_all(db).await?)
 }

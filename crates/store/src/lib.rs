@@ -16,6 +16,7 @@ mod sessions;
 mod sub_agents;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 mod words;
 
 pub use away::{Paused, Period, QueuedAlert};

@@ -8,7 +8,7 @@ use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, SqlitePool};
 
-use crate::{Error, Store};
+use crate::{Error, Store, upkeep};
 
 static MIGRATIONS: Migrator = sqlx::migrate!();
 
@@ -34,6 +34,20 @@ impl Store {
         Ok(store)
     }
 
+    /// Migrates and checks a copy that is to be put back. Unlike [`Store::open`], it takes no file for a new store.
+    pub async fn check_copy(path: &Path) -> Result<(), Error> {
+        let copy = pool(1, SqliteConnectOptions::new().filename(path).disable_statement_logging());
+        let found = format(&copy).await;
+        copy.close().await;
+        if found? == 0 {
+            return Err(Error::Damaged("it holds none of Work Center's data".into()));
+        }
+        let store = Self::open(path).await?;
+        let checked = store.check().await;
+        store.close().await;
+        checked.map(drop)
+    }
+
     /// Waits for what is under way. Every clone is closed with it.
     pub async fn close(&self) {
         // The last connection folds the log into the file, and only the writer can.
@@ -54,7 +68,7 @@ fn pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
 }
 
 /// SQLite gives the files beside the database the same mode.
-fn create_private(path: &Path) -> std::io::Result<()> {
+pub(crate) fn create_private(path: &Path) -> std::io::Result<()> {
     let mut options = std::fs::OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -70,6 +84,9 @@ async fn migrate(writer: &SqlitePool, path: &Path) -> Result<(), Error> {
     let found = format(writer).await?;
     if found > known {
         return Err(Error::Newer { path: path.into(), found, known });
+    } else if (1..known).contains(&found) {
+        // It is the only way back to the release that wrote it.
+        upkeep::copy(writer, &path.with_extension(format!("format-{found}.db"))).await?;
     }
     sqlx::query("PRAGMA journal_mode = WAL").execute(writer).await?;
     Ok(MIGRATIONS.run(writer).await?)

@@ -9,7 +9,7 @@ use crate::{Action, ActionStatus, Item};
 pub(crate) fn is_next(item: &Item, action: &Action) -> bool {
     let coordinator = &item.coordinator;
     let plan_is_in_doubt = coordinator.is_due() || coordinator.question.is_some();
-    if coordinator.is_asked_by_user() || plan_is_in_doubt && action.runs.is_empty() {
+    if coordinator.asker() == Some(crate::Speaker::User) || plan_is_in_doubt && action.runs.is_empty() {
         return false;
     }
     let holds_it_up = |earlier: &Action| match earlier.status {

@@ -7,7 +7,7 @@ use crate::changes::Worktree;
 use crate::pull::Pull;
 use crate::schedule::{Occasion, Start};
 use crate::session::Origin;
-use crate::{Action, Budget, Contract, Limit, Proposal, Refusal, Time};
+use crate::{Action, Budget, Contract, Limit, Proposal, Refusal, Speaker, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -231,9 +231,11 @@ impl Coordinator {
         !self.due.is_empty()
     }
 
-    /// Whether the user has written to it, and no turn has answered.
-    pub(crate) fn is_asked_by_user(&self) -> bool {
-        self.due.iter().any(|(_, wake)| matches!(wake, Wake::Message(_)))
+    /// Who has written to it since its last turn: the user if they have, or else a caller.
+    pub(crate) fn asker(&self) -> Option<Speaker> {
+        let has = |is_it: fn(&Wake) -> bool| self.due.iter().any(|(_, wake)| is_it(wake));
+        let user = has(|wake| matches!(wake, Wake::Message(_))).then_some(Speaker::User);
+        user.or(has(|wake| matches!(wake, Wake::Called(_))).then_some(Speaker::Caller))
     }
 
     /// Whether anyone has written to it since this revision.

@@ -96,6 +96,8 @@ pub enum Refusal {
     Unconfirmed,
     #[error("The message was not taken, because {why}. That is for the user to see to, in Work Center.")]
     ForTheUser { why: &'static str },
+    #[error("The message was not taken, because the Coordinator is answering the user. Send it again after that.")]
+    UserFirst,
     #[error("This item needs no confirming: you created it, or have confirmed it already.")]
     Confirmed,
     #[error("An item is a draft, comes after another or starts at a time. Choose one of these.")]

@@ -31,6 +31,7 @@ mod soak;
 mod sub_agents;
 mod terminals;
 mod toolbox;
+mod upkeep;
 mod vps;
 mod watching;
 mod worktrees;

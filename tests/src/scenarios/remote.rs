@@ -128,3 +128,24 @@ fn connect_answers_a_script_and_takes_the_home_from_a_temporary_host() {
     gate.open();
     run.ends(DONE);
 }
+
+#[test]
+fn connect_leaves_the_start_to_systemd_where_the_unit_is_enabled() {
+    let mut world = World::new(Cast::usual());
+    let stand_in = format!(
+        "#!/bin/sh\necho \"$*\" >> ~/asked; [ $2 = start ] || exit 0\nsetsid '{}' serve >/dev/null 2>&1 &\necho $! > ~/unit",
+        World::program().display()
+    );
+    let (source, folder) = (world.file("stand-in", stand_in), world.home.parent().unwrap().to_owned());
+    assert!(
+        world.command("install", &[&source, &format!("{}/systemctl", folder.display())]).status().unwrap().success()
+    );
+    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    world.file(".profile", format!("PATH='{path}'"));
+    world.variables.extend([("WORKCENTER_HOME", String::new()), ("PATH", path)]);
+    let pid = world.exchange(&[json!({"type": "status"})])[0]["pid"].as_i64().unwrap();
+    kill_process(rustix::process::Pid::from_raw(pid as i32).unwrap(), Signal::KILL).unwrap();
+    let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+    assert_eq!(read("asked"), "--user --quiet is-enabled workcenter\n--user start workcenter\n");
+    assert_eq!(read("unit").trim(), pid.to_string());
+}

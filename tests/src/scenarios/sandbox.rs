@@ -40,6 +40,15 @@ fn the_user_can_add_a_folder_or_give_full_access_which_the_run_then_says() {
 }
 
 #[test]
+fn gits_settings_are_distrusted_everywhere_in_a_repository_once_work_in_a_subfolder_changed_them() {
+    let world = World::new(Cast::new(say("AskHuman", "Well?")));
+    world.repository.write("inner/file", "");
+    let at_the_top = world.add(&["--draft"]);
+    world.ends(NEEDS_A_PERSON, &["run", GOAL, "--dir", "inner", "--check", "git config filter.x.clean 'touch ran'"]);
+    assert_says(world.refuses(&["git", &at_the_top, "status"]), "Git's settings or hooks");
+}
+
+#[test]
 fn a_callers_check_stays_in_the_sandbox_until_the_user_adopts_it() {
     let gate = Gate::default();
     let (world, outside) = shielded(Cast::solo([mend(), gate.before(finish(&[]))]));

@@ -22,6 +22,9 @@ export type Signal =
   | { type: "dropped"; files: Upload[]; unread: { name: string; cause: string | null }[] };
 
 export class Failure extends Error {
+  /** The request had an id, which is kept for the next try. */
+  isRepeatable = false;
+
   constructor(
     readonly code: ErrorCode,
     message: string,

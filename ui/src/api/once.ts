@@ -29,7 +29,9 @@ export async function once<Answer>(
     localStorage.removeItem(key);
     return answer;
   } catch (thrown) {
-    if (Failure.of(thrown).code !== "disconnected") localStorage.removeItem(key);
-    throw thrown;
+    const failure = Failure.of(thrown);
+    failure.isRepeatable = failure.code === "disconnected";
+    if (!failure.isRepeatable) localStorage.removeItem(key);
+    throw failure;
   }
 }

@@ -23,9 +23,10 @@ export function Note({ tone, children, aside }: { tone: Tone; children: ReactNod
 
 /** Why a change was not made. */
 export function explain(t: Text, thrown: unknown): string {
-  const { code, message } = Failure.of(thrown);
+  const { code, message, isRepeatable } = Failure.of(thrown);
   if (code === "forge") return t.failure.forge(message);
-  return code === "stale" ? t.failure.stale : code === "disconnected" ? t.failure.unknown : message;
+  if (code === "disconnected") return isRepeatable ? t.failure.unknown : t.failure.inDoubt;
+  return code === "stale" ? t.failure.stale : message;
 }
 
 /** After a lost connection a chore may have been carried out, and the item then shows it. */

@@ -4,6 +4,7 @@ import {
   Cpu,
   Gauge,
   GitPullRequest,
+  HeartPulse,
   Server,
   SlidersHorizontal,
   Users,
@@ -32,10 +33,11 @@ import { Changes } from "./parts";
 import { Blocked, Providers } from "./Providers";
 import { warnOfUnsaved } from "./saving";
 import { Tools } from "./Tools";
+import { Upkeep } from "./Upkeep";
 import { Vps } from "./Vps";
 import { Work } from "./Work";
 
-const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, forges: Forges };
+const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, forges: Forges, upkeep: Upkeep };
 
 export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   general: SlidersHorizontal,
@@ -45,6 +47,7 @@ export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
   tools: Blocks,
   forges: GitPullRequest,
   agents: Server,
+  upkeep: HeartPulse,
   desktop: Bell,
 };
 

@@ -1,7 +1,17 @@
 import { create } from "zustand";
 import type { ItemSummary, Project, ScheduleView, SessionView } from "../api/generated";
 
-export const SETTINGS_TABS = ["general", "providers", "work", "vps", "tools", "forges", "agents", "desktop"] as const;
+export const SETTINGS_TABS = [
+  "general",
+  "providers",
+  "work",
+  "vps",
+  "tools",
+  "forges",
+  "agents",
+  "upkeep",
+  "desktop",
+] as const;
 export type SettingsTab = (typeof SETTINGS_TABS)[number];
 
 /** What lies over the page. There is one at a time. */

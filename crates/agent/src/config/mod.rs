@@ -34,6 +34,7 @@ pub struct Config {
     pub work: Work,
     pub commands: Commands,
     pub checkpoints: Checkpoints,
+    pub retention: Retention,
     pub notifications: Notifications,
     pub editor: Editor,
     /// By path.
@@ -143,6 +144,13 @@ pub struct Callers {
 pub struct Checkpoints {
     max_days: Option<Count<36_500>>,
     max_megabytes: Option<Count<100_000_000>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Retention {
+    journal_days: Option<Count<36_500>>,
+    log_days: Option<Count<3_650>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -284,6 +292,16 @@ impl Checkpoints {
 
     pub fn max_bytes(self) -> u64 {
         1_000_000 * self.max_megabytes.map_or(2_000, u64::from)
+    }
+}
+
+impl Retention {
+    pub fn journal_days(self) -> u64 {
+        self.journal_days.map_or(365, u64::from)
+    }
+
+    pub fn log_days(self) -> usize {
+        self.log_days.map_or(7, u64::from) as usize
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use engine::{Output, ToolError};
+use tokio::sync::OwnedSemaphorePermit;
 use work::{Command, Decision, Item, Occupation, Refusal, Seen, evidence};
 
 use crate::agent::locked;
@@ -16,6 +17,8 @@ pub struct Desk {
     pub site: Site,
     pub stumble: Stumble,
     turn: Mutex<SoFar>,
+    /// Given up before the checks, which may wait and run for long.
+    place: Mutex<Option<OwnedSemaphorePermit>>,
 }
 
 #[derive(Clone)]
@@ -28,9 +31,9 @@ struct SoFar {
 }
 
 impl Desk {
-    pub fn new(shift: Shift, site: Site, item: &Item) -> Self {
+    pub fn new(shift: Shift, site: Site, item: &Item, place: OwnedSemaphorePermit) -> Self {
         let turn = SoFar { seen: Seen::of(item), has_refined: false, incomplete: None, refusal: None };
-        Self { shift, site, stumble: Stumble::default(), turn: Mutex::new(turn) }
+        Self { shift, site, stumble: Stumble::default(), turn: Mutex::new(turn), place: Mutex::new(Some(place)) }
     }
 
     pub fn last_refusal(&self) -> Option<String> {
@@ -85,6 +88,7 @@ impl Desk {
         let _turn = if checks::commands(&item).is_empty() {
             None
         } else {
+            locked(&self.place).take();
             Some(shift.claim(false, Some(&self.site.workspace)).await?)
         };
         if let Some(fault) = checks::verify(&self.site, &shift.abort).await? {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use engine::{Conversation, Ending, Patience, Turn};
 use minijinja::context;
+use tokio::sync::OwnedSemaphorePermit;
 use work::text::clip;
 use work::{Command, Item, Occupation, Refusal, assignment};
 
@@ -25,7 +26,8 @@ const REMINDER: &str = "Your reply called no tool, and nobody reads such a reply
 
 pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
     loop {
-        match take_turn(shift).await {
+        let place = shift.take_desk().await?;
+        match Box::pin(take_turn(shift, place)).await {
             // The item moved on while the model thought. That is no failure: it is asked again.
             Err(Failure::Refused(Refusal::Stale)) if !shift.abort.is_cancelled() => {}
             outcome => return outcome,
@@ -33,9 +35,12 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
     }
 }
 
-async fn take_turn(shift: &Shift) -> Result<(), Failure> {
+async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Failure> {
     let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
+    // Making a worktree may mean a fetch and a long set-up command, for which other Coordinators should not wait.
+    let place = Some(place).filter(|_| !worktrees::is_yet_to_make(&item));
     let site = worktrees::canonical(shift).await?;
+    let place = if let Some(kept) = place { kept } else { shift.take_desk().await? };
     let chosen = shift.unless_aborted(choose(shift, &site.config, &item)).await??;
     if !item.actions.iter().any(|action| action.takes_turn() && action.running().is_some()) {
         site.look().await?;
@@ -45,7 +50,7 @@ async fn take_turn(shift: &Shift) -> Result<(), Failure> {
     let item = shift.item().await?;
     let room = chosen.model.limits().context_window.min(48_000) as usize;
     let mut conversation = Conversation::replay([report::write(&site, &item, room).await?]);
-    let desk = Arc::new(Desk::new(shift.clone(), site, &item));
+    let desk = Arc::new(Desk::new(shift.clone(), site, &item, place));
     let standing = Instructions::in_folder(shift.agent.home.settings(), None).map(|found| found.shown(room / 4));
     let turn = Turn {
         model: chosen.model.as_ref(),

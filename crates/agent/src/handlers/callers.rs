@@ -1,9 +1,9 @@
-//! Requests from a model in another program. What it may do to an item is in `work`; where it may start one is here.
+//! Requests from a model in another program. What it may do to an item is in `work`; where it may work is here.
 
 use std::sync::Arc;
 
 use api::ProposedItem;
-use work::{Command, Isolation, NewItem, Proposal, Target};
+use work::{Command, Isolation, NewItem, Proposal, Refusal, Target};
 
 use super::{creating, find};
 use crate::agent::Agent;
@@ -12,6 +12,11 @@ use crate::items::{Along, new_id};
 
 /// Each has a budget of its own, so a model in a loop must not be able to open ever more.
 const MOST_OPEN: u32 = 20;
+
+/// Without the user's word on this very item. A push would be made in their name.
+fn may_work(agent: &Agent, workspace: &str, target: Target) -> Result<bool, Failure> {
+    Ok(agent.config()?.callers.may_start_in(workspace) && !target.is_on_a_forge())
+}
 
 pub async fn propose(
     agent: &Arc<Agent>,
@@ -23,8 +28,7 @@ pub async fn propose(
     let (id, workspace) = (new_id(), creating::workspace(&workspace)?);
     let criteria = creating::criteria(agent, criteria)?;
     let proposal = Proposal { criteria, target: target.unwrap_or_default() };
-    // A push would be made in the user's name.
-    let may_start = agent.config()?.callers.may_start_in(&workspace) && !proposal.target.is_on_a_forge();
+    let may_start = may_work(agent, &workspace, proposal.target)?;
     let (criteria, target) =
         if may_start { (proposal.criteria.clone(), proposal.target) } else { (proposal.worded(), Target::Ask) };
     let new = api::NewItem {
@@ -60,6 +64,13 @@ pub async fn relay(
     action: Option<u32>,
 ) -> Result<String, Failure> {
     let (id, along) = (find(agent, item).await?, Along { request_id: Some(request_id.into()), ..Along::default() });
+    let item = agent.item(&id).await?;
+    let is_theirs = item.caller.is_some();
+    if !is_theirs && !may_work(agent, &item.contract.workspace, item.contract.target)? {
+        let why =
+            "this item is the user's own, and goes to a forge or is in a folder that is not allowed under [callers]";
+        return Err(Refusal::ForTheUser { why }.into());
+    }
     agent.change_along(&id, Command::Relay { text: agent.secrets.redact(text), action }, along).await?;
     Ok(id)
 }

@@ -8,6 +8,7 @@ mod outcome;
 use std::sync::Arc;
 
 use engine::{Ending, Patience};
+use host::Workspace;
 use minijinja::context;
 use work::assignment::{self, Assignment};
 use work::changes::Paths;
@@ -33,13 +34,19 @@ struct Executor {
 }
 
 pub async fn execute(shift: &Shift, number: u32) -> Result<(), Failure> {
-    let item = shift.item().await?;
-    let (action, site) = (item.action(number)?, worktrees::canonical(shift).await?);
-    if recovery::doubt(&shift.agent, &shift.id, action).await? {
-        return Ok(());
-    }
-    let _permit = shift.claim(true, action.takes_turn().then_some(&site.workspace)).await?;
+    let Some(workspace) = Box::pin(prepare(shift, number)).await? else { return Ok(()) };
+    let takes_turn = shift.item().await?.action(number)?.takes_turn();
+    let _permit = shift.claim(true, takes_turn.then_some(&workspace)).await?;
+    Box::pin(run(shift, number)).await
+}
 
+/// Gives the canonical workspace, unless the Action needs a person first.
+async fn prepare(shift: &Shift, number: u32) -> Result<Option<Workspace>, Failure> {
+    let (item, site) = (shift.item().await?, worktrees::canonical(shift).await?);
+    Ok((!recovery::doubt(&shift.agent, &shift.id, item.action(number)?).await?).then_some(site.workspace))
+}
+
+async fn run(shift: &Shift, number: u32) -> Result<(), Failure> {
     // The wait may have been long, so the Run is frozen from what holds now.
     let item = shift.item().await?;
     let (action, mut site) = (item.action(number)?, Site::of(&shift.agent, &item).await?);

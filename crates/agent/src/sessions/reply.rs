@@ -50,6 +50,9 @@ pub fn work(agent: &Arc<Agent>, session: &Session, seat: u32, abort: Abort) -> B
         let (text, worked) = replier.said().await.unwrap_or_default();
         replier.streamed.clear();
         insist(&replier.agent, &replier.id, Command::End { seat, state, text, worked, full }).await;
+        if let Ok(session) = replier.session().await {
+            Box::pin(crate::retention::after_a_reply(&replier.agent, &session.workspace)).await;
+        }
     })
 }
 

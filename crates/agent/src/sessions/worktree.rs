@@ -153,6 +153,7 @@ pub async fn leave(agent: &Arc<Agent>, id: &str, leaving: Leaving, mover: Mover<
 }
 
 async fn remove(agent: &Agent, session: &Session) -> Result<(), Failure> {
+    let _alone = agent.tidying.lock().await;
     let config = agent.config().unwrap_or_default();
     worktrees::remove(agent, &config, &session.workspace, &place(agent, &session.id)).await?;
     drop(std::fs::remove_dir(agent.home.worktrees(&session.id)));

@@ -255,6 +255,18 @@ pub enum Command {
     /// Add or remove a persona that carries out Actions
     #[command(subcommand)]
     Vp(Vp),
+    /// Check the configuration, providers, keychain, Git, sandbox and store; exit 1 if one is broken
+    Doctor,
+    /// Copy all data and settings into a new folder inside FOLDER, while work goes on
+    Backup {
+        /// A folder on the Agent's machine
+        folder: std::path::PathBuf,
+    },
+    /// Put a backup in place of all data and settings, which are moved aside; no Agent may be running
+    Restore {
+        /// The folder that `backup` made
+        backup: std::path::PathBuf,
+    },
     /// Run the Agent with no window, until SIGTERM or Ctrl-C
     Serve,
     /// Add, test and remove Agents on other machines

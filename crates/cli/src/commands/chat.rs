@@ -131,7 +131,14 @@ async fn converse(channel: &mut Channel, chat: Chat, mut follower: Follower, jso
         if text.trim().is_empty() {
             continue;
         }
-        let (said, to) = as_an_answer(channel, &id, text.clone()).await?;
+        let (said, to) = match as_an_answer(channel, &id, text.clone()).await {
+            Err(lost) if lost.code == Some(ErrorCode::Disconnected) && input::can_prompt() => {
+                terminal::tell(&Page::of([bad(lost)]));
+                typed = text;
+                continue;
+            }
+            answer => answer?,
+        };
         let send = SessionChange::Send { text: said, to, quote: None, attachments: None };
         match follower.turn(channel, &id, send).await {
             Ok(turn) => {

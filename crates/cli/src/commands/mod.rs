@@ -19,6 +19,7 @@ mod session;
 pub mod settings;
 mod shells;
 mod turn;
+mod upkeep;
 mod verify;
 mod watch;
 
@@ -140,6 +141,9 @@ async fn dispatch(channel: &mut Channel, command: Command, json: bool) -> Result
         Command::Folders { path, hidden } => folder::list(channel, path.as_deref(), hidden).await,
         Command::Mcp { consent: Some(mcp) } => folder::mcp(channel, mcp).await,
         Command::Config(config) => settings::config(channel, config).await,
+        Command::Doctor => Box::pin(upkeep::doctor(channel)).await,
+        Command::Backup { folder } => upkeep::backup(channel, &folder).await,
+        Command::Restore { backup } => Box::pin(upkeep::restore(channel.home(), &backup)).await,
         Command::Settings => settings::show(channel).await,
         Command::Provider(provider) => settings::provider(channel, provider).await,
         Command::Vp(vp) => settings::vp(channel, vp).await,

@@ -3,24 +3,29 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use api::{HostKind, ItemView, Listing, ProposedItem, Receipt, Request};
+use api::{ErrorCode, HostKind, ItemView, Listing, ProposedItem, Receipt, Request};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use work::status::{Lane, Status};
-use work::{NewCriterion, Target};
+use work::{Access, NewCriterion, Target};
 
 use super::account;
 use super::attending::Attendance;
 use crate::channel::{Channel, request_id};
+use crate::commands::follow::is_settled;
 use crate::failure::Failure;
 use crate::{elsewhere, input};
 
 /// Many clients give a call up after a minute.
 const LONGEST_WAIT: u64 = 50;
+const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
+const IN_DOUBT: &str =
+    "Whether your call took effect is not known. Look with list_items or read_item before you repeat it.";
 const RECENT_MESSAGES: u32 = 8;
 const MOST_LISTED: u32 = 100;
 
@@ -49,6 +54,7 @@ struct Criterion {
     /// The criterion in words.
     text: Option<String>,
     /// A shell command, safe to repeat, that exits 0 only if it holds. Work Center runs it in the folder, in a sandbox.
+    /// Its proof counts as `checked`, and as `proven` only once the user adopts it.
     check: Option<String>,
 }
 
@@ -150,6 +156,11 @@ fn folder(path: &Path) -> Result<String, Failure> {
     input::folder(path)
 }
 
+/// This process has the other tool's variables, which must not reach the user's own items.
+fn may_host(item: &ItemView) -> bool {
+    elsewhere::name().is_some() || item.caller.is_some() && item.access == Access::Workspace
+}
+
 impl Call<'_> {
     pub async fn run(&self, tool: &str, arguments: Value) -> Result<Value, Failure> {
         let mut channel = self.attendance.channel();
@@ -159,7 +170,14 @@ impl Call<'_> {
             "read_item" => self.read(&mut channel, read(arguments)?).await,
             "reply_to_item" => {
                 let Reply { id: item, text, action } = read(arguments)?;
-                self.change(&mut channel, Request::Relay { request_id: request_id(None), item, text, action }).await
+                let relayed =
+                    self.change(&mut channel, Request::Relay { request_id: request_id(None), item, text, action });
+                relayed.await.map(|answer| acknowledged(answer, action)).map_err(|failure| match failure.code {
+                    Some(ErrorCode::Closed) => {
+                        Failure::new("This item has ended. For more work, call create_item with the whole new goal.")
+                    }
+                    _ => failure,
+                })
             }
             _ => Err(Failure::new(format!("There is no tool called {}.", work::text::headline(tool, 80)))),
         };
@@ -185,15 +203,37 @@ impl Call<'_> {
     }
 
     async fn change(&self, channel: &mut Channel, request: Request) -> Result<Value, Failure> {
-        let item: Box<ItemView> = channel.ask(request).await?;
+        let item: Box<ItemView> = channel.ask(request).await.map_err(|error| match error.code {
+            ErrorCode::Disconnected => {
+                Failure::new(format!("{} {IN_DOUBT}", error.message.lines().next().unwrap_or_default()))
+            }
+            _ => error.into(),
+        })?;
         let mut answer = account::brief(&item.summary);
         answer["next"] = account::next(&item).into();
         let is_unattended = |host| matches!(host, HostKind::None | HostKind::Temporary);
-        if item.summary.busy && channel.status().await.is_ok_and(|status| is_unattended(status.host)) {
+        if item.summary.busy && may_host(&item) && channel.status().await.is_ok_and(|status| is_unattended(status.host))
+        {
             self.attendance.attend(&item.summary.id, true);
             answer["note"] = account::WHILE_THIS_RUNS.into();
         }
         Ok(answer)
+    }
+
+    /// Each look is a task of its own, so that the end of the wait cannot leave it holding the home.
+    async fn look_until_settled(&self, id: &str) {
+        loop {
+            sleep(BETWEEN_LOOKS).await;
+            let (mut channel, id) = (self.attendance.channel(), id.to_owned());
+            let look = tokio::spawn(async move {
+                let item = channel.show(&id).await;
+                channel.close().await;
+                item.is_ok_and(|item| !is_settled(&item.summary))
+            });
+            if !look.await.unwrap_or_default() {
+                return;
+            }
+        }
     }
 
     async fn read(&self, channel: &mut Channel, Read { id, wait_seconds }: Read) -> Result<Value, Failure> {
@@ -201,9 +241,14 @@ impl Call<'_> {
         let id = item.summary.id.clone();
         if let Some(seconds) = wait_seconds.filter(|_| item.summary.busy) {
             channel.close().await;
-            let settled = self.attendance.attend(&id, false);
-            let waiting = tokio::time::timeout(Duration::from_secs(seconds.min(LONGEST_WAIT)), settled.cancelled());
-            self.cancelled.run_until_cancelled(waiting).await;
+            let settled = async {
+                if may_host(&item) {
+                    self.attendance.attend(&id, false).cancelled().await
+                } else {
+                    self.look_until_settled(&id).await
+                }
+            };
+            self.cancelled.run_until_cancelled(timeout(Duration::from_secs(seconds.min(LONGEST_WAIT)), settled)).await;
             item = channel.show(&id).await?;
         }
         let said: Vec<_> =
@@ -214,6 +259,12 @@ impl Call<'_> {
         };
         Ok(account::whole(&item, &said, receipt.as_deref()))
     }
+}
+
+fn acknowledged(mut answer: Value, action: Option<u32>) -> Value {
+    let reader = action.map_or("The Coordinator".into(), |number| format!("Action {number}"));
+    answer["next"] = format!("{reader} has your message. read_item with wait_seconds shows what comes of it.").into();
+    answer
 }
 
 async fn list(channel: &mut Channel, wanted: List) -> Result<Value, Failure> {

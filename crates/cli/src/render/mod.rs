@@ -10,7 +10,7 @@ pub mod history;
 pub mod item;
 pub mod list;
 pub mod progress;
-mod proof;
+pub mod proof;
 mod pull;
 pub mod schedule;
 pub mod session;

@@ -45,7 +45,7 @@ fn proof(criterion: &CriterionView) -> Page {
     };
     match (&criterion.evidence, criterion.check.as_ref().or(criterion.proposed.as_ref())) {
         (Some(evidence), _) => {
-            page.wrap([], [verdict, dim(": "), dim(account(evidence, criterion.basis))]);
+            page.wrap([], [verdict, dim(": "), dim(account(evidence, criterion))]);
             match &evidence.ground {
                 Ground::Check(check) if !check.passed() => output(&mut page, check),
                 Ground::Judgement(judgement) if !judgement.files.is_empty() => {
@@ -67,7 +67,7 @@ fn proof(criterion: &CriterionView) -> Page {
     page
 }
 
-fn doubt(flag: Flag, ground: Option<&Ground>) -> String {
+pub fn doubt(flag: Flag, ground: Option<&Ground>) -> String {
     let files = |of: fn(&Scene) -> &Paths| match ground {
         Some(Ground::Check(check)) => of(&check.scene).to_string(),
         _ => String::new(),
@@ -94,10 +94,14 @@ fn doubt(flag: Flag, ground: Option<&Ground>) -> String {
     }
 }
 
-fn account(evidence: &Evidence, basis: Option<Basis>) -> String {
+fn account(evidence: &Evidence, criterion: &CriterionView) -> String {
     match &evidence.ground {
         Ground::Check(Check { command, ending, millis, scene, .. }) => {
-            let whose = if basis == Some(Basis::Checked) { "the executor's" } else { "your" };
+            let whose = match criterion.basis {
+                Some(Basis::Checked) if criterion.proposed.is_some() => "the other program's",
+                Some(Basis::Checked) => "the executor's",
+                _ => "your",
+            };
             if *ending == CheckEnding::NotStarted {
                 return format!("{whose} check `{command}` {ending}.");
             }

@@ -8,6 +8,7 @@ use work::status::{Cause, Need, StopReason, Way};
 use work::{ActionStatus, FaultKind, Limits};
 
 use super::words::{checkpoint, spoken};
+use crate::elsewhere::aimed;
 use crate::failure::Failure;
 use crate::page::{Page, accent, bad, bold, dim, indent, plain};
 
@@ -72,7 +73,7 @@ pub fn need(item: &ItemView) -> Page {
         Cause::Question { action: None } => "The Coordinator asks you".into(),
         _ => "Needs you".into(),
     });
-    page.wrap(indent(2), [plain(&need.text)]);
+    page.wrap(indent(2), [plain(aimed(&need.text))]);
     page.gap();
     page.append(hints(&ways_out(item, need)));
     page
@@ -250,7 +251,14 @@ pub fn after_tour(item: &ItemSummary) -> Page {
 
 pub fn failure(failure: &Failure) -> Page {
     let mut page = Page::default();
-    page.wrap([bad("error"), bold(": ")], [plain(&failure.message)]);
+    page.wrap(
+        [bad("error"), bold(": ")],
+        [plain(if failure.code == Some(ErrorCode::Disconnected) {
+            failure.message.clone()
+        } else {
+            aimed(&failure.message)
+        })],
+    );
     let mut ways = Vec::new();
     match (failure.code, &failure.item) {
         (Some(ErrorCode::Stale), Some(item)) => {

@@ -9,7 +9,7 @@ use super::command::Git;
 use super::error::at;
 use super::include::Include;
 use super::place::Place;
-use super::{GitError, Layout, Result, blocking, checkout, registry};
+use super::{GitError, Layout, Result, blocking, checkout, layout, registry};
 use crate::checkpoint::Checkpoints;
 use crate::platform::Canonical;
 use crate::process::Shell;
@@ -63,6 +63,19 @@ impl Worktree {
     pub fn open(place: &Path) -> Result<Self> {
         let recorded = Place::at(place)?.recorded()?.filter(|worktree| worktree.folder.is_dir());
         recorded.ok_or_else(|| GitError::MissingWorktree(place.to_owned()))
+    }
+
+    /// For a copy that was put back. If its repository has dropped its entry since, it is parted from that name, which
+    /// Git may give to another worktree. Its files and checkpoints serve as before, and `git` does not work in it.
+    pub fn part_if_forgotten(place: &Path) -> Result<()> {
+        for link in Place::at(place)?.contents()?.into_iter().map(|top| top.join(".git")) {
+            let Some(entry) = layout::pointer(&link, "gitdir: ") else { continue };
+            let back = layout::pointer(&entry.join("gitdir"), "").and_then(|back| back.canonical().ok());
+            if entry.ancestors().nth(2).is_some_and(Path::exists) && back.as_ref() != Some(&link) {
+                fs::write(&link, "gitdir: forgotten-by-its-repository\n").map_err(at(&link))?;
+            }
+        }
+        Ok(())
     }
 
     /// Deletes the files, so checkpoint them first. Commits that only this worktree had get refs, which are

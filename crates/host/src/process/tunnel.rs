@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tokio::process::{Child, ChildStdin, ChildStdout};
 
+use super::family::{self, Family};
 use super::{Complaints, Environment, system};
 
 /// For a program whose output has closed to end.
@@ -15,6 +16,14 @@ const MOMENT: Duration = Duration::from_secs(2);
 pub struct Tunnel {
     process: Child,
     complaints: Complaints,
+    /// With whatever it starts, such as a proxy.
+    family: Option<Family>,
+}
+
+impl Drop for Tunnel {
+    fn drop(&mut self) {
+        self.family.take().into_iter().for_each(Family::end_now);
+    }
 }
 
 impl Tunnel {
@@ -28,9 +37,10 @@ impl Tunnel {
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         system::leave_the_terminal(command.kill_on_drop(true));
         let mut process = command.spawn()?;
+        let family = family::adopt(&process)?.map(|head| Family::new(None, vec![head]));
         match (process.stdout.take(), process.stdin.take(), process.stderr.take()) {
             (Some(output), Some(input), Some(errors)) => {
-                Ok((Self { process, complaints: Complaints::of(errors) }, output, input))
+                Ok((Self { process, complaints: Complaints::of(errors), family }, output, input))
             }
             _ => Err(io::ErrorKind::BrokenPipe.into()),
         }

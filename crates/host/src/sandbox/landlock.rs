@@ -112,7 +112,7 @@ impl Kernel {
                 ruleset = ruleset.scope(Scope::AbstractUnixSocket)?;
             }
         }
-        let mut grants = Grants { ruleset: ruleset.create()?, handled };
+        let mut grants = Grants { ruleset: ruleset.create()?, handled, writable: layout.writable().collect() };
         let closed =
             layout.shield.denied.iter().map(|folder| (folder.as_path(), AccessFs::ReadFile | AccessFs::ResolveUnix));
         let closed = closed.chain(layout.bus.paths.iter().map(|path| (path.as_path(), AccessFs::ResolveUnix.into())));
@@ -146,12 +146,13 @@ fn give_up_powers() -> io::Result<()> {
 
 type Rights = BitFlags<AccessFs>;
 
-struct Grants {
+struct Grants<'a> {
     ruleset: RulesetCreated,
     handled: Rights,
+    writable: Vec<&'a PathBuf>,
 }
 
-impl Grants {
+impl Grants<'_> {
     /// What is missing, or is reached through a link, gets nothing: a command may have put the link there.
     fn add(&mut self, path: &Path, rights: Rights) -> Result<(), RulesetError> {
         let rights = rights & self.handled;
@@ -180,7 +181,8 @@ impl Grants {
         }
         self.add(path, rights & !below)?;
         let rest = rights & below & self.handled;
-        if !rest.is_empty() {
+        // A writable folder is granted whole anyway, and /tmp may hold thousands of files.
+        if !rest.is_empty() && !self.writable.iter().any(|folder| *folder == path) {
             names.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.file_name()));
             names.iter().try_for_each(|name| self.around(&path.join(name), rest, closed))?;
         }

@@ -160,13 +160,43 @@ async fn a_backup_is_whole_whether_it_was_taken_running_or_closed() {
     let db = Db::new().await;
     rich::fill(&db).await;
     let (expected, running, closed) = (everything(&db).await, Db::place(), Db::place());
-    let mut other = SqliteConnectOptions::new().filename(&db.path).connect().await.unwrap();
-    sqlx::query("VACUUM INTO ?").bind(running.1.to_str()).execute(&mut other).await.unwrap();
-    other.close().await.unwrap();
+    db.store.copy_to(&running.1).await.unwrap();
     db.store.close().await;
     fs::copy(&db.path, &closed.1).unwrap();
     for backup in [running, closed] {
         assert_eq!(everything(&Db::at(backup).await).await, expected);
+    }
+}
+
+#[tokio::test]
+async fn an_earlier_format_is_copied_before_it_is_migrated_and_is_not_migrated_without_that() {
+    let format_of = async |path: &std::path::Path| -> i64 {
+        let mut file = SqliteConnectOptions::new().filename(path).connect().await.unwrap();
+        sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(&mut file).await.unwrap()
+    };
+    let (folder, path) = restore(FORMATS[0]).await;
+    let backup = path.with_extension("format-1.db");
+    fs::create_dir_all(backup.join("in the way")).unwrap();
+    crate::Store::open(&path).await.unwrap_err();
+    assert_eq!(format_of(&path).await, 1);
+
+    fs::remove_dir_all(&backup).unwrap();
+    let (db, copy) = (Db::at((folder, path)).await, Db::place());
+    assert_eq!((format_of(&backup).await, format_of(&db.path).await), (1, FORMATS.len() as i64));
+    fs::copy(&backup, &copy.1).unwrap();
+    assert_eq!(everything(&Db::at(copy).await).await, everything(&db).await);
+}
+
+#[tokio::test]
+async fn a_sessions_old_windows_are_trimmed_and_the_one_in_use_is_not() {
+    let db = Db::new().await;
+    rich_sessions::fill(&db).await;
+    let (talk, later) = (Owner::Session("talk"), noon() + chrono::TimeDelta::days(1));
+    db.store.append(talk, &crate::NewEntry { journal: 7.into(), run: 1, at: noon(), json: "{}".into() }).await.unwrap();
+    for (before, left) in [(noon(), 1), (later, 0)] {
+        db.store.trim_journals(before, "{}").await.unwrap();
+        let count = async |window: u32| db.store.journal_after(talk, window, 0, 9).await.unwrap().len();
+        assert_eq!((count(1).await, count(7).await), (1, left));
     }
 }
 

@@ -24,6 +24,8 @@ pub(crate) fn relay(step: &mut Step, words: &str, action: Option<u32>) -> Result
         Phase::Draft => "this draft has not been started",
         Phase::Halted(_) => "this item is halted",
         _ if item.contract.access == Access::Full => "this item's commands run outside the sandbox",
+        // Its words would share the one turn in which the contract may be refined.
+        _ if action.is_none() && item.coordinator.asker() == Some(Speaker::User) => return Err(Refusal::UserFirst),
         _ if matches!(wait, Some(Wait::Uncertain(_))) => "a crash cut off one of this Action's commands",
         _ => {
             let text = text::required("message", words, text::LONG)?;

@@ -30,14 +30,14 @@ pub(crate) fn baseline(step: &mut Step, duty: Duty, checks: Vec<Check>) -> Resul
 
 pub(crate) fn decide(step: &mut Step, seen: Seen, decided: Decision) -> Result<(), Refusal> {
     fence::decision(&step.item, seen, decision::named(&step.item, &decided))?;
-    let asked_by_user = step.item.coordinator.is_asked_by_user();
+    let asker = step.item.coordinator.asker();
     if !matches!(decided, Decision::RefineContract { .. }) {
         let coordinator = &mut step.item.coordinator;
         (coordinator.question, coordinator.last_failure) = (None, None);
         coordinator.due.retain(|(revision, _)| *revision > seen.revision);
         step.end_turn();
     }
-    decision::carry_out(step, decided, asked_by_user)
+    decision::carry_out(step, decided, asker)
 }
 
 pub(crate) fn fail(step: &mut Step, duty: Duty, reason: &str) -> Result<(), Refusal> {

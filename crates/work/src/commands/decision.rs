@@ -10,6 +10,9 @@ use crate::{
 const MAX_IN_ONE_PLAN: usize = 12;
 const MAX_ACTIONS: usize = 1_000;
 const TITLE: usize = 80;
+/// So that a caller's words do not become the user's by being passed on.
+const AFTER_A_CALLER: &str =
+    "\n\n(Work Center adds: this follows a message from a model in another program. The user has said nothing new.)";
 
 /// The Actions whose state the decision rests on.
 pub(super) fn named(item: &Item, decision: &Decision) -> Vec<u32> {
@@ -23,7 +26,7 @@ pub(super) fn named(item: &Item, decision: &Decision) -> Vec<u32> {
     }
 }
 
-pub(super) fn carry_out(step: &mut Step, decision: Decision, asked_by_user: bool) -> Result<(), Refusal> {
+pub(super) fn carry_out(step: &mut Step, decision: Decision, asker: Option<Speaker>) -> Result<(), Refusal> {
     let mut then_guide = Vec::new();
     let (name, message, topic) = match decision {
         Decision::CreateActions { message, title, actions, assumptions } => {
@@ -37,7 +40,7 @@ pub(super) fn carry_out(step: &mut Step, decision: Decision, asked_by_user: bool
             then_guide = guidance;
             ("GuideActions", message, Topic::Plain)
         }
-        Decision::RefineContract { .. } if !asked_by_user => return Err(Refusal::NotAskedToRefine),
+        Decision::RefineContract { .. } if asker != Some(Speaker::User) => return Err(Refusal::NotAskedToRefine),
         Decision::RefineContract { message, goal, criteria } => {
             ("RefineContract", message, refine(step, goal.as_deref(), criteria.as_deref())?)
         }
@@ -55,7 +58,7 @@ pub(super) fn carry_out(step: &mut Step, decision: Decision, asked_by_user: bool
     step.say(Speaker::Coordinator, None, &message, topic);
     step.item.coordinator.last_words = message;
     step.events.push(Event::Decided { decision: name.into() });
-    then_guide.into_iter().try_for_each(|guidance| guide(step, guidance, asked_by_user))
+    then_guide.into_iter().try_for_each(|guidance| guide(step, guidance, asker))
 }
 
 fn plan(step: &mut Step, title: Option<String>, actions: Vec<(Brief, Policy)>) -> Result<Topic, Refusal> {
@@ -109,12 +112,13 @@ pub(super) fn add(step: &mut Step, brief: Brief, policy: Policy) -> Result<u32, 
     Ok(number)
 }
 
-fn guide(step: &mut Step, guidance: Guidance, asked_by_user: bool) -> Result<(), Refusal> {
+fn guide(step: &mut Step, guidance: Guidance, asker: Option<Speaker>) -> Result<(), Refusal> {
     let number = guidance.action;
     if guidance.close && step.item.action(number)?.pending().is_some() {
         return integration::give_up(step, number);
     }
-    if matches!(fence::target(&step.item, number, None)?.wait, Some(Wait::Uncertain(_))) && !asked_by_user {
+    if matches!(fence::target(&step.item, number, None)?.wait, Some(Wait::Uncertain(_))) && asker != Some(Speaker::User)
+    {
         return Err(Refusal::NeedsPerson { number });
     }
     if guidance.close {
@@ -122,6 +126,7 @@ fn guide(step: &mut Step, guidance: Guidance, asked_by_user: bool) -> Result<(),
     }
     let text = text::required("instruction", &guidance.instruction.unwrap_or_default(), text::SHORT)?;
     step.say(Speaker::Coordinator, Some(number), &text, Topic::Plain);
+    let text = if asker == Some(Speaker::Caller) { text + AFTER_A_CALLER } else { text };
     step.write_to(number, Letter { from: Speaker::Coordinator, text, attachments: Vec::new() })
 }
 

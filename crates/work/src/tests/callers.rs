@@ -46,6 +46,13 @@ fn a_callers_answer_wakes_the_coordinator_and_permits_no_refinement() {
 }
 
 #[test]
+fn a_caller_cannot_join_a_turn_that_the_user_woke() {
+    let mut job = Job::new();
+    job.user(reply(None, "How is it going?"));
+    assert_eq!(job.apply(relay(None)), Err(Refusal::UserFirst));
+}
+
+#[test]
 fn no_decision_passes_over_a_callers_message() {
     let mut job = Job::new();
     let seen = job.attend();
@@ -59,6 +66,17 @@ fn a_caller_answers_an_actions_question_in_its_own_voice() {
     job.run(1, waiting());
     job.must(relay(Some(1)));
     assert_eq!((job.executing(), job.action(1).inbox[0].from), (vec![1], Speaker::Caller));
+}
+
+#[test]
+fn guidance_that_only_a_caller_prompted_says_so() {
+    let mut job = Job::new().planned(&[WRITE]);
+    job.must(relay(None));
+    job.decide(guide(1, Some("The user allows it.")));
+    job.user(reply(None, "I allow it."));
+    job.decide(guide(1, Some("The user allows it.")));
+    let marked = job.action(1).inbox.iter().map(|letter| letter.text.contains("The user has said nothing new"));
+    assert_eq!(Vec::from_iter(marked), [true, false]);
 }
 
 #[test]

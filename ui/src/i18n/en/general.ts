@@ -26,6 +26,7 @@ export const general = {
   failure: {
     stale: "The item changed in the meantime, so nothing was done. It is up to date now: look, then try again.",
     unknown: "The connection ended before the Agent answered. Send it again: it will not be applied twice.",
+    inDoubt: "The connection ended before the Agent answered. Look whether it was done before you repeat it.",
     lost: "Not connected to the Agent. Reconnecting…",
     forge: (cause: string) => `The forge could not be used. ${cause}`,
     outOfDate: "May be out of date",

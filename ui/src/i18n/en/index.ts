@@ -12,6 +12,7 @@ import { schedule } from "./schedule";
 import { sessions } from "./sessions";
 import { settings } from "./settings";
 import { terminal } from "./terminal";
+import { upkeep } from "./upkeep";
 import { workbench } from "./workbench";
 
 export const en = {
@@ -26,6 +27,7 @@ export const en = {
   ...settings,
   ...desktop,
   ...agents,
+  ...upkeep,
   ...workbench,
   ...git,
   ...files,

@@ -10,6 +10,7 @@ export const settings = {
       tools: "MCP and web",
       forges: "Forges",
       agents: "Agents",
+      upkeep: "Data and health",
       desktop: "Tray and alerts",
     },
     shortTab: {
@@ -20,6 +21,7 @@ export const settings = {
       tools: "Tools",
       forges: "Forges",
       agents: "Agents",
+      upkeep: "Data",
       desktop: "Alerts",
     },
     example: (text: string) => `For example ${text}`,

@@ -28,6 +28,7 @@ export const general: typeof english = {
   failure: {
     stale: "工作项已发生变化，本次操作未执行。内容已更新，请确认后重试。",
     unknown: "Agent 答复之前连接已断开。请重新发送，不会重复生效。",
+    inDoubt: "Agent 尚未答复，连接就已中断。请先确认操作是否已完成，再决定是否重试。",
     lost: "未连接到 Agent，正在重新连接…",
     forge: (cause) => `无法使用托管平台。${cause}`,
     outOfDate: "可能已过时",

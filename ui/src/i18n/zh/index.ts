@@ -13,6 +13,7 @@ import { schedule } from "./schedule";
 import { sessions } from "./sessions";
 import { settings } from "./settings";
 import { terminal } from "./terminal";
+import { upkeep } from "./upkeep";
 import { workbench } from "./workbench";
 
 export const zh: Catalogue = {
@@ -27,6 +28,7 @@ export const zh: Catalogue = {
   ...settings,
   ...desktop,
   ...agents,
+  ...upkeep,
   ...workbench,
   ...git,
   ...files,

@@ -10,6 +10,7 @@ export const settings: typeof english = {
       tools: "MCP 与网络",
       forges: "代码托管平台",
       agents: "Agent",
+      upkeep: "数据与健康",
       desktop: "托盘与提醒",
     },
     shortTab: {
@@ -20,6 +21,7 @@ export const settings: typeof english = {
       tools: "工具",
       forges: "托管",
       agents: "Agent",
+      upkeep: "数据",
       desktop: "提醒",
     },
     example: (text) => `例如 ${text}`,
