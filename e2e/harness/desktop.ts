@@ -31,13 +31,14 @@ export class Desktop {
   private readonly programs: Program[] = [];
   private readonly remove = (): void => rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
 
-  async start(): Promise<void> {
+  async start(...displayOptions: string[]): Promise<void> {
     process.on("exit", this.remove);
     for (const folder of ["home", "run", "bin"]) mkdirSync(join(this.root, folder), { mode: 0o700 });
     writeFileSync(join(this.root, "opened"), "");
     writeFileSync(join(this.root, "bin/xdg-open"), `#!/bin/sh\necho "$1" >>'${this.root}/opened'\n`, { mode: 0o755 });
     writeFileSync(join(this.root, "bus.conf"), BUS(join(this.root, "run/bus")));
-    const display = this.launch("Xvfb", "-displayfd 1 -screen 0 1600x1100x24 -nolisten tcp -noreset".split(" "));
+    const screen = "-displayfd 1 -screen 0 1600x1100x24 -nolisten tcp -noreset".split(" ");
+    const display = this.launch("Xvfb", [...screen, ...displayOptions]);
     const bus = this.launch("dbus-daemon", ["--config-file", join(this.root, "bus.conf"), "--print-address"]);
     this.env.DBUS_SESSION_BUS_ADDRESS = await bus.firstLine();
     // So that no test holds off the machine's own sleep.
