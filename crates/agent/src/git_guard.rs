@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use host::files::{UNFINISHED, swap_in};
 use work::{Fault, FaultKind};
 
 use crate::Home;
@@ -14,11 +15,11 @@ use crate::failure::Failure;
 use crate::site::Site;
 
 /// The marks whose commands are still running. Accepting renews these, so that a further change is noticed too.
+/// It is held while any mark is written.
 static LIVE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// Where marks are kept, in the folder about a workspace: its own, and those of its worktrees.
 pub const FOLDERS: [&str; 2] = ["git-watch", "git-watch-worktrees"];
-const UNFINISHED: &str = "new";
 
 /// Dropping it ends the watch.
 pub struct Watch {
@@ -46,21 +47,13 @@ impl Watch {
             let mark = Mark { file, before: digest(&folder), folder };
             let mut live = locked(&LIVE);
             live.insert(mark.file.clone());
-            let left = leave(&mark.file, &mark.before);
+            let left = swap_in(&mark.file, &mark.before);
             drop(live);
             watch.marks.push(mark);
             left.map_err(|cause| home.unusable(&cause))?;
         }
         Ok(watch)
     }
-}
-
-/// Whole or not at all, since half a mark would read as a change. The caller holds [`LIVE`].
-fn leave(mark: &Path, digest: &str) -> std::io::Result<()> {
-    mark.parent().map_or(Ok(()), host::files::create_private_dir)?;
-    let unfinished = mark.with_extension(UNFINISHED);
-    std::fs::write(&unfinished, digest)?;
-    std::fs::rename(unfinished, mark)
 }
 
 impl Drop for Mark {
@@ -71,7 +64,7 @@ impl Drop for Mark {
         if let Ok(accepted) = std::fs::read_to_string(&self.file) {
             self.before = accepted;
         }
-        drop(if now == self.before { std::fs::remove_file(&self.file) } else { leave(&self.file, &self.before) });
+        drop(if now == self.before { std::fs::remove_file(&self.file) } else { swap_in(&self.file, &self.before) });
     }
 }
 
@@ -121,7 +114,7 @@ impl Marks {
     fn accept(&self) {
         let (now, live) = (digest(&self.folder), locked(&LIVE));
         for mark in self.files() {
-            drop(if live.contains(&mark) { leave(&mark, &now) } else { std::fs::remove_file(mark) });
+            drop(if live.contains(&mark) { swap_in(&mark, &now) } else { std::fs::remove_file(mark) });
         }
     }
 }
@@ -175,7 +168,7 @@ mod tests {
 
         std::fs::write(directory.path().join("cut").with_extension(UNFINISHED), "").unwrap();
         assert!(marks.show_no_change());
-        leave(&directory.path().join("whole"), "another digest").unwrap();
+        swap_in(&directory.path().join("whole"), "another digest").unwrap();
         assert!(!marks.show_no_change());
         marks.accept();
         assert!(marks.files().is_empty());

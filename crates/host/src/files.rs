@@ -15,7 +15,11 @@ const MAX_LINKS: usize = 40;
 /// Opens a regular file for reading. A folder, FIFO, socket or device is refused at once.
 pub fn open_regular(path: &Path) -> io::Result<File> {
     require_regular(&fs::metadata(path)?)?;
-    // It may have been swapped for a FIFO since.
+    open_listed(path)
+}
+
+/// For a file that its folder lists as a regular one. It may have been swapped for a FIFO since.
+pub fn open_listed(path: &Path) -> io::Result<File> {
     let file = platform::open_at_once(path)?;
     require_regular(&file.metadata()?)?;
     Ok(file)
@@ -29,6 +33,17 @@ fn require_regular(metadata: &Metadata) -> io::Result<()> {
     } else {
         Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a pipe, socket or device, not a regular file"))
     }
+}
+
+/// The extension of what a crash may leave beside a file of [`swap_in`].
+pub const UNFINISHED: &str = "new";
+
+/// For a small file in the home. It is whole or as it was when the Agent dies, and is not synced against a power cut.
+pub fn swap_in(file: &Path, text: &str) -> io::Result<()> {
+    file.parent().map_or(Ok(()), create_private_dir)?;
+    let unfinished = file.with_extension(UNFINISHED);
+    fs::write(&unfinished, text)?;
+    fs::rename(unfinished, file)
 }
 
 /// The SHA-256 of a regular file, in hex.

@@ -55,8 +55,7 @@ impl Streamed {
             tokio::time::sleep(PAUSE).await;
             let (text, saved) = &mut *locked(&self.text);
             if std::mem::replace(saved, text.len()) < text.len() {
-                let made = self.file.parent().map_or(Ok(()), host::files::create_private_dir);
-                drop(made.and_then(|()| std::fs::write(&self.file, self.secrets.redact(text))));
+                drop(host::files::swap_in(&self.file, &self.secrets.redact(text)));
             }
         }
     }
