@@ -48,6 +48,11 @@ impl Workspace {
         if self.shield.admits(path) { Ok(()) } else { Err(PathError::Shielded(self.relative(path))) }
     }
 
+    /// If so, a walk of `folder` that follows no link need not ask again.
+    pub fn admits_all_of(&self, folder: &Path) -> bool {
+        self.shield.admits_all_of(folder)
+    }
+
     /// Absolute, with no symlink in it.
     pub fn root(&self) -> &Path {
         &self.root

@@ -61,7 +61,7 @@ fn measure(workspace: &Workspace, args: &Args, abort: &Abort) -> Result<String, 
     let (mut shares, mut linked) = (BTreeMap::<PathBuf, Share>::new(), HashSet::new());
     let (deadline, mut unreadable) = (Instant::now() + LONGEST, 0);
     let mut walk = WalkBuilder::new(&folder);
-    walk.standard_filters(false).same_file_system(true).filter_entry(walk::is_open(workspace));
+    walk.standard_filters(false).same_file_system(true).filter_entry(walk::is_open(workspace, &folder));
     let mut walk = walk.max_depth(Some(walk::DEEPEST)).build().peekable();
     while let Some(entry) = walk.next_if(|_| Instant::now() < deadline) {
         if abort.is_cancelled() {

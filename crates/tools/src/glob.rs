@@ -1,11 +1,15 @@
 //! Finding files by name.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use async_trait::async_trait;
 use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
 use host::Workspace;
+use ignore::DirEntry;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::earliest::Earliest;
 use crate::listing::Listing;
 use crate::text::counted;
 use crate::walk::{IGNORED, Walk};
@@ -45,12 +49,17 @@ impl Tool for Glob {
 }
 
 fn list(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Result<String, ToolError> {
+    let (earliest, found) = (Earliest::new(MOST_FILES), AtomicUsize::new(0));
+    let note = |entry: &DirEntry| {
+        found.fetch_add(1, Ordering::Relaxed);
+        if !earliest.is_past(entry.path()) {
+            earliest.add(entry.path(), vec![workspace.relative(entry.path())]);
+        }
+    };
+    let unreadable = Walk::new(workspace, args.path.as_deref(), Some(&args.pattern))?.each(abort, |_| true, || note)?;
     let mut listing = Listing::new(MOST_FILES, page.min(MOST_BYTES));
-    let mut left_out = 0;
-    let unreadable = Walk::new(workspace, args.path.as_deref(), Some(&args.pattern))?.each(abort, |entry| {
-        left_out += usize::from(listing.is_full() || !listing.push(&workspace.relative(entry.path())));
-        true
-    })?;
+    listing.extend(earliest.take_lines());
+    let left_out = found.into_inner() - listing.lines();
     if left_out > 0 {
         listing.note(&format!("{} left out. Narrow `pattern` or `path`.", counted(left_out, "more file")));
     } else if listing.lines() == 0 {

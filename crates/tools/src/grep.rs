@@ -1,15 +1,21 @@
 //! Finding lines by content.
 
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
 use async_trait::async_trait;
 use bstr::ByteSlice;
 use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
 use grep_matcher::{LineTerminator, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::{BinaryDetection, SearcherBuilder, sinks};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, sinks};
 use host::{Workspace, files};
+use ignore::DirEntry;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::earliest::Earliest;
 use crate::listing::Listing;
 use crate::text::{LARGEST_FILE, clip, counted, without_line_end};
 use crate::walk::{Abortable, IGNORED, Walk};
@@ -18,6 +24,8 @@ const MOST_MATCHES: usize = 200;
 const MOST_BYTES: usize = 30_000;
 const LONGEST_EXCERPT: usize = 400;
 const BEFORE_MATCH: usize = 100;
+/// In bytes, until a longer line makes it grow.
+const SEARCHERS_BUFFER: u64 = 64 * 1024;
 
 pub struct Grep {
     pub workspace: Workspace,
@@ -60,45 +68,82 @@ fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Res
             "The pattern cannot be used: {cause}\nIt must fit one line. Put \\ before a literal ( [ {{ or ."
         ))
     })?;
-    let mut searcher = SearcherBuilder::new()
-        .line_terminator(LineTerminator::crlf())
-        .binary_detection(BinaryDetection::quit(0))
-        .heap_limit(Some(LARGEST_FILE))
-        .build();
+    let (earliest, failures) = (&Earliest::new(MOST_MATCHES), &Mutex::new(Failures::default()));
+    let visitor = || {
+        let (mut searcher, matcher) = (new_searcher(), matcher.clone());
+        move |entry: &DirEntry| {
+            let file = match entry.file_type() {
+                Some(kind) if kind.is_file() => files::open_listed(entry.path()),
+                // A link's target is found in its own place, unless the link itself was named.
+                _ if entry.depth() == 0 => files::open_regular(entry.path()),
+                _ => return,
+            };
+            let (name, mut lines) = (|| workspace.relative(entry.path()), Vec::new());
+            let sink = sinks::Bytes(|number, line| {
+                lines.push(format!("{}:{number}:{}", name(), excerpt(&matcher, line)));
+                Ok(lines.len() <= MOST_MATCHES)
+            });
+            let searched = file.and_then(|reader| {
+                let mut reader = Abortable { reader, abort }.take(u64::MAX);
+                let searched = searcher.search_reader(&matcher, &mut reader, sink);
+                // A buffer that has grown sees a binary byte sooner, so results would depend on which thread reads what.
+                if u64::MAX - reader.limit() >= SEARCHERS_BUFFER {
+                    searcher = new_searcher();
+                }
+                searched
+            });
+            if let Err(cause) = searched {
+                failures
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .add(entry.path(), format!("{}: {cause}", name()));
+            }
+            earliest.add(entry.path(), lines);
+        }
+    };
+    let walk = Walk::new(workspace, args.path.as_deref(), args.glob.as_deref())?;
+    let unreadable = walk.each(abort, |path| !earliest.is_past(path), visitor)?;
+    let Failures { count, first } = std::mem::take(&mut *failures.lock().unwrap_or_else(PoisonError::into_inner));
+    let first_failure = first.filter(|(path, _)| !earliest.is_past(path));
     let mut listing = Listing::new(MOST_MATCHES, page.min(MOST_BYTES));
-    let (mut failures, mut first_failure) = (0, None);
-    let unreadable = Walk::new(workspace, args.path.as_deref(), args.glob.as_deref())?.each(abort, |entry| {
-        // A link's target is found in its own place, unless the link itself was named.
-        if entry.depth() > 0 && !entry.file_type().is_some_and(|kind| kind.is_file()) {
-            return true;
-        }
-        let name = workspace.relative(entry.path());
-        let sink =
-            sinks::Bytes(|number, line| Ok(listing.push(&format!("{name}:{number}:{}", excerpt(&matcher, line)))));
-        let searched = files::open_regular(entry.path())
-            .and_then(|reader| searcher.search_reader(&matcher, Abortable { reader, abort }, sink));
-        if let Err(cause) = searched {
-            failures += 1;
-            first_failure.get_or_insert(format!("{name}: {cause}"));
-        }
-        !listing.is_full()
-    })?;
+    listing.extend(earliest.take_lines());
     if listing.is_full() {
-        listing.note(&format!(
-            "There are more than these {} matches. Narrow `pattern`, `path` or `glob`.",
-            listing.lines()
-        ));
+        let shown = listing.lines();
+        listing.note(&format!("There are more than these {shown} matches. Narrow `pattern`, `path` or `glob`."));
     } else if listing.lines() == 0 {
         listing.note(&format!("No match. {IGNORED}"));
     }
-    if let Some(first) = first_failure {
-        listing
-            .note(&format!("{} could not be searched to the end; try Bash. First: {first}", counted(failures, "file")));
+    // Of a search that ended early, the counts depend on how far each thread had come.
+    if let Some((_, first)) = first_failure {
+        let files = if listing.is_full() { "Some files".into() } else { counted(count, "file") };
+        listing.note(&format!("{files} could not be searched to the end; try Bash. First: {first}"));
     }
-    if unreadable > 0 {
+    if unreadable > 0 && !listing.is_full() {
         listing.note(&format!("{} could not be read.", counted(unreadable, "folder")));
     }
     Ok(listing.into_text())
+}
+
+#[derive(Default)]
+struct Failures {
+    count: usize,
+    /// In order of path.
+    first: Option<(PathBuf, String)>,
+}
+
+impl Failures {
+    fn add(&mut self, path: &Path, words: String) {
+        self.count += 1;
+        self.first = self.first.take().into_iter().chain([(path.into(), words)]).min();
+    }
+}
+
+fn new_searcher() -> Searcher {
+    SearcherBuilder::new()
+        .line_terminator(LineTerminator::crlf())
+        .binary_detection(BinaryDetection::quit(0))
+        .heap_limit(Some(LARGEST_FILE))
+        .build()
 }
 
 /// The line or, of a long one, the part around its first match.

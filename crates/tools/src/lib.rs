@@ -3,6 +3,7 @@
 mod apply_patch;
 mod bash;
 mod disk_usage;
+mod earliest;
 mod file_edit;
 mod file_read;
 mod file_write;

@@ -23,6 +23,12 @@ impl Listing {
         !self.full
     }
 
+    pub fn extend(&mut self, lines: impl Iterator<Item = String>) {
+        for line in lines {
+            self.push(&line);
+        }
+    }
+
     pub fn lines(&self) -> usize {
         self.lines
     }

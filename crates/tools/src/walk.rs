@@ -2,12 +2,13 @@
 
 use std::fs::{self, ReadDir};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use engine::{Abort, ToolError};
 use globset::{GlobBuilder, GlobMatcher};
 use host::Workspace;
-use ignore::DirEntry;
+use ignore::{DirEntry, WalkState};
 
 use crate::text::ABSENT;
 
@@ -20,6 +21,8 @@ pub struct Walk {
     workspace: Workspace,
     start: PathBuf,
     filter: Option<GlobMatcher>,
+    /// The filter is for a file's own name, and not for its path below `start`.
+    is_by_name: bool,
     /// How deep the filter can match.
     depth: Option<usize>,
 }
@@ -32,7 +35,7 @@ impl Walk {
             return Err(ToolError(format!("{} {ABSENT}", workspace.relative(&start))));
         }
         let Some(glob) = glob.filter(|glob| !glob.is_empty()) else {
-            return Ok(Self { workspace: workspace.clone(), start, filter: None, depth: None });
+            return Ok(Self { workspace: workspace.clone(), start, filter: None, is_by_name: false, depth: None });
         };
         // Leading folders that exist are entered, not matched. That serves absolute patterns and `app/[id]/*` too.
         let mut rest = glob;
@@ -43,40 +46,53 @@ impl Walk {
             }
             (start, rest) = (inside, below);
         }
-        let pattern = match rest {
-            "" => "**".to_owned(),
-            _ if glob.contains('/') => rest.to_owned(),
-            _ => format!("**/{rest}"),
-        };
-        let filter = GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|cause| {
+        let (pattern, is_by_name) = (if rest.is_empty() { "**" } else { rest }, !glob.contains(is_separator));
+        let filter = GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| {
             ToolError(format!("{glob} is not a valid glob: {}. Put \\ before a literal [ or {{.", cause.kind()))
         })?;
-        let depth = (!pattern.contains("**")).then(|| pattern.split('/').count());
-        Ok(Self { workspace: workspace.clone(), start, filter: Some(filter.compile_matcher()), depth })
+        let depth = (!is_by_name && !pattern.contains("**")).then(|| pattern.split(is_separator).count());
+        Ok(Self { workspace: workspace.clone(), start, filter: Some(filter.compile_matcher()), is_by_name, depth })
     }
 
-    /// Calls `visit` for each, in order of path, until it returns false. Says how many places could not be read.
-    pub fn each(&self, abort: &Abort, mut visit: impl FnMut(&DirEntry) -> bool) -> Result<usize, ToolError> {
+    /// Gives each file to one of several threads, for which `visitor` is called once each. A folder or file that
+    /// `is_wanted` turns down is passed over. Says how many places could not be read.
+    pub fn each<V: FnMut(&DirEntry) + Send>(
+        &self,
+        abort: &Abort,
+        is_wanted: impl Fn(&Path) -> bool + Sync,
+        visitor: impl Fn() -> V,
+    ) -> Result<usize, ToolError> {
         self.workspace.admit(&self.start).map_err(ToolError::new)?;
         let mut walk = host::browse::walker(&self.start);
         walk.max_depth(Some(self.depth.map_or(DEEPEST, |depth| depth.min(DEEPEST))));
-        let is_open = is_open(&self.workspace);
+        let is_open = is_open(&self.workspace, &self.start);
         walk.filter_entry(move |entry| entry.file_name() != ".git" && is_open(entry));
-        let mut unreadable = 0;
-        for entry in walk.build().take_while(|_| !abort.is_cancelled()) {
-            match entry {
-                Ok(entry) if self.includes(&entry) && !visit(&entry) => break,
-                Ok(entry) => unreadable += usize::from(is_too_deep(&entry)),
-                Err(cause) => unreadable += usize::from(cause.is_io()),
-            }
-        }
-        if abort.is_cancelled() { Err(crate::stopped()) } else { Ok(unreadable) }
+        let (unreadable, is_wanted) = (&AtomicUsize::new(0), &is_wanted);
+        walk.build_parallel().run(|| {
+            let mut visit = visitor();
+            Box::new(move |entry| {
+                match entry {
+                    _ if abort.is_cancelled() => return WalkState::Quit,
+                    Ok(entry) if !is_wanted(entry.path()) => return WalkState::Skip,
+                    Ok(entry) if self.includes(&entry) => visit(&entry),
+                    entry if entry.as_ref().map_or_else(ignore::Error::is_io, is_too_deep) => {
+                        unreadable.fetch_add(1, Ordering::Relaxed);
+                    }
+                    _ => {}
+                }
+                WalkState::Continue
+            })
+        });
+        if abort.is_cancelled() { Err(crate::stopped()) } else { Ok(unreadable.load(Ordering::Relaxed)) }
     }
 
     fn includes(&self, entry: &DirEntry) -> bool {
-        let below = entry.path().strip_prefix(&self.start).ok().filter(|_| entry.depth() > 0);
-        let name = below.unwrap_or(Path::new(entry.file_name()));
-        entry.file_type().is_some_and(|kind| !kind.is_dir()) && self.filter.as_ref().is_none_or(|it| it.is_match(name))
+        let name = || {
+            let below = (entry.depth() > 0 && !self.is_by_name).then(|| entry.path().strip_prefix(&self.start).ok());
+            below.flatten().unwrap_or(Path::new(entry.file_name()))
+        };
+        entry.file_type().is_some_and(|kind| !kind.is_dir())
+            && self.filter.as_ref().is_none_or(|it| it.is_match(name()))
     }
 }
 
@@ -85,9 +101,11 @@ pub fn is_too_deep(entry: &DirEntry) -> bool {
 }
 
 /// Keeps a walk out of the folders that are closed to the model.
-pub fn is_open(workspace: &Workspace) -> impl Fn(&DirEntry) -> bool + use<> {
-    let workspace = workspace.clone();
-    move |entry| entry.file_type().is_some_and(|kind| !kind.is_dir()) || workspace.admit(entry.path()).is_ok()
+pub fn is_open(workspace: &Workspace, start: &Path) -> impl Fn(&DirEntry) -> bool + use<> {
+    let (workspace, is_all_open) = (workspace.clone(), workspace.admits_all_of(start));
+    move |entry| {
+        is_all_open || entry.file_type().is_some_and(|kind| !kind.is_dir()) || workspace.admit(entry.path()).is_ok()
+    }
 }
 
 /// The place, name and entries of the folder at `path`, which is by default the workspace.

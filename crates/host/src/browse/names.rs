@@ -17,7 +17,7 @@ pub fn walker(start: &Path) -> WalkBuilder {
     // Inside a repository, the ignore files above its root must not apply. Outside one, .gitignore still should.
     let in_repository = start.ancestors().any(|folder| folder.join(".git").exists());
     let mut walk = WalkBuilder::new(start);
-    walk.hidden(false).require_git(in_repository).sort_by_file_name(Ord::cmp);
+    walk.hidden(false).require_git(in_repository);
     walk
 }
 
@@ -27,7 +27,8 @@ pub(super) fn files(workspace: &Workspace) -> impl Iterator<Item = String> {
         let path = entry.path().strip_prefix(workspace.root()).ok()?.to_str()?;
         Some(path.replace(std::path::MAIN_SEPARATOR, "/"))
     };
-    let walk = walker(workspace.root()).filter_entry(|entry| entry.file_name() != ".git").build();
+    let mut walk = walker(workspace.root());
+    let walk = walk.sort_by_file_name(Ord::cmp).filter_entry(|entry| entry.file_name() != ".git").build();
     walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file())).filter_map(name)
 }
 

@@ -22,6 +22,11 @@ impl Shield {
         };
         depth(&self.denied) <= depth(&self.readable)
     }
+
+    pub fn admits_all_of(&self, folder: &Path) -> bool {
+        let folder = real(folder);
+        self.admits(&folder) && !self.denied.iter().any(|denied| denied.starts_with(&folder))
+    }
 }
 
 /// `canonicalize` comes first, since only it mends letter case where the file system ignores that.

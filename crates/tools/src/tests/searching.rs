@@ -77,6 +77,23 @@ async fn ten_thousand_files_give_bounded_results_that_say_what_they_left_out() {
 }
 
 #[tokio::test]
+async fn a_result_that_is_cut_short_holds_the_first_paths_in_order() {
+    let desk = Desk::new().await;
+    let names = Vec::from_iter((0..900).map(|number| format!("{:02}/{:02}.txt", number / 30, number % 30)));
+    for name in names.iter().rev() {
+        fs::create_dir_all(desk.path(&name[..2])).unwrap();
+        fs::write(desk.path(name), "needle\nhay\nneedle\nneedle\n").unwrap();
+    }
+    let listed = desk.call("Glob", json!({"pattern": "*.txt"})).await.unwrap();
+    assert_eq!(Vec::from_iter(listed.lines().take(300)), names[..300]);
+    let all = names.iter().flat_map(|name| [1, 3, 4].map(|line| format!("{name}:{line}:needle")));
+    fs::write(desk.path("00/one line"), vec![b'x'; crate::text::LARGEST_FILE + 1]).unwrap();
+    let found = desk.call("Grep", json!({"pattern": "needle"})).await.unwrap();
+    assert_eq!(Vec::from_iter(found.lines().take(200)), Vec::from_iter(all.take(200)));
+    assert!(found.contains("could not be searched to the end; try Bash. First: 00/one line"), "{found}");
+}
+
+#[tokio::test]
 async fn a_search_that_finds_nothing_or_cannot_run_says_why() {
     let desk = project().await;
     for tool in ["Grep", "Glob"] {
