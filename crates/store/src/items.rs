@@ -64,8 +64,8 @@ impl Store {
     /// The items of a workspace that are open, or whose own worktree has not been applied.
     pub async fn unsettled(&self, workspace: &str) -> Result<Vec<Item>, Error> {
         let mut snapshot = self.readers.begin().await?;
-        let select = "SELECT key FROM items
-                      WHERE workspace = ? AND (lane != 'closed' OR state ->> '$.worktree.fate.type' = 'apart')";
+        let select = "SELECT key FROM items WHERE workspace = ?
+                      AND (lane != 'closed' OR state ->> '$.worktree.fate.type' = 'apart') ORDER BY key";
         let keys = query_scalar(select).bind(workspace).fetch_all(&mut *snapshot).await?;
         assemble(&mut snapshot, &keys).await
     }

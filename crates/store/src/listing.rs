@@ -1,13 +1,16 @@
 //! Pages of items, filtered and searched.
 
 use sqlx::types::Json;
-use sqlx::{QueryBuilder, Sqlite, query_scalar};
+use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query_scalar};
 use work::Item;
 use work::status::{Lane, Status};
 use work::text::word;
 
 use crate::items::{assemble, key_of};
-use crate::{Error, Store, words};
+use crate::{Error, Store, index, words};
+
+/// Up to this many hits are looked up one by one. For more, it is quicker to read the filter's index whole.
+const FEW_HITS: usize = 2_000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Filter<'a> {
@@ -33,34 +36,57 @@ impl Store {
             Some(id) => key_of(db, id).await?.ok_or_else(|| Error::NoSuchItem(id.into()))?,
             None => i64::MAX,
         };
-        let (keys, total): (Vec<i64>, u64) = if filter.is_by_lane_alone() {
-            let mut page = filter.matches("");
-            page.push(" AND key < ").push_bind(before).push(" ORDER BY key DESC LIMIT ").push_bind(filter.limit);
-            let keys = page.build_query_scalar().fetch_all(&mut *db).await?;
-            let total = query_scalar("SELECT coalesce(sum(items), 0) FROM lanes WHERE ?1 IS NULL OR lane = ?1");
-            (keys, total.bind(filter.lane.as_ref().map(word)).fetch_one(&mut *db).await?)
+        let (keys, total): (Vec<i64>, u64) = if let Some(search) = filter.search {
+            let hits = index::hits(db, search).await?;
+            let found = filter.among(db, hits).await?;
+            let page = found.iter().rev().filter(|key| **key < before).take(filter.limit as usize);
+            (page.copied().collect(), found.len() as u64)
         } else {
-            let mut page = filter.matches("WITH found AS MATERIALIZED (");
-            page.push(") SELECT json_group_array(key ORDER BY key DESC), (SELECT count(*) FROM found)");
-            page.push(" FROM (SELECT key FROM found WHERE key < ").push_bind(before);
-            page.push(" ORDER BY key DESC LIMIT ").push_bind(filter.limit).push(")");
-            let (Json(keys), total) = page.build_query_as().fetch_one(&mut *db).await?;
-            (keys, total)
+            let mut page = filter.select("key");
+            // The plus keeps SQLite from reading a whole lane in order, for a status that is not in it.
+            let key = if filter.statuses.is_empty() { "key" } else { "+key" };
+            page.push(format_args!(" AND {key} < ")).push_bind(before);
+            page.push(format_args!(" ORDER BY {key} DESC LIMIT ")).push_bind(filter.limit);
+            (page.build_query_scalar().fetch_all(&mut *db).await?, filter.count(db).await?)
         };
         Ok((assemble(db, &keys).await?, total))
     }
 }
 
+/// These leave the search out.
 impl Filter<'_> {
-    /// Lanes are counted as items move, so nothing need be counted now.
     fn is_by_lane_alone(&self) -> bool {
-        self.statuses.is_empty() && self.workspace.is_none() && self.search.is_none()
+        self.statuses.is_empty() && self.workspace.is_none()
+    }
+
+    async fn count(&self, db: &mut SqliteConnection) -> Result<u64, Error> {
+        if !self.is_by_lane_alone() {
+            return Ok(self.select("count(*)").build_query_scalar().fetch_one(db).await?);
+        }
+        // Lanes are counted as items move.
+        let total = query_scalar("SELECT coalesce(sum(items), 0) FROM lanes WHERE ?1 IS NULL OR lane = ?1");
+        Ok(total.bind(self.lane.as_ref().map(word)).fetch_one(db).await?)
+    }
+
+    /// Those of `hits` that pass, in the same order.
+    async fn among(&self, db: &mut SqliteConnection, mut hits: Vec<i64>) -> Result<Vec<i64>, Error> {
+        if self.lane.is_none() && self.is_by_lane_alone() {
+            return Ok(hits);
+        }
+        let mut select = self.select("json_group_array(key)");
+        if hits.len() <= FEW_HITS {
+            select.push(" AND key IN (SELECT value FROM json_each(").push_bind(Json(&hits)).push("))");
+        }
+        let Json::<Vec<i64>>(mut passing) = select.build_query_scalar().fetch_one(db).await?;
+        passing.sort_unstable();
+        hits.retain(|key| passing.binary_search(key).is_ok());
+        Ok(hits)
     }
 
     /// Only the conditions that apply are written, so that SQLite can use their indexes.
-    fn matches(&self, opening: &'static str) -> QueryBuilder<Sqlite> {
-        let mut select = QueryBuilder::new(opening);
-        select.push("SELECT key FROM items WHERE true");
+    fn select(&self, what: &'static str) -> QueryBuilder<Sqlite> {
+        let mut select = QueryBuilder::new("SELECT ");
+        select.push(what).push(" FROM items WHERE true");
         if let Some(lane) = &self.lane {
             select.push(" AND lane = ").push_bind(word(lane));
         }
@@ -69,11 +95,6 @@ impl Filter<'_> {
         }
         if let Some(workspace) = self.workspace {
             select.push(" AND workspace = ").push_bind(workspace);
-        }
-        if let Some(words) = self.search.map(words::each) {
-            select.push(" AND key IN (SELECT search.rowid >> 32 FROM json_each(").push_bind(Json(&words));
-            select.push(") AS word CROSS JOIN search WHERE search MATCH word.value GROUP BY 1");
-            select.push(" HAVING count(DISTINCT word.key) = ").push_bind(words.len() as i64).push(")");
         }
         select
     }

@@ -1,12 +1,14 @@
 //! Opening the file, bringing it up to this release's format, and closing it.
 
+use std::ffi::c_int;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
+use libsqlite3_sys::{SQLITE_DBCONFIG_ENABLE_QPSG, sqlite3_db_config};
 use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, SqlitePool};
+use sqlx::{ConnectOptions, SqliteConnection, SqlitePool};
 
 use crate::{Error, Store, upkeep};
 
@@ -64,7 +66,18 @@ fn pool(connections: u32, options: SqliteConnectOptions) -> SqlitePool {
         .acquire_timeout(Duration::from_mins(10))
         .idle_timeout(None)
         .max_lifetime(None)
+        .after_connect(|db, _| Box::pin(keep_plans(db)))
         .connect_lazy_with(options)
+}
+
+/// Or SQLite compiles most of our statements anew for each set of values, in case another plan suits them better.
+#[allow(unsafe_code)]
+async fn keep_plans(db: &mut SqliteConnection) -> Result<(), sqlx::Error> {
+    let (mut locked, on): (_, c_int) = (db.lock_handle().await?, 1);
+    let (handle, unread) = (locked.as_raw_handle().as_ptr(), std::ptr::null_mut::<c_int>());
+    // SAFETY: the connection is open and locked, and this option takes an `int` and a pointer that may be null.
+    unsafe { sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_QPSG, on, unread) };
+    Ok(())
 }
 
 /// SQLite gives the files beside the database the same mode.

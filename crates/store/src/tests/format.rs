@@ -16,6 +16,7 @@ const FORMATS: &[&str] = &[
     include_str!("formats/2.sql"),
     include_str!("formats/3.sql"),
     include_str!("formats/4.sql"),
+    include_str!("formats/5.sql"),
 ];
 
 /// The file as its release left it.

@@ -49,6 +49,25 @@ async fn lanes_and_their_counts_follow_the_items() {
 }
 
 #[tokio::test]
+async fn thousands_of_hits_are_filtered_and_counted_as_a_few_are() {
+    let db = Db::new().await;
+    let mut closed = db.add(new_item("closed", "Mend a wombat")).await;
+    db.step(&mut closed, |_| user(Change::Cancel)).await;
+    db.add(new_item("other", "Feed a wombat")).await;
+    let more = "WITH RECURSIVE n (key) AS (SELECT 10 UNION ALL SELECT key + 1 FROM n WHERE key < 3009)
+        INSERT INTO items (key, id, revision, workspace, scripted, status, lane, busy, blocked, state)
+        SELECT n.key, n.key, 1, workspace, 0, status, lane, 0, 0, state FROM n, items WHERE id = 'other';
+        INSERT INTO search (rowid, text) SELECT key << 32, 'mend' FROM items WHERE key >= 10";
+    sqlx::raw_sql(more).execute(&db.store.writer).await.unwrap();
+    let list = async |lane, search| db.list(Filter { lane, search: Some(search), limit: 1, ..ALL }).await;
+    assert_eq!(list(None, "mend").await.1, 3001);
+    assert_eq!(list(Some(Lane::InProgress), "mend").await.1, 3000);
+    assert_eq!(list(Some(Lane::Closed), "mend").await, ("closed".into(), 1));
+    assert_eq!(list(None, "mend wombat").await, ("closed".into(), 1));
+    assert_eq!(list(Some(Lane::InProgress), "mend wombat").await.1, 0);
+}
+
+#[tokio::test]
 async fn the_agent_finds_what_is_busy_held_or_blocked() {
     let db = Db::new().await;
     let mut items = rich::fill(&db).await;
