@@ -35,6 +35,11 @@ pub trait Employer: Send + Sync {
 
     async fn settle(&self, reservation: u64, charge: Charge) -> Result<(), Failure>;
 
+    /// Settles and journals in one commit, which saves a sync, and gives the row's number. With `None`, it did neither.
+    async fn settle_along(&self, _reservation: u64, _charge: Charge, _row: &NewEntry) -> Option<u64> {
+        None
+    }
+
     async fn warn(&self, text: String) -> Result<(), Failure>;
 
     /// `action` is that of the journal, if the turn keeps one.
@@ -84,6 +89,11 @@ impl Employer for Shift {
 
     async fn settle(&self, reservation: u64, charge: Charge) -> Result<(), Failure> {
         self.apply(Command::Settle { reservation, charge }).await.map(drop)
+    }
+
+    async fn settle_along(&self, reservation: u64, charge: Charge, row: &NewEntry) -> Option<u64> {
+        let along = Along { journal: vec![row.clone()], ..Along::default() };
+        self.agent.change_along(&self.id, Command::Settle { reservation, charge }, along).await.ok()?.numbers.pop()
     }
 
     async fn warn(&self, text: String) -> Result<(), Failure> {

@@ -108,7 +108,8 @@ impl Agent {
         let Transition { item, events, messages, effects, reservation, alert } = transition;
         let (live, numbers) = match committed {
             Ok(numbers) => (Live::saved(item), numbers),
-            Err(cause) if is_fact => {
+            // Memory is no place for an entry of the journal.
+            Err(cause) if is_fact && along.journal.is_empty() => {
                 tracing::error!(item = id, %cause, "a change is kept in memory only");
                 (Live { item: Arc::new(item), stored: before.stored, events, messages }, Vec::new())
             }

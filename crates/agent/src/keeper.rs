@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use chrono::{Days, Local, NaiveTime, Utc};
 use engine::{Attached, Charge, Counters, Entry, Image, Live, Voice};
 use llm::{Delta, Media};
-use store::Journal;
+use store::{Journal, NewEntry};
 use tools::Tasks;
 use work::Day;
 
@@ -49,6 +49,35 @@ impl Keeper<'_> {
         }
     }
 
+    fn tell_step(&self, row: &NewEntry, number: u64, entry: &Entry) {
+        if self.sub_agent().is_none() {
+            self.employer.tell_step(row, number, entry);
+        }
+    }
+
+    fn priced(&self, model: &str, charge: Charge) -> work::Charge {
+        match charge {
+            Charge::Reported(usage) => {
+                work::Charge::Reported { usage: journal::usage(usage), cost: self.config.cost(model, usage) }
+            }
+            Charge::Unreported => work::Charge::Unreported,
+            Charge::Lost => work::Charge::Lost,
+            Charge::Refused => work::Charge::Refused,
+            Charge::Unsent => work::Charge::Unsent,
+        }
+    }
+
+    async fn record_and_settle(&self, reply: &Entry, reservation: u64, charge: work::Charge) -> Result<(), Failure> {
+        if let Some(Ok(row)) = self.crew.map(|crew| crew.writer().row(reply))
+            && let Some(number) = self.employer.settle_along(reservation, charge, &row).await
+        {
+            self.tell_step(&row, number, reply);
+            return Ok(());
+        }
+        let recorded = engine::Keeper::record(self, reply).await;
+        recorded.and(self.employer.settle(reservation, charge).await)
+    }
+
     fn sub_agent(&self) -> Option<(&Team, u32)> {
         self.crew.and_then(|crew| Some((crew.team, crew.journal.sub_agent?)))
     }
@@ -75,9 +104,7 @@ impl engine::Keeper for Keeper<'_> {
         let Some(crew) = self.crew else { return Ok(()) };
         let row = crew.writer().row(entry)?;
         let number = self.employer.agent().store.append(self.employer.owner(), &row).await?;
-        if self.sub_agent().is_none() {
-            self.employer.tell_step(&row, number, entry);
-        }
+        self.tell_step(&row, number, entry);
         Ok(())
     }
 
@@ -112,19 +139,15 @@ impl engine::Keeper for Keeper<'_> {
     }
 
     async fn settle(&self, reservation: u64, model: &str, charge: Charge) -> Result<(), Failure> {
+        self.employer.settle(reservation, self.priced(model, charge)).await
+    }
+
+    async fn accept(&self, reply: &Entry, reservation: u64, model: &str, charge: Charge) -> Result<(), Failure> {
+        self.record_and_settle(reply, reservation, self.priced(model, charge)).await?;
         if let (Some((team, number)), Charge::Reported(usage)) = (self.sub_agent(), charge) {
             team.count_tokens(number, usage).await?;
         }
-        let charge = match charge {
-            Charge::Reported(usage) => {
-                work::Charge::Reported { usage: journal::usage(usage), cost: self.config.cost(model, usage) }
-            }
-            Charge::Unreported => work::Charge::Unreported,
-            Charge::Lost => work::Charge::Lost,
-            Charge::Refused => work::Charge::Refused,
-            Charge::Unsent => work::Charge::Unsent,
-        };
-        self.employer.settle(reservation, charge).await
+        Ok(())
     }
 
     async fn warn(&self, text: String) -> Result<(), Failure> {

@@ -15,7 +15,7 @@ use work::{
 
 use crate::{PullSummary, PullView};
 
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ItemSummary {
     pub id: String,
@@ -62,7 +62,7 @@ pub struct ItemSummary {
 }
 
 /// An Action that is ready, running or waiting.
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Underway {
     pub number: u32,

@@ -6,7 +6,7 @@ use work::pull::{self, Awaiting, Feedback, PullState, Report, Route, Trouble};
 use work::{Item, Phase};
 
 /// For a card.
-#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PullSummary {
     /// These three are null until the forge has reported it.

@@ -115,11 +115,9 @@ impl<'a> Asker<'a> {
         self.replies += 1;
         let (name, usage) = (self.model.name(), reply.usage);
         journal.conversation.make_ids_unique(&mut reply);
-        let written = journal.write(Entry::Reply { reply, millis: started.elapsed().as_millis() as u64 }).await;
-        // The reply was paid for, even if it could not be kept.
-        let settled =
-            journal.keeper.settle(reservation, name, usage.map_or(Charge::Unreported, Charge::Reported)).await;
-        written.and(settled)?;
+        let reply = Entry::Reply { reply, millis: started.elapsed().as_millis() as u64 };
+        journal.keeper.accept(&reply, reservation, name, usage.map_or(Charge::Unreported, Charge::Reported)).await?;
+        journal.conversation.push(reply);
 
         if self.gallery.note_answer() {
             let advice = "If the work depends on seeing it, choose a model that can";

@@ -26,7 +26,11 @@ pub trait Keeper: Send + Sync {
     /// Comes before every request, retries too. `tokens` is the estimated input and the largest output.
     async fn reserve(&self, tokens: u64, progressing: bool) -> Result<u64, Self::Error>;
 
+    /// For a request that brought no reply.
     async fn settle(&self, reservation: u64, model: &str, charge: Charge) -> Result<(), Self::Error>;
+
+    /// Records the `reply` to a request, and settles that. It was paid for even if it cannot be kept.
+    async fn accept(&self, reply: &Entry, reservation: u64, model: &str, charge: Charge) -> Result<(), Self::Error>;
 
     /// Something that the person should know.
     async fn warn(&self, text: String) -> Result<(), Self::Error>;

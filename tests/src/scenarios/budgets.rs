@@ -41,6 +41,21 @@ fn the_coordinator_and_the_actions_are_counted_apart_and_priced() {
 }
 
 #[test]
+fn a_reply_that_cannot_be_kept_is_counted_once_and_its_call_is_not_made() {
+    let world = World::new(Cast::usual());
+    let item = world.add(&[]);
+    Database::of(&world).execute(
+        "CREATE TRIGGER refuse BEFORE INSERT ON journal WHEN new.entry ->> 'type' = 'reply'
+         BEGIN SELECT raise(FAIL, 'no room'); END",
+    );
+    let budget = world.wait(NEEDS_A_PERSON, &item)["budget"].clone();
+    let reported = |who: &str| ["input", "output"].map(|kind| budget[who]["reported"][kind].as_u64().unwrap());
+    assert!(reported("actions")[0] > 0);
+    assert_eq!(budget["tokens"]["used"], [reported("coordinator"), reported("actions")].concat().iter().sum::<u64>());
+    assert_eq!((world.requests_of("solo").len(), world.repository.git(&["status", "--porcelain"]).trim()), (1, ""));
+}
+
+#[test]
 fn cache_reads_are_shown_apart_and_count_at_their_weight() {
     let call = json!({"index": 0, "id": "a", "function": {"name": "AskHuman", "arguments": r#"{"message": "Well?"}"#}});
     let usage =

@@ -12,8 +12,8 @@ fn job() -> Cast {
 }
 const REQUESTS: usize = 9;
 
-/// Every step of a job ends in one of these writes.
-const STEPS: [&str; 2] = ["UPDATE OF state ON items", "INSERT ON journal"];
+/// Every step of a job ends in one of these writes. A reply is journalled in the commit that counts its tokens.
+const STEPS: [&str; 2] = ["UPDATE OF state ON items", "INSERT ON journal WHEN new.entry ->> 'type' != 'reply'"];
 
 fn kill_in_write(world: &World, item: &str, writes: &[&str], number: usize) -> bool {
     kill_in(world, &["wait", item], writes, number)

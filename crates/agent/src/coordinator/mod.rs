@@ -7,6 +7,7 @@ mod report;
 use std::sync::Arc;
 
 use engine::{Conversation, Ending, Patience, Turn};
+use host::process::Environment;
 use minijinja::context;
 use tokio::sync::OwnedSemaphorePermit;
 use work::text::clip;
@@ -25,6 +26,8 @@ const REMINDER: &str = "Your reply called no tool, and nobody reads such a reply
     your tools. To say something to the user, call Reply or AskHuman.";
 
 pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
+    // While the model thinks.
+    tokio::spawn(Environment::ask_login_shell());
     loop {
         let place = shift.take_desk().await?;
         match Box::pin(take_turn(shift, place)).await {

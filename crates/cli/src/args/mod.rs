@@ -43,6 +43,7 @@ pub struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Watch a sample job from goal to proof, with a scripted model and no key
     Demo(Watch),

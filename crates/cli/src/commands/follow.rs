@@ -115,8 +115,8 @@ impl Follower {
             }
             let notice = tokio::select! {
                 notice = channel.notice() => notice,
-                _ = frames.tick(), if self.screen.is_live() => {
-                    self.screen.draw(self.progress.now(self.screen.elapsed()));
+                _ = frames.tick(), if self.screen.is_live() || self.progress.is_behind() => {
+                    self.draw(channel).await?;
                     continue;
                 }
             };
@@ -133,18 +133,36 @@ impl Follower {
     }
 
     async fn hear(&mut self, channel: &mut Channel, news: &News) -> Result<(), Error> {
-        match news {
-            News::Deleted { .. } => return Err(Error::new(ErrorCode::NotFound, "The item has been deleted.")),
-            News::Item { item, .. } if item.version > self.progress.item().summary.version => {
-                self.progress.update(channel.ask_once(Request::Show { item: self.id() }).await?);
-            }
-            _ => {}
+        if matches!(news, News::Deleted { .. }) {
+            return Err(Error::new(ErrorCode::NotFound, "The item has been deleted."));
+        } else if self.progress.needs_view_for(news) {
+            self.look(channel).await?;
         }
         self.screen.log(self.progress.hear(news));
+        self.warn();
+        Ok(())
+    }
+
+    async fn draw(&mut self, channel: &mut Channel) -> Result<(), Error> {
+        if self.progress.is_behind() {
+            self.look(channel).await?;
+            self.warn();
+        }
+        if self.screen.is_live() {
+            self.screen.draw(self.progress.now(self.screen.elapsed()));
+        }
+        Ok(())
+    }
+
+    async fn look(&mut self, channel: &mut Channel) -> Result<(), Error> {
+        self.progress.update(channel.ask_once(Request::Show { item: self.id() }).await?);
+        Ok(())
+    }
+
+    fn warn(&mut self) {
         if !self.screen.is_quiet() {
             self.screen.log(self.progress.new_warnings());
         }
-        Ok(())
     }
 
     async fn read_conversation(&mut self, channel: &mut Channel) -> Result<(), Error> {

@@ -18,7 +18,7 @@ const SLOW_CALL: u64 = 2_000;
 const MOST_UNREAD: u64 = 50;
 
 pub struct Progress {
-    /// The newest view. It may be ahead of the news, which is told in its own order.
+    /// The newest view. It may be ahead of the news, which is told in its own order, or a frame behind.
     item: Box<ItemView>,
     /// The item as the news so far has it.
     heard: ItemSummary,
@@ -107,6 +107,24 @@ impl Progress {
     /// Whether the news has caught up with the view.
     pub fn is_current(&self) -> bool {
         self.heard.version >= self.item.summary.version
+    }
+
+    /// Whether the view has yet to catch up with the news.
+    pub fn is_behind(&self) -> bool {
+        self.heard.version > self.item.summary.version
+    }
+
+    /// Most changes only count tokens, and the view of those can wait for the next frame.
+    pub fn needs_view_for(&self, news: &News) -> bool {
+        let seen @ &ItemSummary { version, updated_at, .. } = &self.item.summary;
+        match news {
+            News::Item { item, .. } => {
+                item.version > version && *seen != ItemSummary { version, updated_at, ..(**item).clone() }
+            }
+            // A Run's warnings are in no summary, and belong before its first step.
+            News::Counted { counters, .. } => counters.requests == 0 && self.is_behind(),
+            _ => false,
+        }
     }
 
     /// The messages still to be told: the number that they are below, and how many they are.

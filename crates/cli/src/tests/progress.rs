@@ -45,6 +45,22 @@ fn took(step: Step) -> News {
 }
 
 #[test]
+fn a_change_that_no_summary_shows_waits_for_a_frame_or_the_start_of_a_turn() {
+    let running = |revision| Item { revision, ..planned(ActionStatus::Running, RunStatus::Running) };
+    let counted = |requests| News::Counted {
+        item: ID.into(),
+        action: 1,
+        counters: Counters { requests, executed: 0, reused: 0, repeated: 0, failed: 0 },
+    };
+    let mut progress = Progress::new(view(&running(5)));
+    assert!(!progress.needs_view_for(&changed(&running(6))) && !progress.needs_view_for(&counted(0)));
+    progress.hear(&changed(&running(6)));
+    assert!(progress.is_behind() && progress.needs_view_for(&counted(0)) && !progress.needs_view_for(&counted(1)));
+    let completed = Item { revision: 7, ..planned(ActionStatus::Completed, RunStatus::Completed) };
+    assert!(progress.needs_view_for(&changed(&completed)));
+}
+
+#[test]
 fn a_run_is_told_in_order_even_when_the_view_is_ahead() {
     let running = Item { revision: 5, ..planned(ActionStatus::Running, RunStatus::Running) };
     let completed = Item { revision: 9, ..planned(ActionStatus::Completed, RunStatus::Completed) };

@@ -94,6 +94,11 @@ impl Keeper for Shelf {
         Ok(kept.reservations.len() as u64)
     }
 
+    async fn accept(&self, reply: &Entry, reservation: u64, model: &str, charge: Charge) -> Result<(), Crash> {
+        let recorded = self.record(reply).await;
+        recorded.and(self.settle(reservation, model, charge).await)
+    }
+
     async fn settle(&self, reservation: u64, model: &str, charge: Charge) -> Result<(), Crash> {
         let mut kept = self.kept();
         kept.charges.push((model.into(), charge));

@@ -49,6 +49,11 @@ impl Environment {
         Self::inherited().with_login_path().await.without_secrets(secrets, withheld, passed).unattended()
     }
 
+    /// A login shell can take a second to tell its PATH. After this, nothing waits for it.
+    pub async fn ask_login_shell() {
+        Self::inherited().with_login_path().await;
+    }
+
     /// For the user's own shell. `workcenter` is on its PATH, if it lies beside this program.
     pub async fn for_terminal(secrets: &Secrets, withheld: &[String], passed: &[String]) -> Self {
         let mut this = Self::inherited().with_login_path().await.without_secrets(secrets, withheld, passed);
