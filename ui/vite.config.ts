@@ -5,5 +5,11 @@ export default defineConfig({
   plugins: [react()],
   // The content policy allows no inlined fonts, and the bundle is read from disk, so its size costs no download.
   build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 1500, target: "safari17.5" },
-  test: { environment: "jsdom", setupFiles: "src/tests/setup.ts", testTimeout: 30_000, pool: "threads" },
+  test: {
+    environment: "jsdom",
+    setupFiles: "src/tests/setup.ts",
+    testTimeout: 30_000,
+    pool: "threads",
+    maxWorkers: "100%",
+  },
 });

@@ -1,11 +1,25 @@
 // One job of ten shell calls, as a whole process, beside the same job in Codex CLI.
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { fsyncSync, openSync, readdirSync, writeFileSync, writeSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { TARGET } from "../../harness/app";
-import { COMMAND, configure, echoes, ENV, GOAL, newFolder, Player, rank, show } from "./rig";
+import {
+  COMMAND,
+  configure,
+  echoes,
+  ENV,
+  FINISH,
+  GOAL,
+  millisOf,
+  newFolder,
+  Player,
+  rank,
+  Served,
+  show,
+  type Call,
+} from "./rig";
 
 const ROUNDS = 9;
 /** The shell's own `time` has milliseconds, and GNU's has the peak. */
@@ -51,6 +65,29 @@ function shellMillis(): number {
   return (Number(execFileSync("bash", ["-c", loop], { env: ENV })) * 1000) / 200;
 }
 
+async function syncMillis(): Promise<number> {
+  const [file, page, times] = [openSync(join(newFolder(), "log"), "a"), Buffer.alloc(4096), [] as number[]];
+  for (let n = 0; n < 200; n++) times.push(await millisOf(() => [writeSync(file, page), fsyncSync(file)]));
+  return rank(times);
+}
+
+/** Each call reads a file of one line, so the tool's own time is next to nothing. It is not taken off. */
+async function stepMillis(): Promise<number> {
+  const [workspace, names] = [newFolder(), Array.from({ length: 10 }, (_, n) => `${n}.txt`)];
+  for (const name of names) writeFileSync(join(workspace, name), `This is ${name}.`);
+  const player = new Player([...names.map((name): Call => ["FileRead", { file_path: name }]), FINISH]);
+  const [served, gaps] = [await Served.on(configure(newFolder(), await player.start())), [] as number[]];
+  for (let round = 0; round < ROUNDS; round++) {
+    player.steps = [];
+    await served.create({ goal: GOAL, workspace });
+    await served.finish();
+    names.forEach((name, step) => assert.match(player.steps[step + 1].lastResult, RegExp(`This is ${name}`)));
+    gaps.push(...player.gaps());
+  }
+  await served.stop();
+  return rank(gaps);
+}
+
 export async function job(): Promise<void> {
   const [ours, theirs] = [new Player(), new Player(echoes("exec_command", "cmd"))];
   const homes = [
@@ -67,5 +104,7 @@ export async function job(): Promise<void> {
   ["Wall time, ms", "CPU time, ms", "Peak memory, MiB", "First request, KB", "Reply to next request, ms"].forEach(
     (name, figure) => show(name, median(0, figure), median(1, figure), median(1, figure) / median(0, figure)),
   );
-  show("The same, less the shell's own", median(0, 4) - shellMillis());
+  show("The same, around a FileRead", await stepMillis());
+  show("Floor: one bare shell, ms", shellMillis());
+  show("Floor: one synced write, ms", await syncMillis());
 }

@@ -70,11 +70,11 @@ export async function tools(): Promise<void> {
   const [workspace, player] = [tree(), new Player()];
   player.workspace = "read";
   const served = await Served.on(configure(newFolder(), await player.start()));
-  const numbers = Array.from({ length: 9 }, (_, n) => 4100 + n);
-  show("On 50,000 files, median of 9, ms", "Work Center", "ripgrep", "ratio");
+  const numbers = Array.from({ length: 21 }, (_, n) => 4100 + n);
+  show("On 50,000 files, median of 21, ms", "Work Center", "ripgrep", "ratio");
   for (const [tool, patternOf, options] of [
-    ["Grep", (n: number) => `fn handler_${n}\\d`, ["--line-number"]],
     ["Glob", (n: number) => `file-${n}?.rs`, ["--files", "--glob"]],
+    ["Grep", (n: number) => `fn handler_${n}\\d`, ["--line-number"]],
   ] as const) {
     [player.calls, player.steps] = [[...numbers.map((n): Call => [tool, { pattern: patternOf(n) }]), FINISH], []];
     await served.create({ goal: GOAL, workspace });

@@ -54,11 +54,12 @@ async function read(count: number): Promise<Record<string, number[]>> {
   assert.equal(total, count);
   const kinds: Record<string, (n: number) => Request> = {
     List: () => ({ type: "list", lane: "closed", limit: 50 }),
-    "List one folder of ten": (n) => ({ type: "list", workspace: folderOf(n), limit: 50 }),
+    "List one folder of ten": (n) => ({ type: "list", lane: "closed", workspace: folderOf(n), limit: 50 }),
+    "List a status that none has": () => ({ type: "list", lane: "closed", statuses: ["running"], limit: 50 }),
     Open: (n) => ({ type: "show", item: items[n % items.length].id }),
-    "Search, 20 hits": (n) => ({ type: "list", search: `topic${n % 50}x` }),
-    "The same, with a common word": (n) => ({ type: "list", search: `parser topic${n % 50}x` }),
-    "Search, all are hits": () => ({ type: "list", search: "parser" }),
+    "Search, 20 hits": (n) => ({ type: "list", lane: "closed", search: `topic${n % 50}x` }),
+    "The same, with a common word": (n) => ({ type: "list", lane: "closed", search: `parser topic${n % 50}x` }),
+    "Search, all are hits": () => ({ type: "list", lane: "closed", search: "parser", limit: 50 }),
   };
   const times: Record<string, number[]> = { Start: starts };
   for (const [name, requestOf] of Object.entries(kinds)) {
