@@ -126,6 +126,11 @@ async function photographWork(app: App, page: Page): Promise<void> {
   });
   for (const [name, tab] of Object.entries(SETTINGS))
     await photograph(page, `settings-${name}`, () => page.openSettings(tab));
+  await photograph(page, "settings-data", async () => {
+    await page.openSettings(/^Data/);
+    await page.button("Check now").click();
+    await page.text(/is sound\. Items/).shows();
+  });
   await photograph(page, "away", async () => {
     await page.go("#/away");
     await page.role("region", "Finished").shows();
