@@ -1,15 +1,15 @@
 //! One child in a session of its own, from its start until its output is in hand.
 
 use std::io;
-use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use tokio::process::{ChildStdin, Command};
+use tokio::process::Command;
 use tokio_util::sync::CancellationToken;
 
 use super::Ending;
 use super::capture::Capture;
-use super::family::{self, Family};
+use super::family::Family;
+use super::spawn::{Process, Stream, adopt, spawn};
 use super::system::{self, Output};
 use super::table::Identity;
 
@@ -26,7 +26,7 @@ pub(super) enum Stderr {
 
 pub(super) struct Child {
     pub identity: Identity,
-    process: tokio::process::Child,
+    process: Process,
     output: Output,
     capture: Capture,
     listener: Option<Listener>,
@@ -45,25 +45,19 @@ pub(super) struct Collected {
 
 impl Child {
     /// `mark` is the value of the marker variable in `command`, if it has one.
-    pub fn start(mut command: Command, stderr: Stderr, mark: Option<String>) -> io::Result<Self> {
+    pub fn start(command: Command, input: Option<Stream>, stderr: Stderr, mark: Option<String>) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         let output = Output::new(reader)?;
-        command.stderr(match stderr {
-            Stderr::Merged => writer.try_clone()?.into(),
-            Stderr::Discarded => Stdio::null(),
-        });
-        command.stdout(writer).kill_on_drop(true);
-        system::leave_the_terminal(&mut command);
-        let process = command.spawn()?;
+        let errors = match stderr {
+            Stderr::Merged => Some(writer.try_clone()?.into()),
+            Stderr::Discarded => None,
+        };
+        let process = spawn(command, [input, Some(writer.into()), errors])?;
         let pid = process.id().ok_or(io::ErrorKind::NotFound)?.cast_signed();
         // A child that is gone from the table already has no start time, and then matches nothing.
-        let identity = family::adopt(&process)?.unwrap_or(Identity { pid, started: u64::MAX });
+        let identity = adopt(&process)?.unwrap_or(Identity { pid, started: u64::MAX });
         let family = Some(Family::new(mark, vec![identity]));
         Ok(Self { identity, process, output, capture: Capture::default(), listener: None, open: true, family })
-    }
-
-    pub fn take_input(&mut self) -> Option<ChildStdin> {
-        self.process.stdin.take()
     }
 
     /// `listener` is given all output as it comes.

@@ -51,7 +51,8 @@ impl Environment {
 
     /// A login shell can take a second to tell its PATH. After this, nothing waits for it.
     pub async fn ask_login_shell() {
-        Self::inherited().with_login_path().await;
+        #[cfg(unix)]
+        super::login::path().await;
     }
 
     /// For the user's own shell. `workcenter` is on its PATH, if it lies beside this program.

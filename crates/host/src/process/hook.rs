@@ -24,8 +24,8 @@ pub async fn run_hook(
     file.write_all(input).and_then(|()| file.rewind()).map_err(not_run)?;
     let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or_else(|| PathBuf::from("/"));
     let mut shell = environment.command(&program);
-    system::give_script(shell.current_dir(folder).stdin(file), command, program.as_os_str(), &[])?;
-    let collected = Child::start(shell, Stderr::Merged, None).map_err(not_run)?.finish(timeout, abort).await;
-    let collected = collected.map_err(not_run)?;
+    system::give_script(shell.current_dir(folder), command, program.as_os_str(), &[])?;
+    let child = Child::start(shell, Some(file.into()), Stderr::Merged, None).map_err(not_run)?;
+    let collected = child.finish(timeout, abort).await.map_err(not_run)?;
     Ok(Finished { ending: collected.ending, output: collected.capture.into_text(), duration: began.elapsed() })
 }

@@ -25,7 +25,7 @@ pub(super) async fn read_within(command: &str, patience: Duration) -> Result<Str
     let folder = std::env::home_dir().filter(|home| home.is_dir()).unwrap_or_else(|| PathBuf::from("/"));
     system::give_script(shell.current_dir(folder), command, program.as_os_str(), &[])?;
     let not_run = |cause| ProcessError::Run { program: program.to_owned(), cause };
-    let child = Child::start(shell, Stderr::Discarded, None).map_err(not_run)?;
+    let child = Child::start(shell, None, Stderr::Discarded, None).map_err(not_run)?;
     let collected = child.finish(patience, &CancellationToken::new()).await.map_err(not_run)?;
     match collected.ending {
         Ending::Exited(0) => {}

@@ -33,7 +33,7 @@ async fn probe(environment: &Environment, patience: Duration) -> Option<String> 
     let mut shell = environment.command(Path::new(environment.get("SHELL").unwrap_or(OsStr::new("/bin/sh"))));
     // Interactive too, since version managers set themselves up in .bashrc or .zshrc. `printenv` suits any shell.
     shell.args(["-l", "-i", "-c", &format!("echo {HEADING}; printenv PATH")]).current_dir("/");
-    let child = Child::start(shell, Stderr::Discarded, None).ok()?;
+    let child = Child::start(shell, None, Stderr::Discarded, None).ok()?;
     // An interactive shell outlives the TERM that ends a start-up command which hangs, so it may answer even then.
     let output = child.finish(patience, &CancellationToken::new()).await.ok()?.capture.into_text();
     let answer = output.lines().skip_while(|line| !line.ends_with(HEADING)).nth(1)?;

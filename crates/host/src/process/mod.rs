@@ -14,6 +14,7 @@ mod ledger;
 mod login;
 mod server;
 mod shell;
+mod spawn;
 mod system;
 mod table;
 pub mod terminal;

@@ -1,12 +1,10 @@
 //! Runs the commands of one Run, and ends what they leave behind.
 
-use std::io;
+use std::io::{self, PipeWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use tokio::io::AsyncWriteExt;
 use tokio_util::sync::CancellationToken;
 
 use super::child::{Child, Stderr};
@@ -38,9 +36,15 @@ struct Shared {
 }
 
 /// A command that is recorded and has not begun. If this is dropped, it never does.
+struct Held {
+    child: Child,
+    hold: PipeWriter,
+}
+
+/// A held command that nobody waits for.
 pub struct Background {
     shell: Shell,
-    child: Child,
+    held: Held,
 }
 
 impl Background {
@@ -51,8 +55,8 @@ impl Background {
         abort: &CancellationToken,
         listener: impl FnMut(&[u8]) + Send + 'static,
     ) -> Result<Finished, ProcessError> {
-        self.child.listen(Box::new(listener));
-        self.shell.finish(self.child, Instant::now(), timeout, abort).await
+        self.held.child.listen(Box::new(listener));
+        self.shell.finish(self.held, Instant::now(), timeout, abort).await
     }
 }
 
@@ -108,7 +112,7 @@ impl Shell {
     /// Prepares a command that nobody waits for. Unlike `run`, it lasts as long as the jobs that it starts with `&`.
     pub fn background(&self, command: &str, dir: &Path) -> Result<Background, ProcessError> {
         check(command, dir)?;
-        Ok(Background { shell: self.clone(), child: self.start_held(&format!("{HELD}{THEN_WAIT}"), command, dir)? })
+        Ok(Background { shell: self.clone(), held: self.start_held(&format!("{HELD}{THEN_WAIT}"), command, dir)? })
     }
 
     /// Ends a process that a command left, with the rest of its session. False if `pid` is not one of those.
@@ -130,22 +134,21 @@ impl Shell {
 
     async fn finish(
         &self,
-        mut child: Child,
+        Held { child, mut hold }: Held,
         began: Instant,
         timeout: Duration,
         abort: &CancellationToken,
     ) -> Result<Finished, ProcessError> {
-        if let Some(mut hold) = child.take_input() {
-            // If the shell has died already, its exit status and output say why.
-            let _ = hold.write_all(b"\n").await;
-        }
+        // If the shell has died already, its exit status and output say why.
+        let _ = hold.write_all(b"\n");
+        drop(hold);
         let leader = child.identity.pid;
         let collected = child.finish(timeout, abort).await.map_err(|cause| self.not_run(cause))?;
         self.record(family::survivors(leader, collected.still_open));
         Ok(Finished { ending: collected.ending, output: collected.capture.into_text(), duration: began.elapsed() })
     }
 
-    fn start_held(&self, script: &str, command: &str, dir: &Path) -> Result<Child, ProcessError> {
+    fn start_held(&self, script: &str, command: &str, dir: &Path) -> Result<Held, ProcessError> {
         let Shared { environment, program, ledger, sandbox, .. } = &*self.shared;
         let unrecorded = |cause| ProcessError::Unrecorded { ledger: ledger.clone(), cause };
         let mut slot = self.page();
@@ -159,15 +162,16 @@ impl Shell {
             None => environment.command(program),
         };
         system::give_script(&mut shell, script, program.file_name().unwrap_or_default(), &[command])?;
-        shell.current_dir(dir).env(MARKER, &mark).stdin(Stdio::piped());
-        let start = || Child::start(shell, Stderr::Merged, Some(mark));
+        shell.current_dir(dir).env(MARKER, &mark);
+        let (input, hold) = io::pipe().map_err(|cause| self.not_run(cause))?;
+        let start = || Child::start(shell, Some(input.into()), Stderr::Merged, Some(mark));
         let started = match sandbox {
             Some(sandbox) => sandbox.enter(start).map_err(ProcessError::Unconfined)?,
             None => start(),
         };
         let child = started.map_err(|cause| self.not_run(cause))?;
         page.record(child.identity).map_err(unrecorded)?;
-        Ok(child)
+        Ok(Held { child, hold })
     }
 
     fn record(&self, survivors: Vec<Identity>) {

@@ -59,6 +59,13 @@ async fn output_is_merged_in_order_and_the_ending_is_told() {
 }
 
 #[tokio::test]
+async fn a_writer_ends_quietly_with_the_end_of_its_pipeline() {
+    let (folder, shell) = setup();
+    let ran = run(&shell, &folder, "yes | head -1; echo ${PIPESTATUS[0]}").await;
+    assert_eq!(ran, (Ending::Exited(0), "y\n141\n".into()));
+}
+
+#[tokio::test]
 async fn plain_sh_serves_where_there_is_no_bash() {
     let folder = tempfile::tempdir().unwrap();
     let shell = Shell::new(Environment::of([("PATH", folder.path())]), &folder.path().join("ledger"));
