@@ -17,6 +17,9 @@ pub const IGNORED: &str = "Ignored files were skipped; to include a folder of th
 /// Levels of folders. Each costs more to enter than the one above it, so a runaway tree would take minutes.
 pub const DEEPEST: usize = 128;
 
+/// Entries, from one look at the abort to the next.
+const BETWEEN_LOOKS: usize = 64;
+
 pub struct Walk {
     workspace: Workspace,
     start: PathBuf,
@@ -69,12 +72,14 @@ impl Walk {
         walk.filter_entry(move |entry| entry.file_name() != ".git" && is_open(entry));
         let (unreadable, is_wanted) = (&AtomicUsize::new(0), &is_wanted);
         walk.build_parallel().run(|| {
-            let mut visit = visitor();
+            // Threads that share a matcher, or ask about the abort at every name, wait for each other's locks.
+            let (mut visit, filter, mut seen) = (visitor(), self.filter.clone(), 0_usize);
             Box::new(move |entry| {
+                seen += 1;
                 match entry {
-                    _ if abort.is_cancelled() => return WalkState::Quit,
+                    _ if seen % BETWEEN_LOOKS == 1 && abort.is_cancelled() => return WalkState::Quit,
                     Ok(entry) if !is_wanted(entry.path()) => return WalkState::Skip,
-                    Ok(entry) if self.includes(&entry) => visit(&entry),
+                    Ok(entry) if self.includes(&entry, filter.as_ref()) => visit(&entry),
                     entry if entry.as_ref().map_or_else(ignore::Error::is_io, is_too_deep) => {
                         unreadable.fetch_add(1, Ordering::Relaxed);
                     }
@@ -86,13 +91,12 @@ impl Walk {
         if abort.is_cancelled() { Err(crate::stopped()) } else { Ok(unreadable.load(Ordering::Relaxed)) }
     }
 
-    fn includes(&self, entry: &DirEntry) -> bool {
+    fn includes(&self, entry: &DirEntry, filter: Option<&GlobMatcher>) -> bool {
         let name = || {
             let below = (entry.depth() > 0 && !self.is_by_name).then(|| entry.path().strip_prefix(&self.start).ok());
             below.flatten().unwrap_or(Path::new(entry.file_name()))
         };
-        entry.file_type().is_some_and(|kind| !kind.is_dir())
-            && self.filter.as_ref().is_none_or(|it| it.is_match(name()))
+        entry.file_type().is_some_and(|kind| !kind.is_dir()) && filter.is_none_or(|it| it.is_match(name()))
     }
 }
 
