@@ -3,7 +3,6 @@
 //! `search` has a row for each part of an item, so that a new message costs its own length and no more. The rowid holds
 //! the item's key in its upper half, and the part in the lower.
 
-use sqlx::types::Json;
 use sqlx::{SqliteConnection, query, query_scalar};
 use work::{Item, Message, Phase, Run, evidence};
 
@@ -16,9 +15,6 @@ const RUNS_OF_AN_ACTION: i64 = 1 << 20;
 
 /// Of a workspace, only so many of the latest items are ranked, since nearly all share some word with a goal.
 const RECALLED_FROM: u32 = 1_000;
-
-/// A word with this many rows is common, and no more of them are counted.
-const COMMON: u32 = 1_000;
 
 pub(crate) async fn item(
     db: &mut SqliteConnection,
@@ -80,33 +76,6 @@ pub(crate) async fn forget(db: &mut SqliteConnection, key: i64) -> Result<(), Er
     delete.bind(key << 32).bind((key + 1) << 32).execute(&mut *db).await?;
     query("DELETE FROM memory WHERE rowid = ?").bind(key).execute(db).await?;
     Ok(())
-}
-
-/// The keys of the items that have every word, in order. The rarest word goes first, and the others only narrow it.
-pub(crate) async fn hits(db: &mut SqliteConnection, search: &str) -> Result<Vec<i64>, Error> {
-    let mut words = Vec::from_iter(words::each(search).into_iter().map(|word| (0_u32, word)));
-    if words.len() > 1 {
-        for (rows, word) in &mut words {
-            let count = query_scalar("SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH ? LIMIT ?)");
-            *rows = count.bind(&*word).bind(COMMON).fetch_one(&mut *db).await?;
-        }
-        words.sort();
-    }
-    let mut found: Option<Vec<i64>> = None;
-    for (_, word) in words {
-        let select = query_scalar(
-            "SELECT json_group_array(rowid >> 32) FROM search
-             WHERE search MATCH ?1 AND (?2 IS NULL OR rowid >> 32 IN (SELECT value FROM json_each(?2)))",
-        );
-        let Json::<Vec<i64>>(mut keys) = select.bind(word).bind(found.map(Json)).fetch_one(&mut *db).await?;
-        keys.sort_unstable();
-        keys.dedup();
-        if keys.is_empty() {
-            return Ok(keys);
-        }
-        found = Some(keys);
-    }
-    Ok(found.unwrap_or_default())
 }
 
 pub(crate) async fn recall(

@@ -12,6 +12,7 @@ mod owner;
 mod posts;
 mod projects;
 mod schedules;
+mod search;
 mod sessions;
 mod sub_agents;
 #[cfg(test)]

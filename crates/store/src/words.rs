@@ -37,8 +37,13 @@ pub(crate) fn spaced(text: &str) -> String {
 }
 
 /// No quotation mark outlives [`spaced`], so nothing in a phrase is syntax.
-fn phrase(word: &str) -> String {
+pub(crate) fn phrase(word: &str) -> String {
     format!("\"{}\"", spaced(word))
+}
+
+/// A word of a search may be the start of a longer one.
+pub(crate) fn start(word: &str) -> String {
+    phrase(word) + "*"
 }
 
 pub(crate) fn check_length(search: &str) -> Result<(), Error> {
@@ -48,14 +53,14 @@ pub(crate) fn check_length(search: &str) -> Result<(), Error> {
 /// One query for all the words of a search. `None` if it has none.
 pub(crate) fn all(search: &str) -> Result<Option<String>, Error> {
     check_length(search)?;
-    Ok(each(search).into_iter().reduce(|query, word| format!("{query} AND {word}")))
+    Ok(each(search).iter().map(|word| start(word)).reduce(|query, word| format!("{query} AND {word}")))
 }
 
-/// A query for each word of a search. A path or a dotted name is one word, and a word may be the start of a longer one.
+/// The words of a search. A path or a dotted name is one word.
 pub(crate) fn each(search: &str) -> BTreeSet<String> {
     let search: String = search.nfkc().collect();
     let words = search.split(|c: char| !c.is_alphanumeric() && !"./\\_-'’".contains(c));
-    words.filter(|word| word.contains(char::is_alphanumeric)).map(|word| phrase(word) + "*").collect()
+    words.filter(|word| word.contains(char::is_alphanumeric)).map(String::from).collect()
 }
 
 /// One query for any word of a text. In an unspaced script, every two neighbours stand for a word.

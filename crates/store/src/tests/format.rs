@@ -17,6 +17,7 @@ const FORMATS: &[&str] = &[
     include_str!("formats/3.sql"),
     include_str!("formats/4.sql"),
     include_str!("formats/5.sql"),
+    //DUMP6
 ];
 
 /// The file as its release left it.
@@ -106,6 +107,8 @@ async fn every_format_opens_whole() {
         let read_then = dump.lines().find_map(|line| line.strip_prefix("-- read as: ")).unwrap();
         assert_kept(&serde_json::from_str(read_then).unwrap(), &everything(&db).await, "");
         db.assert_sound().await;
+        let (listed, counted) = db.store.list(crate::Filter { workspace: Some(WORKSPACE), ..ALL }).await.unwrap();
+        assert!(counted > 0 && counted == listed.len() as u64);
     }
 }
 

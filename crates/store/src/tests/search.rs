@@ -1,3 +1,4 @@
+use work::status::Lane;
 use work::{Decision, NewCriterion};
 
 use super::fixture::*;
@@ -103,4 +104,36 @@ async fn a_search_may_be_long_up_to_a_stated_limit() {
     assert_eq!(db.find(&goal).await, "a");
     let too_long = db.store.list(Filter { search: Some(&format!("{goal}a")), ..ALL }).await;
     assert!(matches!(too_long, Err(Error::SearchTooLong(1_000))));
+}
+
+#[tokio::test]
+async fn a_word_finds_all_that_it_begins_however_many_those_are() {
+    let goals =
+        Vec::from_iter(('a'..='l').map(|ending| format!("pars{ending}")).chain(["parsaж".into(), "part".into()]));
+    let searches = [("pars", "m l k j i h g f e d c b a"), ("PARSB", "b"), ("parsa", "m a"), ("parsz", ""), ("z", "")];
+    assert_finds(&Vec::from_iter(goals.iter().map(String::as_str)), &searches).await;
+    assert_finds(&["parse", "parser", "parses", "part"], &[("parse", "c b a"), ("parser", "b")]).await;
+}
+
+#[tokio::test]
+async fn a_word_that_thousands_of_items_have_narrows_a_search_and_is_counted_exactly() {
+    let db = Db::new().await;
+    for (id, goal) in [("a", "Rare parser"), ("b", "Rare lexer"), ("c", "Rare parsers")] {
+        db.add(new_item(id, goal)).await;
+    }
+    let mut closed = db.add(new_item("closed", "Parser")).await;
+    db.step(&mut closed, |_| user(work::Change::Cancel)).await;
+    db.sql(
+        "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies LIMIT 2100)
+         INSERT INTO items (id, revision, workspace, scripted, status, lane, busy, blocked, state)
+         SELECT n, revision, workspace, scripted, status, lane, busy, blocked, state FROM items, copies WHERE id = 'closed';
+         INSERT INTO search (rowid, text) SELECT key << 32, 'parser' FROM items WHERE key > 4",
+    )
+    .await;
+    assert_eq!(db.find("parser rare").await, "c a");
+    let count = async |lane| db.list(Filter { lane, search: Some("parser"), ..ALL }).await.1;
+    assert_eq!(
+        [count(None).await, count(Some(Lane::Closed)).await, count(Some(Lane::InProgress)).await],
+        [2103, 2101, 2]
+    );
 }
