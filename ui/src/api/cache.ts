@@ -24,6 +24,11 @@ export const cacheOf = perAgent(
 export let cache = cacheOf();
 onSwitch((agent) => (cache = cacheOf(agent)));
 
+export interface Fetching<Value> {
+  queryKey: QueryKey;
+  queryFn: () => Promise<Value>;
+}
+
 export interface Filter {
   lane?: Lane;
   statuses?: Status[];

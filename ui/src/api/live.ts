@@ -60,7 +60,7 @@ const isLost = (agent: Agent): boolean => useConnection.of(agent).getState().sta
 function regain(agent: Agent): void {
   if (isLost(agent)) useConnection.of(agent).setState({ state: "refreshing", problem: null });
   void catchUp(agent);
-  if (agent !== selected()) prefetchSettings(agent);
+  if (agent !== selected()) void prefetchSettings(agent);
 }
 
 function lose(agent: Agent, problem: string | null): void {

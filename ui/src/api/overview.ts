@@ -1,12 +1,16 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { cacheOf, keys } from "./cache";
+import { cacheOf, keys, type Fetching } from "./cache";
 import { ask, askOf } from "./client";
 import type { Digest, Overview } from "./generated";
-import { selected } from "./selection";
+import { selected, type Agent } from "./selection";
+
+export const overviewOf = (agent: Agent): Fetching<Overview> => ({
+  queryKey: keys.overview,
+  queryFn: () => askOf(agent, "overview", { type: "overview" }),
+});
 
 export function useOverview(agent = selected()): UseQueryResult<Overview> {
-  const queryFn = (): Promise<Overview> => askOf(agent, "overview", { type: "overview" });
-  return useQuery({ queryKey: keys.overview, queryFn }, cacheOf(agent));
+  return useQuery(overviewOf(agent), cacheOf(agent));
 }
 
 /** A span such as `24h` ends when it is asked for, so nothing is kept once it is out of sight. */

@@ -3,12 +3,14 @@ import {
   useQuery,
   type FetchQueryOptions,
   type InfiniteData,
+  type QueryKey,
+  type UseInfiniteQueryOptions,
   type UseInfiniteQueryResult,
   type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { cache, cacheOf, keys, newerOf, refresh, type Filter, type Journal } from "./cache";
-import { ask, askOf } from "./client";
+import { ask, askOf, type Failure } from "./client";
 import type {
   Diff,
   Folder,
@@ -37,8 +39,8 @@ export function useSettings(agent = selected()): UseQueryResult<Settings> {
 }
 
 /** No page of an Agent shows before its settings are known, so they are at hand before it is selected. */
-export function prefetchSettings(agent: Agent): void {
-  void cacheOf(agent).prefetchQuery(settingsOf(agent));
+export function prefetchSettings(agent: Agent): Promise<void> {
+  return cacheOf(agent).prefetchQuery(settingsOf(agent));
 }
 
 /** With no id, nothing is asked for. */
@@ -55,22 +57,29 @@ const joinListings = ({ pages }: InfiniteData<Listing>): Listing => ({
   total: pages[0]?.total ?? 0,
 });
 
+type Before = string | undefined;
+
+const listingOf = (
+  filter: Filter,
+  agent: Agent,
+): UseInfiniteQueryOptions<Listing, Failure, Listing, QueryKey, Before> => ({
+  queryKey: keys.list(filter),
+  queryFn: ({ pageParam }) => askOf(agent, "listing", { type: "list", ...filter, before: pageParam }),
+  initialPageParam: undefined,
+  getNextPageParam: (last, pages) => {
+    const held = pages.reduce((sum, page) => sum + page.items.length, 0);
+    return held < (pages[0]?.total ?? 0) ? last.items.at(-1)?.id : undefined;
+  },
+  select: joinListings,
+  placeholderData: (previous) => previous,
+});
+
 export function useListing(filter: Filter, agent = selected(), isWanted = true): UseInfiniteQueryResult<Listing> {
-  return useInfiniteQuery(
-    {
-      queryKey: keys.list(filter),
-      queryFn: ({ pageParam }) => askOf(agent, "listing", { type: "list", ...filter, before: pageParam }),
-      initialPageParam: undefined as string | undefined,
-      getNextPageParam: (last, pages) => {
-        const held = pages.reduce((sum, page) => sum + page.items.length, 0);
-        return held < (pages[0]?.total ?? 0) ? last.items.at(-1)?.id : undefined;
-      },
-      select: joinListings,
-      enabled: isWanted,
-      placeholderData: (previous) => previous,
-    },
-    cacheOf(agent),
-  );
+  return useInfiniteQuery({ ...listingOf(filter, agent), enabled: isWanted }, cacheOf(agent));
+}
+
+export function prefetchListing(filter: Filter): Promise<void> {
+  return cache.prefetchInfiniteQuery(listingOf(filter, selected()));
 }
 
 /** A stretch of a conversation, oldest first. The newest stretch is the first page. */

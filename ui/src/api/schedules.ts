@@ -7,7 +7,7 @@ import {
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { useSettled } from "../components/settled";
-import { cache, keys, refresh } from "./cache";
+import { cache, keys, refresh, type Fetching } from "./cache";
 import { useCanChange } from "./change";
 import { ask, type Failure } from "./client";
 import type {
@@ -25,8 +25,13 @@ const OCCURRENCES_PER_PAGE = 20;
 /** The first time of a preview passes with no notice. */
 const PREVIEW_MILLIS = 30_000;
 
+export const SCHEDULES: Fetching<ScheduleSummary[]> = {
+  queryKey: keys.schedules,
+  queryFn: () => ask("schedules", { type: "schedules" }),
+};
+
 export function useSchedules(): UseQueryResult<ScheduleSummary[]> {
-  return useQuery({ queryKey: keys.schedules, queryFn: () => ask("schedules", { type: "schedules" }) });
+  return useQuery(SCHEDULES);
 }
 
 function newerOf(schedule: ScheduleView): ScheduleView {

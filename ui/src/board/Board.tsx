@@ -18,9 +18,8 @@ import { DrawerButton } from "../shell/Sidebar";
 import { moveAmongCards } from "./arrows";
 import { Card } from "./Card";
 import { ActiveFilters, FilterButton, SearchBox } from "./Filters";
-import { useBoard, useLane, type Sieve } from "./view";
+import { LANES, useBoard, useLane, type Sieve } from "./view";
 
-const LANES: Lane[] = ["in_progress", "needs_attention", "closed"];
 /** In pixels. */
 const CARD_HEIGHT = 100;
 

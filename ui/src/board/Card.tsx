@@ -2,7 +2,6 @@ import { Flag, Folder, Repeat } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { ItemSummary, Need, Way } from "../api/generated";
 import { Ago } from "../components/Ago";
-import { Excerpt } from "../components/Markdown";
 import { StatusIcon } from "../components/StatusIcon";
 import { UnreadMark } from "../digest/Unread";
 import { useText, type Text } from "../i18n";
@@ -12,6 +11,7 @@ import { Ways } from "../item/Ways";
 import { PullLine } from "../pull/parts";
 import { awaitedStart, useIsOverdue, useWays } from "../schedule/start";
 import { ZonedTime } from "../schedule/ZonedTime";
+import { useRest } from "../shell/loading";
 import { href } from "../shell/route";
 
 function doing(t: Text, item: ItemSummary): string | undefined {
@@ -40,6 +40,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
   const [start, isOverdue, ways] = [awaitedStart(item), useIsOverdue(item), useWays(item)];
   const words = item.need && item.status !== "draft" ? wordsOf(t, item.need) : undefined;
   const isSaid = item.need?.cause.type === "question" || item.need?.cause.type === "idle";
+  const rest = useRest(isSaid);
   const line = words ? words.detail : doing(t, item);
   return (
     <div className="card">
@@ -63,7 +64,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
       {item.undone && <p className="soft">{t.changes.place.undone}</p>}
       {line && (
         <p className="clamp soft" dir="auto">
-          {isSaid ? <Excerpt text={line} /> : line}
+          {rest ? <rest.Excerpt text={line} /> : line}
         </p>
       )}
       <PullLine item={item} />

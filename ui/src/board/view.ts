@@ -5,7 +5,8 @@ import { useSchedules } from "../api/schedules";
 import { statePerAgent } from "../api/selection";
 import { laneOf, passes } from "../schedule/state";
 
-const PAGE = 30;
+export const LANES: Lane[] = ["in_progress", "needs_attention", "closed"];
+export const CARDS_PER_PAGE = 30;
 
 /** What the board is narrowed to: one status, or schedules of any. */
 export type Kind = Status | "schedules";
@@ -40,7 +41,7 @@ function arrange(lane: Lane, items: ItemSummary[], schedules: ScheduleSummary[],
 }
 
 export function useLane(lane: Lane, { onlySchedules, ...sieve }: Sieve = {}): LaneContent {
-  const query = useListing({ lane, ...sieve, limit: PAGE });
+  const query = useListing({ lane, ...sieve, limit: CARDS_PER_PAGE });
   const schedules = (useSchedules().data ?? []).filter((one) => laneOf(one) === lane && passes(one, sieve));
   const listing = onlySchedules ? { items: [], total: 0 } : query.data;
   const hasMore = !onlySchedules && query.hasNextPage;

@@ -3,7 +3,7 @@ import type { SessionView, Upload } from "../api/generated";
 import { usePosts } from "../api/posts";
 import { changeSession } from "../api/sessions";
 import type { Place } from "../components/Feed";
-import { LocalLinks, type OpenerOf } from "../components/Markdown";
+import { LocalLinks, type OpenerOf } from "../components/Link";
 import { useText } from "../i18n";
 import { fileOfLink } from "../workbench/files/paths";
 import { useSessionChange } from "./changing";

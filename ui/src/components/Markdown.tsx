@@ -1,33 +1,13 @@
-import { openUrl } from "@tauri-apps/plugin-opener";
-import { createContext, memo, use, type MouseEvent, type ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import highlight from "rehype-highlight";
 import gfm from "remark-gfm";
 import { useText } from "../i18n";
-import { complain } from "./feedback";
+import { Link } from "./Link";
 import { LongText } from "./LongText";
 
 /** Past this many characters, parsing would hold the window up. */
 const LONGEST_PARSED = 60_000;
-
-/** What opens the file that a link names, if it can be shown. */
-export type OpenerOf = (href: string) => (() => void) | undefined;
-export const LocalLinks = createContext<OpenerOf>(() => undefined);
-
-export function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
-  const openerOf = use(LocalLinks);
-  const follow = /^(https?|mailto):/i.test(href) ? () => openUrl(href).catch(complain) : openerOf(href);
-  if (!follow) return <span title={href}>{children}</span>;
-  const open = (event: MouseEvent): void => {
-    event.preventDefault();
-    if (event.button < 2) void follow();
-  };
-  return (
-    <a href={href} title={href} onClick={open} onAuxClick={open}>
-      {children}
-    </a>
-  );
-}
 
 export function UnloadedImage({ src, alt }: { src?: string; alt?: string }): ReactNode {
   const t = useText();

@@ -19,22 +19,32 @@ const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const A_MONDAY = Date.UTC(2024, 0, 1);
 
+/** Making them all takes 20 ms, and the board needs three. */
+function atFirstUse<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}
+
 export function formatsOf(locale: string): Formats {
-  const numbers = (options?: Intl.NumberFormatOptions): ((value: number) => string) =>
-    new Intl.NumberFormat(locale, options).format;
+  const numbers = (options?: Intl.NumberFormatOptions): ((value: number) => string) => {
+    const format = atFirstUse(() => new Intl.NumberFormat(locale, options));
+    return (value) => format().format(value);
+  };
+  const dates = (options: Intl.DateTimeFormatOptions): ((at: string | number) => string) => {
+    const format = atFirstUse(() => new Intl.DateTimeFormat(locale, options));
+    return (at) => format().format(new Date(at));
+  };
   const unit = (name: string, unitDisplay: "narrow" | "short" = "narrow"): ((value: number) => string) =>
     numbers({ style: "unit", unit: name, unitDisplay, maximumFractionDigits: 1 });
   const [millisecond, second, minute] = [unit("millisecond"), unit("second"), unit("minute")];
   const [kilobyte, megabyte] = [unit("kilobyte", "short"), unit("megabyte", "short")];
-  const moment = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
-  const day = new Intl.DateTimeFormat(locale, { month: "short", day: "numeric" });
-  const inUtc = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
-    new Intl.DateTimeFormat(locale, { ...options, timeZone: "UTC" });
+  const day = dates({ month: "short", day: "numeric" });
+  const inUtc = (options: Intl.DateTimeFormatOptions): typeof day => dates({ ...options, timeZone: "UTC" });
   const dayParts = { weekday: "short", month: "short", day: "numeric" } as const;
   const [nearDay, farDay] = [inUtc(dayParts), inUtc({ ...dayParts, year: "numeric" })];
   const weekdays = { short: inUtc({ weekday: "short" }), long: inUtc({ weekday: "long" }) };
-  const list = new Intl.ListFormat(locale);
-  const relative = new Intl.RelativeTimeFormat(locale, { style: "narrow", numeric: "auto" });
+  const list = atFirstUse(() => new Intl.ListFormat(locale));
+  const relative = atFirstUse(() => new Intl.RelativeTimeFormat(locale, { style: "narrow", numeric: "auto" }));
   return {
     number: numbers(),
     compact: numbers({ notation: "compact", maximumFractionDigits: 1 }),
@@ -43,16 +53,16 @@ export function formatsOf(locale: string): Formats {
     bytes: (value) => (value < 1e6 ? kilobyte(Math.max(value / 1e3, 0.1)) : megabyte(value / 1e6)),
     duration: (millis) =>
       millis < 1000 ? millisecond(millis) : millis < MINUTE ? second(millis / 1000) : minute(millis / MINUTE),
-    moment: (at) => moment.format(new Date(at)),
-    day: (date) => (date.startsWith(String(new Date().getFullYear())) ? nearDay : farDay).format(new Date(date)),
-    weekday: (place, width) => weekdays[width].format(A_MONDAY + place * DAY),
-    list: (parts) => list.format(parts),
+    moment: dates({ dateStyle: "medium", timeStyle: "short" }),
+    day: (date) => (date.startsWith(String(new Date().getFullYear())) ? nearDay : farDay)(date),
+    weekday: (place, width) => weekdays[width](A_MONDAY + place * DAY),
+    list: (parts) => list().format(parts),
     ago: (at, now) => {
       const age = now - Date.parse(at);
-      if (age < MINUTE) return relative.format(0, "second");
-      if (age < HOUR) return relative.format(-Math.floor(age / MINUTE), "minute");
-      if (age < DAY) return relative.format(-Math.floor(age / HOUR), "hour");
-      return day.format(new Date(at));
+      if (age < MINUTE) return relative().format(0, "second");
+      if (age < HOUR) return relative().format(-Math.floor(age / MINUTE), "minute");
+      if (age < DAY) return relative().format(-Math.floor(age / HOUR), "hour");
+      return day(at);
     },
   };
 }

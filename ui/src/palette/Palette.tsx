@@ -22,27 +22,13 @@ import { useText } from "../i18n";
 import { ScheduleIcon } from "../schedule/ScheduleIcon";
 import { passes } from "../schedule/state";
 import { goToSession } from "../sessions/memory";
-import { closeOverlay, openOverlay, useOverlay } from "../shell/overlay";
+import { closeOverlay } from "../shell/overlay";
 import { go, goToItem, showsSessions, useRoute } from "../shell/route";
 import { useCommands } from "./commands";
-import { nameOfKey, useShortcuts } from "./shortcuts";
+import { leaveFor } from "./Keys";
+import { nameOfKey } from "./shortcuts";
 
 const ITEMS_SHOWN = 8;
-
-/** The palette gives the focus back as it closes, so what takes the focus comes afterwards. */
-function leaveFor(run: () => void): void {
-  if (useOverlay.getState().overlay === null) return run();
-  closeOverlay();
-  setTimeout(run);
-}
-
-export function Shortcuts(): null {
-  const commands = useCommands().map(({ key, run }) => ({ key, run: () => leaveFor(run) }));
-  const toggle = (): void =>
-    useOverlay.getState().overlay?.type === "palette" ? closeOverlay() : openOverlay({ type: "palette" });
-  useShortcuts([{ key: "k", run: toggle }, ...commands]);
-  return null;
-}
 
 export function Palette(): ReactNode {
   const t = useText();

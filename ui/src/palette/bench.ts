@@ -3,7 +3,7 @@ import type { Place } from "../api/generated";
 import type { Text } from "../i18n";
 import { BENCH_TABS, INFO_TABS } from "../shell/route";
 import { closeWorkbench, openWorkbench } from "../workbench/route";
-import { BENCH_ICONS } from "../workbench/Workbench";
+import { BENCH_ICONS } from "../workbench/icons";
 import type { Command } from "./commands";
 
 /** Their keys are the same for an item and for a Session. */

@@ -46,7 +46,7 @@ import { exportConversation } from "../item/exporting";
 import { copyReceipt } from "../proof/receipt";
 import { awaitedStart, useWays } from "../schedule/start";
 import { isClosed } from "../schedule/state";
-import { SETTINGS_ICONS } from "../settings/SettingsDialog";
+import { SETTINGS_ICONS } from "../settings/icons";
 import { useLayout } from "../shell/layout";
 import { openOverlay, SETTINGS_TABS } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";

@@ -7,7 +7,7 @@ import { useWayBack } from "../sessions/Crossings";
 import { beginSearch, beginWriting } from "../sessions/wishes";
 import { openOverlay } from "../shell/overlay";
 import { go, showsSessions, useRoute } from "../shell/route";
-import { placeOf } from "../workbench/SessionBench";
+import { placeOf } from "../workbench/route";
 import { benchCommands } from "./bench";
 import type { Command } from "./commands";
 

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Feedback, ItemSummary, Job, PullReview, PullState } from "../api/generated";
 import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
-import { Link } from "../components/Markdown";
+import { Link } from "../components/Link";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { short } from "./state";

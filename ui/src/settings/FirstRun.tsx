@@ -4,16 +4,15 @@ import logo from "../../../icons/icon.svg";
 import { AgentPicker } from "../agents/AgentPicker";
 import { LinkNote } from "../agents/link";
 import type { Settings } from "../api/generated";
-import { selected, statePerAgent } from "../api/selection";
+import { selected } from "../api/selection";
 import { Button } from "../components/Button";
 import { Note } from "../components/feedback";
 import { useText } from "../i18n";
 import { go } from "../shell/route";
 import { Changes } from "./parts";
 import { ProviderForm } from "./ProviderForm";
+import { useFirstRun } from "./skipping";
 import { useTour } from "./tour";
-
-export const useFirstRun = statePerAgent({ isSkipped: false });
 
 export function FirstRun({ settings }: { settings: Settings }): ReactNode {
   const t = useText();

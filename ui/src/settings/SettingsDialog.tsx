@@ -1,15 +1,3 @@
-import {
-  Bell,
-  Blocks,
-  Cpu,
-  Gauge,
-  GitPullRequest,
-  HeartPulse,
-  Server,
-  SlidersHorizontal,
-  Users,
-  type LucideIcon,
-} from "lucide-react";
 import { useEffect, useState, type ComponentType, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { AgentField } from "../agents/AgentPicker";
@@ -27,6 +15,7 @@ import { useText } from "../i18n";
 import { Forges } from "../pull/Forges";
 import { useLayout } from "../shell/layout";
 import { closeOverlay, openOverlay, SETTINGS_TABS, type Overlay, type SettingsTab } from "../shell/overlay";
+import { SETTINGS_ICONS } from "./icons";
 import { Desktop } from "./Desktop";
 import { General } from "./General";
 import { Changes } from "./parts";
@@ -38,18 +27,6 @@ import { Vps } from "./Vps";
 import { Work } from "./Work";
 
 const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, forges: Forges, upkeep: Upkeep };
-
-export const SETTINGS_ICONS: Record<SettingsTab, LucideIcon> = {
-  general: SlidersHorizontal,
-  providers: Cpu,
-  work: Gauge,
-  vps: Users,
-  tools: Blocks,
-  forges: GitPullRequest,
-  agents: Server,
-  upkeep: HeartPulse,
-  desktop: Bell,
-};
 
 /** What belongs to this desktop is kept by the local Agent, whichever is selected. */
 const owners = (): Agent[] => [...new Set([null, selected()])];

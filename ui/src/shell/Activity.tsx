@@ -4,8 +4,9 @@ import { Button as AriaButton } from "react-aria-components";
 import { create } from "zustand";
 import { Dot, idOf, nameOf, Needs, stateOf } from "../agents/parts";
 import { useAgents, useIsLive } from "../api/agents";
+import type { Filter } from "../api/cache";
 import type { AgentRow } from "../api/client";
-import type { ItemSummary, Status } from "../api/generated";
+import type { ItemSummary } from "../api/generated";
 import { useListing } from "../api/queries";
 import { scoped, selected, type Agent } from "../api/selection";
 import { Ago } from "../components/Ago";
@@ -17,8 +18,7 @@ import { useText } from "../i18n";
 import { closeOverlay } from "./overlay";
 import { href, useRoute } from "./route";
 
-const PAGE = 50;
-const STARTED: Status[] = ["ready", "running", "waiting", "needs_attention"];
+export const STARTED: Filter = { statuses: ["ready", "running", "waiting", "needs_attention"], limit: 50 };
 
 /** By item or Agent. A row forgets its own state when it is scrolled out of the page, and all do at a switch. */
 const useCollapsed = create<Partial<Record<string, boolean>>>(() => ({}));
@@ -53,7 +53,7 @@ interface Started {
 
 function useStarted(agent: Agent): Started {
   const route = useRoute();
-  const query = useListing({ statuses: STARTED, limit: PAGE }, agent);
+  const query = useListing(STARTED, agent);
   const open = route.page === "item" && agent === selected() ? route : undefined;
   const branches = (query.data?.items ?? []).map((item) => (
     <Branch

@@ -11,26 +11,17 @@ import { Board } from "../board/Board";
 import { useDragging } from "../components/attaching";
 import { Toast } from "../components/feedback";
 import { catchFocus } from "../components/focus";
-import { CreateDialog } from "../create/CreateDialog";
-import { AwayPage } from "../digest/AwayPage";
 import { PausedBanner } from "../digest/pausing";
 import { useText } from "../i18n";
-import { ExtendDialog } from "../item/ExtendDialog";
-import { ItemPage } from "../item/ItemPage";
-import { Palette, Shortcuts } from "../palette/Palette";
-import { RescheduleDialog } from "../schedule/RescheduleDialog";
-import { AgainDialog, EditDialog } from "../schedule/ScheduleDialogs";
-import { SchedulePage } from "../schedule/SchedulePage";
-import { SessionDialogs } from "../sessions/SessionDialogs";
-import { NewSessionPage, SessionPage } from "../sessions/SessionPage";
-import { FirstRun, useFirstRun } from "../settings/FirstRun";
-import { SettingsDialog } from "../settings/SettingsDialog";
+import { Keys } from "../palette/Keys";
+import { useFirstRun } from "../settings/skipping";
 import { CrashGuard } from "./CrashGuard";
 import { useLayout } from "./layout";
+import { useRest } from "./loading";
 import { openOverlay, useOverlay } from "./overlay";
 import { usePreferences } from "./preferences";
 import { href, showsBoard, useRoute, type Route } from "./route";
-import { Drawer, Sidebar } from "./Sidebar";
+import { Sidebar } from "./Sidebar";
 
 /** One element, so that a change of route does not draw the board again. */
 const BOARD = <Board />;
@@ -74,7 +65,12 @@ function KnownPage(): ReactNode {
   if (!settings) return <Frame isEmpty={selected() !== null && (!error || error.code === "disconnected")} />;
   if (settings.models.primary !== null) return <Frame />;
   const isFirstRun = route.page === "welcome" || (route.page === "board" && isNew && !isSkipped && !settings.problem);
-  return isFirstRun ? <FirstRun settings={settings} /> : <Frame />;
+  return isFirstRun ? <Welcome settings={settings} /> : <Frame />;
+}
+
+function Welcome({ settings }: { settings: Settings }): ReactNode {
+  const rest = useRest();
+  return rest && <rest.FirstRun settings={settings} />;
 }
 
 /** It has neither a model nor an item. Until that is known, there is no answer. */
@@ -99,7 +95,7 @@ function Frame({ isEmpty }: { isEmpty?: boolean }): ReactNode {
   }, [open]);
   return (
     <div className="app">
-      <Shortcuts />
+      <Keys />
       {!hasDrawer && <Sidebar />}
       <main>
         <PausedBanner />
@@ -111,13 +107,10 @@ function Frame({ isEmpty }: { isEmpty?: boolean }): ReactNode {
 }
 
 function Pages({ route }: { route: Route }): ReactNode {
+  const rest = useRest(!showsBoard(route));
   return (
     <>
-      {route.page === "item" && <ItemPage key={route.id} route={route} />}
-      {route.page === "schedule" && <SchedulePage key={route.id} id={route.id} />}
-      {route.page === "session" && <SessionPage key={route.id} route={route} />}
-      {route.page === "newSession" && <NewSessionPage route={route} />}
-      {route.page === "away" && <AwayPage />}
+      {rest && <rest.OtherPage route={route} />}
       {/* Kept behind other pages, so that the way back is quick and leads to the same place in each lane. */}
       <Activity mode={showsBoard(route) ? "visible" : "hidden"}>{BOARD}</Activity>
     </>
@@ -127,6 +120,7 @@ function Pages({ route }: { route: Route }): ReactNode {
 function Overlays(): ReactNode {
   const t = useText();
   const { overlay } = useOverlay();
+  const rest = useRest(overlay !== null);
   const { isOver } = useDragging();
   const { page } = useRoute();
   useEffect(() => {
@@ -136,15 +130,7 @@ function Overlays(): ReactNode {
   }, [page]);
   return (
     <>
-      {overlay?.type === "drawer" && <Drawer />}
-      {overlay?.type === "palette" && <Palette />}
-      {overlay?.type === "create" && <CreateDialog key={overlay.follows?.id} follows={overlay.follows} />}
-      {overlay?.type === "settings" && <SettingsDialog tab={overlay.tab} back={overlay.back} />}
-      {overlay?.type === "extend" && <ExtendDialog id={overlay.item} />}
-      {overlay?.type === "reschedule" && <RescheduleDialog item={overlay.item} />}
-      {overlay?.type === "editSchedule" && <EditDialog schedule={overlay.schedule} />}
-      {overlay?.type === "scheduleAgain" && <AgainDialog schedule={overlay.schedule} />}
-      {overlay && <SessionDialogs overlay={overlay} />}
+      {overlay && rest && <rest.OpenOverlay overlay={overlay} />}
       {isOver && (
         <div className="drop-veil">
           <span>{t.files.drop}</span>

@@ -25,8 +25,9 @@ import { useBoard } from "../board/view";
 import { takeDrop } from "../components/attaching";
 import { dismissToast } from "../components/feedback";
 import { itemDrafts, NEW } from "../create/draft";
-import { useFirstRun } from "../settings/FirstRun";
+import { useFirstRun } from "../settings/skipping";
 import { App } from "../shell/App";
+import { loadRest } from "../shell/loading";
 import { closeOverlay } from "../shell/overlay";
 import { usePreferences } from "../shell/preferences";
 import * as sample from "./samples";
@@ -204,7 +205,7 @@ export async function openWindow({
     for (const store of [useBoard, useConnection, useFirstRun]) store.of(agent).setState(store.getInitialState());
   }
   vi.stubGlobal("innerWidth", width);
-  await followAgents(takeDrop);
+  await Promise.all([followAgents(takeDrop), loadRest()]);
   render(<App />);
   return { ...agents.get(null), on: (name: string) => agents.get(name), commands, signal, user: userEvent.setup() };
 }

@@ -3,16 +3,11 @@ import { keys, refresh } from "../api/cache";
 import type { Place, SessionView } from "../api/generated";
 import { useText } from "../i18n";
 import type { BenchRoute } from "../shell/route";
+import { placeOf } from "./route";
 import { Workbench } from "./Workbench";
 
 /** A status costs a walk of the whole folder. */
 const PAUSE_MILLIS = 1500;
-
-/** The one that the open Workbench shows, or else the one where the Session's tools work. */
-export function placeOf({ id, worktree }: SessionView, bench?: BenchRoute): Extract<Place, { type: "session" }> {
-  const inWorktree = worktree !== null && (bench ? bench.inWorktree : worktree.entered);
-  return { type: "session", session: id, worktree: inWorktree || undefined };
-}
 
 interface Props {
   session: SessionView;

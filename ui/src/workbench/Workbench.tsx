@@ -1,4 +1,4 @@
-import { Files as FilesIcon, GitBranch, Maximize2, Minimize2, SquareTerminal, X } from "lucide-react";
+import { Maximize2, Minimize2, X } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef, type ComponentType, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { refresh } from "../api/cache";
@@ -12,6 +12,7 @@ import { useLayout } from "../shell/layout";
 import { usePreferences } from "../shell/preferences";
 import { BENCH_TABS, type BenchTab } from "../shell/route";
 import { Files } from "./files/Files";
+import { BENCH_ICONS } from "./icons";
 import { PLACES, usePlace } from "./place";
 import { closeWorkbench, keyOfPlace, openWorkbench } from "./route";
 
@@ -22,8 +23,6 @@ const PARTS: Partial<Record<BenchTab, ComponentType<{ place: Place }>>> = {
   git: lazy(async () => ({ default: (await import("./git/Git")).Git })),
   terminal: lazy(async () => ({ default: (await import("./terminal/Terminal")).Terminal })),
 };
-
-export const BENCH_ICONS = { files: FilesIcon, git: GitBranch, terminal: SquareTerminal };
 
 export interface Choice {
   name: string;

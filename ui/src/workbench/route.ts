@@ -1,4 +1,4 @@
-import type { Place } from "../api/generated";
+import type { Place, SessionView } from "../api/generated";
 import { benchOf, currentRoute, go, goToItem, useRoute, type BenchRoute, type BenchTab } from "../shell/route";
 
 export interface OpenFile {
@@ -11,6 +11,12 @@ export interface OpenFile {
 /** The id of the item or the Session. */
 export function ownerOf(place: Place): string {
   return place.type === "item" ? place.item : place.session;
+}
+
+/** The one that the open Workbench shows, or else the one where the Session's tools work. */
+export function placeOf({ id, worktree }: SessionView, bench?: BenchRoute): Extract<Place, { type: "session" }> {
+  const inWorktree = worktree !== null && (bench ? bench.inWorktree : worktree.entered);
+  return { type: "session", session: id, worktree: inWorktree || undefined };
 }
 
 /** How the route names a place's worktree. */

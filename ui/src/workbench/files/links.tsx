@@ -1,6 +1,6 @@
 // The ways from an item's page into the viewer. They load none of its code.
 import { useCallback, type ReactNode } from "react";
-import { LocalLinks, type OpenerOf } from "../../components/Markdown";
+import { LocalLinks, type OpenerOf } from "../../components/Link";
 import { openFile } from "../route";
 import { fileOfLink } from "./paths";
 

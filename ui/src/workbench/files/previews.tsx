@@ -1,6 +1,7 @@
 import { useMemo, useState, type ComponentType, type ReactNode } from "react";
 import type { Components } from "react-markdown";
-import { LocalLinks, Markdown, UnloadedImage, type OpenerOf } from "../../components/Markdown";
+import { LocalLinks, type OpenerOf } from "../../components/Link";
+import { Markdown, UnloadedImage } from "../../components/Markdown";
 import { useText } from "../../i18n";
 import { openFile } from "../route";
 import { fileOfLink, folderOf, nameOf } from "./paths";

@@ -1,0 +1,3 @@
+import { statePerAgent } from "../api/selection";
+
+export const useFirstRun = statePerAgent({ isSkipped: false });
