@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::progress::{Observation, REMEMBERED};
-use crate::{Fault, Replay};
+use crate::{Replay, ToolErrorKind};
 
 const SAME_FAILURES: u32 = 3;
 
@@ -21,7 +21,7 @@ pub(crate) struct Guard {
 struct Failure {
     call: u64,
     result: u64,
-    fault: Fault,
+    fault: ToolErrorKind,
     times: u32,
 }
 
@@ -29,9 +29,9 @@ impl Guard {
     pub fn objection(&self, call: u64) -> Option<&'static str> {
         let failure = self.failures.iter().find(|failure| failure.call == call)?;
         match failure.fault {
-            Fault::Uncertain => Some(UNCERTAIN),
-            Fault::Exited => Some(EXITED),
-            Fault::Absent | Fault::Refused => (failure.times >= SAME_FAILURES).then_some(REPEATED),
+            ToolErrorKind::Uncertain => Some(UNCERTAIN),
+            ToolErrorKind::Exited => Some(EXITED),
+            ToolErrorKind::Absent | ToolErrorKind::Refused => (failure.times >= SAME_FAILURES).then_some(REPEATED),
         }
     }
 
@@ -46,19 +46,19 @@ impl Guard {
             self.failures.push_back(Failure { call, result, fault, times });
         }
         // A command that ends may have looked, whatever its exit code. A write tells nothing about an unknown effect.
-        if inspects && matches!(fault, None | Some(Fault::Absent | Fault::Exited)) {
-            self.failures.retain(|failure| failure.fault != Fault::Uncertain);
+        if inspects && matches!(fault, None | Some(ToolErrorKind::Absent | ToolErrorKind::Exited)) {
+            self.failures.retain(|failure| failure.fault != ToolErrorKind::Uncertain);
         }
         match (fault, replay) {
             (Some(_), _) => {}
             // A tool may refuse to change a file until it has been read.
-            (None, Replay::Safe) => self.failures.retain(|failure| failure.fault != Fault::Refused),
+            (None, Replay::Safe) => self.failures.retain(|failure| failure.fault != ToolErrorKind::Refused),
             (None, Replay::Witnessed | Replay::Unknown) => self.note_change(),
         }
     }
 
     /// Something was mended or said, so what failed for certain is worth another try.
     pub fn note_change(&mut self) {
-        self.failures.retain(|failure| failure.fault == Fault::Uncertain);
+        self.failures.retain(|failure| failure.fault == ToolErrorKind::Uncertain);
     }
 }

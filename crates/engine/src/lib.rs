@@ -24,7 +24,7 @@ pub use entry::{Attached, Ceiling, Compaction, Entry, Extras, Voice};
 pub use frame::Frame;
 pub use keeper::{Charge, Counters, Keeper, Live};
 pub use text::subject;
-pub use tool::{Abort, DynamicTool, Fault, Image, Output, Replay, Tool, ToolError};
+pub use tool::{Abort, DynamicTool, Image, Output, Replay, Tool, ToolError, ToolErrorKind};
 pub use toolbox::Toolbox;
 pub use turn::{Ending, Patience, Turn};
 pub use window::{HISTORY_SEARCH, page_bytes};

@@ -6,7 +6,7 @@ use llm::Call;
 use serde_json::Value;
 
 use crate::text::fingerprint;
-use crate::{Fault, Replay};
+use crate::{Replay, ToolErrorKind};
 
 /// How many results are remembered. A loop with a longer period is left to the budget.
 pub(crate) const REMEMBERED: usize = 1024;
@@ -19,7 +19,7 @@ pub(crate) struct Observation {
     /// The fingerprint of its text.
     pub result: u64,
     pub replay: Replay,
-    pub fault: Option<Fault>,
+    pub fault: Option<ToolErrorKind>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,9 +53,9 @@ impl Observer {
             return Finding::Repeat;
         }
         let finding = match new.fault {
-            None | Some(Fault::Absent) => Finding::Evidence,
-            Some(Fault::Exited) if earlier().next().is_some() => Finding::Evidence,
-            Some(Fault::Exited | Fault::Refused | Fault::Uncertain) => Finding::Setback,
+            None | Some(ToolErrorKind::Absent) => Finding::Evidence,
+            Some(ToolErrorKind::Exited) if earlier().next().is_some() => Finding::Evidence,
+            Some(ToolErrorKind::Exited | ToolErrorKind::Refused | ToolErrorKind::Uncertain) => Finding::Setback,
         };
         if is_write {
             self.seen.retain(|old| old.replay != Replay::Safe);

@@ -1,5 +1,7 @@
 //! What a tool is.
 
+use std::fmt::Display;
+
 use async_trait::async_trait;
 use llm::ToolSpec;
 use schemars::JsonSchema;
@@ -36,11 +38,6 @@ pub trait Tool: Send + Sync + 'static {
 
     /// The model was shown only the head and the tail of this call's result, for want of room.
     fn clipped(&self, _args: &Self::Args) {}
-
-    /// What one of this tool's own errors says about the world.
-    fn fault(_error: &ToolError) -> Fault {
-        Fault::assumed(Self::REPLAY)
-    }
 }
 
 /// A tool whose name and parameters are known only at run time. It checks its own arguments, which are a JSON object.
@@ -55,7 +52,7 @@ pub trait DynamicTool: Send + Sync + 'static {
 
 /// Decides whether a failure counts as evidence, and when the same call may be made again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
+pub enum ToolErrorKind {
     /// What was looked for is not there, which rules out one candidate.
     Absent,
     /// Nothing was changed.
@@ -66,7 +63,7 @@ pub enum Fault {
     Uncertain,
 }
 
-impl Fault {
+impl ToolErrorKind {
     pub(crate) fn assumed(replay: Replay) -> Self {
         if replay == Replay::Unknown { Self::Uncertain } else { Self::Refused }
     }
@@ -139,11 +136,35 @@ impl Output {
 
 /// Goes back to the model, so it says what was wrong and what to do instead.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ToolError(pub String);
+#[error("{text}")]
+pub struct ToolError {
+    pub text: String,
+    /// With `None`, it is uncertain if the tool's replay is unknown, and otherwise refused.
+    pub kind: Option<ToolErrorKind>,
+}
 
 impl ToolError {
-    pub fn new(cause: impl std::fmt::Display) -> Self {
-        Self(cause.to_string())
+    pub fn new(cause: impl Display) -> Self {
+        Self { text: cause.to_string(), kind: None }
+    }
+
+    pub fn absent(cause: impl Display) -> Self {
+        Self::of(ToolErrorKind::Absent, cause)
+    }
+
+    pub fn refused(cause: impl Display) -> Self {
+        Self::of(ToolErrorKind::Refused, cause)
+    }
+
+    pub fn exited(cause: impl Display) -> Self {
+        Self::of(ToolErrorKind::Exited, cause)
+    }
+
+    pub fn uncertain(cause: impl Display) -> Self {
+        Self::of(ToolErrorKind::Uncertain, cause)
+    }
+
+    fn of(kind: ToolErrorKind, cause: impl Display) -> Self {
+        Self { text: cause.to_string(), kind: Some(kind) }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::process::Ending;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,7 +13,6 @@ use crate::tasks::FOLLOWERS;
 
 const DEFAULT_SECONDS: u64 = 600;
 const MOST_SECONDS: u64 = 3600;
-const NOT_STARTED: &str = "[Not started]";
 
 pub struct Bash {
     pub bench: Bench,
@@ -41,12 +40,12 @@ impl Tool for Bash {
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         if args.command.trim().is_empty() {
-            return Err(ToolError::new("The command is empty. Give the command to run."));
+            return Err(ToolError::refused("The command is empty. Give the command to run."));
         }
         let timeout = args.timeout.filter(|seconds| *seconds > 0);
         if args.background == Some(true) {
             let started = self.start(&args.command, timeout.map_or(Duration::MAX, Duration::from_secs));
-            return started.map_err(|cause| ToolError(format!("{cause}\n{NOT_STARTED}")));
+            return started.map_err(ToolError::refused);
         }
         let seconds = timeout.unwrap_or(DEFAULT_SECONDS).min(MOST_SECONDS);
         let Bench { workspace, shell, .. } = &self.bench;
@@ -68,15 +67,9 @@ impl Tool for Bash {
         };
         let advice = shell.sandbox().and_then(|sandbox| sandbox.advice(output));
         let notes = advice.into_iter().chain([fault]).map(|note| format!("[{note}]")).collect::<Vec<_>>().join("\n");
-        Err(ToolError(if output.is_empty() { notes } else { format!("{output}\n{notes}") }))
-    }
-
-    fn fault(error: &ToolError) -> Fault {
-        match error.0.lines().next_back() {
-            Some(ending) if ending.starts_with("[Exit code ") => Fault::Exited,
-            Some(NOT_STARTED) => Fault::Refused,
-            _ => Fault::Uncertain,
-        }
+        let text = if output.is_empty() { notes } else { format!("{output}\n{notes}") };
+        let has_exited = matches!(finished.ending, Ending::Exited(_));
+        Err(if has_exited { ToolError::exited(text) } else { ToolError::uncertain(text) })
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::Workspace;
 use ignore::WalkBuilder;
 use schemars::JsonSchema;
@@ -49,10 +49,6 @@ impl Tool for DiskUsage {
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         let (workspace, abort) = (self.workspace.clone(), abort.clone());
         crate::blocking(move || measure(&workspace, &args, &abort)).await
-    }
-
-    fn fault(error: &ToolError) -> Fault {
-        crate::text::fault(error)
     }
 }
 

@@ -4,14 +4,14 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::{Workspace, files};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::listing::Listing;
 use crate::seen::Seen;
-use crate::text::{ABSENT, LARGEST_FILE, SAMPLE, counted, numbered, require_text};
+use crate::text::{LARGEST_FILE, SAMPLE, absent, counted, numbered, require_text};
 use crate::walk::Abortable;
 
 const MOST_LINES: usize = 2000;
@@ -55,10 +55,6 @@ impl Tool for FileRead {
             self.seen.lock().missed(&real, args.offset.unwrap_or(1).max(1));
         }
     }
-
-    fn fault(error: &ToolError) -> Fault {
-        crate::text::fault(error)
-    }
 }
 
 impl FileRead {
@@ -68,9 +64,9 @@ impl FileRead {
         let name = self.workspace.relative(&path);
         let failed = |cause: io::Error| match cause.kind() {
             _ if abort.is_cancelled() => crate::stopped(),
-            io::ErrorKind::NotFound => ToolError(format!("{name} {ABSENT}")),
-            io::ErrorKind::IsADirectory => ToolError(format!("{name} is a folder. List its files with Glob.")),
-            _ => ToolError(format!("{name} cannot be read: {cause}.")),
+            io::ErrorKind::NotFound => absent(&name),
+            io::ErrorKind::IsADirectory => ToolError::new(format!("{name} is a folder. List its files with Glob.")),
+            _ => ToolError::new(format!("{name} cannot be read: {cause}.")),
         };
         let file = files::open_regular(&path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
@@ -92,7 +88,7 @@ impl FileRead {
         let reader = BufReader::with_capacity(1 << 16, start.as_slice().chain(file));
         let mut listing = page(reader, first, Listing::new(limit, self.page.min(MOST_BYTES))).map_err(failed)?;
         if listing.lines() == 0 {
-            return Err(ToolError(format!("{name} ({extent}) ends before line {first}. Use a smaller offset.")));
+            return Err(ToolError::new(format!("{name} ({extent}) ends before line {first}. Use a smaller offset.")));
         }
         let next = first + listing.lines();
         if whole && let Ok(real) = self.workspace.confine(&args.file_path) {

@@ -75,7 +75,7 @@ pub fn require_whole(name: &str, knowledge: &Knowledge) -> Result<(), ToolError>
         Knowledge::Outdated => "it has changed since you read it".to_owned(),
         Knowledge::UnreadFrom(line) => format!("you have not read it from line {line} on"),
     };
-    Err(ToolError(format!(
+    Err(ToolError::new(format!(
         "{name} was not replaced: {cause}. Read it with FileRead and write it again, or change a part with FileEdit."
     )))
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use async_trait::async_trait;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::Workspace;
 use ignore::DirEntry;
 use schemars::JsonSchema;
@@ -41,10 +41,6 @@ impl Tool for Glob {
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         let (workspace, page, abort) = (self.workspace.clone(), self.page, abort.clone());
         crate::blocking(move || list(&workspace, page, &args, &abort)).await
-    }
-
-    fn fault(error: &ToolError) -> Fault {
-        crate::text::fault(error)
     }
 }
 

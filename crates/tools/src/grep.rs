@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use grep_matcher::{LineTerminator, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, sinks};
@@ -54,17 +54,13 @@ impl Tool for Grep {
         let (workspace, page, abort) = (self.workspace.clone(), self.page, abort.clone());
         crate::blocking(move || search(&workspace, page, &args, &abort)).await
     }
-
-    fn fault(error: &ToolError) -> Fault {
-        crate::text::fault(error)
-    }
 }
 
 fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Result<String, ToolError> {
     let matcher = RegexMatcherBuilder::new().multi_line(true).crlf(true).build(&args.pattern).map_err(|cause| {
         let cause = cause.to_string();
         let cause = clip(cause.as_bytes(), 2000).to_str_lossy();
-        ToolError(format!(
+        ToolError::new(format!(
             "The pattern cannot be used: {cause}\nIt must fit one line. Put \\ before a literal ( [ {{ or ."
         ))
     })?;

@@ -113,7 +113,7 @@ impl HistorySearch {
         let (_, text) =
             found.ok_or_else(|| ToolError::new("The record has no such call or entry. Search with `query`."))?;
         if offset > 0 && offset >= text.len() {
-            return Err(ToolError(format!("It has only {} bytes. Use a smaller offset.", text.len())));
+            return Err(ToolError::new(format!("It has only {} bytes. Use a smaller offset.", text.len())));
         }
         let start = text.floor_char_boundary(offset);
         let end = text.floor_char_boundary(start + self.page.min(MOST_BYTES));

@@ -114,7 +114,7 @@ async fn off_thread<T: Send + 'static>(
 ) -> Result<T, ToolError> {
     tokio::task::spawn_blocking(work)
         .await
-        .map_err(|cause| ToolError(format!("The tool failed unexpectedly ({cause}). Do it another way.")))?
+        .map_err(|cause| ToolError::new(format!("The tool failed unexpectedly ({cause}). Do it another way.")))?
 }
 
 /// The same, for a result that is only text.

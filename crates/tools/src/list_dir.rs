@@ -3,7 +3,7 @@
 use std::fs::{self, DirEntry};
 
 use async_trait::async_trait;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::Workspace;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -42,10 +42,6 @@ impl Tool for ListDir {
         let (tool, abort) = (self.clone(), abort.clone());
         crate::blocking(move || tool.list(&args, &abort)).await
     }
-
-    fn fault(error: &ToolError) -> Fault {
-        crate::text::fault(error)
-    }
 }
 
 impl ListDir {
@@ -64,7 +60,7 @@ impl ListDir {
         } else if entries.is_empty() {
             listing.note(&format!("{name} is empty."));
         } else if listing.lines() == 0 {
-            return Err(ToolError(format!("{name} ends at entry {}. Use a smaller offset.", entries.len())));
+            return Err(ToolError::new(format!("{name} ends at entry {}. Use a smaller offset.", entries.len())));
         }
         Ok(listing.into_text())
     }

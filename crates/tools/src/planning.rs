@@ -69,7 +69,7 @@ impl Tool for TodoWrite {
         for (place, Todo { content, status }) in todos.iter().enumerate() {
             let content = content.split_whitespace().collect::<Vec<_>>().join(" ");
             if content.is_empty() {
-                return Err(ToolError(format!("Todo {} has no `content`. Say what is to be done.", place + 1)));
+                return Err(ToolError::new(format!("Todo {} has no `content`. Say what is to be done.", place + 1)));
             }
             let mark = match status {
                 Status::Pending => ' ',
@@ -84,7 +84,7 @@ impl Tool for TodoWrite {
 
 fn kept(what: &str, text: String) -> Result<Output, ToolError> {
     if text.len() > MOST_BYTES {
-        return Err(ToolError(format!("The {what} has {} bytes. Shorten it to {MOST_BYTES}.", text.len())));
+        return Err(ToolError::new(format!("The {what} has {} bytes. Shorten it to {MOST_BYTES}.", text.len())));
     }
     Ok(Output::pinned(text))
 }

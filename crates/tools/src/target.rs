@@ -21,7 +21,7 @@ impl Target {
     pub fn open(workspace: &Workspace, file_path: &str) -> Result<Self, ToolError> {
         let path = workspace.confine(file_path).map_err(ToolError::new)?;
         let name = workspace.relative(&path);
-        let refused = |cause: &dyn std::fmt::Display| ToolError(format!("{name} was not changed: {cause}."));
+        let refused = |cause: &dyn std::fmt::Display| ToolError::new(format!("{name} was not changed: {cause}."));
         if file_path.ends_with('/') {
             return Err(refused(&"a path that ends in / names a folder. Add the name of the file"));
         }
@@ -48,7 +48,7 @@ impl Target {
         drafts::sweep_beside(&self.path);
         let folders = self.path.parent().map_or(Ok(()), std::fs::create_dir_all);
         folders.and_then(|()| files::write_atomically(&self.path, content)).map_err(|cause| {
-            ToolError(format!("{} could not be written: {cause}. Check the folder and the free space.", self.name))
+            ToolError::new(format!("{} could not be written: {cause}. Check the folder and the free space.", self.name))
         })
     }
 
@@ -63,7 +63,7 @@ impl Target {
         } else {
             return Ok(());
         };
-        Err(ToolError(format!(
+        Err(ToolError::new(format!(
             "{} was not changed: {stand_in} only stands for {meaning}. Use FileEdit on the text around it.",
             self.name
         )))

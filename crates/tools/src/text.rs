@@ -1,26 +1,26 @@
 //! What the file tools agree on about text.
 
 use bstr::ByteSlice;
-use engine::{Fault, ToolError};
+use engine::ToolError;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// The largest file that is held in memory, and so the largest that can be changed.
 pub const LARGEST_FILE: usize = 16 << 20;
 /// How much of a file decides whether it is text, as in Git.
 pub const SAMPLE: usize = 8000;
-/// Follows the name of what a read did not find.
-pub const ABSENT: &str = "does not exist. Look for it with Glob.";
 
-/// Of a tool that only reads.
-pub fn fault(error: &ToolError) -> Fault {
-    if error.0.ends_with(ABSENT) { Fault::Absent } else { Fault::Refused }
+/// For what a read did not find.
+pub fn absent(name: &str) -> ToolError {
+    ToolError::absent(format!("{name} does not exist. Look for it with Glob."))
 }
 
 pub fn require_text(name: &str, bytes: &[u8]) -> Result<(), ToolError> {
     if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-        Err(ToolError(format!("{name} is UTF-16, which this tool does not handle. Use Bash with `iconv -f UTF-16`.")))
+        Err(ToolError::new(format!(
+            "{name} is UTF-16, which this tool does not handle. Use Bash with `iconv -f UTF-16`."
+        )))
     } else if bytes[..bytes.len().min(SAMPLE)].contains(&0) {
-        Err(ToolError(format!("{name} is a binary file. Use Bash with a program that understands it.")))
+        Err(ToolError::new(format!("{name} is a binary file. Use Bash with a program that understands it.")))
     } else {
         Ok(())
     }

@@ -3,14 +3,14 @@
 use std::io::{self, Cursor, Read};
 
 use async_trait::async_trait;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::{Workspace, files};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, Rgba, RgbaImage};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::text::{ABSENT, size};
+use crate::text::{absent, size};
 
 const LARGEST_FILE: u64 = 64 << 20;
 /// Enough for 64 megapixels.
@@ -43,10 +43,6 @@ impl Tool for ViewImage {
         let workspace = self.workspace.clone();
         crate::off_thread(move || view(&workspace, &args.file_path)).await
     }
-
-    fn fault(error: &ToolError) -> Fault {
-        crate::text::fault(error)
-    }
 }
 
 fn view(workspace: &Workspace, file_path: &str) -> Result<Output, ToolError> {
@@ -58,11 +54,11 @@ fn view(workspace: &Workspace, file_path: &str) -> Result<Output, ToolError> {
         _ => Err(io::Error::other(format!("it is larger than {}. Scale it down with Bash", size(LARGEST_FILE)))),
     });
     read.map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => ToolError(format!("{name} {ABSENT}")),
-        _ => ToolError(format!("{name} cannot be read: {cause}.")),
+        io::ErrorKind::NotFound => absent(&name),
+        _ => ToolError::new(format!("{name} cannot be read: {cause}.")),
     })?;
     show(&name, bytes).map_err(|cause| {
-        ToolError(match cause {
+        ToolError::new(match cause {
             ImageError::Unsupported(_) => {
                 format!("{name} is not a PNG, JPEG, GIF or WebP image. Convert it with Bash.")
             }

@@ -10,7 +10,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use host::Workspace;
 use ignore::{DirEntry, WalkState};
 
-use crate::text::ABSENT;
+use crate::text::absent;
 
 pub const IGNORED: &str = "Ignored files were skipped; to include a folder of them, name it as `path`.";
 
@@ -32,7 +32,7 @@ impl Walk {
     pub fn new(workspace: &Workspace, path: Option<&str>, glob: Option<&str>) -> Result<Self, ToolError> {
         let mut start = workspace.resolve(path.unwrap_or_default());
         if !start.exists() {
-            return Err(ToolError(format!("{} {ABSENT}", workspace.relative(&start))));
+            return Err(absent(&workspace.relative(&start)));
         }
         let Some(glob) = glob.filter(|glob| !glob.is_empty()) else {
             return Ok(Self { workspace: workspace.clone(), start, filter: None, is_by_name: false, depth: None });
@@ -48,7 +48,7 @@ impl Walk {
         }
         let (pattern, is_by_name) = (if rest.is_empty() { "**" } else { rest }, !glob.contains(is_separator));
         let filter = GlobBuilder::new(pattern).literal_separator(true).build().map_err(|cause| {
-            ToolError(format!("{glob} is not a valid glob: {}. Put \\ before a literal [ or {{.", cause.kind()))
+            ToolError::new(format!("{glob} is not a valid glob: {}. Put \\ before a literal [ or {{.", cause.kind()))
         })?;
         let depth = (!is_by_name && !pattern.contains("**")).then(|| pattern.split(is_separator).count());
         Ok(Self { workspace: workspace.clone(), start, filter: Some(filter.compile_matcher()), is_by_name, depth })
@@ -114,9 +114,11 @@ pub fn folder(workspace: &Workspace, path: Option<&str>) -> Result<(PathBuf, Str
     workspace.admit(&folder).map_err(ToolError::new)?;
     let name = workspace.relative(&folder);
     let entries = fs::read_dir(&folder).map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => ToolError(format!("{name} {ABSENT}")),
-        io::ErrorKind::NotADirectory => ToolError(format!("{name} is not a folder. Name the folder that it is in.")),
-        _ => ToolError(format!("{name} cannot be read: {cause}.")),
+        io::ErrorKind::NotFound => absent(&name),
+        io::ErrorKind::NotADirectory => {
+            ToolError::new(format!("{name} is not a folder. Name the folder that it is in."))
+        }
+        _ => ToolError::new(format!("{name} cannot be read: {cause}.")),
     })?;
     Ok((folder, name, entries))
 }

@@ -48,7 +48,7 @@ impl Desk {
             Err(failure) => return Ok(self.stumble.over(failure)),
         };
         locked(&self.turn).refusal = Some(refusal.clone());
-        Err(ToolError(refusal))
+        Err(ToolError::new(refusal))
     }
 
     async fn carry_out(&self, decision: Decision) -> Result<Output, Failure> {

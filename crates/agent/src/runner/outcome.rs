@@ -157,7 +157,7 @@ impl SubmitOutcome {
             None => "That was the last refusal, so this attempt has failed.".into(),
         };
         let found = objections.join("\n\n");
-        Ok(Err(ToolError(format!("Work Center checked your claim, and refused it.\n\n{found}\n\n{next}"))))
+        Ok(Err(ToolError::new(format!("Work Center checked your claim, and refused it.\n\n{found}\n\n{next}"))))
     }
 
     async fn look(&self, item: &Item, args: Args) -> Result<Completion, Failure> {

@@ -53,7 +53,9 @@ impl Desk {
 
     async fn mover(&self) -> Result<Mover<'_>, ToolError> {
         match self.team.at_work().await {
-            Some(number) => Err(ToolError(format!("Sub-agent {number} is at work in this folder. Wait for it first."))),
+            Some(number) => {
+                Err(ToolError::new(format!("Sub-agent {number} is at work in this folder. Wait for it first.")))
+            }
             None => Ok(Mover { seat: Some(self.replier.seat), abort: &self.replier.abort, request_id: None }),
         }
     }
@@ -87,7 +89,7 @@ impl Tool for AskUser {
     async fn run(&self, Question { question, options }: Question, _: &Abort) -> Result<Output, ToolError> {
         let (secrets, options) = (&self.0.replier.agent.secrets, options.unwrap_or_default());
         if question.trim().is_empty() || options.len() > MOST_OPTIONS {
-            return Err(ToolError(format!("Give a `question`, and at most {MOST_OPTIONS} options.")));
+            return Err(ToolError::new(format!("Give a `question`, and at most {MOST_OPTIONS} options.")));
         }
         let question = clip(&secrets.redact(question.trim()), 8_000).into_owned();
         let options = options.iter().map(|option| headline(&secrets.redact(option), 300));
@@ -163,7 +165,7 @@ impl Tool for CreateWorkItem {
 
     async fn run(&self, Work { goal, title, criteria, target }: Work, _: &Abort) -> Result<Output, ToolError> {
         if self.0.replier.items.load(Ordering::SeqCst) >= MOST_ITEMS {
-            return Err(ToolError(format!(
+            return Err(ToolError::new(format!(
                 "One reply may create {MOST_ITEMS} items. Let the user look at these first."
             )));
         }

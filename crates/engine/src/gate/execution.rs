@@ -9,7 +9,7 @@ use llm::Call;
 use crate::conversation::Begun;
 use crate::progress::identity;
 use crate::toolbox::{AnyTool, Nature};
-use crate::{Abort, Fault, Output, Replay, ToolError, Toolbox};
+use crate::{Abort, Output, Replay, ToolError, ToolErrorKind, Toolbox};
 
 const EFFECT_UNKNOWN: &str = "effect unknown";
 const INTERRUPTED: &str = "A restart interrupted this call, so its effect is unknown: it may have done all, part or \
@@ -29,7 +29,7 @@ pub(super) struct Outcome {
     pub call_id: String,
     pub identity: u64,
     pub output: Output,
-    pub fault: Option<Fault>,
+    pub fault: Option<ToolErrorKind>,
     /// `None` if the call never reached its tool.
     pub reached: Option<Nature>,
     pub millis: u64,
@@ -41,7 +41,7 @@ impl Outcome {
             call_id: call.id.clone(),
             identity: identity(call),
             output: Output::text(text),
-            fault: Some(Fault::Refused),
+            fault: Some(ToolErrorKind::Refused),
             reached: None,
             millis: 0,
         }
@@ -49,7 +49,7 @@ impl Outcome {
 
     pub fn unknown(call: &Call) -> Self {
         let nature = Nature { replay: Replay::Unknown, parallel: false, inspects: false, waits: false };
-        Self { fault: Some(Fault::Uncertain), reached: Some(nature), ..Self::refusal(call, INTERRUPTED) }
+        Self { fault: Some(ToolErrorKind::Uncertain), reached: Some(nature), ..Self::refusal(call, INTERRUPTED) }
     }
 }
 
@@ -76,23 +76,25 @@ impl<'a> Admitted<'a> {
         };
         let (output, fault) = match answer {
             Ok(output) => (output, None),
-            Err((text, Fault::Uncertain)) if abort.is_cancelled() && !text.contains(EFFECT_UNKNOWN) => {
-                (Output::text(format!("{text}\n[The call was stopped, {EFFECT_UNKNOWN}.]")), Some(Fault::Uncertain))
-            }
+            Err((text, ToolErrorKind::Uncertain)) if abort.is_cancelled() && !text.contains(EFFECT_UNKNOWN) => (
+                Output::text(format!("{text}\n[The call was stopped, {EFFECT_UNKNOWN}.]")),
+                Some(ToolErrorKind::Uncertain),
+            ),
             Err((text, fault)) => (Output::text(text), Some(fault)),
         };
         let millis = started.elapsed().as_millis() as u64;
         Outcome { output, fault, reached: Some(self.nature), millis, ..Outcome::refusal(&self.call, "") }
     }
 
-    async fn attempt(&self, abort: &Abort) -> Result<Output, (String, Fault)> {
+    async fn attempt(&self, abort: &Abort) -> Result<Output, (String, ToolErrorKind)> {
         let Call { name, arguments, .. } = &self.call;
+        let assumed = ToolErrorKind::assumed(self.nature.replay);
         match AssertUnwindSafe(self.tool.run(arguments, abort)).catch_unwind().await {
-            Ok(answer) => answer.map_err(|error| (error.0.clone(), self.tool.fault(&error))),
+            Ok(answer) => answer.map_err(|error| (error.text, error.kind.unwrap_or(assumed))),
             Err(_) => {
                 tracing::error!(tool = name, "a tool panicked");
                 let text = format!("{name} broke down on this call. Check what it did, and do it another way.");
-                Err((text, Fault::assumed(self.nature.replay)))
+                Err((text, assumed))
             }
         }
     }

@@ -87,7 +87,7 @@ impl<'a> Gate<'a> {
         let outcome = match Admitted::new(self.turn.tools, call, None) {
             Ok(admitted) if admitted.nature.replay != Replay::Safe => return Ok(true),
             Ok(admitted) => admitted.run(self.turn.abort).await,
-            Err(error) => Outcome::refusal(call, error.0),
+            Err(error) => Outcome::refusal(call, error.text),
         };
         if !outcome.output.concludes && !self.turn.abort.is_cancelled() {
             let answer = fit_to_keep(&outcome, journal.keeper);
@@ -115,7 +115,9 @@ impl<'a> Gate<'a> {
         };
         match objection {
             Some(objection) => Err(Outcome::refusal(call, objection).into()),
-            None => Admitted::new(self.turn.tools, call, begun).map_err(|error| Outcome::refusal(call, error.0).into()),
+            None => {
+                Admitted::new(self.turn.tools, call, begun).map_err(|error| Outcome::refusal(call, error.text).into())
+            }
         }
     }
 

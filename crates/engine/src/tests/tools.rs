@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Abort, DynamicTool, Fault, Output, Replay, Tool, ToolError, Toolbox};
+use crate::{Abort, DynamicTool, Output, Replay, Tool, ToolError, Toolbox};
 
 #[derive(Default)]
 pub struct World {
@@ -99,7 +99,7 @@ impl Tool for Read {
         self.0.most_reading.fetch_max(self.0.reading.fetch_add(1, SeqCst) + 1, SeqCst);
         tokio::task::yield_now().await;
         self.0.reading.fetch_sub(1, SeqCst);
-        self.0.files.lock().unwrap().get(&path).map(Output::text).ok_or_else(|| ToolError::new("No such file."))
+        self.0.files.lock().unwrap().get(&path).map(Output::text).ok_or_else(|| ToolError::absent("No such file."))
     }
 
     fn waits(args: &ReadArgs) -> bool {
@@ -108,10 +108,6 @@ impl Tool for Read {
 
     fn clipped(&self, args: &ReadArgs) {
         self.0.clipped.lock().unwrap().push(args.path.clone());
-    }
-
-    fn fault(_: &ToolError) -> Fault {
-        Fault::Absent
     }
 }
 
@@ -156,7 +152,7 @@ impl Tool for Shell {
         self.0.did(command.clone());
         match command.as_str() {
             "panic" => panic!("on purpose"),
-            "false" => Err(ToolError::new("Exit code 1")),
+            "false" => Err(ToolError::exited("Exit code 1")),
             "hang" => Err(ToolError::new("Timed out")),
             "sleep" => {
                 abort.cancelled().await;
@@ -166,10 +162,6 @@ impl Tool for Shell {
             }
             _ => Ok(Output::text(command)),
         }
-    }
-
-    fn fault(error: &ToolError) -> Fault {
-        if error.0.starts_with("Exit") { Fault::Exited } else { Fault::Uncertain }
     }
 }
 

@@ -7,7 +7,7 @@ use llm::ToolSpec;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Abort, Fault, Output, Replay, Tool, ToolError};
+use crate::{Abort, Output, Replay, Tool, ToolError};
 
 /// The list in the description is part of every request.
 const LISTED_BYTES: usize = 640;
@@ -63,7 +63,10 @@ impl Tool for DiscoverTools {
         loads.extend(found.iter().take(MOST_FOUND));
         others.extend(found.iter().skip(MOST_FOUND));
         if loads.is_empty() {
-            return Err(ToolError(format!("No further tool matches that. These can be loaded: {}", self.catalogue())));
+            return Err(ToolError::absent(format!(
+                "No further tool matches that. These can be loaded: {}",
+                self.catalogue()
+            )));
         }
 
         let mut text = format!("Loaded: {}.", list(&loads, CATALOGUE_BYTES));
@@ -74,10 +77,6 @@ impl Tool for DiscoverTools {
             text += &format!("\nNot among those that can be loaded: {}.", list(&unknown, LISTED_BYTES));
         }
         Ok(loads.into_iter().fold(Output::text(text), Output::loading))
-    }
-
-    fn fault(_error: &ToolError) -> Fault {
-        Fault::Absent
     }
 }
 

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::text::clip;
-use crate::{Abort, DynamicTool, Fault, Output, Replay, Tool, ToolError};
+use crate::{Abort, DynamicTool, Output, Replay, Tool, ToolError};
 
 const CAUSE_BYTES: usize = 400;
 
@@ -22,7 +22,6 @@ pub(crate) struct Nature {
 pub(crate) trait AnyTool: Send + Sync {
     /// Fails if the arguments do not fit.
     fn nature(&self, arguments: &str) -> Result<Nature, ToolError>;
-    fn fault(&self, error: &ToolError) -> Fault;
     fn clipped(&self, _arguments: &str) {}
     async fn witness(&self, arguments: &str) -> Option<String>;
     async fn run(&self, arguments: &str, abort: &Abort) -> Result<Output, ToolError>;
@@ -33,10 +32,6 @@ impl<T: Tool> AnyTool for T {
     fn nature(&self, arguments: &str) -> Result<Nature, ToolError> {
         let parallel = T::PARALLEL && T::REPLAY == Replay::Safe;
         Ok(Nature { replay: T::REPLAY, parallel, inspects: T::INSPECTS, waits: T::waits(&parse(T::NAME, arguments)?) })
-    }
-
-    fn fault(&self, error: &ToolError) -> Fault {
-        T::fault(error)
     }
 
     fn clipped(&self, arguments: &str) {
@@ -68,10 +63,6 @@ impl AnyTool for Dynamic {
         Ok(Nature { replay, parallel: only_looks, inspects: only_looks, waits: false })
     }
 
-    fn fault(&self, _error: &ToolError) -> Fault {
-        Fault::assumed(self.tool.replay())
-    }
-
     async fn witness(&self, _arguments: &str) -> Option<String> {
         None
     }
@@ -86,10 +77,12 @@ fn parse<A: DeserializeOwned>(name: &str, arguments: &str) -> Result<A, ToolErro
     let arguments = if arguments.trim().is_empty() { "{}" } else { arguments };
     let value: Value = serde_json::from_str(arguments).map_err(|cause| {
         let fault = if cause.is_eof() { "were cut off" } else { "are not valid JSON" };
-        ToolError(format!("The arguments of {name} {fault} ({cause}), so nothing was run. Send the call again."))
+        ToolError::new(format!("The arguments of {name} {fault} ({cause}), so nothing was run. Send the call again."))
     })?;
     serde_path_to_error::deserialize(value).map_err(|cause| {
         let cause = clip(&cause.to_string(), CAUSE_BYTES, "It quoted what you sent.").into_owned();
-        ToolError(format!("The arguments do not fit {name}: {cause}. Nothing was run. Correct them and call it again."))
+        ToolError::new(format!(
+            "The arguments do not fit {name}: {cause}. Nothing was run. Correct them and call it again."
+        ))
     })
 }

@@ -95,7 +95,7 @@ impl Toolbox {
         let found = [&self.offered, &self.discovery, &self.deferred].into_iter().find_map(|shelf| shelf.find(name));
         found.map(|(_, tool)| tool).ok_or_else(|| {
             let offered: Vec<_> = self.specs().into_iter().map(|spec| spec.name).collect();
-            ToolError(format!("There is no tool called {name} here. Your tools are: {}.", offered.join(", ")))
+            ToolError::new(format!("There is no tool called {name} here. Your tools are: {}.", offered.join(", ")))
         })
     }
 

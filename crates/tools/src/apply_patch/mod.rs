@@ -7,7 +7,7 @@ mod transaction;
 mod update;
 
 use async_trait::async_trait;
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::Workspace;
 use host::files::digest_bytes;
 use schemars::JsonSchema;
@@ -22,7 +22,6 @@ use crate::target;
 
 const MOST_OPERATIONS: usize = 500;
 const UNTOUCHED: &str = "The patch changed no file.";
-const PARTLY: &str = "The patch may be partly applied.";
 
 #[derive(Clone)]
 pub struct ApplyPatch {
@@ -78,24 +77,22 @@ Move is optional. Start each hunk with @@, in the file's order, and give about 3
         };
         tokio::task::spawn_blocking(look).await.ok()?
     }
-
-    fn fault(error: &ToolError) -> Fault {
-        if error.0.starts_with(PARTLY) { Fault::Uncertain } else { Fault::Refused }
-    }
 }
 
 impl ApplyPatch {
     fn apply(&self, patch: &str, abort: &Abort) -> Result<String, ToolError> {
         let mut seen = self.seen.lock();
         let plan = operations(patch).and_then(|operations| Plan::of(&operations, &self.workspace, &seen));
-        let plan = plan.map_err(|cause| ToolError(format!("{UNTOUCHED} {cause}")))?;
+        let plan = plan.map_err(|cause| ToolError::new(format!("{UNTOUCHED} {cause}")))?;
         match (&plan.writes[..], &plan.moves[..]) {
             ([only], []) => only.target.save(&only.content)?,
             _ => {
                 let transaction = Transaction::new(&self.workspace, patch);
                 transaction.carry_out(&plan, || !abort.is_cancelled()).map_err(|cause| match transaction.undo() {
-                    Ok(()) => ToolError(format!("{UNTOUCHED} It could not be written ({cause}).")),
-                    Err(worse) => ToolError(format!("{PARTLY} It failed ({cause}), and so did undoing it: {worse}.")),
+                    Ok(()) => ToolError::new(format!("{UNTOUCHED} It could not be written ({cause}).")),
+                    Err(worse) => ToolError::uncertain(format!(
+                        "The patch may be partly applied. It failed ({cause}), and so did undoing it: {worse}."
+                    )),
                 })?;
             }
         }
@@ -120,9 +117,9 @@ impl ApplyPatch {
 }
 
 fn operations(patch: &str) -> Result<Vec<Operation<'_>>, ToolError> {
-    match parse(patch).map_err(ToolError)? {
+    match parse(patch).map_err(ToolError::new)? {
         many if many.len() > MOST_OPERATIONS => {
-            Err(ToolError(format!("It names over {MOST_OPERATIONS} files. Split it.")))
+            Err(ToolError::new(format!("It names over {MOST_OPERATIONS} files. Split it.")))
         }
         operations => Ok(operations),
     }

@@ -44,7 +44,9 @@ impl Plan {
                     if hunks.iter().any(Hunk::changes) {
                         plan.update(Target::open(workspace, path)?, hunks)?;
                     } else if to.is_none() {
-                        return Err(ToolError(format!("The part for {path} has no line that starts with - or +.")));
+                        return Err(ToolError::new(format!(
+                            "The part for {path} has no line that starts with - or +."
+                        )));
                     }
                     to.map_or(Ok(()), |to| plan.shift(workspace, path, to))?;
                 }
@@ -77,8 +79,8 @@ impl Plan {
         self.require_untouched(&target.path, &name)?;
         let before = earlier.as_ref().map(|write| &write.content).or(target.content.as_ref());
         let before =
-            before.ok_or_else(|| ToolError(format!("{name} does not exist. Find it with Glob, or add it.")))?;
-        let updated = update(before, hunks).map_err(|cause| ToolError(format!("In {name}, {cause}")))?;
+            before.ok_or_else(|| ToolError::new(format!("{name} does not exist. Find it with Glob, or add it.")))?;
+        let updated = update(before, hunks).map_err(|cause| ToolError::new(format!("In {name}, {cause}")))?;
         let lines = || hunks.iter().flat_map(|hunk| &hunk.lines);
         let added = lines().filter(|line| matches!(line, Line::Added(_))).count();
         let removed = lines().filter(|line| matches!(line, Line::Removed(_))).count();
@@ -100,7 +102,9 @@ impl Plan {
         let name = workspace.relative(&destination);
         self.require_untouched(&destination, &name)?;
         if to.ends_with('/') || destination.symlink_metadata().is_ok() {
-            return Err(ToolError(format!("{to} exists already or names a folder. Move {path} to a new file's path.")));
+            return Err(ToolError::new(format!(
+                "{to} exists already or names a folder. Move {path} to a new file's path."
+            )));
         }
         self.report.push(format!("Moved {} to {name}", workspace.relative(&from)));
         self.moves.push((from, Some(destination)));
@@ -112,9 +116,9 @@ impl Plan {
         let from = entry(workspace, path)?;
         self.require_untouched(&from, path)?;
         match from.symlink_metadata() {
-            Ok(metadata) if metadata.is_dir() => Err(ToolError(format!("{path} is a folder. Use Bash."))),
+            Ok(metadata) if metadata.is_dir() => Err(ToolError::new(format!("{path} is a folder. Use Bash."))),
             Ok(_) => Ok(from),
-            Err(_) => Err(ToolError(format!("{path} does not exist. Find it with Glob."))),
+            Err(_) => Err(ToolError::new(format!("{path} does not exist. Find it with Glob."))),
         }
     }
 
@@ -122,7 +126,7 @@ impl Plan {
     fn require_untouched(&self, path: &Path, name: &str) -> Result<(), ToolError> {
         let moved = self.moves.iter().flat_map(|(from, to)| [Some(from), to.as_ref()]).flatten();
         if self.writes.iter().map(|write| &write.target.path).chain(moved).any(|touched| touched == path) {
-            return Err(ToolError(format!("{name} is changed in two ways. Make those changes in two patches.")));
+            return Err(ToolError::new(format!("{name} is changed in two ways. Make those changes in two patches.")));
         }
         Ok(())
     }
@@ -133,6 +137,6 @@ pub fn entry(workspace: &Workspace, path: &str) -> Result<PathBuf, ToolError> {
     let given = Path::new(path);
     match (given.parent().and_then(Path::to_str), given.file_name()) {
         (Some(folder), Some(name)) => Ok(workspace.confine(folder).map_err(ToolError::new)?.join(name)),
-        _ => Err(ToolError(format!("{path:?} is not the path of a file."))),
+        _ => Err(ToolError::new(format!("{path:?} is not the path of a file."))),
     }
 }

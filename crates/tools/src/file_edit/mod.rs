@@ -66,14 +66,16 @@ impl FileEdit {
         let target = Target::open(&self.workspace, &args.file_path)?;
         let name = &target.name;
         let Some(content) = &target.content else {
-            return Err(ToolError(format!("{name} does not exist. Find it with Glob, or create it with FileWrite.")));
+            return Err(ToolError::new(format!(
+                "{name} does not exist. Find it with Glob, or create it with FileWrite."
+            )));
         };
         let document = Document::new(content);
         let places = find(&document, &old, args.replace_all.unwrap_or(false))
-            .map_err(|cause| ToolError(format!("{name} was not changed: {cause}")))?;
+            .map_err(|cause| ToolError::new(format!("{name} was not changed: {cause}")))?;
         if content.len() + places.len().saturating_mul(new.len().saturating_sub(old.len())) > LARGEST_FILE {
             let limit = LARGEST_FILE >> 20;
-            return Err(ToolError(format!("{name} was not changed: it would grow past {limit} MiB. Use Bash.")));
+            return Err(ToolError::new(format!("{name} was not changed: it would grow past {limit} MiB. Use Bash.")));
         }
         let edited = document.replace(&places, old.as_bytes(), new.as_bytes());
         target.save(&edited)?;

@@ -80,6 +80,6 @@ impl Tool for JsRepl {
         *slot = (ending != Ending::OutOfMemory).then_some(interpreter);
         let parts = fresh.into_iter().chain([text.as_str(), &note]).filter(|part| !part.is_empty());
         let text = parts.collect::<Vec<_>>().join("\n");
-        if ending == Ending::Returned { Ok(Output::text(text)) } else { Err(ToolError(text)) }
+        if ending == Ending::Returned { Ok(Output::text(text)) } else { Err(ToolError::new(text)) }
     }
 }

@@ -99,7 +99,7 @@ impl Opener<'_> {
             value.set_sensitive(true);
             sent.insert(name, value);
         }
-        let transport = Remote::new(http::client(&url).await.map_err(|it| it.0)?, &url, sent);
+        let transport = Remote::new(http::client(&url).await.map_err(|it| it.text)?, &url, sent);
         let service = timeout_at(self.deadline, introduction().serve(transport)).await.map_err(|_| LATE)?;
         Ok(Connection::new(service.map_err(|cause| explain(&cause, false))?, None))
     }

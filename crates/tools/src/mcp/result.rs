@@ -51,7 +51,7 @@ pub fn present(result: CallToolResult, secrets: &Secrets) -> Result<Output, Tool
         parts.push(value.to_string());
     }
     output.text = bounded(&secrets.redact(&parts.join("\n")));
-    if failed { Err(ToolError(format!("The tool reported a failure. {}", output.text))) } else { Ok(output) }
+    if failed { Err(ToolError::new(format!("The tool reported a failure. {}", output.text))) } else { Ok(output) }
 }
 
 fn repeats(block: &ContentBlock, structured: &Value) -> bool {

@@ -64,7 +64,7 @@ impl DynamicTool for McpTool {
         let common = &self.slot.common;
         let calling = common.closed.run_until_cancelled(self.slot.call(call, self.only_reads));
         match abort.run_until_cancelled(Box::pin(calling)).await.flatten() {
-            Some(answer) => super::result::present(answer.map_err(ToolError)?, &common.secrets),
+            Some(answer) => super::result::present(answer.map_err(ToolError::new)?, &common.secrets),
             None if self.only_reads => Err(crate::stopped()),
             None => Err(ToolError::new("The call was stopped before it finished. Its effect is unknown.")),
         }

@@ -67,7 +67,8 @@ impl NotebookEdit {
     fn edit(&self, args: &Args) -> Result<String, ToolError> {
         let mut seen = self.seen.lock();
         let target = Target::open(&self.workspace, &args.file_path)?;
-        let refused = |cause: &dyn std::fmt::Display| ToolError(format!("{} was not changed: {cause}", target.name));
+        let refused =
+            |cause: &dyn std::fmt::Display| ToolError::new(format!("{} was not changed: {cause}", target.name));
         let foreign = |cause: &dyn std::fmt::Display| {
             refused(&format!("it is not a notebook of format 4 ({cause}). Mend it with FileEdit."))
         };

@@ -51,12 +51,13 @@ fn answer(skills: &[Skill], args: &Args) -> Result<String, ToolError> {
     let Some(name) = args.name.as_deref().filter(|name| !name.trim().is_empty()) else {
         return Ok(skills.iter().map(|skill| format!("- {}: {}\n", skill.name, skill.description)).collect());
     };
-    let skill = named(skills, name)
-        .ok_or_else(|| ToolError(format!("There is no skill called {name}. Call Skill with no name to list them.")))?;
+    let skill = named(skills, name).ok_or_else(|| {
+        ToolError::new(format!("There is no skill called {name}. Call Skill with no name to list them."))
+    })?;
     let folder = &skill.folder;
-    let unreadable = |name: &str, cause| ToolError(format!("{name} cannot be read: {cause}."));
+    let unreadable = |name: &str, cause| ToolError::new(format!("{name} cannot be read: {cause}."));
     if let Some(file) = args.file.as_deref().filter(|file| !file.is_empty()) {
-        let outside = |_| ToolError(format!("{file} is not inside the skill's folder. Name one of its files."));
+        let outside = |_| ToolError::new(format!("{file} is not inside the skill's folder. Name one of its files."));
         return document::text(&folder.confine(file).map_err(outside)?).map_err(|it| unreadable(file, it.to_string()));
     }
     let instructions = document::read(&skill.file).map_err(|cause| unreadable(&skill.name, cause))?.instructions;

@@ -38,7 +38,7 @@ impl Tool for CancelTask {
             (None, Some(pid)) if shell.end_process(pid).await => {
                 Ok(Output::text(format!("Process {pid} was ended, with the rest of what its command left running.")))
             }
-            (None, Some(pid)) => Err(ToolError(format!(
+            (None, Some(pid)) => Err(ToolError::new(format!(
                 "Process {pid} has ended already, or none of your commands started it. Check with `ps`."
             ))),
             (None, None) => Err(ToolError::new("Give `task` or `pid`. ListTasks shows the tasks.")),

@@ -132,16 +132,16 @@ impl Tasks {
             drop(std::fs::remove_dir_all(record::folder(&book.folder, oldest)));
         }
         if entries.values().filter(|entry| entry.live.is_some()).count() >= MOST_RUNNING {
-            return Err(ToolError(format!(
+            return Err(ToolError::new(format!(
                 "{MOST_RUNNING} tasks are running, which is the limit. Wait for one, or cancel one."
             )));
         } else if entries.len() >= MOST_TASKS {
-            return Err(ToolError(format!(
+            return Err(ToolError::new(format!(
                 "This Action has had {MOST_TASKS} tasks, which is the limit. Leave `background` out."
             )));
         }
         let unrecorded = |cause| {
-            ToolError(format!(
+            ToolError::new(format!(
                 "The command was not run, because its record could not be written: {cause}. Leave `background` out."
             ))
         };
@@ -186,7 +186,7 @@ impl Tasks {
 
     fn record(&self, number: u32) -> Result<Record, ToolError> {
         let record = self.book().entries().get(&number).map(|entry| entry.record.clone());
-        record.ok_or_else(|| ToolError(format!("There is no task {number}. ListTasks shows yours.")))
+        record.ok_or_else(|| ToolError::new(format!("There is no task {number}. ListTasks shows yours.")))
     }
 
     fn book(&self) -> &Arc<Book> {

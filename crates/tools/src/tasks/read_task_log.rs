@@ -127,7 +127,9 @@ impl ReadTaskLog {
     async fn read(&self, task: u32, offset: u64) -> Result<Stretch, ToolError> {
         let folder = record::folder(&self.bench.tasks.book().folder, task);
         let stretch = tokio::task::spawn_blocking(move || log::read(&folder, offset)).await.map_err(ToolError::new)?;
-        stretch.map_err(|cause| ToolError(format!("The log of task {task} cannot be read: {cause}. Go on without it.")))
+        stretch.map_err(|cause| {
+            ToolError::new(format!("The log of task {task} cannot be read: {cause}. Go on without it."))
+        })
     }
 }
 

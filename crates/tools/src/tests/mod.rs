@@ -17,13 +17,12 @@ mod tasks;
 use std::fs;
 use std::path::PathBuf;
 
-use engine::{Abort, Fault, Tool, ToolError, Toolbox};
+use engine::{Abort, Tool, ToolError, ToolErrorKind, Toolbox};
 use host::process::{Environment, Shell};
 use host::{Secrets, Workspace};
 use serde_json::{Value, json};
 
 use crate::Bench;
-use crate::bash::Bash;
 use crate::file_read::FileRead;
 
 struct Desk {
@@ -60,7 +59,11 @@ impl Desk {
 
     async fn call(&self, tool: &str, arguments: Value) -> Result<String, String> {
         let result = self.tools.call(tool, &arguments.to_string(), &self.abort).await;
-        result.map(|output| output.text).map_err(|error| error.0)
+        result.map(|output| output.text).map_err(|error| error.text)
+    }
+
+    async fn failure(&self, tool: &str, arguments: Value) -> ToolError {
+        self.tools.call(tool, &arguments.to_string(), &self.abort).await.unwrap_err()
     }
 
     async fn read(&self, name: &str) -> Result<String, String> {
@@ -111,7 +114,7 @@ async fn every_tool_turns_down_malformed_arguments_in_a_few_words() {
         calls.extend(parameters.map(|name| json!({name: {"wrong": "type"}}).to_string()));
         calls.push(json!("🙂".repeat(50_000)).to_string());
         for arguments in calls {
-            let error = desk.tools.call(&spec.name, &arguments, &desk.abort).await.unwrap_err().0;
+            let error = desk.tools.call(&spec.name, &arguments, &desk.abort).await.unwrap_err().text;
             assert!(error.len() < 600 && error.contains("othing was run"), "{}: {error:.700}", spec.name);
         }
     }
@@ -121,19 +124,22 @@ async fn every_tool_turns_down_malformed_arguments_in_a_few_words() {
 #[tokio::test]
 async fn a_panic_fails_that_call_only() {
     let error = crate::blocking(|| panic!("a fault in a tool")).await.unwrap_err();
-    assert!(error.0.contains("failed unexpectedly"));
+    assert!(error.text.contains("failed unexpectedly"));
 }
 
 #[tokio::test]
 async fn the_engine_is_told_what_a_failure_means() {
     let desk = Desk::new().await;
-    let of_command = |result: Result<String, String>| Bash::fault(&ToolError(result.unwrap_err()));
-    assert_eq!(of_command(desk.bash("echo broken; exit 3").await), Fault::Exited);
-    assert_eq!(of_command(desk.bash("echo '[Exit code 1]'; kill -9 $$").await), Fault::Uncertain);
-    let of_read = |result: Result<String, String>| FileRead::fault(&ToolError(result.unwrap_err()));
-    assert_eq!(of_read(desk.read("missing.txt").await), Fault::Absent);
-    assert_eq!(of_read(desk.read(".").await), Fault::Refused);
-    let missed = |tool| desk.call(tool, json!({"pattern": "a", "path": "gone"}));
-    assert_eq!(crate::grep::Grep::fault(&ToolError(missed("Grep").await.unwrap_err())), Fault::Absent);
-    assert_eq!(crate::glob::Glob::fault(&ToolError(missed("Glob").await.unwrap_err())), Fault::Absent);
+    let gone = json!({"pattern": "a", "path": "gone", "file_path": "gone"});
+    for tool in ["FileRead", "Grep", "Glob", "ListDir", "DiskUsage", "ViewImage"] {
+        assert_eq!(desk.failure(tool, gone.clone()).await.kind, Some(ToolErrorKind::Absent), "{tool}");
+    }
+    assert_eq!(desk.failure("FileRead", json!({"file_path": "."})).await.kind, None);
+    for (command, kind) in [
+        ("echo broken; exit 3", ToolErrorKind::Exited),
+        ("echo '[Exit code 1]'; kill -9 $$", ToolErrorKind::Uncertain),
+        (" ", ToolErrorKind::Refused),
+    ] {
+        assert_eq!(desk.failure("Bash", json!({"command": command})).await.kind, Some(kind), "{command}");
+    }
 }

@@ -50,8 +50,8 @@ async fn the_file_tools_keep_out_of_the_home() {
 #[cfg(target_os = "linux")]
 async fn a_command_that_the_sandbox_refused_is_told_where_it_may_write() {
     let desk = confined().await;
-    let error = desk.bash("echo name >/proc/self/comm").await.unwrap_err();
-    assert!(error.contains("my 项目") && error.contains("--access full"), "{error}");
-    assert_eq!(Bash::fault(&ToolError(error)), Fault::Exited);
+    let ToolError { text, kind } = desk.failure("Bash", json!({"command": "echo name >/proc/self/comm"})).await;
+    assert!(text.contains("my 项目") && text.contains("--access full"), "{text}");
+    assert_eq!(kind, Some(ToolErrorKind::Exited));
     assert_eq!(desk.bash("echo Permission denied").await.unwrap(), "Permission denied");
 }

@@ -25,7 +25,7 @@ impl Run {
             .call(tool, &arguments.to_string(), &self.abort)
             .await
             .map(|output| output.text)
-            .map_err(|error| error.0)
+            .map_err(|error| error.text)
     }
 
     async fn start(&self, command: &str) -> Result<String, String> {
@@ -220,8 +220,9 @@ async fn a_task_that_is_over_the_limit_or_cannot_be_recorded_does_not_run() {
     for _ in 0..16 {
         run.start("sleep 300").await.unwrap();
     }
-    let error = run.start("touch ran").await.unwrap_err();
-    assert_eq!((error.contains("16 tasks are running"), Bash::fault(&ToolError(error))), (true, Fault::Refused));
+    let one_more = json!({"command": "touch ran", "background": true}).to_string();
+    let error = run.tools.call("Bash", &one_more, &run.abort).await.unwrap_err();
+    assert_eq!((error.text.contains("16 tasks are running"), error.kind), (true, Some(ToolErrorKind::Refused)));
     run.bench.close().await;
     assert!(!desk.path("ran").exists());
 }

@@ -25,20 +25,22 @@ pub struct Download {
 pub async fn get(reach: &Reach, mut url: Url) -> Result<Download, ToolError> {
     for _ in 0..=MOST_REDIRECTS {
         if !http::is_web(&url) {
-            return Err(ToolError(format!("Only http and https addresses are fetched, not {}:.", url.scheme())));
+            return Err(ToolError::new(format!("Only http and https addresses are fetched, not {}:.", url.scheme())));
         }
         let response = send(&url, reach.route(&url, resolve(&url).await)?).await?;
         let header = |name| response.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let status = response.status();
         if let Some(location) = header(LOCATION).filter(|_| status.is_redirection()) {
-            let broken = |cause| ToolError(format!("{url} redirects to a broken address ({cause}). Try another."));
+            let broken = |cause| ToolError::new(format!("{url} redirects to a broken address ({cause}). Try another."));
             url = url.join(&location).map_err(broken)?;
         } else {
             let media_type = header(CONTENT_TYPE).and_then(|value| value.parse().ok());
             return Ok(Download { url, status, media_type, body: http::body(response, LARGEST).await? });
         }
     }
-    Err(ToolError(format!("It redirects more than {MOST_REDIRECTS} times, and may want cookies. Try another source.")))
+    Err(ToolError::new(format!(
+        "It redirects more than {MOST_REDIRECTS} times, and may want cookies. Try another source."
+    )))
 }
 
 async fn resolve(url: &Url) -> Vec<SocketAddr> {

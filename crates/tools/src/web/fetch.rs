@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use encoding_rs::{Encoding, UTF_8};
-use engine::{Abort, Fault, Output, Replay, Tool, ToolError};
+use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::Secrets;
+use reqwest::StatusCode;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
@@ -60,10 +61,6 @@ impl Tool for WebFetch {
     fn waits(args: &Args) -> bool {
         args.polling == Some(true)
     }
-
-    fn fault(error: &ToolError) -> Fault {
-        if error.0.starts_with("HTTP 404") || error.0.starts_with("HTTP 410") { Fault::Absent } else { Fault::Refused }
-    }
 }
 
 impl WebFetch {
@@ -83,6 +80,7 @@ impl WebFetch {
         if let Some(media_type) = presentation::viewable(&download.body.bytes).filter(|_| !failed) {
             return Ok(Output::text(heading).with_image("fetched image", media_type, download.body.bytes));
         }
+        let is_absent = matches!(download.status, StatusCode::NOT_FOUND | StatusCode::GONE);
         let secrets = self.secrets.clone();
         // Redacted whole, since a page could end in the middle of a secret.
         let text = crate::blocking(move || text(&download, raw).map(|text| secrets.redact(&text))).await;
@@ -90,7 +88,8 @@ impl WebFetch {
         if failed && !polling {
             let said = text.map(|it| one_line(&it.text, 1000)).ok().filter(|said| !said.is_empty());
             let said = said.map(|said| format!("\n{}", untrusted(&said))).unwrap_or_default();
-            return Err(ToolError(format!("{heading} Check the address, or try another source.{said}")));
+            let words = format!("{heading} Check the address, or try another source.{said}");
+            return Err(if is_absent { ToolError::absent(words) } else { ToolError::refused(words) });
         }
         let document = Arc::new(Document { asked, heading, text: text?.text });
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
@@ -118,7 +117,7 @@ impl Document {
 fn address(given: &str) -> Result<Url, ToolError> {
     let given = given.trim();
     let whole = if given.contains("://") { given.to_owned() } else { format!("https://{given}") };
-    Url::parse(&whole).map_err(|cause| ToolError(format!("That is no web address: {cause}. Give a whole URL.")))
+    Url::parse(&whole).map_err(|cause| ToolError::new(format!("That is no web address: {cause}. Give a whole URL.")))
 }
 
 fn heading(Download { url, status, body, .. }: &Download) -> String {
@@ -133,7 +132,9 @@ fn text(Download { url, media_type, body, .. }: &Download, raw: bool) -> Result<
     let essence = media_type.as_ref().map_or("of no stated type", mime::Mime::essence_str);
     if text.contains('\0') || essence == "application/pdf" {
         let essence = one_line(essence, 80);
-        Err(ToolError(format!("It is not text ({essence}). Download it with Bash, and use a program that reads it.")))
+        Err(ToolError::new(format!(
+            "It is not text ({essence}). Download it with Bash, and use a program that reads it."
+        )))
     } else if !raw && matches!(essence, "text/html" | "application/xhtml+xml") {
         markdown::convert(&text, url)
     } else {

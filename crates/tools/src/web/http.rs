@@ -29,7 +29,7 @@ pub fn builder(url: &Url) -> ClientBuilder {
 
 pub async fn build(builder: ClientBuilder) -> Result<Client, ToolError> {
     let built = tokio::task::spawn_blocking(|| builder.build()).await.map_err(ToolError::new)?;
-    built.map_err(|cause| ToolError(format!("No connection can be prepared: {}.", root_cause(&cause))))
+    built.map_err(|cause| ToolError::new(format!("No connection can be prepared: {}.", root_cause(&cause))))
 }
 
 /// For an address that the user configured. The environment's proxy applies unless it is plainly a local one.
@@ -49,7 +49,7 @@ pub fn root_cause(error: &(dyn Error + 'static)) -> String {
 
 pub fn unreachable(url: &Url, cause: &(dyn Error + 'static)) -> ToolError {
     let origin = url.origin().ascii_serialization();
-    ToolError(format!("The request to {origin} failed: {}. Check the address, or try later.", root_cause(cause)))
+    ToolError::new(format!("The request to {origin} failed: {}. Check the address, or try later.", root_cause(cause)))
 }
 
 pub struct Body {
@@ -78,7 +78,8 @@ pub(super) async fn ask<T: DeserializeOwned>(
     denied: &str,
 ) -> Result<T, ToolError> {
     let (client, request) = request.header("accept", "application/json").build_split();
-    let request = request.map_err(|_| ToolError(format!("The key is not one line of text, so {}", key.advice())))?;
+    let request =
+        request.map_err(|_| ToolError::new(format!("The key is not one line of text, so {}", key.advice())))?;
     let url = request.url().clone();
     let response = client.execute(request).await.map_err(|cause| unreachable(&url, &cause))?;
     let (status, origin) = (response.status(), url.origin().ascii_serialization());
@@ -86,7 +87,7 @@ pub(super) async fn ask<T: DeserializeOwned>(
     if status.is_success() {
         return serde_json::from_slice(&bytes).map_err(|_| {
             let fault = if cut { format!("is over {} MiB", limit >> 20) } else { "is not what its API gives".into() };
-            ToolError(format!("The answer of {origin} {fault}. Go on without it, and {}", key.advice()))
+            ToolError::new(format!("The answer of {origin} {fault}. Go on without it, and {}", key.advice()))
         });
     }
     let json: Value = serde_json::from_slice(&bytes).unwrap_or_default();
@@ -99,7 +100,7 @@ pub(super) async fn ask<T: DeserializeOwned>(
         401 | 403 => format!("{denied} Go on without it, and {}", key.advice()),
         _ => format!("Go on without it, and {}", key.advice()),
     };
-    Err(ToolError(format!("{origin} answered {status}{}. {advice}", said.trim_end_matches('.'))))
+    Err(ToolError::new(format!("{origin} answered {status}{}. {advice}", said.trim_end_matches('.'))))
 }
 
 /// Drops `work`, and so its connection, at a stop or when the time is up.
@@ -108,6 +109,6 @@ pub async fn within<T>(
     abort: &Abort,
     work: impl Future<Output = Result<T, ToolError>>,
 ) -> Result<T, ToolError> {
-    let late = |_| ToolError(format!("There was no whole answer within {} seconds. Try later.", time.as_secs()));
+    let late = |_| ToolError::new(format!("There was no whole answer within {} seconds. Try later.", time.as_secs()));
     abort.run_until_cancelled(tokio::time::timeout(time, work)).await.ok_or_else(crate::stopped)?.map_err(late)?
 }

@@ -86,7 +86,7 @@ impl ImageGeneration {
         let answer: Value = http::ask(request, &self.key, 48 << 20, "The key was refused.").await?;
         let bytes = answer["data"][0]["b64_json"].as_str().and_then(|data| BASE64_STANDARD.decode(data).ok());
         bytes.filter(|bytes| infer::is_image(bytes)).ok_or_else(|| {
-            ToolError(format!("The answer held no image in Base64. Go on without one, and {}", self.key.advice()))
+            ToolError::new(format!("The answer held no image in Base64. Go on without one, and {}", self.key.advice()))
         })
     }
 }
@@ -94,7 +94,7 @@ impl ImageGeneration {
 fn vacant(workspace: &Workspace, file_path: &str) -> Result<PathBuf, ToolError> {
     let path = workspace.confine(file_path).map_err(ToolError::new)?;
     if path.exists() {
-        return Err(ToolError(format!(
+        return Err(ToolError::new(format!(
             "{} exists already, and is never replaced. Name a new file.",
             workspace.relative(&path)
         )));
@@ -117,7 +117,7 @@ fn save(workspace: &Workspace, file_path: &str, format: &str, bytes: &[u8]) -> R
     let name = workspace.relative(&path);
     let folders = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     folders.and_then(|()| files::write_atomically(&path, bytes)).map_err(|cause| {
-        ToolError(format!("{name} could not be written: {cause}. Check the folder and the free space."))
+        ToolError::new(format!("{name} could not be written: {cause}. Check the folder and the free space."))
     })?;
     let other = infer::get(bytes).filter(|kind| !kind.mime_type().ends_with(format));
     let note = other.map(|kind| format!(" The service sent {}, so rename or convert it.", kind.mime_type()));

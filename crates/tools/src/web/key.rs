@@ -38,7 +38,7 @@ impl Key {
             }),
         };
         let missing =
-            |cause| ToolError(format!("There is no key. {cause} Go on without this tool, and {}", self.advice()));
+            |cause| ToolError::new(format!("There is no key. {cause} Go on without this tool, and {}", self.advice()));
         found.inspect(|key| self.secrets.add(key)).map_err(missing)
     }
 

@@ -41,8 +41,9 @@ pub fn page(mut text: &str, number: Option<usize>) -> Result<Page<'_>, ToolError
     }
     pages.push(text);
     let (number, count) = (number.unwrap_or(1).max(1), pages.len());
-    let text =
-        pages.get(number - 1).ok_or_else(|| ToolError(format!("There is no page {number}. The last is {count}.")))?;
+    let text = pages
+        .get(number - 1)
+        .ok_or_else(|| ToolError::new(format!("There is no page {number}. The last is {count}.")))?;
     let note = match count {
         1 => String::new(),
         _ if number == count => format!("\n[Page {number} of {count}.]"),

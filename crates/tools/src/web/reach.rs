@@ -59,12 +59,12 @@ impl Reach {
         let is_inward = addresses.iter().any(|address| !is_public(address.ip()));
         if is_inward && !self.allowed.iter().any(|allowed| allowed.covers(url)) {
             let entry = url.port().map_or(host.to_owned(), |port| format!("{host}:{port}"));
-            return Err(ToolError(format!(
+            return Err(ToolError::new(format!(
                 "{host} is not a public address, so it was not fetched. Only the user can allow it, by adding \
                  \"{entry}\" to allow_hosts under [web] in config.toml."
             )));
         } else if addresses.is_empty() && !self.use_proxy {
-            return Err(ToolError(format!(
+            return Err(ToolError::new(format!(
                 "The name {host} was not found. Check it. If this network needs a proxy, the user can set \
                  use_proxy = true under [web] in config.toml."
             )));

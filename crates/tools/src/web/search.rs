@@ -80,7 +80,9 @@ impl Tool for WebSearch {
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         if !(1..=LONGEST_QUERY).contains(&args.query.trim().chars().count()) {
-            return Err(ToolError(format!("The query must have 1 to {LONGEST_QUERY} characters. Give a few words.")));
+            return Err(ToolError::new(format!(
+                "The query must have 1 to {LONGEST_QUERY} characters. Give a few words."
+            )));
         }
         http::within(TIME, abort, self.search(args)).await.map(Output::text)
     }

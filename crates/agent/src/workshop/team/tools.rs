@@ -32,7 +32,7 @@ impl Team {
         match given.trim() {
             "" => Err(ToolError::new("The text is empty. Say what the sub-agent is to do.")),
             long if long.len() > MAX_WORDS => {
-                Err(ToolError(format!("The text may have {MAX_WORDS} bytes. Shorten it.")))
+                Err(ToolError::new(format!("The text may have {MAX_WORDS} bytes. Shorten it.")))
             }
             words => Ok(self.0.workshop.site.agent.secrets.redact(words)),
         }
@@ -42,7 +42,7 @@ impl Team {
 fn require_room(members: &[Member]) -> Result<(), ToolError> {
     match members.iter().filter(|member| member.record.state == SubAgentState::Working).count() {
         ..MAX_AT_WORK => Ok(()),
-        _ => Err(ToolError(format!("{MAX_AT_WORK} sub-agents are at work, which is the limit. Wait for one."))),
+        _ => Err(ToolError::new(format!("{MAX_AT_WORK} sub-agents are at work, which is the limit. Wait for one."))),
     }
 }
 
@@ -82,9 +82,9 @@ impl Tool for SpawnAgent {
         if let Some(earlier @ SubAgent { number, .. }) = members.iter().map(|member| &member.record).find(is_meant) {
             return match (is_same(earlier), earlier.redirected) {
                 (false, _) => {
-                    Err(ToolError(format!("Sub-agent {number} has that key, with another task. Use a new key.")))
+                    Err(ToolError::new(format!("Sub-agent {number} has that key, with another task. Use a new key.")))
                 }
-                (_, true) => Err(ToolError(format!(
+                (_, true) => Err(ToolError::new(format!(
                     "Sub-agent {number} had this task, and was since prompted or closed. WaitAgent with `revision` 1 \
                      gives its first reply. To have the task done anew, give a new `task_key`."
                 ))),
@@ -95,7 +95,9 @@ impl Tool for SpawnAgent {
         }
         require_room(&members)?;
         if members.len() >= MAX_IN_ALL {
-            return Err(ToolError(format!("You have had {MAX_IN_ALL} sub-agents, the limit. Prompt one of them.")));
+            return Err(ToolError::new(format!(
+                "You have had {MAX_IN_ALL} sub-agents, the limit. Prompt one of them."
+            )));
         }
         let number = members.len() as u32 + 1;
         let record = SubAgent {

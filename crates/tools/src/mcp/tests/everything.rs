@@ -46,7 +46,7 @@ async fn exercise(agent: &Agent) -> Toolbox {
         assert!(ask("get-sum", json!({"a": 2, "b": 3})).await.unwrap().contains("is 5"));
         abort.cancel();
     });
-    refused(stopped.map_err(|error| error.0), "stopped");
+    refused(stopped.map_err(|error| error.text), "stopped");
     assert!(ask("echo", json!({"message": "still here"})).await.is_ok());
     tools
 }

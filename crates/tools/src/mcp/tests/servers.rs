@@ -68,7 +68,7 @@ async fn a_stop_or_a_timeout_cancels_the_call_and_only_a_frozen_server_is_replac
         assert_eq!(pid(&tools).await, process);
         abort.cancel();
     });
-    refused(stopped.map_err(|error| error.0), "effect is unknown");
+    refused(stopped.map_err(|error| error.text), "effect is unknown");
     until(|| agent.logged("notifications/cancelled") == 1).await;
 
     refused(call(&tools, "mcp__s__hang", json!({})).await, "within 2 seconds");

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use engine::{Abort, Fault, Tool, ToolError, Toolbox};
+use engine::{Abort, Tool, ToolErrorKind, Toolbox};
 use host::Secrets;
 use serde_json::json;
 use url::Url;
@@ -82,14 +82,15 @@ async fn downloads_redirects_and_time_are_bounded() {
 
     let (abort, arguments) = (Abort::new(), json!({"url": site.url("/silent")}).to_string());
     let late = http::within(Duration::from_millis(50), &abort, tools.call("WebFetch", &arguments, &abort)).await;
-    refused(late.map_err(|error| error.0), "no whole answer");
+    refused(late.map_err(|error| error.text), "no whole answer");
     let (stopped, ()) = tokio::join!(tools.call("WebFetch", &arguments, &abort), async { abort.cancel() });
-    refused(stopped.map_err(|error| error.0), "stopped");
+    refused(stopped.map_err(|error| error.text), "stopped");
 }
 
 #[test]
 fn nesting_is_converted_up_to_its_limit_and_refused_past_it() {
-    let convert = |html: String| markdown::convert(&html, &Url::parse("http://a.example").unwrap()).map_err(|it| it.0);
+    let convert =
+        |html: String| markdown::convert(&html, &Url::parse("http://a.example").unwrap()).map_err(|it| it.text);
     for (tags, levels) in [("<div>", 1), ("<ul><li>", 2), ("<blockquote>", 1), ("<table><tr><td>", 4), ("<b>", 1)] {
         assert!(convert(tags.repeat((markdown::DEEPEST - 4) / levels) + "core").unwrap().contains("core"), "{tags}");
         refused(convert(tags.repeat(300_000)), "raw: true");
@@ -122,7 +123,7 @@ async fn the_connection_goes_to_the_checked_address_and_to_a_proxy_only_by_choic
     assert_eq!(fenced(&fetch(&tools, &site.url("/")).await.unwrap()), "direct");
     let get = async |url: &str, addresses, by_proxy| {
         let response = download::send(&Url::parse(url).unwrap(), Route { addresses, by_proxy }).await;
-        Ok::<_, String>(response.map_err(|error| error.0)?.text().await.unwrap())
+        Ok::<_, String>(response.map_err(|error| error.text)?.text().await.unwrap())
     };
     assert_eq!(get("http://page.invalid", vec![site.address], false).await.unwrap(), "direct");
     assert_eq!(get("http://page.invalid", vec![], true).await.unwrap(), "from the proxy");
@@ -133,9 +134,8 @@ async fn the_connection_goes_to_the_checked_address_and_to_a_proxy_only_by_choic
 #[tokio::test]
 async fn only_polling_waits_and_takes_a_missing_page_for_an_answer() {
     let (site, tools) = allowed(|_| Reply::of(404, "text/plain", "no such build")).await;
-    let missing = fetch(&tools, &site.url("/")).await.unwrap_err();
-    assert_eq!(fenced(&missing), "no such build");
-    assert_eq!(WebFetch::fault(&ToolError(missing)), Fault::Absent);
+    let missing = tools.call("WebFetch", &json!({"url": site.url("/")}).to_string(), &Abort::new()).await.unwrap_err();
+    assert_eq!((fenced(&missing.text), missing.kind), ("no such build", Some(ToolErrorKind::Absent)));
     let polled = call(&tools, "WebFetch", json!({"url": site.url("/"), "polling": true})).await;
     assert!(polled.unwrap().starts_with("HTTP 404"));
     let waits = |arguments| WebFetch::waits(&serde_json::from_value(arguments).unwrap());

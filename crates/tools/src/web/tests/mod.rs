@@ -13,7 +13,7 @@ pub const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x
 
 pub async fn call(tools: &Toolbox, tool: &str, arguments: Value) -> Result<String, String> {
     let result = tools.call(tool, &arguments.to_string(), &Abort::new()).await;
-    result.map(|output| output.text).map_err(|error| error.0)
+    result.map(|output| output.text).map_err(|error| error.text)
 }
 
 pub fn names(tools: &Toolbox) -> Vec<String> {

@@ -13,7 +13,7 @@ fn route(toml: &str, url: &str, addresses: &[&str]) -> Result<bool, String> {
     let web: Web = settings(toml).unwrap();
     let addresses = addresses.iter().map(|address| SocketAddr::new(address.parse().unwrap(), 80)).collect();
     let reach = Reach { allowed: web.allow_hosts, use_proxy: web.use_proxy };
-    reach.route(&Url::parse(url).unwrap(), addresses).map(|route| route.by_proxy).map_err(|error| error.0)
+    reach.route(&Url::parse(url).unwrap(), addresses).map(|route| route.by_proxy).map_err(|error| error.text)
 }
 
 #[test]
