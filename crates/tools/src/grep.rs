@@ -1,6 +1,6 @@
 //! Finding lines by content.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -57,49 +57,64 @@ impl Tool for Grep {
 }
 
 fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Result<String, ToolError> {
-    let matcher = RegexMatcherBuilder::new().multi_line(true).crlf(true).build(&args.pattern).map_err(|cause| {
-        let cause = cause.to_string();
-        let cause = clip(cause.as_bytes(), 2000).to_str_lossy();
-        ToolError::new(format!(
-            "The pattern cannot be used: {cause}\nIt must fit one line. Put \\ before a literal ( [ {{ or ."
-        ))
-    })?;
+    let matcher = matcher(&args.pattern)?;
     let (earliest, failures) = (&Earliest::new(MOST_MATCHES), &Mutex::new(Failures::default()));
     let visitor = || {
         let (mut searcher, matcher) = (new_searcher(), matcher.clone());
         move |entry: &DirEntry| {
-            let file = match entry.file_type() {
-                Some(kind) if kind.is_file() => files::open_listed(entry.path()),
-                // A link's target is found in its own place, unless the link itself was named.
-                _ if entry.depth() == 0 => files::open_regular(entry.path()),
-                _ => return,
-            };
             let (name, mut lines) = (|| workspace.relative(entry.path()), Vec::new());
-            let sink = sinks::Bytes(|number, line| {
-                lines.push(format!("{}:{number}:{}", name(), excerpt(&matcher, line)));
-                Ok(lines.len() <= MOST_MATCHES)
-            });
-            let searched = file.and_then(|reader| {
-                let mut reader = Abortable { reader, abort }.take(u64::MAX);
-                let searched = searcher.search_reader(&matcher, &mut reader, sink);
-                // A buffer that has grown sees a binary byte sooner, so results would depend on which thread reads what.
-                if u64::MAX - reader.limit() >= SEARCHERS_BUFFER {
-                    searcher = new_searcher();
-                }
-                searched
-            });
-            if let Err(cause) = searched {
-                failures
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .add(entry.path(), format!("{}: {cause}", name()));
+            let on_match = |number: u64, text: String| {
+                lines.push(format!("{}:{number}:{text}", name()));
+                lines.len() <= MOST_MATCHES
+            };
+            if let Err(cause) = search_file(&mut searcher, &matcher, entry, abort, on_match) {
+                let words = format!("{}: {cause}", name());
+                failures.lock().unwrap_or_else(PoisonError::into_inner).add(entry.path(), words);
             }
             earliest.add(entry.path(), lines);
         }
     };
     let walk = Walk::new(workspace, args.path.as_deref(), args.glob.as_deref())?;
     let unreadable = walk.each(abort, |path| !earliest.is_past(path), visitor)?;
-    let Failures { count, first } = std::mem::take(&mut *failures.lock().unwrap_or_else(PoisonError::into_inner));
+    let failures = std::mem::take(&mut *failures.lock().unwrap_or_else(PoisonError::into_inner));
+    Ok(report(earliest, failures, unreadable, page))
+}
+
+fn matcher(pattern: &str) -> Result<RegexMatcher, ToolError> {
+    RegexMatcherBuilder::new().multi_line(true).crlf(true).build(pattern).map_err(|cause| {
+        let cause = cause.to_string();
+        let cause = clip(cause.as_bytes(), 2000).to_str_lossy();
+        ToolError::new(format!(
+            "The pattern cannot be used: {cause}\nIt must fit one line. Put \\ before a literal ( [ {{ or ."
+        ))
+    })
+}
+
+/// `on_match` is given the number and the excerpt of each line that matches, and says whether to go on.
+fn search_file(
+    searcher: &mut Searcher,
+    matcher: &RegexMatcher,
+    entry: &DirEntry,
+    abort: &Abort,
+    mut on_match: impl FnMut(u64, String) -> bool,
+) -> io::Result<()> {
+    let reader = match entry.file_type() {
+        Some(kind) if kind.is_file() => files::open_listed(entry.path())?,
+        // A link's target is found in its own place, unless the link itself was named.
+        _ if entry.depth() == 0 => files::open_regular(entry.path())?,
+        _ => return Ok(()),
+    };
+    let mut reader = Abortable { reader, abort }.take(u64::MAX);
+    let sink = sinks::Bytes(|number, line| Ok(on_match(number, excerpt(matcher, line))));
+    let searched = searcher.search_reader(matcher, &mut reader, sink);
+    // A buffer that has grown sees a binary byte sooner, so results would depend on which thread reads what.
+    if u64::MAX - reader.limit() >= SEARCHERS_BUFFER {
+        *searcher = new_searcher();
+    }
+    searched
+}
+
+fn report(earliest: &Earliest, Failures { count, first }: Failures, unreadable: usize, page: usize) -> String {
     let first_failure = first.filter(|(path, _)| !earliest.is_past(path));
     let mut listing = Listing::new(MOST_MATCHES, page.min(MOST_BYTES));
     listing.extend(earliest.take_lines());
@@ -117,7 +132,7 @@ fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Res
     if unreadable > 0 && !listing.is_full() {
         listing.note(&format!("{} could not be read.", counted(unreadable, "folder")));
     }
-    Ok(listing.into_text())
+    listing.into_text()
 }
 
 #[derive(Default)]
