@@ -71,6 +71,13 @@ impl Tool for Bash {
         let has_exited = matches!(finished.ending, Ending::Exited(_));
         Err(if has_exited { ToolError::exited(text) } else { ToolError::uncertain(text) })
     }
+
+    /// A command that only sleeps, as one does between the calls that poll.
+    fn waits(args: &Args) -> bool {
+        let time = args.command.trim().strip_prefix("sleep ").filter(|_| args.background != Some(true));
+        time.and_then(|time| time.trim().trim_end_matches(['s', 'm']).parse::<f64>().ok())
+            .is_some_and(|time| time > 0.0)
+    }
 }
 
 impl Bash {

@@ -1,6 +1,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use testkit::{Outgoing, Site};
+
 use crate::support::*;
 
 /// An MCP server with one tool, which leaves a file behind when it starts.
@@ -87,6 +89,41 @@ fn the_end_of_a_background_task_is_told_and_history_finds_what_was_said() {
     let world = World::new(Cast::solo(lines));
     assert_eq!(world.run(NEEDS_A_PERSON, &[])["attention"], "Told.");
     assert_says(world.requests_of("solo")[3].last_result(), "echo wombat");
+}
+
+fn site_that_says(body: &'static str) -> Site {
+    Site::start(move |_| Outgoing { status: 200, headers: Vec::new(), body: body.into() })
+}
+
+#[test]
+fn sleeping_between_polls_is_no_stall() {
+    let site = site_that_says(r#"{"build": "pending"}"#);
+    let poll = json!({"url": site.url(), "polling": true});
+    let round = Line::from(Answer::call("Bash", json!({"command": "sleep 0.01"})).and_call("WebFetch", poll));
+    let world = World::new(Cast::solo([one_by_one(vec![round; 15].into_iter().chain([mend(), finish(&[])]))]));
+    world.configure("[web]\nallow_hosts = ['127.0.0.1']");
+    world.run(DONE, &[]);
+    let last = world.requests_of("solo").pop().unwrap();
+    assert_says(&last.results[29], "pending");
+    assert!(!last.text().contains("showed nothing new"));
+}
+
+#[test]
+fn a_skill_a_web_search_or_a_list_of_sub_agents_is_no_look_at_an_unknown_effect() {
+    let (site, killed) = (site_that_says(r#"{"results": []}"#), || shell("echo ran >> count.tmp; kill -9 $$"));
+    let elsewhere = Answer::call("Skill", json!({"name": "release"}))
+        .and_call("WebSearch", json!({"query": "quokka"}))
+        .and_call("ListAgents", json!({}));
+    let look = call("FileRead", json!({"file_path": "count.tmp"}));
+    let lines = [killed(), elsewhere.into(), killed(), look, killed(), mend(), finish(&[])];
+    let world = World::new(Cast::solo([one_by_one(lines)]));
+    world.configure(&format!("[web.search]\nprovider = 'searxng'\nbase_url = '{}'", site.url()));
+    world.put("skills/release/SKILL.md", "---\nname: release\ndescription: Releases.\n---\nTag it.");
+    world.run(DONE, &[]);
+    let results = world.requests_of("solo").pop().unwrap().results;
+    assert!(results[1..4].iter().all(|result| !result.starts_with("Error:")), "{results:?}");
+    assert_says(&results[4], "First look at what it did");
+    assert_eq!(world.repository.read("count.tmp"), "ran\nran\n");
 }
 
 #[test]

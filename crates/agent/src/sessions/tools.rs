@@ -203,6 +203,7 @@ impl Tool for ReadWorkItem {
         "Get the status, the results and the proof of a work item that was created from this Session.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
+    const INSPECTS: bool = false;
 
     async fn run(&self, Which { item }: Which, _: &Abort) -> Result<Output, ToolError> {
         handing::tell_of(&self.0.replier, &item).await.map(Output::text).map_err(ToolError::new)

@@ -35,6 +35,7 @@ impl Tool for SkillTool {
     const DESCRIPTION: &'static str = "Load a skill: instructions for a kind of task, which you then follow.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
+    const INSPECTS: bool = false;
 
     async fn run(&self, args: Args, _abort: &Abort) -> Result<Output, ToolError> {
         let skills = self.skills.clone();

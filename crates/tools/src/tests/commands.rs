@@ -38,3 +38,15 @@ async fn a_flood_of_text_or_of_binary_keeps_its_end_and_the_exit_code() {
         assert!(text.chars().count() < 31_000 && text.ends_with("the end\n[Exit code 4]"), "{flood}");
     }
 }
+
+#[test]
+fn only_a_command_that_does_nothing_but_sleep_waits() {
+    let waits = |arguments: Value| crate::bash::Bash::waits(&serde_json::from_value(arguments).unwrap());
+    for command in ["sleep 60", " sleep  0.5\n", "sleep 2m"] {
+        assert!(waits(json!({"command": command})), "{command}");
+    }
+    for command in ["sleep 0", "sleep", "sleep 5; make", "sleep 5 &", "echo sleep 5"] {
+        assert!(!waits(json!({"command": command})), "{command}");
+    }
+    assert!(!waits(json!({"command": "sleep 60", "background": true})));
+}

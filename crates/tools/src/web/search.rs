@@ -77,6 +77,7 @@ impl Tool for WebSearch {
         before you rely on it. The query goes to an outside service, so put nothing private in it.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
+    const INSPECTS: bool = false;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
         if !(1..=LONGEST_QUERY).contains(&args.query.trim().chars().count()) {

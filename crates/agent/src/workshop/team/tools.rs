@@ -233,6 +233,7 @@ impl Tool for ListAgents {
     const DESCRIPTION: &'static str = "List your sub-agents, with the state, use and last sign of life of each.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
+    const INSPECTS: bool = false;
 
     async fn run(&self, _: Nothing, _: &Abort) -> Result<Output, ToolError> {
         let lines: Vec<_> = self.0.0.members.lock().await.iter().map(|member| line(&member.record)).collect();
