@@ -7,6 +7,9 @@ use work::{Fault, FaultKind};
 use crate::config::{Config, Provider};
 use crate::keys::Keys;
 
+pub const AT_OUTPUT_LIMIT: &str = "The model's replies kept reaching its output limit. Raise its max_output in \
+    config.toml, or ask for less at once.";
+
 pub struct Chosen {
     pub model: Box<dyn Model>,
     pub fallback: Option<Box<dyn Model>>,

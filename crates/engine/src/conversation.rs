@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use llm::{Block, Call, Reply, ToolResult};
+use llm::{Block, Call, Reply, Stop, ToolResult};
 
 use crate::text::fingerprint;
 use crate::{Attached, Ceiling, Entry, Extras, HISTORY_SEARCH, Replay, Voice, window};
@@ -129,6 +129,16 @@ impl Conversation {
     /// The last step, if nothing was said after it.
     pub(crate) fn last_word(&self) -> Option<&Step> {
         self.parts.last()?.step()
+    }
+
+    /// The text of the last step, after that of the replies which were cut off and which it continues.
+    pub(crate) fn last_text(&self) -> String {
+        let mut steps = self.parts.iter().rev().filter(|part| !matches!(part, Part::Nudge(_))).map_while(Part::step);
+        let last = steps.next();
+        let continued = steps.take_while(|step| step.reply.stop == Stop::CutOff && step.results.is_empty());
+        let mut pieces: Vec<_> = last.into_iter().chain(continued).map(|step| step.reply.text()).collect();
+        pieces.reverse();
+        pieces.concat()
     }
 
     /// Gives a new id to each call that has none or repeats one, which providers refuse.

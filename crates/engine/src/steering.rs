@@ -61,7 +61,7 @@ impl<'a> Steering<'a> {
         let Some(step) = conversation.last_word().filter(|_| is_new) else { return Next::Ask };
         let (stop, has_calls) = (step.reply.stop, !step.results.is_empty());
         if self.is_closing() {
-            return Next::End(Ending::NoProgress { last: last(step) });
+            return Next::End(Ending::NoProgress { last: last(conversation, step) });
         } else if stop == Stop::Declined && replies > 0 {
             return Next::End(Ending::Declined { last: step.reply.text() });
         }
@@ -76,8 +76,10 @@ impl<'a> Steering<'a> {
             Patience::Corrections(allowed) => (allowed, step.results.iter().all(|result| result.is_error)),
         };
         self.misses += u32::from(missed && !is_unfinished);
-        if self.misses > allowed || self.unfinished > CONTINUATIONS {
-            return Next::End(Ending::OutOfPatience { last: last(step) });
+        if self.unfinished > CONTINUATIONS {
+            return Next::End(Ending::AtOutputLimit { last: last(conversation, step) });
+        } else if self.misses > allowed {
+            return Next::End(Ending::OutOfPatience { last: last(conversation, step) });
         }
 
         match stop {
@@ -102,8 +104,8 @@ impl<'a> Steering<'a> {
     }
 }
 
-fn last(step: &Step) -> String {
-    let text = step.reply.text();
+fn last(conversation: &Conversation, step: &Step) -> String {
+    let text = conversation.last_text();
     match step.results.iter().rfind(|result| result.is_error) {
         Some(failure) if text.trim().is_empty() => failure.text.clone(),
         _ => text,

@@ -29,12 +29,13 @@ pub enum Patience {
     Corrections(u32),
 }
 
-/// `last` is what the model said last or, if it only made calls, why the last one failed.
+/// `last` is what the model said last, whole if it came in pieces, or, if it only made calls, why the last one failed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ending {
     Concluded,
     Aborted,
     OutOfPatience { last: String },
+    AtOutputLimit { last: String },
     NoProgress { last: String },
     Declined { last: String },
     ModelFailed(llm::Error),

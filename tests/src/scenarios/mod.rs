@@ -14,6 +14,7 @@ mod lifecycle;
 mod limits;
 mod main_job;
 mod merges;
+mod output_limit;
 mod providers;
 mod pull_faults;
 mod pulls;

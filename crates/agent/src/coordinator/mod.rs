@@ -67,17 +67,18 @@ async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Fai
     };
     let ending =
         turn.run(&mut conversation, &Keeper { employer: shift, config: &desk.site.config, crew: None, room }).await;
-    match desk.stumble.take().map_or(ending, Err)? {
-        Ending::Concluded | Ending::Aborted => Ok(()),
-        Ending::ModelFailed(error) => shift.model_failed(&error).await,
+    let reason = match desk.stumble.take().map_or(ending, Err)? {
+        Ending::Concluded | Ending::Aborted => return Ok(()),
+        Ending::ModelFailed(error) => return shift.model_failed(&error).await,
+        Ending::AtOutputLimit { .. } => models::AT_OUTPUT_LIMIT.to_owned(),
         Ending::OutOfPatience { last } | Ending::NoProgress { last } | Ending::Declined { last } => {
-            let reason = match desk.last_refusal() {
+            match desk.last_refusal() {
                 Some(refusal) => format!("Its last decision was refused: {refusal}"),
                 None => format!("It made no usable tool call. {}", clip(last.trim(), 1_000)).trim_end().into(),
-            };
-            shift.apply(Command::CoordinatorFailed { duty: shift.duty, reason }).await.map(drop)
+            }
         }
-    }
+    };
+    shift.apply(Command::CoordinatorFailed { duty: shift.duty, reason }).await.map(drop)
 }
 
 async fn choose(shift: &Shift, config: &Config, item: &Item) -> Result<Chosen, Failure> {

@@ -70,6 +70,7 @@ async fn run(shift: &Shift, number: u32) -> Result<(), Failure> {
         Ending::Concluded | Ending::Aborted => return Ok(()),
         Ending::ModelFailed(error) => return shift.model_failed(&error).await,
         Ending::OutOfPatience { last } => ended("The executor gave no outcome, though it was reminded.", &last),
+        Ending::AtOutputLimit { last } => ended(models::AT_OUTPUT_LIMIT, &last),
         Ending::NoProgress { last } => ended("The executor was making no progress.", &last),
         Ending::Declined { last } => ended("The model declined to go on.", &last),
     };

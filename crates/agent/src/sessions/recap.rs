@@ -91,6 +91,7 @@ impl Recapper {
             Ending::OutOfPatience { last: text } if !text.trim().is_empty() => {
                 Ok(Some(Recap { up_to: last.number, text: agent.secrets.redact(&clip(text.trim(), room / 4)) }))
             }
+            Ending::AtOutputLimit { .. } => Err(Failure::refused(models::AT_OUTPUT_LIMIT)),
             Ending::ModelFailed(error) => Err(models::fault(&error).into()),
             _ => Ok(None),
         }

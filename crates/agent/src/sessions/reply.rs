@@ -102,6 +102,7 @@ async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Fa
                 gave_up("The model's reply was empty. Resume to ask again.")
             }
             (Ending::OutOfPatience { .. }, _) => ReplyState::Done,
+            (Ending::AtOutputLimit { .. }, _) => gave_up(models::AT_OUTPUT_LIMIT),
             (Ending::NoProgress { .. }, _) => gave_up("It was making no progress, and was stopped. Say how to go on."),
             (Ending::Declined { .. }, _) => gave_up("The model declined to go on. Reword it, or choose another model."),
             (Ending::ModelFailed(error), _) => return Err(models::fault(&error).into()),

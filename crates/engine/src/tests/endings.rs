@@ -36,9 +36,17 @@ async fn a_reply_at_the_output_limit_is_continued_three_times() {
 
     for endless in [cut(), Answer::raw_call("Write", r#"{"path": "a"#).at_output_limit()] {
         let rig = Rig::saying([endless]);
-        assert!(matches!(rig.run().await, Ending::OutOfPatience { .. }));
+        assert!(matches!(rig.run().await, Ending::AtOutputLimit { .. }));
         assert_eq!(rig.requests().len(), 4);
     }
+}
+
+#[tokio::test]
+async fn the_last_words_are_whole_however_many_pieces_they_came_in() {
+    let cut = |text| Answer::text(text).at_output_limit();
+    let answers = [cut("Ear"), Answer::text("lier."), cut("It sa"), cut("ys he"), Answer::text("lo.")];
+    let rig = Rig { patience: Patience::Reminders(1), ..Rig::saying(answers) };
+    assert_eq!(rig.run().await, Ending::OutOfPatience { last: "It says helo.".into() });
 }
 
 #[tokio::test]

@@ -12,6 +12,7 @@ use work::text::clip;
 
 use super::{Member, Team};
 use crate::failure::{Failure, internal};
+use crate::models::AT_OUTPUT_LIMIT;
 use crate::workshop::system;
 
 /// In bytes. Its journal has the whole.
@@ -30,6 +31,7 @@ pub fn work(team: Team, record: SubAgent, abort: Abort) -> BoxFuture<'static, ()
                 None
             }
             Ok(Ending::OutOfPatience { last }) => Some((SubAgentState::Idle, last)),
+            Ok(Ending::AtOutputLimit { last }) => failed(format!("{AT_OUTPUT_LIMIT} Its last words: {last}")),
             Ok(Ending::NoProgress { last } | Ending::Declined { last }) => failed(last),
             Ok(Ending::ModelFailed(error)) => failed(error.to_string()),
             Err(failure) => failed(failure.to_string()),
