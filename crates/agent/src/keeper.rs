@@ -78,6 +78,13 @@ impl Keeper<'_> {
         recorded.and(self.employer.settle(reservation, charge).await)
     }
 
+    async fn record_notice(&self, text: &str) -> Result<Entry, Failure> {
+        let text = self.employer.agent().secrets.redact(text);
+        let entry = Entry::User { from: Voice::Agent, text, media: Vec::new() };
+        engine::Keeper::record(self, &entry).await?;
+        Ok(entry)
+    }
+
     fn sub_agent(&self) -> Option<(&Team, u32)> {
         self.crew.and_then(|crew| Some((crew.team, crew.journal.sub_agent?)))
     }
@@ -108,20 +115,27 @@ impl engine::Keeper for Keeper<'_> {
         Ok(())
     }
 
+    /// Each notice is journalled before it is marked as told, so a crash between the two repeats it and never loses it.
     async fn hear(&self) -> Result<Vec<Entry>, Failure> {
         let Some(crew @ Crew { journal, tasks, team, .. }) = self.crew else { return Ok(Vec::new()) };
-        let (mut entries, of_the_team) = match journal.sub_agent {
-            None => (self.employer.hear(crew.writer(), self.room).await?, team.notices().await?),
-            Some(number) => (Vec::new(), team.unread(number).await),
-        };
-        let read = of_the_team.len();
-        for text in of_the_team.into_iter().chain(tasks.take_notices()) {
-            let entry = Entry::User { from: Voice::Agent, text: self.redact(text), media: Vec::new() };
-            self.record(&entry).await?;
-            entries.push(entry);
+        let mut entries = Vec::new();
+        if let Some(number) = journal.sub_agent {
+            for text in team.unread(number).await {
+                entries.push(self.record_notice(&text).await?);
+            }
+            if !entries.is_empty() {
+                team.mark_read(number, entries.len()).await?;
+            }
+        } else {
+            entries.extend(self.employer.hear(crew.writer(), self.room).await?);
+            for notice in team.notices().await {
+                entries.push(self.record_notice(&notice.text).await?);
+                team.mark_told(&notice).await?;
+            }
         }
-        if let Some(number) = journal.sub_agent.filter(|_| read > 0) {
-            team.mark_read(number, read).await?;
+        for (task, text) in tasks.notices() {
+            entries.push(self.record_notice(&text).await?);
+            tasks.mark_told(task);
         }
         Ok(entries)
     }

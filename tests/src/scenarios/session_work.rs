@@ -117,6 +117,42 @@ fn a_vp_has_sub_agents_and_the_sandbox_as_an_executor_does() {
 }
 
 #[test]
+fn a_task_of_an_earlier_reply_is_done_anew() {
+    let spawn = || call("SpawnAgent", json!({"task": "Review the diff.", "task_key": "review"}));
+    let wait = |agent: u32| call("WaitAgent", json!({"agent": agent}));
+    let lines = [spawn(), wait(1), words("Faulty."), spawn(), spawn(), wait(2), words("Sound.")];
+    let reviews = one_by_one([words("A typo."), words("No fault.")]);
+    let world = World::new(Cast::usual().talking("Builder", lines).when("You are a sub-agent", [reviews]));
+    world.chat(0, &["Have it reviewed"]).0.say("I mended that. Again");
+    let results = world.asked_of("Builder").pop().unwrap().results;
+    assert_says(&results[2], "Sub-agent 2 has begun");
+    assert_says(&results[3], "Sub-agent 2 has this task already");
+    assert_says(&results[4], "No fault.");
+}
+
+#[test]
+fn a_vp_is_warned_once_before_its_reply_ends_a_sub_agent() {
+    let spawn = |task: &str| call("SpawnAgent", json!({"task": task}));
+    let gate = Gate::default();
+    let opened = gate.clone();
+    let wait = line(move |_| {
+        opened.open();
+        Answer::call("WaitAgent", json!({"agent": 1}))
+    });
+    let promise = || words("It will report back.");
+    let lines = [spawn("Look."), promise(), wait, words("It says helo."), spawn("Linger."), promise()];
+    let cast = Cast::usual().talking("Builder", lines).when("Linger.", [shell("sleep 600")]);
+    let world = World::new(cast.when("You are a sub-agent", [gate.before(words("Helo."))]));
+    let (chat, turn) = world.chat(0, &["Ask a helper"]);
+    assert_eq!(replies(&turn), ["Builder: It will report back.\n\nIt says helo."]);
+    assert_says(world.asked_of("Builder")[2].text(), "Sub-agent 1 is still at work");
+
+    chat.say("Ask another");
+    let asked = world.asked_of("Builder");
+    assert_eq!((asked.len(), asked[6].text().matches("Sub-agent 2 is still at work").count()), (7, 1));
+}
+
+#[test]
 fn an_item_outlives_the_vp_that_drafted_it() {
     let world =
         World::new(Cast::usual().talking("Poet", [call("CreateWorkItem", json!({"goal": GOAL})), words("Done.")]));

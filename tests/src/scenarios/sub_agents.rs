@@ -123,3 +123,24 @@ fn a_crash_in_a_sub_agents_command_is_named_and_the_sub_agent_goes_on_from_there
     assert_says(&answers(&world)[1], "Found.");
     assert_eq!(world.repository.read("count.tmp"), "ran\n");
 }
+
+#[test]
+fn a_notice_that_could_not_be_journalled_is_given_later() {
+    let background = call("Bash", json!({"command": "true", "background": true}));
+    for (start, notice) in [(spawn(json!({})), "Sub-agent 1 has replied"), (background, "Background task 1 (")] {
+        let idle = line(move |request| match request.text().contains(notice) {
+            true => Answer::call("SubmitOutcome", json!({"outcome": "waiting", "summary": "Told."})),
+            false => Answer::call("Bash", json!({"command": "sleep 0.3"})),
+        });
+        let world = World::new(Cast::solo([start, idle]).when(TASK, [text("It says helo.")]));
+        let item = world.add(&["--max-run-requests", "150"]);
+        Database::of(&world).execute(&format!(
+            "CREATE TRIGGER no_room BEFORE INSERT ON journal WHEN NEW.entry LIKE '%{notice}%'
+             BEGIN SELECT RAISE(ABORT, 'no room'); END"
+        ));
+        assert_ne!(world.wait(NEEDS_A_PERSON, &item)["attention"], "Told.");
+        Database::of(&world).execute("DROP TRIGGER no_room");
+        world.ask(&["resume", &item]);
+        assert_eq!(world.wait(NEEDS_A_PERSON, &item)["attention"], "Told.");
+    }
+}

@@ -110,6 +110,10 @@ async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Fa
     }
 }
 
+fn notice(text: String) -> Entry {
+    Entry::User { from: Voice::Agent, text, media: Vec::new() }
+}
+
 fn gave_up(reason: &str) -> ReplyState {
     ReplyState::Failed { reason: reason.into(), settings: false }
 }
@@ -176,11 +180,21 @@ async fn converse(
         let digest = sent::keep(agent, &session.id, &workshop.frame(&seat, &system))?;
         opening.extend((conversation.frame() != Some(&digest)).then_some(Entry::Frame { digest }));
         if has_moved {
-            let text = format!("Your tools now work in {}. Go on.", session.folder());
-            opening.push(Entry::User { from: Voice::Agent, text, media: Vec::new() });
+            opening.push(notice(format!("Your tools now work in {}. Go on.", session.folder())));
         }
         let manner = ("", Patience::Reminders(0));
-        workshop.converse((&seat, &team), &system, (conversation, opening), manner, &replier.abort).await
+        let ending =
+            workshop.converse((&seat, &team), &system, (conversation, opening), manner, &replier.abort).await?;
+        // Once, so that "a helper will report back" is not the last word on a helper that is about to be stopped.
+        let (true, Some(number)) = (matches!(ending, Ending::OutOfPatience { .. }), team.at_work().await) else {
+            return Ok(ending);
+        };
+        let warning = notice(format!(
+            "Sub-agent {number} is still at work, and is stopped when your reply ends. Call WaitAgent for its answer, \
+             or tell the user in a line that it was stopped."
+        ));
+        let again = (workshop.replay(&seat).await?, vec![warning]);
+        workshop.converse((&seat, &team), &system, again, manner, &replier.abort).await
     };
     let ending = turn.await;
     team.close().await;

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU32;
 
 use engine::{Abort, Conversation, Ending, Entry, Frame, Keeper as _, Patience, Toolbox, Turn};
 pub use instructions::Instructions;
-use store::Journal;
+use store::{Journal, Owner};
 pub use system::system;
 pub use team::{Team, halt_sub_agents, sub_agents};
 use tools::mcp::Wanted;
@@ -134,6 +134,10 @@ impl Workshop {
             is_apart: workspace.root() != std::path::Path::new(users),
         };
         agent.mcp.tools(wanted).await
+    }
+
+    fn is_in_a_session(&self) -> bool {
+        matches!(self.employer.owner(), Owner::Session(_))
     }
 
     pub fn frame(&self, seat: &Seat, system: &str) -> Frame {

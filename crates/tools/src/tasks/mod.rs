@@ -96,21 +96,19 @@ impl Tasks {
         Self { owner: Arc::new(Owner(Arc::new(book))) }
     }
 
-    /// A line for the model about each task that has ended. Each is given once, in this Run or a later one.
-    pub fn take_notices(&self) -> Vec<String> {
-        let mut notices = Vec::new();
-        for Entry { record, live } in self.book().entries().values_mut() {
-            if live.is_none() && !record.told {
-                record.told = true;
-                record.update(&self.book().folder);
-                notices.push(format!("Background task {record}. ReadTaskLog has its output."));
-            }
-        }
-        notices
+    /// The number of each task that has ended, and a line about it, until it is marked as told in this Run or a later one.
+    pub fn notices(&self) -> Vec<(u32, String)> {
+        let entries = self.book().entries();
+        let untold = entries.values().filter(|entry| entry.live.is_none() && !entry.record.told);
+        untold
+            .map(|Entry { record, .. }| {
+                (record.number, format!("Background task {record}. ReadTaskLog has its output."))
+            })
+            .collect()
     }
 
-    /// The model has read that it ended, so a notice would only invite a second look.
-    fn note_told(&self, number: u32) {
+    /// The model knows that it ended, so a notice would only invite a second look.
+    pub fn mark_told(&self, number: u32) {
         if let Some(Entry { record, .. }) = self.book().entries().get_mut(&number).filter(|it| !it.record.told) {
             record.told = true;
             record.update(&self.book().folder);

@@ -97,7 +97,7 @@ impl ReadTaskLog {
         let record = self.bench.tasks.record(args.task)?;
         let stretch = self.read(args.task, args.offset.unwrap_or(0)).await?;
         if record.state != State::Running {
-            self.bench.tasks.note_told(args.task);
+            self.bench.tasks.mark_told(args.task);
         }
         let bytes = &stretch.bytes[..];
         let page = self.bench.page.min(MOST_BYTES);

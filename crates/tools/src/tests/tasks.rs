@@ -36,6 +36,12 @@ impl Run {
         self.call("ReadTaskLog", arguments).await.unwrap()
     }
 
+    fn hear(&self) -> Vec<String> {
+        let (numbers, lines): (Vec<_>, Vec<_>) = self.bench.tasks.notices().into_iter().unzip();
+        numbers.into_iter().for_each(|number| self.bench.tasks.mark_told(number));
+        lines
+    }
+
     /// Starts a task that stays, and gives the id of its process.
     async fn serve(&self, task: u32) -> String {
         self.start("sleep 300 & echo $! is up").await.unwrap();
@@ -71,18 +77,23 @@ async fn a_task_runs_beside_other_calls_and_its_end_is_noticed_once() {
     says(&started.unwrap(), &["task 1", "ReadTaskLog", "CancelTask"]);
     let early = run.log(json!({"task": 1, "wait": 60, "until": "ready"})).await;
     assert!(early.ends_with("is running.\nready\n[Bytes 0 to 5 of 5. Read on with offset 5.]"), "{early}");
-    assert!(run.bench.tasks.take_notices().is_empty());
+    assert!(run.hear().is_empty());
 
     desk.bash("touch go").await.unwrap();
     says(
         &run.log(json!({"task": 1, "wait": 60, "offset": 5})).await,
         &["code 3", " s.\n, 完成\n[Bytes 5 to 14 of 14.]"],
     );
-    assert!(run.bench.tasks.take_notices().is_empty(), "its end has been read");
+    assert!(run.hear().is_empty(), "its end has been read");
     run.start("sleep 300").await.unwrap();
     run.bench.tasks.close().await;
-    says(&run.bench.tasks.take_notices().concat(), &["Background task 2 (`sleep 300`"]);
-    assert!(run.bench.tasks.take_notices().is_empty() && Run::of(&desk).bench.tasks.take_notices().is_empty());
+    assert_eq!(
+        (run.bench.tasks.notices().len(), Run::of(&desk).bench.tasks.notices().len()),
+        (1, 1),
+        "until it is told"
+    );
+    says(&run.hear().concat(), &["Background task 2 (`sleep 300`"]);
+    assert!(run.hear().is_empty() && Run::of(&desk).hear().is_empty());
 }
 
 #[tokio::test]
@@ -92,7 +103,7 @@ async fn a_wait_ends_at_its_limit_or_at_a_stop_and_cannot_be_spun_on() {
     run.start("sleep 300").await.unwrap();
     says(&run.log(json!({"task": 1, "wait": 1})).await, &["is running.\n[No output.]"]);
     run.start("true").await.unwrap();
-    while run.bench.tasks.take_notices().is_empty() {
+    while run.hear().is_empty() {
         tokio::time::sleep(std::time::Duration::from_millis(5)).await;
     }
     says(&run.log(json!({"task": 2, "wait": 60})).await, &["code 0"]);
@@ -151,7 +162,7 @@ async fn cancelling_ends_that_task_alone_and_closing_ends_the_rest() {
     assert!(!is_alive(&second));
 
     let later = Run::of(&desk);
-    says(&later.bench.tasks.take_notices()[1], &["task 2", "when you stopped or gave an outcome"]);
+    says(&later.hear()[1], &["task 2", "when you stopped or gave an outcome"]);
     says(&later.call("CancelTask", json!({"task": 1})).await.unwrap(), &["was cancelled"]);
     for (tool, arguments, told) in [
         ("CancelTask", json!({"task": 9}), "no task 9"),
@@ -203,7 +214,7 @@ async fn after_a_crash_a_task_is_orphaned_and_its_log_can_still_be_read() {
 
     let later = Run::of(&restarted);
     says(&fs::read_to_string(folder(&restarted).join("1/record.json")).unwrap(), &[r#""state":"orphaned""#]);
-    says(&later.bench.tasks.take_notices().concat(), &["task 1", "orphaned"]);
+    says(&later.hear().concat(), &["task 1", "orphaned"]);
     says(&later.log(json!({"task": 1, "wait": 60})).await, &["orphaned", &format!("{pid} is up")]);
     says(&later.start("sleep 300").await.unwrap(), &["task 3"]);
     says(&later.call("ListTasks", json!({})).await.unwrap(), &["is orphaned", "\nTask 3 (`sleep 300`) is running."]);

@@ -60,7 +60,7 @@ async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Endin
     let conversation = workshop.replay(&seat).await?;
     let brief = || Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() };
     let mut opening = Vec::from_iter(conversation.is_empty().then(brief));
-    if matches!(workshop.employer.owner(), store::Owner::Session(_)) {
+    if workshop.is_in_a_session() {
         opening.extend(conversation.abandon_calls());
     }
     let manner = ("", Patience::Reminders(0));

@@ -26,6 +26,8 @@ struct Shared {
     workshop: Arc<Workshop>,
     /// By number, from 1.
     members: Mutex<Vec<Member>>,
+    /// How many of them are from a Session's earlier replies. Their tasks may be given anew, as the files have moved on.
+    earlier: usize,
     changed: watch::Sender<()>,
     tracker: TaskTracker,
     abort: Abort,
@@ -35,6 +37,13 @@ struct Member {
     record: SubAgent,
     /// Of its task, while it has one.
     abort: Option<Abort>,
+}
+
+/// Tells the executor of a sub-agent's reply.
+pub struct Notice {
+    pub text: String,
+    number: u32,
+    revision: u32,
 }
 
 pub async fn sub_agents(agent: &Agent, owner: impl Into<Owner<'_>>, action: u32) -> Result<Vec<SubAgent>, Failure> {
@@ -60,9 +69,10 @@ impl Team {
     /// Those that an earlier Run left at work go on.
     pub async fn open(workshop: Arc<Workshop>) -> Result<Self, Failure> {
         let records = sub_agents(&workshop.site.agent, workshop.employer.owner(), workshop.action).await?;
+        let earlier = if workshop.is_in_a_session() { records.len() } else { 0 };
         let members = Mutex::new(records.into_iter().map(|record| Member { record, abort: None }).collect());
         let (changed, abort) = (watch::Sender::new(()), workshop.employer.abort().child_token());
-        let team = Self(Arc::new(Shared { workshop, members, changed, tracker: TaskTracker::new(), abort }));
+        let team = Self(Arc::new(Shared { workshop, members, earlier, changed, tracker: TaskTracker::new(), abort }));
         team.0.members.lock().await.iter_mut().for_each(|member| team.keep_going(member));
         Ok(team)
     }
@@ -80,19 +90,25 @@ impl Team {
         members.iter().find(is_at_work).map(|member| member.record.number)
     }
 
-    /// For the executor, once for each reply that it has not taken.
-    pub async fn notices(&self) -> Result<Vec<String>, Failure> {
-        let mut notices = Vec::new();
-        for Member { record, .. } in self.0.members.lock().await.iter_mut() {
-            let (number, latest) = (record.number, record.replies.len() as u32);
-            if latest > record.announced.max(record.collected) {
-                record.announced = latest;
-                self.save(record).await?;
-                let verb = if record.state == SubAgentState::Failed { "stopped short" } else { "replied" };
-                notices.push(format!("Sub-agent {number} has {verb} (revision {latest}). WaitAgent gives its words."));
-            }
-        }
-        Ok(notices)
+    /// Of the replies that the executor has neither taken nor been told of.
+    pub async fn notices(&self) -> Vec<Notice> {
+        let notice = |Member { record, .. }: &Member| {
+            let (number, revision) = (record.number, record.replies.len() as u32);
+            let verb = if record.state == SubAgentState::Failed { "stopped short" } else { "replied" };
+            (revision > record.announced.max(record.collected)).then(|| {
+                let text = format!("Sub-agent {number} has {verb} (revision {revision}). WaitAgent gives its words.");
+                Notice { text, number, revision }
+            })
+        };
+        self.0.members.lock().await.iter().filter_map(notice).collect()
+    }
+
+    pub async fn mark_told(&self, notice: &Notice) -> Result<(), Failure> {
+        let tell = |Member { record, .. }: &mut Member| {
+            record.announced = notice.revision;
+            Ok(())
+        };
+        self.change(notice.number, tell).await
     }
 
     /// What a sub-agent has yet to be told.

@@ -77,9 +77,10 @@ impl Tool for SpawnAgent {
             return Err(ToolError::new("This Action only reads, and so do its sub-agents. Leave `writes` out."));
         }
         let mut members = team.0.members.lock().await;
+        let own = &members[team.0.earlier..];
         let is_same = |it: &SubAgent| (&it.task, it.writes, it.allowance) == (&task, writes, allowance);
         let is_meant = |it: &&SubAgent| if key.is_some() { it.key == key } else { is_same(it) };
-        if let Some(earlier @ SubAgent { number, .. }) = members.iter().map(|member| &member.record).find(is_meant) {
+        if let Some(earlier @ SubAgent { number, .. }) = own.iter().map(|member| &member.record).find(is_meant) {
             return match (is_same(earlier), earlier.redirected) {
                 (false, _) => {
                     Err(ToolError::new(format!("Sub-agent {number} has that key, with another task. Use a new key.")))
@@ -94,7 +95,7 @@ impl Tool for SpawnAgent {
             };
         }
         require_room(&members)?;
-        if members.len() >= MAX_IN_ALL {
+        if own.len() >= MAX_IN_ALL {
             return Err(ToolError::new(format!(
                 "You have had {MAX_IN_ALL} sub-agents, the limit. Prompt one of them."
             )));
@@ -119,7 +120,12 @@ impl Tool for SpawnAgent {
         };
         team.save(&record).await.map_err(ToolError::new)?;
         team.keep_going(members.push_mut(Member { record, abort: None }));
-        let started = Output::text(format!("Sub-agent {number} has begun. Go on with other work, or call WaitAgent."));
+        let next = if team.0.workshop.is_in_a_session() {
+            "It is stopped when your reply ends, so call WaitAgent before that."
+        } else {
+            "Go on with other work, or call WaitAgent."
+        };
+        let started = Output::text(format!("Sub-agent {number} has begun. {next}"));
         Ok([WaitAgent::NAME, PromptAgent::NAME, CloseAgent::NAME].into_iter().fold(started, Output::loading))
     }
 }
