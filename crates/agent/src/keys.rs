@@ -1,23 +1,21 @@
-//! Finds a provider's key: in a variable, else from a command, else in the keychain.
+//! The keys of providers, and what a person is told when one cannot be had.
 
-use std::collections::HashMap;
-
-use host::{Secrets, keychain};
+use host::Secrets;
+use host::keys::{Finder, KeyError, Sources};
 use llm::Key;
-use tokio::sync::Mutex;
 use work::{Fault, FaultKind};
 
 use crate::config::Provider;
 
+#[derive(Clone)]
 pub struct Keys {
+    pub finder: Finder,
     secrets: Secrets,
-    /// By command. It may ask for a fingerprint or a password, which must not happen at every Run.
-    printed: Mutex<HashMap<String, Key>>,
 }
 
 impl Keys {
     pub fn new(secrets: Secrets) -> Self {
-        Self { secrets, printed: Mutex::default() }
+        Self { finder: Finder::new(secrets.clone()), secrets }
     }
 
     /// From then on the key is redacted everywhere.
@@ -27,40 +25,32 @@ impl Keys {
         key
     }
 
-    /// Has commands asked again, as after a key was refused.
+    /// Has all commands asked again, as after the settings were changed.
     pub async fn forget(&self) {
-        self.printed.lock().await.clear();
+        self.finder.forget(|_, _| true).await;
     }
 
     pub async fn find(&self, name: &str, provider: &Provider) -> Result<Option<Key>, Fault> {
-        let variable = provider.api_key_env.as_ref().map(|variable| &variable.0);
-        if let Some(key) = variable.and_then(|name| std::env::var(name).ok()).filter(|key| !key.trim().is_empty()) {
-            return Ok(Some(self.adopt(key)));
-        }
-        let missing = |cause: String| Fault::new(FaultKind::Key, format!("The key of {name} cannot be had. {cause}"));
-        if let Some(command) = &provider.api_key_command {
-            return self.printed_by(command).await.map(Some).map_err(|cause| missing(cause.to_string()));
-        }
-        match (keychain::get(name).await, variable) {
-            (Ok(Some(key)), _) => Ok(Some(self.adopt(key))),
-            (_, Some(variable)) => Err(missing(format!(
+        let variable = provider.api_key_env.as_ref().map(|variable| variable.0.as_str());
+        let sources = Sources { variable, command: provider.api_key_command.as_deref(), keychain: Some(name) };
+        let why = match (self.finder.find(sources).await, variable) {
+            (Ok(Some(key)), _) => return Ok(Some(self.adopt(key))),
+            (Err(KeyError::Command(cause)), _) => format!("Its api_key_command gave none. {cause}"),
+            (_, Some(variable)) => format!(
                 "{variable} is not set where the Agent runs. Set it and start Work Center again, or put the key in \
                  the keychain, in Settings or with `workcenter key set {name}`."
-            ))),
+            ),
             // A server on this machine seldom wants a key, so a locked keychain is no reason to stop.
-            (Err(cause), None) if !cause.is_absent() && !is_local(provider) => Err(missing(cause.to_string())),
-            _ => Ok(None),
-        }
+            (Err(KeyError::Keychain(cause)), None) if !cause.is_absent() && !is_local(provider) => cause.to_string(),
+            _ => return Ok(None),
+        };
+        Err(Fault::new(FaultKind::Key, format!("The key of {name} cannot be had. {why}")))
     }
 
-    pub async fn printed_by(&self, command: &str) -> Result<Key, host::process::ProcessError> {
-        let mut printed = self.printed.lock().await;
-        if let Some(key) = printed.get(command) {
-            return Ok(key.clone());
-        }
-        let key = self.adopt(host::process::read_secret(command).await?);
-        printed.insert(command.into(), key.clone());
-        Ok(key)
+    /// Another key than the one that was refused, if there is one by now. Of all who ask at once, one runs the command.
+    pub async fn renew(&self, name: &str, provider: &Provider, refused: &Key) -> Result<Option<Key>, Fault> {
+        self.finder.forget(|_, key| key == refused.expose()).await;
+        Ok(self.find(name, provider).await?.filter(|key| key != refused))
     }
 }
 

@@ -1,9 +1,13 @@
 //! From a model's name to a model that can be asked, and from its errors to faults.
 
-use llm::{Client, Endpoint, ErrorKind, Key, Model, Options, catalogue};
+use std::sync::Mutex;
+
+use async_trait::async_trait;
+use llm::{Client, Delta, Endpoint, ErrorKind, Key, Limits, Model, Options, Prompt, Reply, catalogue};
 use work::assignment::Effort;
 use work::{Fault, FaultKind};
 
+use crate::agent::locked;
 use crate::config::{Config, Provider};
 use crate::keys::Keys;
 
@@ -38,7 +42,76 @@ pub async fn choose(
 
 async fn connect(config: &Config, keys: &Keys, model: &str, effort: Option<Effort>) -> Result<Box<dyn Model>, Fault> {
     let (name, provider, id) = config.route(model)?;
-    Ok(Box::new(client(name, provider, keys.find(name, provider).await?, id, effort)?))
+    let key = keys.find(name, provider).await?;
+    let first = client(name, provider, key.clone(), id, effort)?;
+    let Some(key) = key.filter(|_| provider.api_key_command.is_some()) else { return Ok(Box::new(first)) };
+    Ok(Box::new(Renewing {
+        first,
+        keys: keys.clone(),
+        provider_name: name.into(),
+        provider: provider.clone(),
+        id: id.into(),
+        effort,
+        key: Mutex::new(key),
+        refused: Mutex::default(),
+    }))
+}
+
+/// A model whose key a command prints, and which may expire while the work goes on.
+struct Renewing {
+    /// For its name and its limits.
+    first: Client,
+    keys: Keys,
+    provider_name: String,
+    provider: Provider,
+    id: String,
+    effort: Option<Effort>,
+    key: Mutex<Key>,
+    /// Not always `key`: a sub-agent shares the model, and may have renewed that already.
+    refused: Mutex<Option<Key>>,
+}
+
+#[async_trait]
+impl Model for Renewing {
+    fn name(&self) -> &str {
+        self.first.name()
+    }
+
+    fn limits(&self) -> Limits {
+        self.first.limits()
+    }
+
+    async fn reply(
+        &self,
+        prompt: Prompt<'_>,
+        on_delta: &(dyn for<'d> Fn(Delta<'d>) + Sync),
+    ) -> Result<Reply, llm::Error> {
+        let key = locked(&self.key).clone();
+        // All but the key was accepted when the first client was made.
+        let current = client(&self.provider_name, &self.provider, Some(key.clone()), &self.id, self.effort)
+            .map_err(|fault| llm::Error::new(ErrorKind::Key, fault.message))?;
+        let answer = current.reply(prompt, on_delta).await;
+        if answer.as_ref().is_err_and(|error| error.kind == ErrorKind::Key) {
+            *locked(&self.refused) = Some(key);
+        }
+        answer
+    }
+
+    async fn renew_key(&self) -> bool {
+        let refused = locked(&self.refused).clone();
+        let Some(refused) = refused else { return false };
+        match self.keys.renew(&self.provider_name, &self.provider, &refused).await {
+            Ok(Some(key)) => {
+                *locked(&self.key) = key;
+                true
+            }
+            Ok(None) => false,
+            Err(cause) => {
+                tracing::warn!(%cause, "a key that was refused could not be renewed");
+                false
+            }
+        }
+    }
 }
 
 pub fn endpoint(name: &str, provider: &Provider, key: Option<Key>, id: &str) -> Endpoint {

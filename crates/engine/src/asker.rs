@@ -20,6 +20,8 @@ pub(crate) struct Asker<'a> {
     first_error: Option<Error>,
     gallery: Gallery,
     warned_of_crowding: bool,
+    /// Since the last reply. A new key that is refused too has not merely expired.
+    has_renewed_key: bool,
     retries: u32,
     overflows: u32,
     requests: u64,
@@ -35,6 +37,7 @@ impl<'a> Asker<'a> {
             first_error: None,
             gallery: Gallery::default(),
             warned_of_crowding: false,
+            has_renewed_key: false,
             retries: 0,
             overflows: 0,
             requests: 0,
@@ -111,7 +114,7 @@ impl<'a> Asker<'a> {
         size: Size,
         journal: &mut Journal<'_, K>,
     ) -> Result<(), K::Error> {
-        (self.retries, self.overflows, self.first_error) = (0, 0, None);
+        (self.retries, self.overflows, self.first_error, self.has_renewed_key) = (0, 0, None, false);
         self.replies += 1;
         let (name, usage) = (self.model.name(), reply.usage);
         journal.conversation.make_ids_unique(&mut reply);
@@ -143,6 +146,12 @@ impl<'a> Asker<'a> {
         window: &Window<'_>,
         journal: &mut Journal<'_, K>,
     ) -> Result<Option<Error>, K::Error> {
+        if error.kind == ErrorKind::Key
+            && !std::mem::replace(&mut self.has_renewed_key, true)
+            && self.turn.abort.run_until_cancelled(self.model.renew_key()).await != Some(false)
+        {
+            return Ok(None);
+        }
         let keeper = journal.keeper;
         let can_shrink = error.kind == ErrorKind::Overflow && self.overflows < OVERFLOWS;
         let smaller = can_shrink.then(|| window.shrink(journal.conversation)).flatten();
@@ -185,7 +194,7 @@ impl<'a> Asker<'a> {
         } else if let Some(fallback) = self.fallback.take_if(|_| error.kind.is_transient()) {
             keeper.warn(format!("{error} The fallback model, {}, takes over.", fallback.name())).await?;
             (self.model, self.first_error, self.retries, self.overflows) = (fallback, Some(error), 0, 0);
-            self.gallery = Gallery::default();
+            (self.gallery, self.has_renewed_key) = (Gallery::default(), false);
         } else if let Some(first_error) = self.first_error.take() {
             // The next turn begins with the first model, so its error says when to go on.
             keeper.warn(format!("The fallback model failed too. {error}")).await?;

@@ -9,6 +9,7 @@ pub mod drafts;
 pub mod files;
 pub mod git;
 pub mod keychain;
+pub mod keys;
 mod lock;
 mod platform;
 pub mod process;

@@ -17,6 +17,11 @@ pub trait Model: Send + Sync {
 
     /// Makes one request and never retries, since each request is paid for first. Dropping the future aborts it.
     async fn reply(&self, prompt: Prompt<'_>, on_delta: &(dyn for<'d> Fn(Delta<'d>) + Sync)) -> Result<Reply, Error>;
+
+    /// Asked after its key was refused. Says whether it has got another, with which a request is worth making again.
+    async fn renew_key(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -10,6 +10,7 @@ mod git;
 mod git_remotes;
 mod hosting;
 mod injection;
+mod keys;
 mod lifecycle;
 mod limits;
 mod main_job;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use forge::{Address, Error, ErrorKind, Forge, Kind};
-use host::keychain;
+use host::keys::{KeyError, Sources};
 use work::pull::Route;
 
 use crate::agent::Agent;
@@ -51,27 +51,29 @@ impl Located {
     async fn token(&self, agent: &Agent, config: &Config) -> Result<Option<llm::Key>, Failure> {
         let (keys, Self { name, setting, .. }) = (&agent.keys, self);
         let missing = |cause: String| refusal(ErrorKind::Token, format!("The token of {name} cannot be had. {cause}"));
-        let set = setting.token_env.as_ref().and_then(|variable| std::env::var(&variable.0).ok());
-        if let Some(token) = set.filter(|token| !token.trim().is_empty()) {
-            return Ok(Some(keys.adopt(token)));
-        } else if let Some(command) = &setting.token_command {
-            let in_its_words = |cause: String| missing(cause.replace("api_key_command", "token_command"));
-            return keys.printed_by(command).await.map(Some).map_err(|cause| in_its_words(cause.to_string()));
-        } else if config.providers.contains_key(name) {
-            return Err(missing("A provider has the same name, and the two would share a key. Rename one.".into()));
-        }
-        let stored = keychain::get(name).await;
-        if let Ok(Some(token)) = stored {
-            return Ok(Some(keys.adopt(token)));
-        }
+        let is_a_provider = config.providers.contains_key(name);
+        let sources = Sources {
+            variable: setting.token_env.as_ref().map(|variable| variable.0.as_str()),
+            command: setting.token_command.as_deref(),
+            keychain: (!is_a_provider).then_some(name.as_str()),
+        };
+        let of_the_keychain = match keys.finder.find(sources).await {
+            Ok(Some(token)) => return Ok(Some(keys.adopt(token))),
+            Ok(None) if is_a_provider => {
+                return Err(missing("A provider has the same name, and the two would share a key. Rename one.".into()));
+            }
+            Ok(None) => None,
+            Err(KeyError::Command(cause)) => return Err(missing(format!("Its token_command gave none. {cause}"))),
+            Err(KeyError::Keychain(cause)) => Some(cause).filter(|cause| !cause.is_absent()),
+        };
         let url = url::Url::parse(&setting.base_url.0).ok().filter(|_| setting.kind == Kind::Github);
         if let Some(host) = url.as_ref().and_then(url::Url::host_str)
             && let Ok(host) = shlex::try_quote(host.trim_start_matches("api."))
-            && let Ok(token) = keys.printed_by(&format!("gh auth token --hostname {host}")).await
+            && let Ok(token) = keys.finder.printed_by(&format!("gh auth token --hostname {host}")).await
         {
-            return Ok(Some(token));
+            return Ok(Some(keys.adopt(token)));
         }
-        stored.err().filter(|cause| !cause.is_absent()).map_or(Ok(None), |cause| Err(missing(cause.to_string())))
+        of_the_keychain.map_or(Ok(None), |cause| Err(missing(cause.to_string())))
     }
 
     /// A public issue can be read with no token.
@@ -102,4 +104,11 @@ pub fn of_route(config: &Config, route: &Route) -> Result<Located, Failure> {
 pub async fn connect(agent: &Agent, route: &Route) -> Result<Forge, Failure> {
     let config = agent.config()?;
     of_route(&config, route)?.connect(agent, &config, true).await
+}
+
+/// Has the forge's `token_command` run again at the next connection. Says whether it has one.
+pub async fn forget_token(agent: &Agent, route: &Route) -> Result<bool, Failure> {
+    let Some(own) = of_route(&agent.config()?, route)?.setting.token_command else { return Ok(false) };
+    agent.keys.finder.forget(|command, _| command == own).await;
+    Ok(true)
 }

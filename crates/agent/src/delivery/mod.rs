@@ -51,6 +51,7 @@ async fn note(agent: &Arc<Agent>, id: &str, progress: Progress) -> Result<Arc<It
 /// Until the duty ends. Every step can be done again, so a crash or a stop costs only time.
 pub async fn deliver(shift: &Shift) -> Result<(), Failure> {
     let (mut pause, mut failures, mut last) = (FIRST_PAUSE, 0, None);
+    let mut has_renewed_token = false;
     while !shift.abort.is_cancelled() {
         let before = shift.item().await?;
         let stepped = match pull_of(&before)?.stage {
@@ -59,7 +60,7 @@ pub async fn deliver(shift: &Shift) -> Result<(), Failure> {
         };
         let mut least = FIRST_PAUSE;
         match stepped {
-            Ok(()) => failures = 0,
+            Ok(()) => (failures, has_renewed_token) = (0, false),
             // The item or the branch changed meanwhile.
             Err(Failure::Refused(Refusal::Stale)) => {}
             Err(Failure::Forge(error)) if matches!(error.kind, ErrorKind::Down | ErrorKind::RateLimit) => {
@@ -73,6 +74,13 @@ pub async fn deliver(shift: &Shift) -> Result<(), Failure> {
                     .is_none_or(|known| trouble.lasting && !known.lasting)
                 {
                     record(shift, Progress::Trouble(Some(trouble))).await?;
+                }
+            }
+            // A token that a command printed may only have expired.
+            Err(Failure::Forge(error)) if error.kind == ErrorKind::Token && !has_renewed_token => {
+                has_renewed_token = forges::forget_token(&shift.agent, &pull_of(&before)?.route).await?;
+                if !has_renewed_token {
+                    return Err(error.into());
                 }
             }
             Err(failure) => return Err(failure),

@@ -1,7 +1,8 @@
-//! The key of a search or image service: from a variable, else from a command, else from the keychain.
+//! The key of a search or image service, and what the model is told when there is none.
 
 use engine::ToolError;
 use host::Secrets;
+use host::keys::{Finder, KeyError, Sources};
 use tokio::sync::OnceCell;
 
 pub struct Key {
@@ -10,15 +11,16 @@ pub struct Key {
     variable: Option<String>,
     command: Option<String>,
     secrets: Secrets,
+    finder: Finder,
     found: OnceCell<String>,
 }
 
 impl Key {
     /// A key in a variable is a secret from now on. A command waits for the first call, since it may ask the user.
     pub fn new(table: &'static str, variable: Option<String>, command: Option<String>, secrets: &Secrets) -> Self {
-        let set = variable.as_ref().and_then(|name| std::env::var(name).ok()).filter(|key| !key.trim().is_empty());
-        let set = set.map(|key| key.trim().to_owned()).inspect(|key| secrets.add(key));
-        Self { table, variable, command, secrets: secrets.clone(), found: OnceCell::new_with(set) }
+        let finder = Finder::new(secrets.clone());
+        let found = OnceCell::new_with(variable.as_deref().and_then(|name| finder.in_variable(name)));
+        Self { table, variable, command, secrets: secrets.clone(), finder, found }
     }
 
     /// `None` if the settings name no key.
@@ -30,16 +32,17 @@ impl Key {
     }
 
     async fn ask(&self) -> Result<String, ToolError> {
-        let variable = self.variable.as_deref().unwrap_or_default();
-        let found = match &self.command {
-            Some(command) => host::process::read_secret(command).await.map_err(|cause| cause.to_string()),
-            None => host::keychain::get(variable).await.ok().flatten().ok_or_else(|| {
-                format!("{variable} is not set where the Agent runs, and the keychain gives no key of that name.")
-            }),
+        let variable = self.variable.as_deref();
+        let sources = Sources { variable, command: self.command.as_deref(), keychain: variable };
+        let why = match self.finder.find(sources).await {
+            Ok(Some(key)) => return Ok(key),
+            Err(KeyError::Command(cause)) => format!("api_key_command gave none. {cause}"),
+            Ok(None) | Err(KeyError::Keychain(_)) => format!(
+                "{} is not set where the Agent runs, and the keychain gives no key of that name.",
+                variable.unwrap_or_default()
+            ),
         };
-        let missing =
-            |cause| ToolError::new(format!("There is no key. {cause} Go on without this tool, and {}", self.advice()));
-        found.inspect(|key| self.secrets.add(key)).map_err(missing)
+        Err(ToolError::new(format!("There is no key. {why} Go on without this tool, and {}", self.advice())))
     }
 
     pub fn redact(&self, text: &str) -> String {
