@@ -139,6 +139,11 @@ impl Agent {
         Ok(config)
     }
 
+    /// Makes the keys that the settings name known as secrets, for whoever redacts and needs no setting.
+    pub fn learn_secrets(&self) {
+        drop(self.config());
+    }
+
     /// The tour needs no setting, so it runs even while the file is broken.
     pub fn config_for(&self, item: &Item) -> Result<Config, Fault> {
         self.config().or_else(|fault| if item.scripted { Ok(Config::default()) } else { Err(fault) })

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use api::News;
 use engine::Abort;
-use host::process::{Ending, Environment, run_hook};
+use host::process::{Ending, run_hook};
 use store::QueuedAlert;
 use tokio::sync::Notify;
 use work::Alert;
@@ -97,8 +97,7 @@ async fn round(agent: &Agent, retries: &mut Retries, abort: &Abort) -> Result<Op
 pub async fn hand_on(agent: &Agent, config: &Config, alert: &Alert, abort: &Abort) -> Result<(), Failure> {
     let problem = match config.notifications.command() {
         Some(command) => {
-            let (withheld, passed) = (config.key_variables(), &config.notifications.pass_env);
-            let environment = Environment::for_commands(&agent.secrets, &withheld, passed).await;
+            let environment = config.environment(&agent.secrets, &config.notifications.pass_env).await;
             let input = serde_json::to_string(alert).map_err(internal)? + "\n";
             match run_hook(command, &environment, input.as_bytes(), TIMEOUT, abort).await {
                 Ok(finished) => complaint(finished.ending, &agent.secrets.redact(&finished.output)),

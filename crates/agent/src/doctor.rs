@@ -58,9 +58,7 @@ async fn all_but_the_store(home: &Home, secrets: &Secrets, keys: &Keys) -> Vec<D
     }];
     let config = loaded.unwrap_or_default();
     let providers = join_all(config.providers.iter().map(|(name, it)| provider(&config, keys, name, it)));
-    let (providers, keychain, environment) = tokio::join!(providers, keychain(), async {
-        Environment::for_commands(secrets, &config.key_variables(), &[]).await
-    });
+    let (providers, keychain, environment) = tokio::join!(providers, keychain(), config.environment(secrets, &[]));
     all.extend(providers.into_iter().chain([keychain]));
     all.extend([git(home, &environment).await, sandbox(home, &config, environment).await]);
     all.into_iter().map(|it| Diagnosis { text: secrets.redact(&it.text), ..it }).collect()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use host::Workspace;
 use host::checkpoint::CheckpointError;
-use host::process::{Environment, Shell};
+use host::process::Shell;
 use host::sandbox::Rules;
 use work::changes::Worktree;
 use work::{Access, Command, Fact, Fault, FaultKind, Item};
@@ -115,8 +115,7 @@ impl Site {
 
     /// For commands that a model chose or can influence.
     pub async fn shell(&self, licence: Licence) -> Shell {
-        let (withheld, passed) = (self.config.key_variables(), &self.config.commands.pass_env);
-        let environment = Environment::for_commands(&self.agent.secrets, &withheld, passed).await;
+        let environment = self.config.environment(&self.agent.secrets, &self.config.pass_env(&self.users)).await;
         match self.rules(licence) {
             Some(rules) => Shell::confined(environment, &self.agent.home.ledger(), &rules),
             None => Shell::new(environment, &self.agent.home.ledger()),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use engine::Abort;
 use host::git::{self, Start};
-use host::process::{Ending, Environment, Shell};
+use host::process::{Ending, Shell};
 use work::changes::{self, Worktree};
 use work::text::clip;
 use work::{Access, Action, Command, Fact, Fault, FaultKind, Item, Refusal};
@@ -89,7 +89,7 @@ pub async fn make_at(
 ) -> Result<Worktree, Failure> {
     let agent = &from.agent;
     git_guard::require_trust(&agent.home, &from.users)?;
-    let shell = own_shell(agent, &from.config).await;
+    let shell = own_shell(agent, &from.config, &from.users).await;
     let made = async {
         // The item does not know of it, so no Run has worked there. It may hold half a set-up, or merged sources.
         if place.exists() {
@@ -165,7 +165,7 @@ pub async fn refresh(
 /// Gives the refs under which commits that were made there are kept.
 pub async fn remove(agent: &Agent, config: &Config, users: &str, place: &Path) -> Result<Vec<String>, Failure> {
     git_guard::require_trust(&agent.home, users)?;
-    let shell = own_shell(agent, config).await;
+    let shell = own_shell(agent, config, users).await;
     let removed = git::Worktree::remove(&shell, users.as_ref(), place).await;
     shell.close().await;
     Ok(removed?)
@@ -188,8 +188,7 @@ pub fn branch_place(agent: &Agent, id: &str) -> PathBuf {
     agent.home.worktrees(id).join("branch")
 }
 
-/// For the Agent's own `git`, which no model chose.
-pub async fn own_shell(agent: &Agent, config: &Config) -> Shell {
-    let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
-    Shell::new(Environment::for_commands(&agent.secrets, &withheld, passed).await, &agent.home.ledger())
+/// For the Agent's own `git`, which no model chose, in the user's folder or a worktree of it.
+pub async fn own_shell(agent: &Agent, config: &Config, users: &str) -> Shell {
+    Shell::new(config.environment(&agent.secrets, &config.pass_env(users)).await, &agent.home.ledger())
 }

@@ -30,8 +30,15 @@ impl Secrets {
 
     /// Adds `value` if `name` is that of a key.
     pub fn consider(&self, name: &str, value: &str) {
+        if is_secret_name(name) {
+            self.add_guess(value);
+        }
+    }
+
+    /// For what nobody called a secret, and which may be an ordinary word.
+    pub(crate) fn add_guess(&self, value: &str) {
         let names_a_file = || Path::new(value).is_absolute() && Path::new(value).exists();
-        if is_secret_name(name) && value.trim().len() >= SHORTEST_GUESS && !names_a_file() {
+        if value.trim().len() >= SHORTEST_GUESS && !names_a_file() {
             self.add(value);
         }
     }

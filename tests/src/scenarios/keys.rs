@@ -62,3 +62,20 @@ fn a_forges_printed_token_is_renewed_when_it_has_expired() {
     world.wait(DONE, &world.add(&PR));
     assert_eq!((project.hosted.pulls().len(), runs(&count)), (1, 3));
 }
+
+#[test]
+fn a_folder_gets_its_own_secrets_and_no_others_and_none_is_shown_to_the_model() {
+    let mut world = World::new(Cast::solo([shell("echo \"$DATABASE_URL|$SHOP|$BLOG|\""), mend(), finish(&[])]));
+    let address = "postgres://app:word@db.invalid/app";
+    world.variables.extend(
+        [("DATABASE_URL", address), ("SHOP", "of-the-shop"), ("BLOG", "of-the-blog")]
+            .map(|(name, value)| (name, value.to_owned())),
+    );
+    world.configure(&format!(
+        "[commands]\npass_env = ['DATABASE_URL']\n[workspaces.'{}']\npass_env = ['SHOP']\n\
+         [workspaces.'~/blog']\npass_env = ['BLOG']",
+        world.repository.path().display()
+    ));
+    world.run(DONE, &["--isolate"]);
+    assert_eq!(world.requests_of("solo")[1].last_result(), "[redacted secret]|[redacted secret]||");
+}

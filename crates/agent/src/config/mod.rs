@@ -13,7 +13,9 @@ use std::time::Duration;
 
 pub use agents::Remote;
 pub use edit::{Saved, configure, save_provider, values};
+use host::Secrets;
 use host::files::Canonical;
+use host::process::Environment;
 use llm::{Protocol, catalogue};
 use serde::Deserialize;
 use values::{Address, Amount, Count, Weight};
@@ -154,9 +156,11 @@ pub struct Retention {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 struct Workspace {
     setup: Option<String>,
+    /// The secrets of this folder alone.
+    pass_env: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -261,19 +265,35 @@ impl Config {
         self.budget.daily_tokens.map(u64::from)
     }
 
-    /// The variables that hold the keys of providers, forges, services and MCP servers.
+    /// The variables that hold the keys of providers, forges, services, MCP servers and single folders.
     pub fn key_variables(&self) -> Vec<String> {
         let providers = self.providers.values().filter_map(|provider| Some(provider.api_key_env.as_ref()?.0.as_str()));
         let forges = self.forges.values().filter_map(|forge| Some(forge.token_env.as_ref()?.0.as_str()));
         let services =
             providers.chain(forges).chain(self.web.key_variable()).chain(self.images.key_variable()).map(String::from);
-        services.chain(self.mcp.values().flat_map(tools::mcp::Server::key_variables)).collect()
+        let of_folders = self.workspaces.values().flat_map(|workspace| workspace.pass_env.iter().cloned());
+        services.chain(self.mcp.values().flat_map(tools::mcp::Server::key_variables)).chain(of_folders).collect()
+    }
+
+    /// For a command. It has no key and nothing that looks like one, but for the variables that are `passed`.
+    pub async fn environment(&self, secrets: &Secrets, passed: &[String]) -> Environment {
+        Environment::for_commands(secrets, &self.key_variables(), passed).await
+    }
+
+    /// What is passed to commands in this canonical folder and its worktrees.
+    pub fn pass_env(&self, folder: &str) -> Vec<String> {
+        let own = self.workspace(folder).into_iter().flat_map(|workspace| &workspace.pass_env);
+        self.commands.pass_env.iter().chain(own).cloned().collect()
     }
 
     /// The command that prepares a new worktree of this canonical folder.
     pub fn setup(&self, folder: &str) -> Option<&str> {
+        self.workspace(folder)?.setup.as_deref()
+    }
+
+    fn workspace(&self, folder: &str) -> Option<&Workspace> {
         let is_it = |path: &str| super::text::with_home(path).canonical().is_ok_and(|real| real == Path::new(folder));
-        self.workspaces.iter().find(|(path, _)| is_it(path))?.1.setup.as_deref()
+        self.workspaces.iter().find(|(path, _)| is_it(path)).map(|(_, workspace)| workspace)
     }
 }
 

@@ -31,7 +31,7 @@ impl Gits {
         let item = site.item().await?;
         Ok(Self {
             route: pull_of(&item)?.route.clone(),
-            own: worktrees::own_shell(&site.agent, &site.config).await,
+            own: worktrees::own_shell(&site.agent, &site.config, &site.users).await,
             sandboxed: site.shell(Licence { access: item.contract.access, writes: true }).await,
             _watch: Watch::begin(site)?,
             site: site.clone(),

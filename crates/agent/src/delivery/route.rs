@@ -36,7 +36,7 @@ pub async fn find_route(
     }
     forges::hide_passwords(agent, workspace);
     git_guard::require_trust(&agent.home, workspace)?;
-    let shell = worktrees::own_shell(agent, &config).await;
+    let shell = worktrees::own_shell(agent, &config, workspace).await;
     let git = Upstream::new(&shell, Path::new(workspace), &agent.stopping);
     let found = tokio::time::timeout(PATIENCE, find(agent, &config, git, base, or_default)).await;
     shell.close().await;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use api::wire::GREETING;
 use api::{Client, ErrorCode};
 use host::Secrets;
-use host::process::{Environment, Tunnel};
+use host::process::Tunnel;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::time::timeout;
 pub use trouble::Trouble;
@@ -43,8 +43,7 @@ impl Remote {
     /// `home` is this machine's, whose keys `ssh` is not given.
     pub async fn open(&self, home: &Home, starting: Starting) -> Result<Link, Trouble> {
         let config = Config::load(&home.config()).unwrap_or_default();
-        let (secrets, withheld) = (Secrets::from_environment(), config.key_variables());
-        let environment = Environment::for_commands(&secrets, &withheld, &config.commands.pass_env).await;
+        let environment = config.environment(&Secrets::from_environment(), &config.commands.pass_env).await;
         let (mut tunnel, output, input) =
             Tunnel::open(&environment, "ssh", &self.arguments(starting)).map_err(Trouble::NoSsh)?;
         // Nothing is sent before the greeting, since a login that asks a question would take it for the answer.

@@ -151,8 +151,9 @@ async fn whole(agent: &Agent, place: Place) -> Result<Place, Failure> {
 async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalView, Failure> {
     // A broken config.toml may be just what the user wants a terminal for.
     let config = agent.config().unwrap_or_default();
-    let (withheld, passed) = (config.key_variables(), &config.commands.pass_env);
-    let mut environment = Environment::for_terminal(&agent.secrets, &withheld, passed).await;
+    // A place that cannot be found is refused below, where no worktree can be removed meanwhile.
+    let passed = super::locate(agent, &place).await.map(|found| config.pass_env(&found.users)).unwrap_or_default();
+    let mut environment = Environment::for_terminal(&agent.secrets, &config.key_variables(), &passed).await;
     if let Some(root) = home::given(&agent.home) {
         environment = environment.with(home::VARIABLE, root);
     }

@@ -120,11 +120,17 @@ impl Environment {
         self
     }
 
+    /// An address with a password that is `passed` becomes a known secret, since a command may print it.
     pub(super) fn without_secrets(mut self, secrets: &Secrets, withheld: &[String], passed: &[String]) -> Self {
         self.edit().retain(|name, value| {
             let (name, value) = (name.to_string_lossy().into_owned(), value.to_string_lossy());
-            let secret = is_secret_name(&name) || secrets.appear_in(&value) || is_address_with_password(&name, &value);
+            let password = password_in_address(&name, &value);
+            let secret = is_secret_name(&name) || secrets.appear_in(&value) || password.is_some();
             let is_in = |names: &[String]| names.iter().any(|other| system::is_same_variable(other, &name));
+            if let Some(password) = password.filter(|_| is_in(passed)) {
+                secrets.add(&value);
+                secrets.add_guess(&password);
+            }
             // A placeholder key such as `lm-studio` may well be the name of a folder too.
             is_in(passed) || name == "PATH" || !(secret || is_in(withheld))
         });
@@ -163,8 +169,9 @@ impl Environment {
 }
 
 /// A proxy is let through, since without it no command reaches the network.
-fn is_address_with_password(name: &str, value: &str) -> bool {
-    !name.to_ascii_uppercase().ends_with("_PROXY") && url::Url::parse(value).is_ok_and(|url| url.password().is_some())
+fn password_in_address(name: &str, value: &str) -> Option<String> {
+    let url = url::Url::parse(value).ok().filter(|_| !name.to_ascii_uppercase().ends_with("_PROXY"))?;
+    url.password().map(String::from)
 }
 
 #[cfg(test)]
@@ -195,6 +202,16 @@ mod tests {
             lines(&kept),
             ["LANG=C", "NPM_TOKEN=passed", "PATH=/opt/lm-studio/bin", "https_proxy=http://me:word@proxy.invalid"]
         );
+    }
+
+    #[test]
+    fn a_passed_address_is_redacted_and_so_is_its_password_unless_that_may_be_a_word() {
+        let (long, short) = ("postgres://app:0123456789ab@db.invalid/app", "redis://:postgres@cache.invalid");
+        let (secrets, passed) = (Secrets::default(), ["LONG", "SHORT", "PLAIN"].map(String::from));
+        let environment = Environment::of([("LONG", long), ("SHORT", short), ("PLAIN", "development")]);
+        assert_eq!(lines(&environment.without_secrets(&secrets, &[], &passed)).len(), 3);
+        let printed = secrets.redact(&format!("{long} {short} 0123456789ab postgres development"));
+        assert_eq!(printed, format!("{0} {0} {0} postgres development", Secrets::MASK));
     }
 
     #[test]

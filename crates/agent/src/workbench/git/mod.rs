@@ -96,7 +96,7 @@ impl Checkout<'_> {
                            `git` run programs with no sandbox. Look at them, and accept them if they are harmless.";
             return Err(Error::new(ErrorCode::Untrusted, message).into());
         }
-        Ok(worktrees::own_shell(self.agent, &self.agent.config().unwrap_or_default()).await)
+        Ok(worktrees::own_shell(self.agent, &self.agent.config().unwrap_or_default(), self.users()).await)
     }
 
     fn repository<'a>(&self, shell: &'a Shell, abort: &'a CancellationToken) -> Result<Repository<'a>, Failure> {
