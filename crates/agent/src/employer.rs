@@ -23,6 +23,11 @@ pub trait Employer: Send + Sync {
 
     fn abort(&self) -> &Abort;
 
+    /// That of the Project which the work belongs to.
+    async fn instruction(&self) -> Result<Option<String>, Failure> {
+        Ok(None)
+    }
+
     /// Journals the messages that have come, and gives them. `room` is in bytes, for what comes along with them.
     async fn hear(&self, writer: Writer, room: usize) -> Result<Vec<Entry>, Failure>;
 
@@ -65,6 +70,10 @@ impl Employer for Shift {
 
     fn abort(&self) -> &Abort {
         &self.abort
+    }
+
+    async fn instruction(&self) -> Result<Option<String>, Failure> {
+        Ok(self.item().await?.session.as_ref().and_then(|origin| origin.instruction.clone()))
     }
 
     async fn hear(&self, writer: Writer, room: usize) -> Result<Vec<Entry>, Failure> {

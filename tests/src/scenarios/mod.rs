@@ -1,5 +1,6 @@
 mod attachments;
 mod away;
+mod briefs;
 mod budgets;
 mod changes;
 mod conversations;

@@ -18,6 +18,7 @@ use crate::failure::Failure;
 use crate::keeper::Keeper;
 use crate::models::{self, Chosen};
 use crate::shift::Shift;
+use crate::site::{Licence, Site};
 use crate::workshop::Instructions;
 use crate::{checks, demo, prompts, worktrees};
 use desk::Desk;
@@ -53,12 +54,12 @@ async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Fai
     let item = shift.item().await?;
     let room = chosen.model.limits().context_window.min(48_000) as usize;
     let mut conversation = Conversation::replay([report::write(&site, &item, room).await?]);
+    let system = system(&site, &item, room).await?;
     let desk = Arc::new(Desk::new(shift.clone(), site, &item, place));
-    let standing = Instructions::in_folder(shift.agent.home.settings(), None).map(|found| found.shown(room / 4));
     let turn = Turn {
         model: chosen.model.as_ref(),
         fallback: chosen.fallback.as_deref(),
-        system: &shift.agent.secrets.redact(&prompts::render("coordinator.md", &context! { standing })?),
+        system: &system,
         tools: &decisions::toolbox(&desk),
         cache_key: &shift.id,
         reminder: REMINDER,
@@ -79,6 +80,15 @@ async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Fai
         }
     };
     shift.apply(Command::CoordinatorFailed { duty: shift.duty, reason }).await.map(drop)
+}
+
+async fn system(site: &Site, item: &Item, room: usize) -> Result<String, Failure> {
+    let found = Instructions::at(site, Licence { access: item.contract.access, writes: false }).await;
+    let values = context! {
+        standing => Instructions::standing(site.agent.home.settings()).map(|own| own.shown(room / 4)),
+        instructions => Instructions::all_shown(&found, &site.workspace, room / 4),
+    };
+    Ok(site.agent.secrets.redact(&prompts::render("coordinator.md", &values)?))
 }
 
 async fn choose(shift: &Shift, config: &Config, item: &Item) -> Result<Chosen, Failure> {

@@ -3,13 +3,13 @@
 use api::ItemView;
 use engine::{Entry, Voice};
 use minijinja::context;
-use work::{Action, Item, Speaker};
+use work::{Action, Item, Speaker, Topic};
 
 use crate::failure::Failure;
 use crate::site::Site;
 use crate::{attachments, memory, prompts};
 
-const RECENT_MESSAGES: u32 = 40;
+const RECENT_MESSAGES: u32 = 200;
 
 /// The goal, the criteria and the Action itself are always whole. `room` bounds the rest.
 pub async fn write(
@@ -20,7 +20,9 @@ pub async fn write(
 ) -> Result<Entry, Failure> {
     let shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 2)?;
     let mut said = agent.store.messages(&item.id, None, RECENT_MESSAGES).await?;
-    said.retain(|message| message.action.is_none() && message.from != Speaker::Agent);
+    // What was written to this Action is in its inbox. An answer to another may well concern it too.
+    said.retain(|message| message.action != Some(action.number));
+    said.retain(|message| matches!(message.from, Speaker::User | Speaker::Caller) || message.topic == Topic::Question);
     let merged = if action.is_isolated() { work::changes::to_merge(item, action) } else { Vec::new() };
     let values = context! {
         item => ItemView::of(item),

@@ -102,6 +102,10 @@ impl Employer for Replier {
         &self.abort
     }
 
+    async fn instruction(&self) -> Result<Option<String>, Failure> {
+        Ok(super::project(&self.agent, &self.session().await?).await?.map(|project| project.instruction))
+    }
+
     async fn hear(&self, mut writer: Writer, room: usize) -> Result<Vec<Entry>, Failure> {
         let (mut session, seat) = (self.session().await?, self.seat);
         if session.seat(seat)?.due.is_none() || session.seat(seat)?.stopping {

@@ -107,7 +107,7 @@ impl Workshop {
         let local = if writes { tools::writing(&bench) } else { tools::reading(&bench) };
         let tools = local.and(self.skills.tools()).and(history).deferring(deferred);
 
-        let standing = Instructions::in_folder(agent.home.settings(), None);
+        let standing = Instructions::standing(agent.home.settings());
         let instructions = Instructions::down_to(workspace.root(), bench.shell.sandbox());
 
         let mut warnings = bench.shell.sandbox().map(|sandbox| sandbox.gaps()).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::path::Path;
 use minijinja::{Value, context};
 use work::Fault;
 
-use super::{Seat, Workshop};
+use super::{Instructions, Seat, Workshop};
 use crate::prompts;
 use crate::site::Site;
 
@@ -14,8 +14,6 @@ const MAX_INSTRUCTIONS: usize = 32_000;
 /// `own` has the values that only this prompt uses.
 pub fn system(prompt: &str, workshop: &Workshop, seat: &Seat, own: Value) -> Result<String, Fault> {
     let (Site { agent, workspace, .. }, room) = (&workshop.site, MAX_INSTRUCTIONS.min(workshop.room / 2));
-    let share = room / seat.instructions.len().max(1);
-    let instructions = seat.instructions.iter().map(|found| (workspace.relative(&found.path), found.shown(share)));
     let values = context! {
         writes => seat.writes,
         confined => seat.bench.shell.sandbox().is_some(),
@@ -26,7 +24,7 @@ pub fn system(prompt: &str, workshop: &Workshop, seat: &Seat, own: Value) -> Res
         shell => seat.bench.shell.program().to_string_lossy(),
         skills => workshop.skills.catalogue(),
         standing => seat.standing.as_ref().map(|found| found.shown(room / 2)),
-        instructions => Vec::from_iter(instructions),
+        instructions => Instructions::all_shown(&seat.instructions, workspace, room),
         ..own
     };
     Ok(agent.secrets.redact(&prompts::render(prompt, &values)?))

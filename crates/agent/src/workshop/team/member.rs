@@ -56,7 +56,8 @@ pub fn work(team: Team, record: SubAgent, abort: Abort) -> BoxFuture<'static, ()
 async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Ending, Failure> {
     let workshop = &team.0.workshop;
     let seat = workshop.seat(Some(record.number), record.writes).await?;
-    let system = system("sub-agent.md", workshop, &seat, context! {})?;
+    let instruction = workshop.employer.instruction().await?.map(|text| clip(&text, workshop.room / 2).into_owned());
+    let system = system("sub-agent.md", workshop, &seat, context! { instruction })?;
     let conversation = workshop.replay(&seat).await?;
     let brief = || Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() };
     let mut opening = Vec::from_iter(conversation.is_empty().then(brief));
