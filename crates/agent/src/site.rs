@@ -109,7 +109,12 @@ impl Site {
             writes_workspace: licence.writes,
             writable: self.config.commands.writable.clone(),
             denied: [home.folders(), delivery::logins()].concat(),
-            readable: vec![attachments::folder(home, &self.id), home.worktrees(&self.id), home.skills()],
+            readable: vec![
+                attachments::folder(home, &self.id),
+                home.worktrees(&self.id),
+                home.tasks(&self.id),
+                home.skills(),
+            ],
         })
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use engine::{Abort, Output, Replay, Tool, ToolError};
-use host::process::Ending;
+use host::process::{Ending, Finished};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,7 +31,7 @@ pub struct Args {
 impl Tool for Bash {
     type Args = Args;
     const NAME: &'static str = "Bash";
-    const DESCRIPTION: &'static str = "Run a shell command and get its output, of which a long one keeps only the start \
+    const DESCRIPTION: &'static str = "Run a shell command and get its output, of which a long one shows only the start \
         and end. Each call is a new shell in the workspace root: cd and variables do not carry over. There is no input \
         or terminal, so use non-interactive flags. What a command leaves running is ended when you finish. \
         Prefer the file tools for reading, searching and editing.";
@@ -48,11 +48,9 @@ impl Tool for Bash {
             return started.map_err(ToolError::refused);
         }
         let seconds = timeout.unwrap_or(DEFAULT_SECONDS).min(MOST_SECONDS);
-        let Bench { workspace, shell, .. } = &self.bench;
-        let finished = shell.run(&args.command, workspace.root(), Duration::from_secs(seconds), abort).await;
-        let finished = finished.map_err(ToolError::new)?;
-        let output = finished.output.trim_end();
-        let fault = match finished.ending {
+        let Finished { ending, output, .. } = self.wait_for(&args.command, Duration::from_secs(seconds), abort).await?;
+        let output = output.trim_end();
+        let fault = match ending {
             Ending::Exited(0) if output.is_empty() => return Ok(Output::text("[Exit code 0, no output]")),
             Ending::Exited(0) => return Ok(Output::text(output)),
             Ending::Exited(code) => format!("Exit code {code}"),
@@ -65,10 +63,10 @@ impl Tool for Bash {
                 "The command was stopped, effect unknown. Check what it did before you repeat it.".into()
             }
         };
-        let advice = shell.sandbox().and_then(|sandbox| sandbox.advice(output));
+        let advice = self.bench.shell.sandbox().and_then(|sandbox| sandbox.advice(output));
         let notes = advice.into_iter().chain([fault]).map(|note| format!("[{note}]")).collect::<Vec<_>>().join("\n");
         let text = if output.is_empty() { notes } else { format!("{output}\n{notes}") };
-        let has_exited = matches!(finished.ending, Ending::Exited(_));
+        let has_exited = matches!(ending, Ending::Exited(_));
         Err(if has_exited { ToolError::exited(text) } else { ToolError::uncertain(text) })
     }
 
@@ -81,6 +79,19 @@ impl Tool for Bash {
 }
 
 impl Bash {
+    /// An output that is cut begins with where the whole of it is.
+    async fn wait_for(&self, command: &str, timeout: Duration, abort: &Abort) -> Result<Finished, ToolError> {
+        let Bench { workspace, shell, tasks, .. } = &self.bench;
+        let spool = tasks.spool(command);
+        let fed = spool.clone();
+        let running = shell.run_with_listener(command, workspace.root(), timeout, abort, move |bytes| fed.push(bytes));
+        let mut finished = running.await.map_err(ToolError::new)?;
+        if let Some(note) = spool.finish() {
+            finished.output.insert_str(0, &format!("[{note}]\n"));
+        }
+        Ok(finished)
+    }
+
     fn start(&self, command: &str, timeout: Duration) -> Result<Output, ToolError> {
         let Bench { workspace, shell, tasks, .. } = &self.bench;
         let background = shell.background(command, workspace.root()).map_err(ToolError::new)?;

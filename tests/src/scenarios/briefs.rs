@@ -2,7 +2,7 @@ use crate::support::*;
 
 #[test]
 fn an_answer_to_one_action_reaches_the_later_ones() {
-    let plan = [part("a", "implement", "shared"), from(part("b", "review", "read"), &[1])];
+    let plan = [part("a", "implement", "shared"), part("b", "review", "read")];
     let first = [outcome("waiting", "Which database?"), mend(), finish(&[])];
     let world = World::new(Cast::new(plain_coordinator(&plan)).with("a", first).with("b", [leave()]));
     let item = id(&world.run(NEEDS_A_PERSON, &[]));

@@ -127,6 +127,21 @@ fn a_skill_a_web_search_or_a_list_of_sub_agents_is_no_look_at_an_unknown_effect(
 }
 
 #[test]
+fn the_middle_of_a_long_output_can_be_searched_from_the_sandbox_and_holds_no_key() {
+    let search = line(|request| {
+        let file = request.last_result().split('`').nth(1).unwrap();
+        Answer::call("Grep", json!({"pattern": "FAILED", "path": file}))
+    });
+    let suite = shell("seq 20000; echo FAILED with $(cat key.tmp); seq 20000; exit 1");
+    let world = World::new(Cast::solo([suite, search, mend(), finish(&[])]));
+    world.repository.write("key.tmp", KEY);
+    world.run(DONE, &[]);
+    let results = world.requests_of("solo").pop().unwrap().results;
+    assert!(!results[0].contains("FAILED"));
+    assert_says(&results[1], ":20001:FAILED with [redacted secret]");
+}
+
+#[test]
 fn an_image_that_a_tool_gives_reaches_the_model() {
     let world = World::new(Cast::solo([call("ViewImage", json!({"file_path": "icon.png"})), mend(), finish(&[])]));
     world.repository.write("icon.png", include_bytes!("../../../icons/32x32.png"));

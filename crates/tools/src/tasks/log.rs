@@ -6,18 +6,16 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Decoder, UTF_8};
 use host::Secrets;
+
+use super::redactor::Redactor;
 
 const PART: u64 = 2 << 20;
 
 /// Dropping it writes what it held back.
 pub struct Writer {
     folder: PathBuf,
-    secrets: Secrets,
-    decoder: Decoder,
-    /// It may be the start of a secret.
-    held: String,
+    redactor: Redactor,
     /// The newest part, and its offset.
     part: Option<(File, u64)>,
     older: Option<u64>,
@@ -27,19 +25,16 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(folder: PathBuf, secrets: Secrets) -> Self {
-        let decoder = UTF_8.new_decoder_without_bom_handling();
-        Self { folder, secrets, decoder, held: String::new(), part: None, older: None, length: 0, has_failed: false }
+        Self { folder, redactor: Redactor::new(secrets), part: None, older: None, length: 0, has_failed: false }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
-        self.held.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        let _ = self.decoder.decode_to_string(bytes, &mut self.held, false);
-        self.release(self.secrets.settled(&self.held));
+        let text = self.redactor.push(bytes);
+        self.write(&text);
     }
 
     /// After a failed write the log stays as it is, so that it has no gap. The task goes on.
-    fn release(&mut self, length: usize) {
-        let text = self.secrets.redact(self.held.drain(..length).as_str());
+    fn write(&mut self, text: &str) {
         if !text.is_empty()
             && !self.has_failed
             && let Err(cause) = self.append(text.as_bytes())
@@ -66,7 +61,8 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        self.release(self.held.len());
+        let text = self.redactor.rest();
+        self.write(&text);
     }
 }
 

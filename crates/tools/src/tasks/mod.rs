@@ -7,6 +7,8 @@ mod list_tasks;
 mod log;
 mod read_task_log;
 mod record;
+mod redactor;
+mod spool;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

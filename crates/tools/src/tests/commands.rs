@@ -39,6 +39,40 @@ async fn a_flood_of_text_or_of_binary_keeps_its_end_and_the_exit_code() {
     }
 }
 
+fn spooled(result: &str) -> PathBuf {
+    result.lines().next().unwrap().split('`').nth(1).unwrap().into()
+}
+
+#[tokio::test]
+async fn only_an_output_that_is_cut_is_kept_in_a_file_and_the_same_one_gives_the_same_result() {
+    let desk = Desk::new().await;
+    assert_eq!(desk.bash("yes | head -c 30000").await.unwrap().len(), 29_999);
+    assert!(!desk.outer.path().join("tasks").exists());
+    let result = desk.bash("seq 20000").await.unwrap();
+    assert!(result.contains("All of it is in") && !result.contains("\n10000\n"), "{result:.300}");
+    let whole: String = (1..=20_000).map(|number| format!("{number}\n")).collect();
+    assert_eq!(fs::read_to_string(spooled(&result)).unwrap(), whole);
+    assert_eq!(desk.bash("seq 20000").await.unwrap(), result);
+}
+
+#[tokio::test]
+async fn kept_output_is_bounded_in_size_and_number_and_a_failure_to_keep_it_is_told() {
+    let desk = Desk::new().await;
+    let flood = desk.bash("yes 'a line of a flood' | head -c 12000000").await.unwrap();
+    assert!(flood.contains("Its first 8 MiB are in"), "{flood:.300}");
+    assert!(((8 << 20)..(9 << 20)).contains(&spooled(&flood).metadata().unwrap().len()));
+    for last in 20_000..20_010 {
+        assert!(spooled(&desk.bash(&format!("seq {last}")).await.unwrap()).exists());
+    }
+    let folder = desk.outer.path().join("tasks/output");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 10);
+
+    fs::remove_dir_all(&folder).unwrap();
+    fs::write(&folder, "not a folder").unwrap();
+    let result = desk.bash("seq 20000").await.unwrap();
+    assert!(result.contains("could not be kept") && result.ends_with("\n20000"), "{result:.300}");
+}
+
 #[test]
 fn only_a_command_that_does_nothing_but_sleep_waits() {
     let waits = |arguments: Value| crate::bash::Bash::waits(&serde_json::from_value(arguments).unwrap());
