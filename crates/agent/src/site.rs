@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use host::Workspace;
 use host::checkpoint::CheckpointError;
-use host::process::{Environment, Shell};
+use host::process::Shell;
 use host::sandbox::Rules;
 use work::changes::Worktree;
 use work::{Access, Command, Fact, Fault, FaultKind, Item};
@@ -109,14 +109,18 @@ impl Site {
             writes_workspace: licence.writes,
             writable: self.config.commands.writable.clone(),
             denied: [home.folders(), delivery::logins()].concat(),
-            readable: vec![attachments::folder(home, &self.id), home.worktrees(&self.id), home.skills()],
+            readable: vec![
+                attachments::folder(home, &self.id),
+                home.worktrees(&self.id),
+                home.tasks(&self.id),
+                home.skills(),
+            ],
         })
     }
 
     /// For commands that a model chose or can influence.
     pub async fn shell(&self, licence: Licence) -> Shell {
-        let (withheld, passed) = (self.config.key_variables(), &self.config.commands.pass_env);
-        let environment = Environment::for_commands(&self.agent.secrets, &withheld, passed).await;
+        let environment = self.config.environment(&self.agent.secrets, &self.config.pass_env(&self.users)).await;
         match self.rules(licence) {
             Some(rules) => Shell::confined(environment, &self.agent.home.ledger(), &rules),
             None => Shell::new(environment, &self.agent.home.ledger()),

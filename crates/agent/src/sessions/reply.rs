@@ -102,11 +102,16 @@ async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Fa
                 gave_up("The model's reply was empty. Resume to ask again.")
             }
             (Ending::OutOfPatience { .. }, _) => ReplyState::Done,
+            (Ending::AtOutputLimit { .. }, _) => gave_up(models::AT_OUTPUT_LIMIT),
             (Ending::NoProgress { .. }, _) => gave_up("It was making no progress, and was stopped. Say how to go on."),
             (Ending::Declined { .. }, _) => gave_up("The model declined to go on. Reword it, or choose another model."),
             (Ending::ModelFailed(error), _) => return Err(models::fault(&error).into()),
         });
     }
+}
+
+fn notice(text: String) -> Entry {
+    Entry::User { from: Voice::Agent, text, media: Vec::new() }
 }
 
 fn gave_up(reason: &str) -> ReplyState {
@@ -175,11 +180,21 @@ async fn converse(
         let digest = sent::keep(agent, &session.id, &workshop.frame(&seat, &system))?;
         opening.extend((conversation.frame() != Some(&digest)).then_some(Entry::Frame { digest }));
         if has_moved {
-            let text = format!("Your tools now work in {}. Go on.", session.folder());
-            opening.push(Entry::User { from: Voice::Agent, text, media: Vec::new() });
+            opening.push(notice(format!("Your tools now work in {}. Go on.", session.folder())));
         }
         let manner = ("", Patience::Reminders(0));
-        workshop.converse((&seat, &team), &system, (conversation, opening), manner, &replier.abort).await
+        let ending =
+            workshop.converse((&seat, &team), &system, (conversation, opening), manner, &replier.abort).await?;
+        // Once, so that "a helper will report back" is not the last word on a helper that is about to be stopped.
+        let (true, Some(number)) = (matches!(ending, Ending::OutOfPatience { .. }), team.at_work().await) else {
+            return Ok(ending);
+        };
+        let warning = notice(format!(
+            "Sub-agent {number} is still at work, and is stopped when your reply ends. Call WaitAgent for its answer, \
+             or tell the user in a line that it was stopped."
+        ));
+        let again = (workshop.replay(&seat).await?, vec![warning]);
+        workshop.converse((&seat, &team), &system, again, manner, &replier.abort).await
     };
     let ending = turn.await;
     team.close().await;

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU32;
 
 use engine::{Abort, Conversation, Ending, Entry, Frame, Keeper as _, Patience, Toolbox, Turn};
 pub use instructions::Instructions;
-use store::Journal;
+use store::{Journal, Owner};
 pub use system::system;
 pub use team::{Team, halt_sub_agents, sub_agents};
 use tools::mcp::Wanted;
@@ -107,7 +107,7 @@ impl Workshop {
         let local = if writes { tools::writing(&bench) } else { tools::reading(&bench) };
         let tools = local.and(self.skills.tools()).and(history).deferring(deferred);
 
-        let standing = Instructions::in_folder(agent.home.settings(), None);
+        let standing = Instructions::standing(agent.home.settings());
         let instructions = Instructions::down_to(workspace.root(), bench.shell.sandbox());
 
         let mut warnings = bench.shell.sandbox().map(|sandbox| sandbox.gaps()).unwrap_or_default();
@@ -134,6 +134,10 @@ impl Workshop {
             is_apart: workspace.root() != std::path::Path::new(users),
         };
         agent.mcp.tools(wanted).await
+    }
+
+    fn is_in_a_session(&self) -> bool {
+        matches!(self.employer.owner(), Owner::Session(_))
     }
 
     pub fn frame(&self, seat: &Seat, system: &str) -> Frame {

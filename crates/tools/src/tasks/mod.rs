@@ -7,6 +7,8 @@ mod list_tasks;
 mod log;
 mod read_task_log;
 mod record;
+mod redactor;
+mod spool;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -96,21 +98,19 @@ impl Tasks {
         Self { owner: Arc::new(Owner(Arc::new(book))) }
     }
 
-    /// A line for the model about each task that has ended. Each is given once, in this Run or a later one.
-    pub fn take_notices(&self) -> Vec<String> {
-        let mut notices = Vec::new();
-        for Entry { record, live } in self.book().entries().values_mut() {
-            if live.is_none() && !record.told {
-                record.told = true;
-                record.update(&self.book().folder);
-                notices.push(format!("Background task {record}. ReadTaskLog has its output."));
-            }
-        }
-        notices
+    /// The number of each task that has ended, and a line about it, until it is marked as told in this Run or a later one.
+    pub fn notices(&self) -> Vec<(u32, String)> {
+        let entries = self.book().entries();
+        let untold = entries.values().filter(|entry| entry.live.is_none() && !entry.record.told);
+        untold
+            .map(|Entry { record, .. }| {
+                (record.number, format!("Background task {record}. ReadTaskLog has its output."))
+            })
+            .collect()
     }
 
-    /// The model has read that it ended, so a notice would only invite a second look.
-    fn note_told(&self, number: u32) {
+    /// The model knows that it ended, so a notice would only invite a second look.
+    pub fn mark_told(&self, number: u32) {
         if let Some(Entry { record, .. }) = self.book().entries().get_mut(&number).filter(|it| !it.record.told) {
             record.told = true;
             record.update(&self.book().folder);
@@ -132,16 +132,16 @@ impl Tasks {
             drop(std::fs::remove_dir_all(record::folder(&book.folder, oldest)));
         }
         if entries.values().filter(|entry| entry.live.is_some()).count() >= MOST_RUNNING {
-            return Err(ToolError(format!(
+            return Err(ToolError::new(format!(
                 "{MOST_RUNNING} tasks are running, which is the limit. Wait for one, or cancel one."
             )));
         } else if entries.len() >= MOST_TASKS {
-            return Err(ToolError(format!(
+            return Err(ToolError::new(format!(
                 "This Action has had {MOST_TASKS} tasks, which is the limit. Leave `background` out."
             )));
         }
         let unrecorded = |cause| {
-            ToolError(format!(
+            ToolError::new(format!(
                 "The command was not run, because its record could not be written: {cause}. Leave `background` out."
             ))
         };
@@ -186,7 +186,7 @@ impl Tasks {
 
     fn record(&self, number: u32) -> Result<Record, ToolError> {
         let record = self.book().entries().get(&number).map(|entry| entry.record.clone());
-        record.ok_or_else(|| ToolError(format!("There is no task {number}. ListTasks shows yours.")))
+        record.ok_or_else(|| ToolError::new(format!("There is no task {number}. ListTasks shows yours.")))
     }
 
     fn book(&self) -> &Arc<Book> {

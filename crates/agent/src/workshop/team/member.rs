@@ -12,6 +12,7 @@ use work::text::clip;
 
 use super::{Member, Team};
 use crate::failure::{Failure, internal};
+use crate::models::AT_OUTPUT_LIMIT;
 use crate::workshop::system;
 
 /// In bytes. Its journal has the whole.
@@ -30,6 +31,7 @@ pub fn work(team: Team, record: SubAgent, abort: Abort) -> BoxFuture<'static, ()
                 None
             }
             Ok(Ending::OutOfPatience { last }) => Some((SubAgentState::Idle, last)),
+            Ok(Ending::AtOutputLimit { last }) => failed(format!("{AT_OUTPUT_LIMIT} Its last words: {last}")),
             Ok(Ending::NoProgress { last } | Ending::Declined { last }) => failed(last),
             Ok(Ending::ModelFailed(error)) => failed(error.to_string()),
             Err(failure) => failed(failure.to_string()),
@@ -54,11 +56,12 @@ pub fn work(team: Team, record: SubAgent, abort: Abort) -> BoxFuture<'static, ()
 async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Ending, Failure> {
     let workshop = &team.0.workshop;
     let seat = workshop.seat(Some(record.number), record.writes).await?;
-    let system = system("sub-agent.md", workshop, &seat, context! {})?;
+    let instruction = workshop.employer.instruction().await?.map(|text| clip(&text, workshop.room / 2).into_owned());
+    let system = system("sub-agent.md", workshop, &seat, context! { instruction })?;
     let conversation = workshop.replay(&seat).await?;
     let brief = || Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() };
     let mut opening = Vec::from_iter(conversation.is_empty().then(brief));
-    if matches!(workshop.employer.owner(), store::Owner::Session(_)) {
+    if workshop.is_in_a_session() {
         opening.extend(conversation.abandon_calls());
     }
     let manner = ("", Patience::Reminders(0));

@@ -32,7 +32,7 @@ impl Team {
         match given.trim() {
             "" => Err(ToolError::new("The text is empty. Say what the sub-agent is to do.")),
             long if long.len() > MAX_WORDS => {
-                Err(ToolError(format!("The text may have {MAX_WORDS} bytes. Shorten it.")))
+                Err(ToolError::new(format!("The text may have {MAX_WORDS} bytes. Shorten it.")))
             }
             words => Ok(self.0.workshop.site.agent.secrets.redact(words)),
         }
@@ -42,7 +42,7 @@ impl Team {
 fn require_room(members: &[Member]) -> Result<(), ToolError> {
     match members.iter().filter(|member| member.record.state == SubAgentState::Working).count() {
         ..MAX_AT_WORK => Ok(()),
-        _ => Err(ToolError(format!("{MAX_AT_WORK} sub-agents are at work, which is the limit. Wait for one."))),
+        _ => Err(ToolError::new(format!("{MAX_AT_WORK} sub-agents are at work, which is the limit. Wait for one."))),
     }
 }
 
@@ -77,14 +77,15 @@ impl Tool for SpawnAgent {
             return Err(ToolError::new("This Action only reads, and so do its sub-agents. Leave `writes` out."));
         }
         let mut members = team.0.members.lock().await;
+        let own = &members[team.0.earlier..];
         let is_same = |it: &SubAgent| (&it.task, it.writes, it.allowance) == (&task, writes, allowance);
         let is_meant = |it: &&SubAgent| if key.is_some() { it.key == key } else { is_same(it) };
-        if let Some(earlier @ SubAgent { number, .. }) = members.iter().map(|member| &member.record).find(is_meant) {
+        if let Some(earlier @ SubAgent { number, .. }) = own.iter().map(|member| &member.record).find(is_meant) {
             return match (is_same(earlier), earlier.redirected) {
                 (false, _) => {
-                    Err(ToolError(format!("Sub-agent {number} has that key, with another task. Use a new key.")))
+                    Err(ToolError::new(format!("Sub-agent {number} has that key, with another task. Use a new key.")))
                 }
-                (_, true) => Err(ToolError(format!(
+                (_, true) => Err(ToolError::new(format!(
                     "Sub-agent {number} had this task, and was since prompted or closed. WaitAgent with `revision` 1 \
                      gives its first reply. To have the task done anew, give a new `task_key`."
                 ))),
@@ -94,8 +95,10 @@ impl Tool for SpawnAgent {
             };
         }
         require_room(&members)?;
-        if members.len() >= MAX_IN_ALL {
-            return Err(ToolError(format!("You have had {MAX_IN_ALL} sub-agents, the limit. Prompt one of them.")));
+        if own.len() >= MAX_IN_ALL {
+            return Err(ToolError::new(format!(
+                "You have had {MAX_IN_ALL} sub-agents, the limit. Prompt one of them."
+            )));
         }
         let number = members.len() as u32 + 1;
         let record = SubAgent {
@@ -117,7 +120,12 @@ impl Tool for SpawnAgent {
         };
         team.save(&record).await.map_err(ToolError::new)?;
         team.keep_going(members.push_mut(Member { record, abort: None }));
-        let started = Output::text(format!("Sub-agent {number} has begun. Go on with other work, or call WaitAgent."));
+        let next = if team.0.workshop.is_in_a_session() {
+            "It is stopped when your reply ends, so call WaitAgent before that."
+        } else {
+            "Go on with other work, or call WaitAgent."
+        };
+        let started = Output::text(format!("Sub-agent {number} has begun. {next}"));
         Ok([WaitAgent::NAME, PromptAgent::NAME, CloseAgent::NAME].into_iter().fold(started, Output::loading))
     }
 }
@@ -231,6 +239,7 @@ impl Tool for ListAgents {
     const DESCRIPTION: &'static str = "List your sub-agents, with the state, use and last sign of life of each.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
+    const INSPECTS: bool = false;
 
     async fn run(&self, _: Nothing, _: &Abort) -> Result<Output, ToolError> {
         let lines: Vec<_> = self.0.0.members.lock().await.iter().map(|member| line(&member.record)).collect();
