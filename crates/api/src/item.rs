@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::assignment::Policy;
 use work::changes::{self, Paths, Worktree};
-use work::evidence::{self, Basis, Check, CriterionState, Evidence, Flag, Standing};
+use work::evidence::{self, Basis, Check, CriterionState, DeliveryGap, Evidence, Flag, Source, Standing};
 use work::schedule::{Occasion, Start};
 use work::session::Origin;
-use work::status::{self, Lane, Need, Status, StopReason};
+use work::status::{self, Lane, Need, Status, StopReason, Way};
 use work::{
     Access, Action, ActionStatus, Assumption, Attachment, Brief, Isolation, Item, Letter, Limits, Link, Occupation,
-    Parked, Proposal, Run, Spend, Target, Time, Wait,
+    Parked, Proposal, Run, Spend, Target, Time, Wait, outputs,
 };
 
 use crate::{PullSummary, PullView};
@@ -81,10 +81,16 @@ pub struct ItemView {
     /// The goal as it was first written.
     pub requirement: String,
     pub can_undo_refinement: bool,
+    /// All that a person is needed for at once. The first is `need`.
+    #[serde(default)]
+    pub needs: Vec<Need>,
     pub criteria: Vec<CriterionView>,
     pub delivery: Delivery,
     pub response: Option<String>,
     pub outputs: Vec<Output>,
+    /// Actions changed more files than `outputs` names. The diff has them all.
+    #[serde(default)]
+    pub more_outputs: bool,
     pub attachments: Vec<Attachment>,
     pub actions: Vec<ActionView>,
     pub budget: BudgetView,
@@ -133,9 +139,15 @@ pub struct CriterionView {
 pub struct Delivery {
     pub target: Target,
     pub state: DeliveryState,
-    /// The user's own words for it.
+    /// The user's own words for it, while they are a criterion.
     pub custom: Option<String>,
     pub pull: Option<PullView>,
+    /// What holds it up, once no Action is left to run.
+    #[serde(default)]
+    pub gaps: Vec<DeliveryGap>,
+    /// The Runs that gave the response or wrote the files.
+    #[serde(default)]
+    pub sources: Vec<Source>,
 }
 
 /// Whether changes are in the canonical workspace, and whether any were taken back.
@@ -161,7 +173,7 @@ pub enum DeliveryState {
     Delivered,
 }
 
-/// A file that a completed Run wrote.
+/// A file that an Action wrote, and that is still there.
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Output {
     /// From the workspace.
@@ -179,6 +191,9 @@ pub struct ActionView {
     pub generation: u64,
     /// Whether the user can write to it or close it.
     pub eligible: bool,
+    /// What the user can do about it, the likeliest first.
+    #[serde(default)]
+    pub ways: Vec<Way>,
     pub question: Option<String>,
     pub attempts: Meter,
     pub policy: Policy,
@@ -284,21 +299,25 @@ impl ItemView {
             evidence: criterion.evidence.clone(),
         });
         let state = if is_done { DeliveryState::Delivered } else { DeliveryState::Pending };
-        let outputs = evidence::outputs(item).into_iter().map(|(path, action)| Output { path: path.into(), action });
+        let files = outputs::files(item).into_iter().map(|(path, action)| Output { path: path.into(), action });
         Self {
             summary,
             goal: contract.goal.clone(),
             requirement: item.requirement.clone(),
             can_undo_refinement: contract.replaced.is_some() && !item.is_closed(),
+            needs: status::needs(item),
             criteria: criteria.collect(),
             delivery: Delivery {
                 target: contract.target,
                 state,
-                custom: contract.custom_delivery.clone(),
+                custom: contract.delivery_text().map(String::from),
                 pull: PullView::of(item),
+                gaps: evidence::delivery_gaps(item),
+                sources: outputs::sources(item),
             },
             response: evidence::response(item).filter(|_| is_done || item.coordinator.awaits_target).map(String::from),
-            outputs: outputs.collect(),
+            outputs: files.collect(),
+            more_outputs: outputs::has_more(item),
             attachments: contract.attachments.clone(),
             actions: item.actions.iter().map(|action| ActionView::of(item, action)).collect(),
             budget: BudgetView::of(item),
@@ -329,6 +348,7 @@ impl ActionView {
             status: action.status,
             generation: action.generation,
             eligible: action.is_eligible() && !item.is_closed(),
+            ways: status::ways(item, action),
             question: if let Some(Wait::Question(question)) = &action.wait { Some(question.clone()) } else { None },
             attempts: Meter { used: action.attempts, limit: item.budget.terms.limits.attempts },
             policy: action.policy.clone(),

@@ -45,16 +45,20 @@ pub enum AlertKind {
 impl Alert {
     /// For a change that the user did not make.
     pub(crate) fn of_change(before: &Item, after: &Item) -> Option<Self> {
-        let blocked = |item| status::need(item).filter(|_| status::lane(status::status(item)) == Lane::NeedsAttention);
-        let (kind, text) = match blocked(after) {
-            // The words of a need may move while its cause stays, as a budget's do.
-            Some(need) if blocked(before).is_none_or(|earlier| !earlier.cause.is_like(&need.cause)) => {
-                (AlertKind::NeedsPerson, need.text)
-            }
+        let blocked = |item: &Item| match status::lane(status::status(item)) {
+            Lane::NeedsAttention => status::needs(item),
+            _ => Vec::new(),
+        };
+        let known = blocked(before);
+        // The words of a need may move while its cause stays, as a budget's do.
+        let new =
+            blocked(after).into_iter().find(|need| !known.iter().any(|earlier| earlier.cause.is_like(&need.cause)));
+        let (kind, text) = match new {
+            Some(need) => (AlertKind::NeedsPerson, need.text),
             None if after.phase == Phase::Done && before.phase != Phase::Done => {
                 (AlertKind::Done, after.account().into())
             }
-            _ => return None,
+            None => return None,
         };
         let criteria = evidence::progress(after).criteria;
         let verified = || criteria.iter().filter(|standing| standing.state == CriterionState::Verified);

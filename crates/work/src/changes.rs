@@ -31,6 +31,11 @@ impl Paths {
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
+
+    /// Whether all of them are named.
+    pub fn is_whole(&self) -> bool {
+        self.count <= self.named.len() as u64
+    }
 }
 
 impl std::fmt::Display for Paths {

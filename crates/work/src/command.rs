@@ -182,6 +182,10 @@ pub enum Fact {
         action: u32,
         paths: Paths,
     },
+    /// A writer cites these files, which a checkpoint holds, and has not changed them.
+    Untouched(Vec<String>),
+    /// Of the files that were cited or changed, just these are not in the canonical workspace.
+    Vanished(Vec<String>),
     Undone {
         action: Option<u32>,
         redo: bool,
@@ -267,8 +271,8 @@ pub enum Decision {
     CreateActions { message: String, title: Option<String>, actions: Vec<(Brief, Policy)>, assumptions: Vec<String> },
     GuideActions { message: String, guidance: Vec<Guidance> },
     RefineContract { message: String, goal: Option<String>, criteria: Option<Vec<String>> },
-    AskHuman { message: String },
-    Reply { message: String },
+    AskHuman { message: String, title: Option<String> },
+    Reply { message: String, title: Option<String> },
     Complete { message: String, commit_message: Option<String> },
 }
 

@@ -181,8 +181,12 @@ pub(crate) fn criteria(goal: &str, given: &[NewCriterion], delivery: Option<&str
     if given.is_empty() || given.iter().any(|new| new.suggested == Some(true)) {
         criteria.push(Criterion::of_goal(goal));
     }
-    criteria.extend(delivery.map(|words| Criterion::new(format!("To deliver: {words}"))));
+    criteria.extend(delivery.map(|words| Criterion::new(to_deliver(words))));
     Ok(criteria)
+}
+
+fn to_deliver(words: &str) -> String {
+    format!("To deliver: {words}")
 }
 
 pub(crate) fn check_count(count: usize) -> Result<(), Refusal> {
@@ -199,6 +203,13 @@ impl Contract {
         let count = self.criteria.len();
         let found = (1..).zip(&mut self.criteria).find(|(place, _)| *place == number);
         found.map(|(_, criterion)| criterion).ok_or(Refusal::NoSuchCriterion { number, count })
+    }
+
+    /// The user's own words for the delivery, unless a refinement has taken away the criterion that judges them.
+    pub fn delivery_text(&self) -> Option<&str> {
+        let words = self.custom_delivery.as_deref()?;
+        let text = to_deliver(words);
+        self.criteria.iter().any(|criterion| criterion.text == text).then_some(words)
     }
 
     pub fn wording(&self) -> Wording {

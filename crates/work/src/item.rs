@@ -1,5 +1,7 @@
 //! A WorkItem as it is stored.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -51,8 +53,11 @@ pub struct Item {
     pub worktree: Option<Worktree>,
     /// The user's checks have yet to run on the untouched workspace.
     pub needs_baseline: bool,
-    /// Files that a Run cited and that are no longer there.
+    /// Files that a Run cited or changed, and that are no longer there.
     pub vanished: Vec<String>,
+    /// Files that a writer cited and, as its checkpoints show, did not change.
+    #[serde(default)]
+    pub untouched: BTreeSet<String>,
     pub link: Option<Link>,
     /// The tour. Only such an item is given the scripted model.
     pub scripted: bool,
@@ -96,6 +101,11 @@ impl Item {
 
     pub fn unfinished(&self) -> impl Iterator<Item = &Action> {
         self.actions.iter().filter(|action| action.status.is_unfinished())
+    }
+
+    /// Whether the Action may take another attempt.
+    pub(crate) fn has_attempts(&self, action: &Action) -> bool {
+        action.attempts < self.budget.terms.limits.attempts
     }
 
     pub fn is_closed(&self) -> bool {

@@ -19,6 +19,7 @@ pub mod evidence;
 mod fence;
 mod item;
 mod message;
+pub mod outputs;
 pub mod pull;
 mod refusal;
 pub mod schedule;

@@ -168,6 +168,33 @@ fn reason(limit: Limit) -> StopReason {
     }
 }
 
+/// All that a person is needed for at once. The first is [`need`].
+pub fn needs(item: &Item) -> Vec<Need> {
+    let of_actions = item.actions.iter().filter_map(|action| of_action(item, action));
+    match item.phase {
+        Phase::Open => of_actions.chain(of_coordinator(item)).collect(),
+        // They are there again after resuming, and can be answered before.
+        Phase::Halted(_) => need(item).into_iter().chain(of_actions).collect(),
+        _ => Vec::from_iter(need(item)),
+    }
+}
+
+/// What the user can do about one Action, the likeliest first.
+pub fn ways(item: &Item, action: &Action) -> Vec<Way> {
+    let number = action.number;
+    let (reply, close) = (Way::Reply { action: Some(number) }, Way::Close { action: number });
+    match (action.status, &action.wait) {
+        _ if item.is_closed() || !action.is_eligible() => Vec::new(),
+        (_, Some(Wait::Conflict(_) | Wait::Sources(_))) => {
+            of_action(item, action).map(|need| need.ways).unwrap_or_default()
+        }
+        (ActionStatus::Failed, _) if !item.has_attempts(action) => vec![Way::Extend, close],
+        (ActionStatus::Failed | ActionStatus::Waiting, _) => vec![reply, Way::Retry { action: number }, close],
+        _ => vec![reply, close],
+    }
+}
+
+/// The first thing that a person is needed for.
 pub fn need(item: &Item) -> Option<Need> {
     match &item.phase {
         Phase::Held | Phase::Done | Phase::Cancelled => None,
@@ -263,8 +290,7 @@ pub fn of_action(item: &Item, action: &Action) -> Option<Need> {
         Wait::Sources(sources) => {
             let list = sources.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
             let text = format!("Action {number} merged nothing, since these sources did not complete: {list}.");
-            let has_attempts =
-                |it: &Action| it.status == ActionStatus::Failed && it.attempts < item.budget.terms.limits.attempts;
+            let has_attempts = |it: &Action| it.status == ActionStatus::Failed && item.has_attempts(it);
             let retries = sources.iter().filter(|source| item.action(**source).is_ok_and(has_attempts));
             let drops = sources.iter().map(|source| Way::DropSource { source: *source });
             let ways: Vec<_> =

@@ -24,6 +24,17 @@ fn the_diff_is_of_the_item_or_of_one_action_and_git_can_apply_it() {
 }
 
 #[test]
+fn outputs_are_the_files_that_were_written_and_not_those_that_were_only_cited() {
+    let work = shell("rm old.txt; echo out > report.log");
+    let world = World::new(Cast::solo([mend(), work, finish(&["check.sh", "report.log"])]));
+    world.repository.write("old.txt", "old\n");
+    world.repository.write(".gitignore", "*.log\n");
+    let item = world.run(DONE, &[]);
+    assert_eq!(each(&item["outputs"], "path"), ["greeting.txt", "report.log"]);
+    assert_eq!(item["delivery"]["sources"], json!([{"action": 1, "run": 1}]));
+}
+
+#[test]
 fn undo_keeps_later_edits_and_can_be_undone() {
     let (world, item) = done();
     world.repository.write("poem.txt", POEM.replace("one", "ONE").replace("eight", "EIGHT"));

@@ -42,6 +42,12 @@ fn a_decision_that_a_message_overtook_is_asked_again_and_is_no_failure() {
 }
 
 #[test]
+fn an_item_that_opens_with_a_question_is_named_by_it() {
+    let world = World::new(Cast::new(call("AskHuman", json!({"message": "Which language?", "title": "A greeting"}))));
+    assert_eq!(world.ends(NEEDS_A_PERSON, &["run", GOAL])["title"], "A greeting");
+}
+
+#[test]
 fn a_refinement_keeps_the_requirement_and_can_be_undone() {
     let refine = call("RefineContract", json!({"message": "Changed.", "goal": "Greet in French"}));
     let world =

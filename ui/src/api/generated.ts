@@ -13,7 +13,11 @@ export type ActionView = { number: number, status: ActionStatus, generation: num
 /**
  * Whether the user can write to it or close it.
  */
-eligible: boolean, question: string | null, attempts: Meter, policy: Policy,
+eligible: boolean,
+/**
+ * What the user can do about it, the likeliest first.
+ */
+ways: Array<Way>, question: string | null, attempts: Meter, policy: Policy,
 /**
  * Messages that its executor has not read yet.
  */
@@ -204,9 +208,22 @@ export type Defaults = { limits: Limits, overnightLimits: Limits, memory: boolea
 
 export type Delivery = { target: Target, state: DeliveryState,
 /**
- * The user's own words for it.
+ * The user's own words for it, while they are a criterion.
  */
-custom: string | null, pull: PullView | null, };
+custom: string | null, pull: PullView | null,
+/**
+ * What holds it up, once no Action is left to run.
+ */
+gaps: Array<DeliveryGap>,
+/**
+ * The Runs that gave the response or wrote the files.
+ */
+sources: Array<Source>, };
+
+/**
+ * Why completed work is not yet what the delivery target asks for.
+ */
+export type DeliveryGap = { "type": "no_response" } | { "type": "unmerged", action: number, } | { "type": "only_in_worktrees" };
 
 export type DeliveryState = "pending" | "delivered";
 
@@ -702,7 +719,15 @@ export type ItemView = { goal: string,
 /**
  * The goal as it was first written.
  */
-requirement: string, canUndoRefinement: boolean, criteria: Array<CriterionView>, delivery: Delivery, response: string | null, outputs: Array<Output>, attachments: Array<Attachment>, actions: Array<ActionView>, budget: BudgetView, access: Access, isolation: Isolation | null,
+requirement: string, canUndoRefinement: boolean,
+/**
+ * All that a person is needed for at once. The first is `need`.
+ */
+needs: Array<Need>, criteria: Array<CriterionView>, delivery: Delivery, response: string | null, outputs: Array<Output>,
+/**
+ * Actions changed more files than `outputs` names. The diff has them all.
+ */
+moreOutputs: boolean, attachments: Array<Attachment>, actions: Array<ActionView>, budget: BudgetView, access: Access, isolation: Isolation | null,
 /**
  * The command that is run in each new worktree.
  */
@@ -1070,7 +1095,7 @@ context: string | null,
 instruction: string | null, };
 
 /**
- * A file that a completed Run wrote.
+ * A file that an Action wrote, and that is still there.
  */
 export type Output = {
 /**

@@ -1,10 +1,10 @@
-//! What has become of the files that Runs cited.
+//! What has become of the files that Runs cited or changed.
 
 use std::collections::{BTreeSet, HashMap};
 
 use host::Workspace;
 use work::evidence::{self, Cited, Finding, Ground, Judgement};
-use work::{Command, Item};
+use work::{Command, Fact, Item, outputs};
 
 use crate::failure::{Failure, off_thread};
 use crate::site::Site;
@@ -34,10 +34,37 @@ pub async fn inspect(site: &Site, item: &Item, mut findings: Vec<Finding>) -> Re
             }
         }
     }
-    let vanished: Vec<_> = paths.iter().filter(|path| matches!(now.get(path), Some(Err(_)))).cloned().collect();
+    let vanished = missing(&site.workspace, item).await?;
     if !findings.is_empty() || vanished != item.vanished {
         let (contract, epoch) = (item.contract.revision, item.epoch);
         site.agent.change(&item.id, Command::Inspect { contract, epoch, findings, vanished }).await?;
     }
     Ok(())
+}
+
+/// At an Action's claim, records what tells its outputs from the files that it only cites, or has deleted.
+pub async fn sort_out(site: &Site, action: u32, checkpoint: Option<&str>, cited: &[Cited]) -> Result<(), Failure> {
+    let item = site.item().await?;
+    let mut untouched = outputs::unchanged(item.action(action)?, cited);
+    untouched.retain(|path| !item.untouched.contains(path));
+    if let Some(tree) = checkpoint.filter(|_| !untouched.is_empty()) {
+        let unseen = site.checkpoints.lacks(tree, untouched.clone()).await?;
+        untouched.retain(|path| !unseen.contains(path));
+        if !untouched.is_empty() {
+            site.record(Fact::Untouched(untouched)).await?;
+        }
+    }
+    if site.is_canonical {
+        let vanished = missing(&site.workspace, &item).await?;
+        if vanished != item.vanished {
+            site.record(Fact::Vanished(vanished)).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn missing(workspace: &Workspace, item: &Item) -> Result<Vec<String>, Failure> {
+    let (workspace, paths) = (workspace.clone(), outputs::candidates(item));
+    let is_gone = move |path: &String| !workspace.confine(path).is_ok_and(|real| real.is_file());
+    off_thread(move || paths.into_iter().filter(is_gone).collect()).await
 }

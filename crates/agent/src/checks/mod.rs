@@ -3,7 +3,7 @@
 mod cited;
 mod running;
 
-pub use cited::{cite, inspect};
+pub use cited::{cite, inspect, sort_out};
 use engine::Abort;
 pub use running::{Wanted, once, run};
 use work::evidence::{CheckEnding, Finding, Ground};

@@ -107,7 +107,7 @@ async fn scene(site: &Site, item: &Item, command: &str, checkpoint: Option<Strin
 }
 
 async fn have_only_grown(site: &Site, tests: &Paths, span: Option<(String, String)>) -> Result<bool, Failure> {
-    let are_all_named = !tests.is_empty() && tests.named.len() as u64 == tests.count;
+    let are_all_named = !tests.is_empty() && tests.is_whole();
     let (Some((from, to)), paths) = (span.filter(|_| are_all_named), tests.named.clone()) else { return Ok(false) };
     let have_grown = move |all: &host::checkpoint::Checkpoints| {
         Ok(paths.iter().all(|path| {

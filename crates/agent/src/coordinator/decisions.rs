@@ -184,11 +184,13 @@ impl Arguments for RefineContract {
     }
 }
 
-macro_rules! message_only {
+macro_rules! words_only {
     ($name:ident, $description:literal) => {
         #[derive(Deserialize, JsonSchema)]
         struct $name {
             message: String,
+            /// If this is your first decision on the item: a name for it, of at most eight words.
+            title: Option<String>,
         }
 
         impl Arguments for $name {
@@ -196,14 +198,14 @@ macro_rules! message_only {
             const DESCRIPTION: &'static str = $description;
 
             fn decision(self) -> Decision {
-                Decision::$name { message: self.message }
+                Decision::$name { message: self.message, title: self.title }
             }
         }
     };
 }
 
-message_only!(AskHuman, "Ask the user for what only they can give. No new Action starts until they answer.");
-message_only!(Reply, "Answer the user and change nothing. If no Action is left to run, the item then waits for them.");
+words_only!(AskHuman, "Ask the user for what only they can give. No new Action starts until they answer.");
+words_only!(Reply, "Answer the user and change nothing. If no Action is left to run, the item then waits for them.");
 
 #[derive(Deserialize, JsonSchema)]
 struct Complete {

@@ -220,6 +220,7 @@ impl SubmitOutcome {
                 Err(path) => missing.push(work::text::headline(&path, 300)),
             }
         }
+        checks::sort_out(site, *action, checkpoint.as_deref(), &files).await?;
         findings.extend(judged.into_iter().map(|(criterion, met, note)| {
             let judgement =
                 Judgement { met, note, files: files.clone(), changed: Vec::new(), checkpoint: checkpoint.clone() };

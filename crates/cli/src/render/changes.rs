@@ -52,7 +52,7 @@ fn files(item: &ItemView, is_meant: fn(&ActionView) -> bool) -> String {
     let changed = || item.actions.iter().filter(|action| is_meant(action)).map(|action| &action.changed);
     let named: BTreeSet<_> = changed().flat_map(|paths| &paths.named).map(String::as_str).collect();
     // Actions may have changed the same files, so those that are not named cannot be counted.
-    let is_partial = named.len() > LISTED_FILES || changed().any(|paths| paths.count > paths.named.len() as u64);
+    let is_partial = named.len() > LISTED_FILES || changed().any(|paths| !paths.is_whole());
     Vec::from_iter(named.into_iter().take(LISTED_FILES)).join(", ") + if is_partial { " and more" } else { "" }
 }
 

@@ -21,8 +21,8 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
         Change::Stop => "Stopped.".into(),
         Change::Resume => "Resumed.".into(),
         Change::Cancel => "Cancelled.".into(),
-        Change::Reply { action: None, .. } => "Sent to the Coordinator.".into(),
-        Change::Reply { action: Some(action), .. } => format!("Sent to Action {action}."),
+        Change::Reply { action: None, .. } => format!("Sent to the Coordinator.{}", when_read(item)),
+        Change::Reply { action: Some(action), .. } => format!("Sent to Action {action}.{}", when_read(item)),
         Change::Retry { action, .. } => format!("Action {action} goes on."),
         Change::Close { action, .. } => format!("Closed Action {action}."),
         Change::Extend { .. } => format!("The limits are now {}.", words::limits(item.budget.limits)),
@@ -47,13 +47,18 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
     );
     if summary.need.is_some() {
         page.gap();
-        page.append(ways::need(item));
+        page.append(ways::needs(item));
     } else if matches!(change, Change::Confirm { .. }) && summary.status != Status::Draft {
         page.append(ways::hints(&[ways::hint("Follow it", format!("wait {}", summary.id))]));
     } else if matches!(change, Change::SetCheck { .. }) && summary.lane == Lane::Closed {
         page.append(ways::hints(&[ways::verify(&summary.id)]));
     }
     page
+}
+
+fn when_read(item: &ItemView) -> &'static str {
+    let is_at_rest = matches!(item.summary.status, Status::Draft | Status::Scheduled | Status::NeedsAttention);
+    if is_at_rest || item.summary.parked.is_some() { " It is read once the item goes on." } else { "" }
 }
 
 fn check(item: &ItemView, number: usize) -> String {

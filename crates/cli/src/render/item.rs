@@ -1,6 +1,7 @@
 //! An item: whole, and as the result of a wait or of `verify`.
 
 use api::{ActionView, BudgetView, ItemSummary, ItemView, Meter};
+use work::evidence::DeliveryGap;
 use work::status::Status;
 use work::text::grouped;
 use work::{Access, ActionStatus, LinkKind, NewCriterion, Parked, Run, Target};
@@ -110,6 +111,13 @@ fn outcome(page: &mut Page, item: &ItemView) {
         page.keep([], [bold("Outputs"), dim(format!("  in {}", item.folder))]);
     }
     item.outputs.iter().for_each(|output| page.keep(indent(2), [plain(&output.path)]));
+    if item.more_outputs && !item.outputs.is_empty() {
+        page.append(ways::hints(&[ways::hint("List all changed files", format!("diff {} --stat", item.summary.id))]));
+    }
+    if !item.delivery.gaps.is_empty() {
+        page.heading("Not delivered");
+    }
+    item.delivery.gaps.iter().for_each(|gap| page.wrap([warn("  ! ")], [plain(lack(*gap))]));
     let changes = changes::overview(item);
     if !changes.is_empty() {
         page.gap();
@@ -125,7 +133,15 @@ fn outcome(page: &mut Page, item: &ItemView) {
     }
     if item.summary.need.is_some() {
         page.gap();
-        page.append(ways::need(item));
+        page.append(ways::needs(item));
+    }
+}
+
+fn lack(gap: DeliveryGap) -> String {
+    match gap {
+        DeliveryGap::NoResponse => "No Action has given a response.".into(),
+        DeliveryGap::Unmerged { action } => format!("The changes of Action {action} are only in its worktree."),
+        DeliveryGap::OnlyInWorktrees => "No Action has completed in the workspace itself.".into(),
     }
 }
 
@@ -156,6 +172,10 @@ fn details(item: &ItemView) -> Page {
     }
     if let Some(custom) = &item.delivery.custom {
         page.wrap(label(""), [plain(custom)]);
+    }
+    if !item.delivery.sources.is_empty() {
+        let runs = item.delivery.sources.iter().map(|source| format!("Action {}, Run {}", source.action, source.run));
+        page.wrap(label(""), [dim(format!("From {}", dotted(runs)))]);
     }
     if let Some(link) = &item.link {
         page.keep(label(if link.kind == LinkKind::After { "After" } else { "Follows" }), [plain(&link.item)]);
@@ -255,6 +275,9 @@ fn action(action: &ActionView) -> Page {
         page.wrap(indent(3), [plain(summary)]);
     }
     page.append(changes::of_action(action).behind(plain("   ")));
+    if let Some(run) = action.runs.last() {
+        page.append(proof::findings(&run.findings).behind(plain("   ")));
+    }
     page.behind(mark)
 }
 

@@ -2,7 +2,7 @@
 
 use api::{CriterionView, ItemView};
 use work::changes::Paths;
-use work::evidence::{Basis, Check, CheckEnding, CriterionState, Evidence, Flag, Ground, Scene};
+use work::evidence::{Basis, Check, CheckEnding, CriterionState, Evidence, Finding, Flag, Ground, Scene};
 use work::status::Status;
 
 use super::ways::{hint, hints};
@@ -63,6 +63,26 @@ fn proof(criterion: &CriterionView) -> Page {
     }
     for flag in &criterion.flags {
         page.wrap([warn("! ")], [warn(doubt(*flag, criterion.evidence.as_ref().map(|evidence| &evidence.ground)))]);
+    }
+    page
+}
+
+/// What was seen in an isolated Action's worktree. Empty if nothing was.
+pub fn findings(findings: &[Finding]) -> Page {
+    let mut page = Page::default();
+    if !findings.is_empty() {
+        page.wrap([], [dim("Seen in its worktree, which supports this Action only:")]);
+    }
+    for Finding { criterion, ground } in findings {
+        let (holds, seen) = match ground {
+            Ground::Check(check) => (check.passed(), format!("`{}` {}.", check.command, check.ending)),
+            Ground::Judgement(it) => {
+                let met = if it.met { "met" } else { "not met" };
+                (it.met, format!("judged {met}. {}", head(&it.note, CRITERION_LINES)))
+            }
+        };
+        let mark = if holds { good("✓ ") } else { bad("✗ ") };
+        page.wrap([mark], [plain(format!("Criterion {criterion}: {}", seen.trim_end()))]);
     }
     page
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use api::{CriterionView, ErrorCode, HostKind, ItemSummary, ItemView};
 use work::evidence::{Check, CheckEnding, Ground};
 use work::status::{Cause, Need, StopReason, Way};
-use work::{ActionStatus, FaultKind, Limits};
+use work::{ActionStatus, FaultKind, Limits, Refusal};
 
 use super::words::{checkpoint, spoken};
 use crate::elsewhere::aimed;
@@ -64,19 +64,38 @@ fn explained(text: impl ToString, ways: &[Hint]) -> Page {
     page
 }
 
-/// Why a person is needed, and every way out.
-pub fn need(item: &ItemView) -> Page {
+/// All that a person is needed for, and every way out.
+pub fn needs(item: &ItemView) -> Page {
     let mut page = Page::default();
-    let Some(need) = &item.summary.need else { return page };
-    page.heading(&match need.cause {
-        Cause::Question { action: Some(action) } => format!("Action {action} asks you"),
-        Cause::Question { action: None } => "The Coordinator asks you".into(),
-        _ => "Needs you".into(),
-    });
-    page.wrap(indent(2), [plain(aimed(&need.text))]);
-    page.gap();
-    page.append(hints(&ways_out(item, need)));
+    let all = each_need(item);
+    for (place, need) in (1..).zip(&all) {
+        page.heading(&match need.cause {
+            Cause::Question { action: Some(action) } => format!("Action {action} asks you"),
+            Cause::Question { action: None } => "The Coordinator asks you".into(),
+            _ => "Needs you".into(),
+        });
+        let is_too_late = need.cause == Cause::Paused && is_overdue(item);
+        page.wrap(indent(2), [plain(if is_too_late { Refusal::Overdue.to_string() } else { aimed(&need.text) })]);
+        page.gap();
+        let mut ways = ways_out(item, need);
+        ways.extend((place == all.len()).then(|| cancel(&item.summary.id)));
+        page.append(hints(&ways));
+    }
     page
+}
+
+/// An older Agent names only the first.
+fn each_need(item: &ItemView) -> Vec<&Need> {
+    item.summary.need.iter().chain(item.needs.iter().skip(1)).collect()
+}
+
+/// Nothing is stored when that time passes, so the Agent's ways out cannot tell.
+fn is_overdue(item: &ItemView) -> bool {
+    item.summary.start.is_some_and(|start| start.is_overdue(chrono::Utc::now()))
+}
+
+fn cancel(id: &str) -> Hint {
+    hint("End it for good", format!("cancel {id}"))
 }
 
 fn ways_out(item: &ItemView, need: &Need) -> Vec<Hint> {
@@ -84,14 +103,12 @@ fn ways_out(item: &ItemView, need: &Need) -> Vec<Hint> {
     let mut all = Vec::from_iter(need.ways.iter().flat_map(|way| commands(*way, item, need)));
     if matches!(need.cause, Cause::Question { action: None } | Cause::Idle) {
         for action in item.actions.iter().filter(|action| action.eligible && action.status == ActionStatus::Failed) {
-            let number = action.number;
-            if action.attempts.used >= action.attempts.limit {
+            if action.ways.contains(&Way::Extend) {
                 all.push(hint("Allow more attempts", format!("extend {id} --attempts {}", action.attempts.limit)));
             }
-            all.extend(commands(Way::Retry { action: number }, item, need));
+            all.extend(commands(Way::Retry { action: action.number }, item, need));
         }
     }
-    all.push(hint("End it for good", format!("cancel {id}")));
     all
 }
 
@@ -110,6 +127,7 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         }
         (Way::Resume, Cause::Fault { kind: FaultKind::Git }) => vec![resume("Accept them, and go on")],
         (Way::Resume, Cause::Fault { kind }) if *kind != FaultKind::Chain => vec![resume("Go on, once it is mended")],
+        (Way::Resume, Cause::Paused) if is_overdue(item) => Vec::new(),
         (Way::Resume, _) => vec![resume("Go on")],
         (Way::Reschedule, _) => vec![hint("Give it a new time", format!("reschedule {id} --at \"YYYY-MM-DD HH:MM\""))],
         (Way::Extend, _) => {
@@ -231,7 +249,7 @@ pub fn after_interruption(item: &ItemSummary, hosted: bool) -> Page {
     let wait = |purpose| hint(purpose, format!("wait {id}"));
     let mut page = Page::of([]);
     page.append(if hosted {
-        let ways = [wait("Go on"), hint("End it for good", format!("cancel {id}"))];
+        let ways = [wait("Go on"), cancel(id)];
         explained("Interrupted. Nothing is lost: the item goes on from here when an Agent next runs.", &ways)
     } else {
         let ways = [wait("Follow it again"), hint("Halt it", format!("stop {id}"))];
@@ -269,8 +287,9 @@ pub fn failure(failure: &Failure) -> Page {
         (Some(ErrorCode::Closed), Some(item)) if failure.hints.is_empty() => {
             ways.push(follow_up(&item.summary.id, "", &[]));
         }
-        (Some(ErrorCode::Refused), Some(item)) => {
-            ways.extend(item.summary.need.iter().flat_map(|need| ways_out(item, need)))
+        (Some(ErrorCode::Refused), Some(item)) if item.summary.need.is_some() => {
+            ways.extend(each_need(item).into_iter().flat_map(|need| ways_out(item, need)));
+            ways.push(cancel(&item.summary.id));
         }
         _ => {}
     }

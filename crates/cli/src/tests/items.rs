@@ -1,6 +1,8 @@
-use api::ErrorCode;
-use work::evidence::{Check, CheckEnding, Cited, Evidence, Ground, Judgement, Scene, Source};
-use work::{ActionStatus, Fault, FaultKind, Halt, Item, Limit, Phase, RunStatus, Wait};
+use api::{Change, ErrorCode};
+use work::changes::{Span, Worktree};
+use work::evidence::{Check, CheckEnding, Cited, Evidence, Finding, Ground, Judgement, Scene, Source};
+use work::schedule::Start;
+use work::{ActionStatus, Fault, FaultKind, Halt, Item, Limit, Phase, RunStatus, Wait, WorkspaceMode};
 
 use super::{ID, item, noon, offered, parse, paths, planned, text, view};
 use crate::args::Command;
@@ -133,6 +135,83 @@ fn every_need_says_why_and_offers_commands_that_parse() {
         assert_eq!(offered(&shown), [ways, &["cancel ID"]].concat(), "{shown}");
         assert_eq!((is_settled(&view.summary), exit_code(&view.summary)), (true, 3));
     }
+}
+
+#[test]
+fn each_of_several_needs_is_shown_with_its_own_ways_out() {
+    let mut item = waiting(Wait::Question("Which colour?".into()));
+    let cut_off = waiting(Wait::Uncertain("make deploy".into())).actions.remove(0);
+    item.actions.push(work::Action { number: 2, ..cut_off });
+    let shown = text(&render::item::result(&view(&item)));
+    assert!(shown.contains("Which colour?") && shown.contains("The command: make deploy"), "{shown}");
+    let first = ["reply ID \"…\" --action 1", "close ID --action 1"];
+    let second = ["reply ID \"…\" --action 2", "retry ID --action 2", "close ID --action 2"];
+    assert_eq!(offered(&shown), [&first[..], &second[..], &["cancel ID"][..]].concat());
+
+    let mut of_an_older_agent = view(&item);
+    of_an_older_agent.needs.clear();
+    assert_eq!(offered(&text(&ways::needs(&of_an_older_agent))), [&first[..], &["cancel ID"][..]].concat());
+}
+
+#[test]
+fn more_attempts_are_offered_before_the_retry_that_needs_them() {
+    let mut item = planned(ActionStatus::Failed, RunStatus::Failed);
+    item.actions[0].attempts = 3;
+    let expected = ["reply ID \"…\"", "extend ID --attempts 3", "retry ID --action 1", "cancel ID"];
+    assert_eq!(offered(&text(&ways::needs(&view(&item)))), expected);
+}
+
+#[test]
+fn a_paused_item_is_offered_resuming_only_until_its_time() {
+    let shown = |at: &str| {
+        let start = Start { at: at.parse().unwrap(), zone: "UTC".parse().unwrap(), paused: true };
+        text(&ways::needs(&view(&Item { phase: Phase::Timed, start: Some(start), ..item() })))
+    };
+    let (early, late) = (shown("2999-01-01T00:00:00Z"), shown("2001-01-01T00:00:00Z"));
+    assert_eq!((offered(&early)[0].as_str(), &offered(&early)[1..]), ("resume ID", &offered(&late)[..]));
+    assert!(late.contains("time passed while it was paused"), "{late}");
+}
+
+#[test]
+fn a_reply_says_when_it_will_not_be_read_at_once() {
+    let reply = Change::Reply { text: "Hurry.".into(), action: None, generation: None, attachments: None };
+    let said = |item: Item| text(&render::confirmation::of(&reply, &view(&item)));
+    assert!(said(item()).starts_with("Sent to the Coordinator.\n"));
+    let waits = "Sent to the Coordinator. It is read once the item goes on.\n";
+    assert!(said(halted(Halt::Budget(Limit::Requests))).starts_with(waits));
+}
+
+#[test]
+fn work_that_is_only_in_a_worktree_shows_its_findings_and_holds_the_delivery_up() {
+    let mut item = planned(ActionStatus::Completed, RunStatus::Completed);
+    let action = &mut item.actions[0];
+    action.brief.workspace = WorkspaceMode::IsolatedWrite;
+    action.worktree = Some(Worktree { paths: paths(&["calc.py"]), ..Worktree::new("/trees/1".into(), "a".into()) });
+    let unmet =
+        Judgement { met: false, note: "Too long.".into(), files: Vec::new(), changed: Vec::new(), checkpoint: None };
+    action.runs[0].findings = vec![
+        Finding { criterion: 1, ground: Ground::Check(check(0, "")) },
+        Finding { criterion: 2, ground: Ground::Judgement(unmet) },
+    ];
+    let shown = text(&render::item::whole(&view(&item)));
+    for words in [
+        "Seen in its worktree, which supports this Action only:\n",
+        "✓ Criterion 1: `make test` exited with 0.\n",
+        "✗ Criterion 2: judged not met. Too long.\n",
+        "Not delivered\n  ! The changes of Action 1 are only in its worktree.\n",
+    ] {
+        assert!(shown.contains(words), "{shown}");
+    }
+}
+
+#[test]
+fn a_delivery_names_its_runs_and_leads_to_the_files_that_it_cannot_name() {
+    let mut item = Item { phase: Phase::Done, ..planned(ActionStatus::Completed, RunStatus::Completed) };
+    let paths = (0..40).map(|number| format!("{number}.md")).collect();
+    item.actions[0].spans.push(Span { epoch: 1, from: "a".into(), to: Some("b".into()), paths, undone: false });
+    let shown = text(&render::item::whole(&view(&item)));
+    assert!(shown.contains("From Action 1, Run 1\n") && shown.contains("\n  7.md\n"), "{shown}");
+    assert_eq!(offered(&shown), ["diff ID --stat", "diff ID", "undo ID"]);
 }
 
 #[test]

@@ -44,8 +44,14 @@ pub(super) fn carry_out(step: &mut Step, decision: Decision, asker: Option<Speak
         Decision::RefineContract { message, goal, criteria } => {
             ("RefineContract", message, refine(step, goal.as_deref(), criteria.as_deref())?)
         }
-        Decision::AskHuman { message } => ("AskHuman", message, Topic::Question),
-        Decision::Reply { message } => ("Reply", message, Topic::Plain),
+        Decision::AskHuman { message, title } => {
+            entitle(&mut step.item, title);
+            ("AskHuman", message, Topic::Question)
+        }
+        Decision::Reply { message, title } => {
+            entitle(&mut step.item, title);
+            ("Reply", message, Topic::Plain)
+        }
         Decision::Complete { message, commit_message } => {
             let topic = complete(step, &message, commit_message.as_deref())?;
             ("Complete", message, topic)
@@ -61,6 +67,14 @@ pub(super) fn carry_out(step: &mut Step, decision: Decision, asker: Option<Speak
     then_guide.into_iter().try_for_each(|guidance| guide(step, guidance, asker))
 }
 
+/// An item is named once, and by its first plan at the latest.
+fn entitle(item: &mut Item, title: Option<String>) {
+    let title = text::headline(&title.unwrap_or_default(), TITLE);
+    if !item.title_is_final && !title.is_empty() {
+        (item.title, item.title_is_final) = (title, true);
+    }
+}
+
 fn plan(step: &mut Step, title: Option<String>, actions: Vec<(Brief, Policy)>) -> Result<Topic, Refusal> {
     if actions.is_empty() {
         return Err(Refusal::Empty { what: "list of Actions" });
@@ -69,10 +83,8 @@ fn plan(step: &mut Step, title: Option<String>, actions: Vec<(Brief, Policy)>) -
     } else if step.item.actions.len() + actions.len() > MAX_ACTIONS {
         return Err(Refusal::TooMany { what: "Actions in one item", limit: MAX_ACTIONS });
     }
-    let title = text::headline(&title.unwrap_or_default(), TITLE);
-    if !std::mem::replace(&mut step.item.title_is_final, true) && !title.is_empty() {
-        step.item.title = title;
-    }
+    entitle(&mut step.item, title);
+    step.item.title_is_final = true;
     step.item.coordinator.awaits_target = false;
     let numbers = actions.into_iter().map(|(brief, policy)| add(step, brief, policy));
     Ok(Topic::Plan { actions: numbers.collect::<Result<_, _>>()? })

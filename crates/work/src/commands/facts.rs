@@ -49,6 +49,8 @@ pub(crate) fn record(step: &mut Step, fact: Fact) -> Result<(), Refusal> {
             let text = format!("These changed after the Agent had ended, so diff and undo leave them out: {paths}.");
             step.say(Speaker::Agent, Some(action), &text, Topic::Plain);
         }
+        Fact::Untouched(paths) => step.item.untouched.extend(paths),
+        Fact::Vanished(paths) => step.item.vanished = paths,
         Fact::Undone { action, redo, left } => undo(step, action, redo, &left),
         Fact::Warned { action, mut warnings } => {
             warnings.truncate(MAX_WARNINGS);

@@ -1,5 +1,7 @@
 //! Creating, starting, stopping and ending an item.
 
+use std::collections::BTreeSet;
+
 use super::{Step, callers, delivery, timing};
 use crate::pull::Pull;
 use crate::{
@@ -64,6 +66,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         unrecorded: None,
         worktree: None,
         vanished: Vec::new(),
+        untouched: BTreeSet::new(),
         link,
         scripted,
         start: None,

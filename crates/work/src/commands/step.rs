@@ -147,12 +147,10 @@ impl Step {
     }
 
     pub fn take_attempt(&mut self, number: u32) -> Result<(), Refusal> {
-        let limit = self.item.budget.terms.limits.attempts;
-        let action = self.item.action_mut(number)?;
-        if action.attempts >= limit {
-            return Err(Refusal::NoAttemptsLeft { number, limit });
+        if !self.item.has_attempts(self.item.action(number)?) {
+            return Err(Refusal::NoAttemptsLeft { number, limit: self.item.budget.terms.limits.attempts });
         }
-        action.attempts += 1;
+        self.item.action_mut(number)?.attempts += 1;
         Ok(())
     }
 

@@ -16,10 +16,9 @@ pub(crate) fn reschedule(step: &mut Step, start: Start) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// One whose time passed while it was paused is never started by surprise.
 pub(super) fn pause(step: &mut Step, paused: bool) -> Result<(), Refusal> {
     match &mut step.item.start {
-        Some(start) if start.paused && !paused && start.at <= step.now => Err(Refusal::Overdue),
+        Some(start) if !paused && start.is_overdue(step.now) => Err(Refusal::Overdue),
         Some(start) if start.paused || paused => {
             start.paused = paused;
             Ok(())

@@ -5,8 +5,10 @@ mod progress;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) use self::progress::responder;
 pub use self::progress::{
-    Basis, CriterionState, Flag, Progress, Standing, completed_runs, gaps_in_the_work, outputs, progress, response,
+    Basis, CriterionState, DeliveryGap, Flag, Progress, Standing, cited_files, completed_runs, delivery_gaps,
+    gaps_in_the_work, progress, response,
 };
 use crate::changes::Paths;
 use crate::{Criterion, Time, text};

@@ -47,6 +47,15 @@ pub enum Flag {
     NoCheckpoint,
 }
 
+/// Why completed work is not yet what the delivery target asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum DeliveryGap {
+    NoResponse,
+    Unmerged { action: u32 },
+    OnlyInWorktrees,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Standing {
     pub state: CriterionState,
@@ -74,21 +83,36 @@ pub fn progress(item: &Item) -> Progress {
 pub fn gaps_in_the_work(item: &Item) -> Vec<String> {
     let unfinished = |action: &Action| format!("Action {} is still {}.", action.number, text::word(&action.status));
     let mut gaps: Vec<_> = item.unfinished().map(unfinished).collect();
-    let apart = item.actions.iter().filter(|action| action.pending().is_some_and(|tree| !tree.paths.is_empty()));
-    let mut apart = apart.peekable();
     if completed_runs(item).next().is_none() {
         gaps.push("No Action has completed, so there is nothing to deliver.".into());
-    } else if item.contract.target == Target::Response {
-        let none = || "The delivery target is a response, and no completed Action gave one.".into();
-        gaps.extend(response(item).is_none().then(none));
-    } else if apart.peek().is_some() {
-        gaps.extend(apart.map(|Action { number, .. }| {
-            format!("The changes of Action {number} are only in its worktree. Integrate it, or close it to drop them.")
-        }));
-    } else if completed_runs(item).all(|(action, _)| action.is_isolated()) {
-        gaps.push("No Action has completed in the workspace itself.".into());
     }
+    gaps.extend(short_of_the_target(item).into_iter().map(|gap| match gap {
+        DeliveryGap::NoResponse => "The delivery target is a response, and no completed Action gave one.".into(),
+        DeliveryGap::Unmerged { action } => {
+            format!("The changes of Action {action} are only in its worktree. Integrate it, or close it to drop them.")
+        }
+        DeliveryGap::OnlyInWorktrees => "No Action has completed in the workspace itself.".into(),
+    }));
     gaps
+}
+
+/// What holds the delivery up. While Actions are still to run, they may well provide it, and nothing is said.
+pub fn delivery_gaps(item: &Item) -> Vec<DeliveryGap> {
+    if item.is_closed() || item.unfinished().next().is_some() { Vec::new() } else { short_of_the_target(item) }
+}
+
+fn short_of_the_target(item: &Item) -> Vec<DeliveryGap> {
+    let apart = item.actions.iter().filter(|action| action.pending().is_some_and(|tree| !tree.paths.is_empty()));
+    let unmerged: Vec<_> = apart.map(|action| DeliveryGap::Unmerged { action: action.number }).collect();
+    if completed_runs(item).next().is_none() {
+        Vec::new()
+    } else if item.contract.target == Target::Response {
+        Vec::from_iter(response(item).is_none().then_some(DeliveryGap::NoResponse))
+    } else if unmerged.is_empty() && completed_runs(item).all(|(action, _)| action.is_isolated()) {
+        vec![DeliveryGap::OnlyInWorktrees]
+    } else {
+        unmerged
+    }
 }
 
 fn standing(item: &Item, criterion: &Criterion) -> Standing {
@@ -192,12 +216,15 @@ pub fn completed_runs(item: &Item) -> impl Iterator<Item = (&Action, &Run)> {
 
 /// The latest that a completed Run gave.
 pub fn response(item: &Item) -> Option<&str> {
-    let given = completed_runs(item).filter(|(_, run)| run.response.is_some());
-    given.max_by_key(|(action, _)| action.generation).and_then(|(_, run)| run.response.as_deref())
+    responder(item).and_then(|(_, run)| run.response.as_deref())
 }
 
-/// The files that completed Runs wrote and that are still there, each with the last Action that cited it.
-pub fn outputs(item: &Item) -> std::collections::BTreeMap<&str, u32> {
+pub(crate) fn responder(item: &Item) -> Option<(&Action, &Run)> {
+    completed_runs(item).filter(|(_, run)| run.response.is_some()).max_by_key(|(action, _)| action.generation)
+}
+
+/// The files that writers cited and that are still there, each with the last Action that cited it.
+pub fn cited_files(item: &Item) -> std::collections::BTreeMap<&str, u32> {
     let writers = completed_runs(item).filter(|(action, _)| action.has_landed());
     let cited = writers.flat_map(|(action, run)| run.files.iter().map(|file| (file.path.as_str(), action.number)));
     cited.filter(|(path, _)| !item.vanished.iter().any(|gone| gone == path)).collect()

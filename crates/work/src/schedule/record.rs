@@ -19,6 +19,13 @@ pub struct Start {
     pub paused: bool,
 }
 
+impl Start {
+    /// Whether its time passed while it was paused. It then cannot be resumed, lest the item start by surprise.
+    pub fn is_overdue(&self, now: Time) -> bool {
+        self.paused && self.at <= now
+    }
+}
+
 /// The occurrence that an item was created for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Occasion {

@@ -13,7 +13,7 @@ fn decide(job: &mut Job, decision: Decision) -> Option<(AlertKind, String)> {
 #[test]
 fn a_need_is_told_once_and_stays_unread_until_the_user_looks() {
     let mut job = Job::new();
-    let asked = decide(&mut job, Decision::AskHuman { message: "Which one?".into() });
+    let asked = decide(&mut job, Decision::AskHuman { message: "Which one?".into(), title: None });
     assert_eq!(asked, Some((AlertKind::NeedsPerson, "Which one?".into())));
     assert_eq!(alert(&mut job, Command::Recover { fruitless: Vec::new() }), None);
     assert_eq!((job.item.unread, job.item.needed_person), (Some(noon()), true));
@@ -40,4 +40,17 @@ fn a_done_item_is_told_once_and_keeps_each_assumption_once() {
     assert_eq!(alert(&mut job, Command::Record(Fact::Seen("other".into()))), None);
     assert_eq!(job.item.assumptions, [Assumption { action: Some(1), text: "Signs matter.".into() }]);
     assert!(!job.item.needed_person);
+}
+
+#[test]
+fn a_second_question_is_told_while_the_first_waits_and_not_again_when_it_comes_first() {
+    let mut job = Job::new().planned(&[READ, READ]);
+    let [first, second] = [1, 2].map(|action| job.begin(action));
+    job.submit(first, waiting());
+    let outcome = Outcome::Waiting { summary: "Unsure.".into(), question: "Which port?".into() };
+    let told = alert(&mut job, Command::Submit { duty: second, outcome });
+    assert_eq!(told, Some((AlertKind::NeedsPerson, "Which port?".into())));
+    job.user(reply(None, "Tell the first one: blue."));
+    assert_eq!(decide(&mut job, guide(1, Some("Blue."))), None);
+    assert_eq!(job.cause(), Some(Cause::Question { action: Some(2) }));
 }

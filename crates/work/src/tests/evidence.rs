@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::evidence::Basis::{Attested, Checked, Proven};
 use crate::evidence::CriterionState::{Failed, Unverified, Verified};
-use crate::evidence::{Check, CheckEnding, Finding, Flag, Ground, outputs, response};
+use crate::evidence::{Check, CheckEnding, Finding, Flag, Ground, cited_files, response};
 
 /// After a plan of one writer, which found this.
 fn found(job: Job, findings: &[Finding]) -> Job {
@@ -181,14 +181,14 @@ fn the_response_is_the_latest_that_a_completed_run_gave() {
 }
 
 #[test]
-fn outputs_are_what_writers_cited_and_is_still_there() {
+fn cited_files_are_those_of_writers_that_are_still_there() {
     let mut job = Job::new().planned(&[WRITE, WRITE, READ, WRITE]);
     (1..)
         .zip(["gone.md", "calc.py", "read.md", "calc.py"])
         .for_each(|(action, path)| job.run(action, citing(path, "a")));
     let (contract, epoch) = (job.item.contract.revision, job.item.epoch);
     job.must(Command::Inspect { contract, epoch, findings: Vec::new(), vanished: vec!["gone.md".into()] });
-    assert_eq!(Vec::from_iter(outputs(&job.item)), [("calc.py", 4)]);
+    assert_eq!(Vec::from_iter(cited_files(&job.item)), [("calc.py", 4)]);
 }
 
 fn awaiting_a_target() -> Job {

@@ -82,6 +82,18 @@ fn the_first_plan_names_an_item_that_the_user_did_not() {
 }
 
 #[test]
+fn a_question_or_a_reply_before_the_first_plan_names_the_item_once() {
+    let mut job = Job::new();
+    job.decide(ask_human());
+    assert_eq!(job.item.title, GOAL);
+    job.user(reply(None, "Either way."));
+    job.decide(Decision::AskHuman { message: "Sure?".into(), title: Some("First".into()) });
+    job.user(reply(None, "Yes."));
+    job.decide(Decision::Reply { message: "Good.".into(), title: Some("Second".into()) });
+    assert_eq!(job.item.title, "First");
+}
+
+#[test]
 fn a_draft_does_nothing_until_it_is_started() {
     let mut job = Job::with(|new| new.draft = true);
     job.user(reply(None, "One more thing."));

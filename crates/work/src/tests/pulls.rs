@@ -154,7 +154,7 @@ fn a_question_to_the_coordinator_leaves_the_watch_and_new_work_ends_it() {
     let (old, write) =
         (duty(&job), Change::Reply { text: "Well?".into(), action: None, generation: None, attachments: Vec::new() });
     job.user(write.clone());
-    job.decide(Decision::Reply { message: "It waits.".into() });
+    job.decide(Decision::Reply { message: "It waits.".into(), title: None });
     assert_eq!(job.item.duties(), [duty(&job).unwrap()]);
     assert_eq!(job.apply(Command::Pull { duty: old, progress: Progress::Empty }), Err(Refusal::Late));
     job.user(write);

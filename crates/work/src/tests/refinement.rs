@@ -106,3 +106,14 @@ fn undo_supersedes_the_plan_for_the_goal_that_it_takes_back() {
     job.user(Change::UndoRefinement);
     assert_eq!(job.actions(), [ActionStatus::Superseded]);
 }
+
+#[test]
+fn custom_delivery_text_goes_and_comes_back_with_its_criterion() {
+    let job = Job::with(|new| new.template.custom_delivery = Some("A release".into()));
+    let job = refined(job, Some(EASIER), None);
+    assert_eq!(job.item.contract.delivery_text(), Some("A release"));
+    let mut job = refined(job, None, Some(&["Easy"]));
+    assert_eq!(job.item.contract.delivery_text(), None);
+    job.user(Change::UndoRefinement);
+    assert_eq!(job.item.contract.delivery_text(), Some("A release"));
+}

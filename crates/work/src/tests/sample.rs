@@ -70,11 +70,11 @@ pub fn refine(goal: Option<&str>, criteria: Option<&[&str]>) -> Decision {
 }
 
 pub fn ask_human() -> Decision {
-    Decision::AskHuman { message: "Which way?".into() }
+    Decision::AskHuman { message: "Which way?".into(), title: None }
 }
 
 pub fn answer() -> Decision {
-    Decision::Reply { message: "All is well.".into() }
+    Decision::Reply { message: "All is well.".into(), title: None }
 }
 
 pub fn complete() -> Decision {

@@ -280,6 +280,7 @@ fn actions_agree_with_their_runs(item: &Item) {
 
 /// Every way that is offered is accepted, and changes what the item needs.
 fn there_is_a_way_on(item: &Item) {
+    assert_eq!(status::needs(item).first(), status::need(item).as_ref());
     let Some(need) = status::need(item) else {
         let rests = item.is_closed() || item.held_for().is_some();
         assert!(rests || !item.duties().is_empty(), "nobody has anything to do for an open item");
