@@ -1,15 +1,17 @@
 import { useMemo, useState, type ReactNode } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
-import type { ActionView, ItemView, Way } from "../api/generated";
+import type { ActionView, ItemView, Need, Way } from "../api/generated";
 import { useSubAgents } from "../api/queries";
 import { Changes } from "../changes/Changes";
 import { Button } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
+import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
+import { actionOf, needsOf } from "../item/need";
 import { Ways } from "../item/Ways";
 import { Brief } from "./Brief";
-import { RetryDialog } from "./RetryDialog";
+import { hasYetToRun, RetryDialog } from "./RetryDialog";
 import { SubAgents } from "./SubAgents";
 import { Transcript } from "./Transcript";
 
@@ -63,14 +65,23 @@ export function ActionDetail({ item, action }: Props): ReactNode {
   );
 }
 
+/** An older Agent lists none. */
+function waysOf({ ways, number, status }: ActionView, need: Need | undefined): Way[] {
+  if (ways.length > 0) return ways;
+  const retry: Way[] = status === "failed" ? [{ type: "retry", action: number }] : [];
+  return need?.ways ?? [{ type: "reply", action: number }, ...retry, { type: "close", action: number }];
+}
+
 function Foot({ item, action }: Props): ReactNode {
   const t = useText();
-  const [isRetrying, setRetrying] = useState(false);
+  const [isChoosing, setChoosing] = useState(false);
   const { number, status, question, conflict } = action;
-  const canRetry = status === "failed" || status === "waiting";
-  const retry: Way[] = canRetry ? [{ type: "retry", action: number }] : [];
-  const { need } = item;
-  const mends = need?.cause.type === "conflict" && need.cause.action === number ? need.ways : undefined;
+  const needs = needsOf(item);
+  const need = needs.find((one) => actionOf(one) === number);
+  const ways = waysOf(action, need);
+  // The Agent takes the choice as the answer to the Coordinator's question, which is seldom about a ready Action.
+  const isAsked = needs.some(({ cause }) => cause.type === "question" && cause.action === null);
+  const canChoose = status === "ready" ? !isAsked : !conflict && ways.some(({ type }) => type === "retry");
   const words = question ?? conflict;
   return (
     <div className="action-foot stack">
@@ -81,17 +92,24 @@ function Foot({ item, action }: Props): ReactNode {
           </div>
         </Note>
       )}
-      <Ways
-        item={item}
-        ways={mends ?? [{ type: "reply", action: number }, ...retry, { type: "close", action: number }]}
-      >
-        {!mends && (canRetry || (status === "ready" && item.status === "needs_attention")) && (
-          <Button look="quiet" onPress={() => setRetrying(true)}>
-            {t.action.retryWith}
+      {need?.cause.type === "uncertain" && (
+        <Note tone="warning">
+          <strong>{t.need.uncertain}</strong>
+          <div className="need-detail" tabIndex={0}>
+            <LongText text={need.cause.command} />
+          </div>
+          <p>{t.need.uncertainHelp}</p>
+        </Note>
+      )}
+      {ways.some(({ type }) => type === "extend") && <Note tone="warning">{t.action.noAttempts}</Note>}
+      <Ways item={item} ways={ways} cause={need?.cause}>
+        {canChoose && (
+          <Button look="quiet" onPress={() => setChoosing(true)}>
+            {hasYetToRun(action) ? t.action.runWith : t.action.retryWith}
           </Button>
         )}
       </Ways>
-      {isRetrying && <RetryDialog item={item} action={action} onClose={() => setRetrying(false)} />}
+      {isChoosing && <RetryDialog item={item} action={action} onClose={() => setChoosing(false)} />}
     </div>
   );
 }

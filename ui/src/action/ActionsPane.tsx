@@ -6,6 +6,7 @@ import { catchFocus } from "../components/focus";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { goToItem } from "../shell/route";
+import { ItemLinks } from "../workbench/files/links";
 import { openWorkbench } from "../workbench/route";
 import { ActionDetail } from "./ActionDetail";
 import { ActionRow } from "./ActionRow";
@@ -54,7 +55,11 @@ export function ActionsPane({ item, number, width }: Props): ReactNode {
           <IconButton label={t.action.hide} icon={X} onPress={() => goToItem(item.id, { pane: "closed" })} />
         </div>
       </div>
-      {action && <ActionDetail key={action.number} item={item} action={action} />}
+      {action && (
+        <ItemLinks item={item} action={action}>
+          <ActionDetail key={action.number} item={item} action={action} />
+        </ItemLinks>
+      )}
       {!action && (number !== null || item.actions.length === 0) && (
         <p className="empty">{number === null ? t.action.empty : t.action.missing}</p>
       )}

@@ -11,6 +11,10 @@ import { useText } from "../i18n";
 export const EFFORTS: Effort[] = ["low", "medium", "high", "xhigh", "max"];
 const UNCHANGED = "-";
 
+export function hasYetToRun({ status, runs }: ActionView): boolean {
+  return status === "ready" && runs.length === 0;
+}
+
 export function RetryDialog({
   item,
   action,
@@ -31,6 +35,7 @@ export function RetryDialog({
     .filter(({ capabilities }) => capabilities.includes(action.type))
     .map(({ name }) => ({ id: name, name }));
   const models = Object.values(settings?.models ?? {}).filter((name) => name !== null);
+  const verb = hasYetToRun(action) ? t.action.run : t.way.retry;
   const retry = async (): Promise<void> => {
     const policy = {
       vp: vp === UNCHANGED ? undefined : vp,
@@ -40,9 +45,9 @@ export function RetryDialog({
     if (await send(item, { type: "retry", action: action.number, generation: action.generation, policy })) onClose();
   };
   return (
-    <Sheet title={`${t.way.retry} · ${t.common.action(action.number)}`} size="small" onClose={onClose}>
+    <Sheet title={`${verb} · ${t.common.action(action.number)}`} size="small" onClose={onClose}>
       <div className="sheet-body">
-        <p className="soft">{t.action.retryHelp}</p>
+        <p className="soft">{hasYetToRun(action) ? t.action.runHelp : t.action.retryHelp}</p>
         <Picker label={t.action.vp} options={[unchanged, ...vps]} value={vp} onChange={setVp} />
         <Suggest
           label={t.action.model}
@@ -62,7 +67,7 @@ export function RetryDialog({
       <div className="sheet-foot">
         <Button onPress={onClose}>{t.common.cancel}</Button>
         <Button look="primary" isDisabled={isDisabled} onPress={() => void retry()}>
-          {t.way.retry}
+          {verb}
         </Button>
       </div>
     </Sheet>

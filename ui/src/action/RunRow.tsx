@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Run } from "../api/generated";
+import type { Finding, Run } from "../api/generated";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
 import { GroundRecord } from "../proof/records";
@@ -36,11 +36,27 @@ export function RunRow({ run }: { run: Run }): ReactNode {
       {run.findings.length > 0 && (
         <div>
           <p className="help">{t.action.findings}</p>
-          {run.findings.map(({ criterion, ground }) => (
-            <GroundRecord key={criterion} ground={ground} />
+          {run.findings.map((finding) => (
+            <FindingRecord key={finding.criterion} finding={finding} />
           ))}
         </div>
       )}
     </li>
+  );
+}
+
+/** A check's record says how it ended, and a judgement's does not. */
+function FindingRecord({ finding: { criterion, ground } }: { finding: Finding }): ReactNode {
+  const t = useText();
+  return (
+    <div role="group" aria-label={t.action.criterion(criterion)}>
+      <div className="meta">
+        <span>{t.action.criterion(criterion)}</span>
+        {ground.type === "judgement" && (
+          <span className={ground.met ? undefined : "tone-bad"}>{ground.met ? t.action.met : t.action.unmet}</span>
+        )}
+      </div>
+      <GroundRecord ground={ground} />
+    </div>
   );
 }

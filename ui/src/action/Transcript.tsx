@@ -3,6 +3,7 @@ import type { Journal } from "../api/cache";
 import type { ActionView, Speaker, Step } from "../api/generated";
 import { useSteps, useWholeStep } from "../api/queries";
 import { useStream } from "../api/streams";
+import { Checklist, PlanCard } from "../chat/planning";
 import { Attachments } from "../components/Attachments";
 import { Button } from "../components/Button";
 import { Feed } from "../components/Feed";
@@ -11,7 +12,8 @@ import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
-import { entriesOf, isInTool, lastReplyOf, type Entry } from "./entries";
+import { TextTools } from "../item/MessageTools";
+import { entriesOf, isCallOf, isInTool, lastReplyOf, type Entry } from "./entries";
 import { ToolRow } from "./ToolRow";
 
 const REASONING_TAIL = 400;
@@ -29,9 +31,19 @@ export function Steps({ journal, label, isLive, waiting, children }: StepsProps)
   const query = useSteps(journal);
   const entries = useMemo(() => entriesOf(query.data ?? []), [query.data]);
   const lastReply = lastReplyOf(query.data ?? []);
-  const rows = entries.map((entry) => (
-    <StepRow key={entry.key} journal={journal} entry={entry} live={isLive ? lastReply : undefined} />
-  ));
+  const checklist = entries.findLast((entry) => isCallOf(entry, "TodoWrite"));
+  const rows = entries.map((entry) => {
+    const row = (
+      <StepRow key={entry.key} journal={journal} entry={entry} live={isLive ? lastReply : undefined} title={label} />
+    );
+    if (entry.type !== "call" || (entry !== checklist && !isCallOf(entry, "StartPlan"))) return row;
+    const Card = entry === checklist ? Checklist : PlanCard;
+    return (
+      <Card key={entry.key} journal={journal} entry={entry}>
+        {row}
+      </Card>
+    );
+  });
   return (
     <Feed label={label} query={query} rows={rows}>
       {isLive && !isInTool(entries, lastReply) && waiting}
@@ -47,12 +59,14 @@ interface RowProps {
   live: Step | undefined;
   /** What the model wrote is never cut short. */
   isWhole?: boolean;
+  /** With it, words can be copied, and exported to a file of this name. */
+  title?: string;
 }
 
-export function StepRow({ journal, entry, live, isWhole }: RowProps): ReactNode {
+export function StepRow({ journal, entry, live, isWhole, title }: RowProps): ReactNode {
   const t = useText();
   if (entry.type === "run") return <p className="run-mark">{t.common.run(entry.run)}</p>;
-  if (entry.type === "words") return <Words journal={journal} step={entry.step} isWhole={isWhole} />;
+  if (entry.type === "words") return <Words journal={journal} step={entry.step} isWhole={isWhole} title={title} />;
   const { call, reply, result, hasStarted } = entry;
   return (
     <ToolRow
@@ -80,17 +94,14 @@ export function Transcript({
   const journal = useMemo(() => ({ item, action: action.number }), [item, action.number]);
   const run = action.runs.at(-1);
   const isRunning = action.status === "running";
+  const title = t.common.action(action.number);
   return (
-    <Steps
-      journal={journal}
-      label={t.common.action(action.number)}
-      isLive={isRunning}
-      waiting={<Streaming {...journal} />}
-    >
+    <Steps journal={journal} label={title} isLive={isRunning} waiting={<Streaming {...journal} />}>
       {!isRunning && run?.summary && (
         <div className="message outcome">
           <div className="message-head">
             <strong>{t.status[run.status]}</strong>
+            <TextTools title={title} text={run.summary} />
           </div>
           <Markdown text={run.summary} />
         </div>
@@ -113,7 +124,8 @@ function Letter({
 }: {
   from: Speaker;
   text: string;
-  note?: string;
+  /** Follows the speaker's name. */
+  note?: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   const t = useText();
@@ -138,7 +150,8 @@ const Words = memo(function Words({
   journal,
   step: listed,
   isWhole = false,
-}: StepProps & { isWhole?: boolean }): ReactNode {
+  title,
+}: StepProps & Pick<RowProps, "isWhole" | "title">): ReactNode {
   const t = useText();
   const [wantsAll, setWantsAll] = useState(isWhole);
   const { step = listed, error } = useWholeStep(
@@ -149,12 +162,21 @@ const Words = memo(function Words({
   const folded = <Folded journal={journal} step={step} />;
   if (body.type === "brief") return <Fold summary={t.action.brief}>{folded}</Fold>;
   if (body.type !== "reply" && body.type !== "message") return null;
+  // Half a text is not to be taken away as the whole.
+  const tools = title !== undefined && !step.shortened && <TextTools title={title} text={body.text} />;
   return (
     <>
       {body.type === "reply" && body.reasoning && <Fold summary={t.action.reasoning}>{folded}</Fold>}
       {body.text && (
         <div className="words">
-          {body.type === "reply" ? <Markdown text={body.text} /> : <Letter from={body.from} text={body.text} />}
+          {body.type === "reply" ? (
+            <div className="said">
+              {tools}
+              <Markdown text={body.text} />
+            </div>
+          ) : (
+            <Letter from={body.from} text={body.text} note={tools} />
+          )}
           {step.shortened && !isWhole && (
             <Button look="link" onPress={() => setWantsAll(true)}>
               {t.common.showMore}

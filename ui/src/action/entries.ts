@@ -40,6 +40,15 @@ export function entriesOf(steps: Step[]): Entry[] {
   return entries;
 }
 
+export function hasFailed({ result }: Call): boolean {
+  return result?.body.type === "result" && result.body.isError;
+}
+
+/** One that the tool refused does not count. */
+export function isCallOf(entry: Entry, tool: string): boolean {
+  return entry.type === "call" && entry.call.name === tool && !hasFailed(entry);
+}
+
 export function lastReplyOf(steps: Step[]): Step | undefined {
   return steps.findLast(({ body }) => body.type === "reply");
 }

@@ -1,6 +1,6 @@
 import { Users } from "lucide-react";
 import { useDeferredValue, useMemo, useState, type ReactNode } from "react";
-import { entriesOf, isInTool, lastReplyOf, type Entry } from "../action/entries";
+import { entriesOf, hasFailed, isInTool, lastReplyOf, type Entry } from "../action/entries";
 import { SubAgents } from "../action/SubAgents";
 import { StepRow } from "../action/Transcript";
 import type { Reply } from "../api/generated";
@@ -14,7 +14,7 @@ import { LongText } from "../components/LongText";
 import { Markdown } from "../components/Markdown";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
-import { arrange, hasFailed, unfinished } from "./arranging";
+import { arrange, unfinished } from "./arranging";
 import { Checklist, PlanCard } from "./planning";
 
 const TEAM_TOOLS = ["SpawnAgent", "PromptAgent", "WaitAgent"];

@@ -1,4 +1,4 @@
-import type { Call, Entry } from "../action/entries";
+import { hasFailed, isCallOf, type Call, type Entry } from "../action/entries";
 import type { Reply, Step } from "../api/generated";
 
 /** A longer stretch of calls is folded, but for its end. */
@@ -14,10 +14,6 @@ export type Piece =
   | { type: "plan" | "todos"; key: string; entry: Entry & Call }
   | { type: "folded"; key: string; entries: Entry[] };
 
-export function hasFailed({ result }: Call): boolean {
-  return result?.body.type === "result" && result.body.isError;
-}
-
 /** What a VP was told stands in the transcript already. */
 function isShown(entry: Entry): boolean {
   if (entry.type === "call") return !POSTED.includes(entry.call.name) || hasFailed(entry);
@@ -26,9 +22,7 @@ function isShown(entry: Entry): boolean {
 
 /** How a reply's steps are laid out: its words, its plans and its latest checklist stand out from the calls. */
 export function arrange(entries: Entry[]): Piece[] {
-  const isOf = (entry: Entry, tool: string): boolean =>
-    entry.type === "call" && entry.call.name === tool && !hasFailed(entry);
-  const checklist = entries.findLast((entry) => isOf(entry, "TodoWrite"));
+  const checklist = entries.findLast((entry) => isCallOf(entry, "TodoWrite"));
   const pieces: Piece[] = [];
   let stretch: Entry[] = [];
   const close = (): void => {
@@ -38,8 +32,8 @@ export function arrange(entries: Entry[]): Piece[] {
     stretch = [];
   };
   for (const entry of entries.filter(isShown)) {
-    if (entry !== checklist && isOf(entry, "TodoWrite")) continue;
-    if (entry.type === "call" && (entry === checklist || isOf(entry, "StartPlan"))) {
+    if (entry !== checklist && isCallOf(entry, "TodoWrite")) continue;
+    if (entry.type === "call" && (entry === checklist || isCallOf(entry, "StartPlan"))) {
       close();
       pieces.push({ type: entry === checklist ? "todos" : "plan", key: entry.key, entry });
     } else if (entry.type === "words" && entry.step.body.type === "reply" && entry.step.body.text) {

@@ -10,10 +10,17 @@ import { explain, Note } from "../components/feedback";
 import { GrowingText, isEnter } from "../components/fields";
 import { Picker } from "../components/pickers";
 import { beginFollowUp } from "../create/draft";
-import { useText } from "../i18n";
+import { useText, type Text } from "../i18n";
 import { messageDrafts, useWantedComposer, type MessageDraft } from "./drafts";
 
 const COORDINATOR = "coordinator";
+
+/** What becomes of a message to an item that is not at work. */
+function fateOf(t: Text, { need, status, parked }: ItemView): string | undefined {
+  const cause = need?.cause.type;
+  if (cause === "stopped" || cause === "fault") return t.talk.resumes;
+  return cause === "budget" || status === "scheduled" || parked ? t.talk.waits : undefined;
+}
 
 export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }): ReactNode {
   const t = useText();
@@ -63,11 +70,13 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
       })),
   ];
   const hint = isClosed ? t.talk.toClosed : action === null ? t.talk.toCoordinator : t.talk.toAction(action);
+  const fate = text !== "" || attachments.length > 0 ? fateOf(t, item) : undefined;
   return (
     <div className="composer column">
       {error && <Note tone="bad">{explain(t, error)}</Note>}
       {hasEnded && <Note tone="warning">{t.talk.ended(action)}</Note>}
       {item.status === "draft" && (text !== "" || item.messages > 0) && <p className="help">{t.talk.toDraft}</p>}
+      {fate && <p className="help">{fate}</p>}
       <div className="writing">
         <GrowingText
           ref={area}

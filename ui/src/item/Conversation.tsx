@@ -13,6 +13,7 @@ import { complain, Working } from "../components/feedback";
 import { Markdown } from "../components/Markdown";
 import { Written } from "../components/Written";
 import { useText } from "../i18n";
+import { ItemLinks } from "../workbench/files/links";
 import { DeliveredResponse } from "./DeliveredResponse";
 import { MessageTools } from "./MessageTools";
 
@@ -46,6 +47,7 @@ function Occupation({ item }: { item: ItemView }): ReactNode {
 function Entry({ item, message, canUndo }: { item: ItemView; message: Message; canUndo: boolean }): ReactNode {
   const t = useText();
   const { from, action, text, topic } = message;
+  const writer = from === "executor" ? item.actions.find(({ number }) => number === action) : undefined;
   return (
     <article className={`message from-${from}`}>
       <div className="message-head">
@@ -59,7 +61,9 @@ function Entry({ item, message, canUndo }: { item: ItemView; message: Message; c
         <Ago at={message.at} />
         <MessageTools item={item} text={text} isOwn={from === "user"} />
       </div>
-      {text && (from === "user" ? <Written text={text} /> : <Markdown text={text} />)}
+      <ItemLinks item={item} action={writer}>
+        {text && (from === "user" ? <Written text={text} /> : <Markdown text={text} />)}
+      </ItemLinks>
       <Attachments item={item.id} attachments={message.attachments} />
       {topic.type === "plan" && (
         <ul className="action-rows">

@@ -4,6 +4,7 @@ import type { ItemView } from "../api/generated";
 import { Fold } from "../components/Fold";
 import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
+import { FileLink, ItemLinks } from "../workbench/files/links";
 import { MessageTools } from "./MessageTools";
 
 export function DeliveredResponse({ item }: { item: ItemView }): ReactNode {
@@ -30,10 +31,12 @@ export function DeliveredResponse({ item }: { item: ItemView }): ReactNode {
               <ActionLink item={item.id} number={action.number} objective={action.objective} />
               <span>{t.common.run(run.number)}</span>
             </div>
-            {run.summary && <Markdown text={run.summary} />}
-            {run.files.map(({ path }) => (
-              <code key={path}>{path}</code>
-            ))}
+            <ItemLinks item={item} action={action}>
+              {run.summary && <Markdown text={run.summary} />}
+              {run.files.map(({ path }) => (
+                <FileLink key={path} path={path} />
+              ))}
+            </ItemLinks>
           </div>
         ))}
       </Fold>

@@ -4,16 +4,18 @@ import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { ActionLink, ActionRow } from "../action/ActionRow";
 import type { ItemView } from "../api/generated";
 import { Changes } from "../changes/Changes";
+import { Button } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
 import { Working } from "../components/feedback";
 import { Meter } from "../components/Meter";
 import { useText } from "../i18n";
 import { Goals } from "../proof/Goals";
 import { goToItem, INFO_TABS, type InfoTab } from "../shell/route";
-import { OutputLink } from "../workbench/files/links";
+import { FileLink } from "../workbench/files/links";
+import { Blocker, DeliveryGaps } from "./blockers";
 import { DeliveredResponse } from "./DeliveredResponse";
 import { deliveryOf } from "./delivery";
-import { actionOf, wordsOf } from "./need";
+import { actionOf, needsOf, wordsOf } from "./need";
 import { Requirement } from "./Requirement";
 import { Usage } from "./Usage";
 
@@ -74,6 +76,7 @@ function Progress({ item }: Props): ReactNode {
   const t = useText();
   const left = item.criteriaCount - item.verified;
   const text = t.board.verified(item.verified, item.criteriaCount) + (left > 0 ? ` · ${t.item.remaining(left)}` : "");
+  const needs = needsOf(item);
   const failed = item.criteria.filter(({ state }) => state === "failed");
   const current = item.actions.filter(({ eligible }) => eligible).toReversed();
   return (
@@ -81,18 +84,19 @@ function Progress({ item }: Props): ReactNode {
       <Meter label={t.item.criteria} used={item.verified} limit={item.criteriaCount} text={text} tone="good" />
       <Facts>
         <Fact name={t.create.delivery}>{deliveryOf(t, item)} </Fact>
-        {(item.need || failed.length > 0) && (
+        {needs.length + failed.length + item.delivery.gaps.length > 0 && (
           <Fact name={t.item.blockers}>
-            {item.need && (
-              <Blocker item={item.id} action={actionOf(item.need)}>
-                {wordsOf(t, item.need).headline}
+            {needs.map((need, place) => (
+              <Blocker key={place} item={item.id} action={actionOf(need)}>
+                {wordsOf(t, need).headline}
               </Blocker>
-            )}
+            ))}
             {failed.map(({ text, evidence }, place) => (
               <Blocker key={place} item={item.id} action={evidence?.source?.action ?? null}>
                 <span className="tone-bad">{t.status.failed}</span> {text}
               </Blocker>
             ))}
+            <DeliveryGaps item={item} />
           </Fact>
         )}
       </Facts>
@@ -108,20 +112,10 @@ function Progress({ item }: Props): ReactNode {
   );
 }
 
-function Blocker({ item, action, children }: { item: string; action: number | null; children: ReactNode }): ReactNode {
-  return (
-    <div className="blocker">
-      <p className="clamp" dir="auto">
-        {children}
-      </p>
-      {action !== null && <ActionLink item={item} number={action} />}
-    </div>
-  );
-}
-
 function Outputs({ item }: Props): ReactNode {
   const t = useText();
-  if (item.outputs.length === 0 && item.response === null) return <p className="soft">{t.item.noOutputs}</p>;
+  if (item.outputs.length === 0 && !item.moreOutputs && item.response === null)
+    return <p className="soft">{t.item.noOutputs}</p>;
   return (
     <>
       {item.outputs.length > 0 && item.unapplied && <p className="help">{t.item.outputsApart}</p>}
@@ -130,11 +124,18 @@ function Outputs({ item }: Props): ReactNode {
           {item.outputs.map(({ path, action }) => (
             <li key={path} className="output-row">
               <FileText />
-              <OutputLink item={item.id} path={path} />
+              <FileLink path={path} />
               <ActionLink item={item.id} number={action} />
             </li>
           ))}
         </ul>
+      )}
+      {item.moreOutputs && (
+        <div>
+          <Button look="link" onPress={() => goToItem(item.id, { tab: "changes" })}>
+            {t.item.moreOutputs}
+          </Button>
+        </div>
       )}
       <DeliveredResponse item={item} />
     </>

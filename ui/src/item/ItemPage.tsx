@@ -55,14 +55,12 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
           {item.proposal ? (
             <ProposalForm item={item} proposal={item.proposal} />
           ) : (
-            <>
+            <ItemLinks item={item}>
               <Notices item={item} route={route} />
-              <ItemLinks item={item.id} folder={item.folder}>
-                <Info item={item} tab={route.tab ?? "requirement"} />
-                <Conversation item={item} />
-              </ItemLinks>
+              <Info item={item} tab={route.tab ?? "requirement"} />
+              <Conversation item={item} />
               <Composer item={item} isShown={!isCovered} />
-            </>
+            </ItemLinks>
           )}
         </div>
         {hasPane && !isNarrow && <Divider label={t.action.resize} split={pane} />}

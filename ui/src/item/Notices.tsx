@@ -11,6 +11,8 @@ import { PullPanel } from "../pull/PullPanel";
 import { awaitedStart } from "../schedule/start";
 import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";
+import { ItemLinks } from "../workbench/files/links";
+import { Blocker } from "./blockers";
 import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
 import { Ways } from "./Ways";
@@ -31,6 +33,7 @@ export function Notices({ item, route }: Props): ReactNode {
       {item.scripted && <Note tone="info">{t.item.scripted}</Note>}
       {start && <StartNote item={item} start={start} />}
       {item.need && !start && <NeedNote item={item} route={route} need={item.need} />}
+      {item.needs.length > 1 && <OtherNeeds item={item} />}
       {item.status === "scheduled" && !start && <Note tone="info">{t.need.held}</Note>}
       {item.parked && (
         <Note
@@ -135,13 +138,35 @@ function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
       <strong>{headline}</strong>
       <div className="need-detail" tabIndex={0}>
         {type === "question" || type === "idle" ? (
-          <Markdown text={detail} />
+          <ItemLinks item={item} action={item.actions.find(({ number }) => number === action)}>
+            <Markdown text={detail} />
+          </ItemLinks>
         ) : (
           <LongText text={detail} look={type === "uncertain" ? "output" : "prose"} />
         )}
       </div>
       {type === "uncertain" && <p>{t.need.uncertainHelp}</p>}
       {ways}
+    </Note>
+  );
+}
+
+/** A line for each, since its Action has the whole of it, and its ways out. */
+function OtherNeeds({ item }: { item: ItemView }): ReactNode {
+  const t = useText();
+  return (
+    <Note tone="warning">
+      <strong>{t.need.also}</strong>
+      <div className="need-detail" tabIndex={0}>
+        {item.needs.slice(1).map((need, place) => {
+          const { headline, detail } = wordsOf(t, need);
+          return (
+            <Blocker key={place} item={item.id} action={actionOf(need)}>
+              {detail ? `${headline} · ${detail.slice(0, 400)}` : headline}
+            </Blocker>
+          );
+        })}
+      </div>
     </Note>
   );
 }

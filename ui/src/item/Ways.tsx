@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { useChange } from "../api/change";
-import type { Change, ItemSummary, ItemView, Way } from "../api/generated";
+import type { Cause, Change, ItemSummary, ItemView, Way } from "../api/generated";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Confirm";
 import { complain } from "../components/feedback";
@@ -16,6 +16,8 @@ import { beginReply } from "./drafts";
 interface Props {
   item: ItemSummary | ItemView;
   ways: Way[];
+  /** What they lead out of, if not the item's first need. */
+  cause?: Cause;
   /** The first way is the page's main button. */
   leads?: boolean;
   children?: ReactNode;
@@ -27,13 +29,13 @@ type Offer =
 const FORGE_TARGETS: ForgeTarget[] = ["pull_request", "merge"];
 
 /** The ways out that the Agent offers, as buttons. */
-export function Ways({ item, ways, leads, children }: Props): ReactNode {
+export function Ways({ item, ways, cause: given, leads, children }: Props): ReactNode {
   const t = useText();
   const { send, isDisabled } = useChange(complain);
   const [closing, setClosing] = useState<Change | null>(null);
   const [asked, setAsked] = useState<ForgeTarget | "approve" | null>(null);
   const { run: refresh, ...refreshing } = useRefresh(item.id);
-  const cause = item.need?.cause;
+  const cause = given ?? item.need?.cause;
   const offersOf = (way: Way): Offer[] => {
     switch (way.type) {
       case "confirm":

@@ -1,10 +1,15 @@
-import type { Need, Paths } from "../api/generated";
+import type { ItemView, Need, Paths } from "../api/generated";
 import type { Text } from "../i18n";
 import { adviceOn } from "../pull/state";
 
 function conflictIn(t: Text, { named, count }: Paths): string {
   const more = count > named.length ? [t.changes.andMore(t.format.number(count - named.length))] : [];
   return t.need.conflictIn([...named, ...more].join(", "));
+}
+
+/** All that the user is needed for. An older Agent names only the first. */
+export function needsOf({ need, needs }: ItemView): Need[] {
+  return need ? [need, ...needs.slice(1)] : [];
 }
 
 /** The Action that is held up, if it is one. */

@@ -1,12 +1,15 @@
 import { ClipboardCheck, Copy, FileJson, FileText, Plus, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { SourceLink } from "../action/ActionRow";
 import { useVerify } from "../api/chores";
 import type { ItemView } from "../api/generated";
 import { Button } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
 import { announce, complain, dismissToast, explainChore, warn } from "../components/feedback";
+import { Fold } from "../components/Fold";
 import { CommandMenu } from "../components/pickers";
 import { useText } from "../i18n";
+import { DeliveryGaps } from "../item/blockers";
 import { deliveryOf } from "../item/delivery";
 import { isDropped } from "../pull/state";
 import { Assumptions } from "./Assumptions";
@@ -52,7 +55,11 @@ export function Goals({ item }: { item: ItemView }): ReactNode {
       </ol>
       <Assumptions item={item.id} assumptions={item.assumptions} />
       <Facts>
-        <Fact name={t.create.delivery}>{deliveryOf(t, item)}</Fact>
+        <Fact name={t.create.delivery}>
+          {deliveryOf(t, item)}
+          <DeliveryGaps item={item} />
+          <DeliverySources item={item} />
+        </Fact>
         {item.checkpoint && (
           <Fact name={t.proof.tree}>
             <code title={item.checkpoint}>{item.checkpoint.slice(0, 12)}</code>
@@ -60,6 +67,22 @@ export function Goals({ item }: { item: ItemView }): ReactNode {
         )}
       </Facts>
     </>
+  );
+}
+
+function DeliverySources({ item }: { item: ItemView }): ReactNode {
+  const t = useText();
+  const { sources } = item.delivery;
+  if (sources.length === 0) return null;
+  return (
+    <Fold summary={t.item.deliveredBy(sources.length)}>
+      {sources.map((source) => (
+        <div key={`${source.action}/${source.run}`} className="meta">
+          <SourceLink item={item} source={source} />
+          <span>{t.common.run(source.run)}</span>
+        </div>
+      ))}
+    </Fold>
   );
 }
 

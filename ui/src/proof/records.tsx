@@ -3,6 +3,7 @@ import type { Check, CheckEnding, Ground, Judgement } from "../api/generated";
 import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
 import { useText, type Text } from "../i18n";
+import { FileLink } from "../workbench/files/links";
 
 export function GroundRecord({ ground, ...props }: { ground: Ground } & Omit<Props, "check">): ReactNode {
   if (ground.type === "judgement") return <JudgementRecord judgement={ground} />;
@@ -58,7 +59,7 @@ function JudgementRecord({ judgement: { note, files, changed } }: { judgement: J
       {note && <LongText text={note} look="prose" />}
       {files.map(({ path }) => (
         <p key={path}>
-          <code>{path}</code> {changed.includes(path) && <span className="tone-warning">{t.proof.changed}</span>}
+          <FileLink path={path} /> {changed.includes(path) && <span className="tone-warning">{t.proof.changed}</span>}
         </p>
       ))}
     </div>

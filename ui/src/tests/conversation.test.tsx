@@ -71,6 +71,19 @@ test("a stale target keeps the text, and an Action that has ended is not replace
   expect(sent("change")).toHaveLength(1);
 });
 
+test.each([
+  [{ type: "stopped" }, "Sending resumes this item."],
+  [{ type: "fault", kind: "network" }, "Sending resumes this item."],
+  [{ type: "budget", reason: "requests", lifted: false }, "This is read once the item goes on."],
+])("what a message does to an item that is halted by %o is said while one is written", async (cause, words) => {
+  const need = { cause, text: "Halted.", ways: [{ type: "resume" }] };
+  const { user } = await openItem(item({ status: "needs_attention", lane: "needs_attention", need }));
+  const box = await screen.findByLabelText("Message");
+  expect(screen.queryByText(words)).toBeNull();
+  await user.type(box, "Why?");
+  screen.getByText(words);
+});
+
 test("a draft outlasts leaving the item", async () => {
   const { user } = await openItem(item());
   await user.type(await screen.findByLabelText("Message"), "Half a thought");

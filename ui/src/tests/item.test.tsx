@@ -77,6 +77,26 @@ test("Goals shows the basis, the command and its output, and leads to the Action
   expect(location.hash).toMatch(/tab=goals&actions=1$/);
 });
 
+test("the delivery says what holds it up on Progress and Goals, and on Goals which Runs it is from", async () => {
+  const delivery = { ...item().delivery, gaps: [{ type: "unmerged", action: 2 }], sources: [{ action: 1, run: 3 }] };
+  const actions = [1, 2].map((number) => action({ number, status: "completed", eligible: false, ways: [] }));
+  const { user } = await openItem(item({ delivery, actions }), {}, "?tab=progress");
+  const panel = () => screen.getByRole("tabpanel");
+  await screen.findByText("Held up by");
+  expect(panel().textContent).toMatch(/only in an Action's worktree, and not mergedAction 2/);
+  await user.click(screen.getByRole("tab", { name: "Goals" }));
+  await user.click(await button("From 1 Run"));
+  expect(panel().textContent).toMatch(/and not mergedAction 2.*Action 1Find the faultRun 3/);
+});
+
+test("outputs that are not all named lead to Changes", async () => {
+  const answers = { diff: () => new Promise(() => {}) };
+  const one = item({ outputs: [{ path: "a.md", action: 1 }], moreOutputs: true });
+  const { user } = await openItem(one, { answers }, "?tab=outputs");
+  await user.click(await button(/^More files were changed/));
+  expect(location.hash).toMatch(/tab=changes$/);
+});
+
 test("cancelling asks first", async () => {
   const { user, sent } = await openItem(item());
   await user.click(await button("More"));
@@ -118,8 +138,11 @@ test("a tool's whole record is fetched when its row is opened, and shown a porti
   expect(screen.queryByText("/other")).toBeNull();
 });
 
-test("a failed Action is retried or closed under its generation", async () => {
-  const { user, sent } = await openItem(item({ actions: [action({ status: "failed" })] }), {}, "?actions=1");
+test.each([
+  ["its Agent's ways", ["reply", "retry", "close"].map((type) => ({ type, action: 1 }))],
+  ["an older Agent, which lists none", []],
+])("a failed Action is retried or closed under its generation, with %s", async (_, ways) => {
+  const { user, sent } = await openItem(item({ actions: [action({ status: "failed", ways })] }), {}, "?actions=1");
   await user.click(await button("Retry"));
   await user.click(await button("Close Action"));
   await user.click(await button("Close for good"));

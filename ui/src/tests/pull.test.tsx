@@ -30,7 +30,7 @@ function pulled(awaiting, reported: Partial<PullReport> = {}, viewed: Partial<Pu
   return item({
     busy: false,
     pull: { number: 7, url: URL, state: report.state, awaiting, waitingFor: null },
-    delivery: { target: "merge", state: "pending", custom: null, pull },
+    delivery: { target: "merge", state: "pending", custom: null, pull, gaps: [], sources: [] },
     ...rest,
   });
 }

@@ -29,6 +29,7 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     lane: "in_progress",
     attention: null,
     need: null,
+    needs: changes.need ? [changes.need] : [],
     busy: true,
     parked: null,
     occupation: null,
@@ -49,7 +50,7 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     updatedAt: at,
     canUndoRefinement: false,
     criteria: [],
-    delivery: { target: "workspace_files", state: "pending", custom: null, pull: null },
+    delivery: { target: "workspace_files", state: "pending", custom: null, pull: null, gaps: [], sources: [] },
     flagged: 0,
     unapplied: false,
     onlyCopy: false,
@@ -63,6 +64,7 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     footprint: { canUndo: false, canRedo: false },
     response: null,
     outputs: [],
+    moreOutputs: false,
     attachments: [],
     actions: [],
     link: null,
@@ -149,11 +151,16 @@ export function overview(changes: Partial<Overview> = {}): Overview {
 }
 
 export function action(changes: Partial<ActionView> = {}): ActionView {
+  const { number = 1 } = changes;
   return {
-    number: 1,
+    number,
     status: "running",
     generation: 7,
     eligible: true,
+    ways: [
+      { type: "reply", action: number },
+      { type: "close", action: number },
+    ],
     question: null,
     attempts: { used: 0, limit: 3 },
     policy: {},

@@ -1,33 +1,51 @@
 // The ways from an item's page into the viewer. They load none of its code.
-import { useCallback, type ReactNode } from "react";
+import { createContext, use, useCallback, useMemo, type ReactNode } from "react";
+import type { ActionView, ItemView, Place } from "../../api/generated";
 import { LocalLinks, type OpenerOf } from "../../components/Markdown";
 import { openFile } from "../route";
 import { fileOfLink } from "./paths";
 
-/** Within it, a link to a file in the item's folder opens that file. One that leads elsewhere stays text. */
-export function ItemLinks({
-  item,
-  folder,
-  children,
-}: {
-  item: string;
-  folder: string;
+/** Where the files that are named here can be opened, if anywhere. */
+const Whereabouts = createContext<Place | undefined>(undefined);
+
+interface Props {
+  item: ItemView;
+  /** Whose words these are. An isolated Action's files are in its worktree until that is merged. */
+  action?: ActionView;
   children: ReactNode;
-}): ReactNode {
-  const openerOf = useCallback<OpenerOf>(
-    (href) => {
-      const file = fileOfLink(href, folder);
-      return file && (() => openFile({ type: "item", item }, file.path, file.line));
-    },
-    [item, folder],
-  );
-  return <LocalLinks value={openerOf}>{children}</LocalLinks>;
 }
 
-/** `path` is one that the Agent found inside the item's folder. */
-export function OutputLink({ item, path }: { item: string; path: string }): ReactNode {
+/** Within it, a link to a file in the item's folder opens that file. One that leads elsewhere stays text. */
+export function ItemLinks({ item: { id, folder }, action, children }: Props): ReactNode {
+  const tree = action?.worktree;
+  const isApart = tree ? tree.fate.type !== "merged" : false;
+  const isGone = isApart && tree?.removed === true;
+  const number = isApart ? action?.number : undefined;
+  const root = tree?.folder ?? folder;
+  const place = useMemo(
+    (): Place | undefined => (isGone ? undefined : { type: "item", item: id, action: number }),
+    [id, number, isGone],
+  );
+  const openerOf = useCallback<OpenerOf>(
+    (href) => {
+      const file = fileOfLink(href, root);
+      return place && file && (() => openFile(place, file.path, file.line));
+    },
+    [place, root],
+  );
   return (
-    <button className="file-link clip code" title={path} onClick={() => openFile({ type: "item", item }, path)}>
+    <Whereabouts value={place}>
+      <LocalLinks value={openerOf}>{children}</LocalLinks>
+    </Whereabouts>
+  );
+}
+
+/** `path` is one that the Agent found inside the folder of the `ItemLinks` around it. */
+export function FileLink({ path }: { path: string }): ReactNode {
+  const place = use(Whereabouts);
+  if (!place) return <code>{path}</code>;
+  return (
+    <button className="file-link clip code" title={path} onClick={() => openFile(place, path)}>
       <bdi>{path}</bdi>
     </button>
   );
