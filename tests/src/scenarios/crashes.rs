@@ -75,6 +75,26 @@ fn killed_at_every_step_work_in_worktrees_still_lands_whole() {
 }
 
 #[test]
+fn killed_between_queueing_a_retry_and_starting_it_the_job_goes_on_and_nothing_stays_locked() {
+    // The first of these writes is the one that queues the retry.
+    let called = "EXISTS (SELECT 1 FROM journal WHERE entry ->> 'type' = 'intent')";
+    let writes = [format!("{} WHEN {called}", STEPS[0]), format!("{} AND {called}", STEPS[1])];
+    let tried = (2..).take_while(|&number| {
+        let world = World::new(Cast::solo([outcome("retryable", "The mirror is down."), mend(), finish(&[])]));
+        let item = world.add(&[]);
+        assert!(kill_in_write(&world, &item, &[&writes[0], &writes[1]], number));
+        let runs = Database::of(&world).text("SELECT group_concat(state ->> '$.status') FROM runs").unwrap();
+        if runs != "retryable" {
+            return false;
+        }
+        assert_eq!(world.wait(DONE, &item)["actions"][0]["attempts"]["used"], 2, "write {number}");
+        world.run(DONE, &[]);
+        true
+    });
+    assert!(tried.count() > 1);
+}
+
+#[test]
 fn killed_as_a_run_ends_what_the_user_writes_later_is_not_taken_for_its_work() {
     let waiting = json!({"outcome": "waiting", "summary": "Half done.", "question": "Which word?"});
     let world = World::new(Cast::solo([mend(), call("SubmitOutcome", waiting)]));
@@ -143,6 +163,18 @@ fn a_stop_and_a_resume_at_once_need_no_reply_either() {
     world.wait(DONE, &item);
     assert!(!is_alive(&world, "pid.tmp"));
     assert_eq!(world.repository.read("ran.tmp"), "once\n");
+}
+
+#[test]
+fn a_cancel_in_a_command_ends_it_and_frees_the_slot_and_the_folder() {
+    let world = World::new(Cast::solo([one_by_one([shell(SLOW), mend()]), finish(&[])]));
+    world.configure("[work]\nmax_concurrent_actions = 1");
+    let (_agent, item) = (world.serve(), world.add(&[]));
+    until("the command runs", || world.has("pid.tmp"));
+    let queued = world.add(&[]);
+    assert_eq!(world.ask(&["cancel", &item])["status"], "cancelled");
+    world.wait(DONE, &queued);
+    assert!(!is_alive(&world, "pid.tmp"));
 }
 
 #[test]

@@ -162,6 +162,15 @@ fn a_discard_spares_what_it_cannot_keep_and_comes_back_beside_later_edits() {
 }
 
 #[test]
+fn of_ten_thousand_new_files_half_are_listed_and_the_rest_are_counted() {
+    let bench = Bench::new();
+    (0..10_000).for_each(|number| bench.write(&format!("many/{number}"), ""));
+    let unstaged = &bench.git(&[])["unstaged"];
+    assert_eq!((unstaged["files"].as_array().unwrap().len(), unstaged["count"].as_u64()), (5_000, Some(10_000)));
+    assert!(bench.world.print(&["git", &bench.item]).contains("and 5,000 others"));
+}
+
+#[test]
 fn a_repository_with_no_commit_gets_its_first_on_trunk() {
     let bench = Bench::new();
     bench.own(&["checkout", "--quiet", "--orphan", "trunk"]);

@@ -65,10 +65,14 @@ fn a_saved_key_is_not_sent_to_another_address() {
 fn with_no_keychain_a_key_is_refused_and_the_other_ways_are_named() {
     let world = World::new(Cast::usual());
     let mut command = world.command(World::program(), &["key", "set", "test"]);
-    command.stdin(std::fs::File::open(world.file("key", KEY)).unwrap());
+    let typed = world.file("key", KEY);
+    command.stdin(std::fs::File::open(&typed).unwrap());
     let output = Process::start(command).finish();
     assert_eq!(output.status.code(), Some(1));
     assert_says(String::from_utf8_lossy(&output.stderr), "api_key_env or api_key_command");
+    // The home lies in the user's folder, and so does the file that the key was read from.
+    let holders = world.command("grep", &["-rlF", KEY]).arg(world.home.parent().unwrap()).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&holders.stdout).trim(), typed);
 }
 
 #[test]

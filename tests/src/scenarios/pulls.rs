@@ -1,4 +1,4 @@
-use testkit::Gitea;
+use testkit::{Gitea, Repository};
 
 use crate::support::*;
 
@@ -191,6 +191,27 @@ fn what_a_check_rewrites_on_the_commit_and_what_a_run_cites_are_pushed_and_other
     assert_says(project.world.print(&["log", &item]), "no Action cited them: stray.log.");
     let remotes = project.world.requests_of("solo")[2].last_result().to_owned();
     assert!(remotes.contains("origin") && !remotes.contains(Gitea::PASSWORD), "{remotes}");
+}
+
+#[test]
+fn an_included_file_is_never_pushed_and_one_for_lfs_goes_as_a_pointer_with_its_content_in_the_store() {
+    let add_all = ": > .gitignore; echo '*.bin filter=lfs -text' > .gitattributes; printf picture > a.bin
+        git add --all && git commit -qm mine && git show HEAD:secret.tmp";
+    let project = Project::new(Cast::solo([mend(), shell(add_all), finish(&["secret.tmp"])]));
+    let (world, repository, store) = (&project.world, &project.world.repository, Repository::new(&[]));
+    repository.write(".worktreeinclude", "secret.tmp\n");
+    repository.write("secret.tmp", "included\n");
+    repository.git(&["lfs", "install", "--local"]);
+    repository.git(&["config", "lfs.url", &format!("file://{}", store.path().display())]);
+    world.run(DONE, &PR);
+    assert_says(world.requests_of("solo")[2].last_result(), "included");
+
+    let head = project.hosted.head(&project.branch());
+    let pushed = repository.git(&["log", "--name-only", "--format=", &format!("HEAD..{head}")]);
+    assert_eq!(pushed.trim(), ".gitattributes\n.gitignore\na.bin\ngreeting.txt");
+    let pointer = repository.git(&["show", &format!("{head}:a.bin")]);
+    let object = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:")).expect(&pointer);
+    assert_eq!(store.read(&format!(".git/lfs/objects/{}/{}/{object}", &object[..2], &object[2..4])), "picture");
 }
 
 #[test]

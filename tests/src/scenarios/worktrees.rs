@@ -136,10 +136,12 @@ fn what_cannot_be_isolated_stops_with_the_reason_and_never_runs_in_the_folder() 
 }
 
 #[test]
-fn a_worktree_that_has_gone_is_reported() {
+fn a_worktree_lies_under_the_home_and_one_that_has_gone_is_reported() {
     let world = World::new(Cast::solo([mend(), outcome("waiting", "Go on?"), finish(&[])]));
     let item = world.run(NEEDS_A_PERSON, &["--isolate"]);
-    std::fs::remove_dir_all(item["folder"].as_str().unwrap()).unwrap();
+    let folder = std::path::Path::new(item["folder"].as_str().unwrap());
+    assert!(folder.starts_with(world.home.canonicalize().unwrap().join("worktrees")), "{}", folder.display());
+    std::fs::remove_dir_all(folder).unwrap();
     world.ask(&["reply", &id(&item), "Yes", "--action", "1"]);
     assert_says(&world.wait(NEEDS_A_PERSON, &id(&item))["attention"], "is gone");
     assert_eq!(world.repository.read("greeting.txt"), "helo\n");
@@ -155,6 +157,23 @@ fn cancelling_removes_a_worktree_once_its_files_and_commits_are_safe() {
     world.ask(&["cancel", &item]);
     assert_eq!((world.worktrees(), &world.ask(&["diff", &item, "--action", "1"])["count"]), (0, &json!(2)));
     assert_says(world.repository.git(&["log", "--all", "--format=%s"]), "Add a");
+}
+
+#[test]
+fn a_worktree_stays_while_its_command_is_ending_and_what_that_wrote_last_is_kept() {
+    let lingering = r#"trap 'echo late > late.txt; until test -e "$USERS/go.tmp"; do sleep 0.02; done; exit' TERM
+        echo $$ > "$USERS/new.tmp"; mv "$USERS/new.tmp" "$USERS/pid.tmp"; while :; do sleep 0.02; done"#;
+    let mut world = World::new(Cast::new(plain_coordinator(&[apart("a")])).with("a", [shell(lingering)]));
+    world.variables.push(("USERS", world.repository.path().to_str().unwrap().into()));
+    let (_agent, item) = (world.serve(), world.add(&["--access", "full"]));
+    until("the command runs", || world.has("pid.tmp"));
+    world.ask(&["cancel", &item]);
+    // On a slow machine the command may have been killed by now, and then its worktree is free to go.
+    assert!(world.worktrees() == 1 || !is_alive(&world, "pid.tmp"));
+    world.repository.write("go.tmp", "");
+    until("the worktree goes", || world.show(&item)["actions"][0]["worktree"]["removed"] == true);
+    assert_eq!(world.worktrees(), 0);
+    assert_says(world.print(&["diff", &item, "--action", "1"]), "+late");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-import { screen, waitFor } from "@testing-library/react";
+import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { answer, post, session, settings, written } from "./samples";
 import { openChat, openWindow, refusal } from "./window";
@@ -28,6 +28,23 @@ test("a mention is completed from the roster, and that Enter does not send", asy
   await user.keyboard("{Enter}");
   await waitFor(() => expect(box.value).toBe(""));
   expect(changes()).toEqual([{ type: "send", text: "Ask @Reviewer now", attachments: [] }]);
+});
+
+test("the Enter that confirms IME input neither sends nor picks a mention, and the next one does", async () => {
+  const { user, box, changes } = await compose();
+  const confirmInput = () => {
+    fireEvent.keyDown(box, { key: "Enter", isComposing: true });
+    fireEvent.compositionEnd(box);
+    fireEvent.keyDown(box, { key: "Enter", keyCode: 229 });
+  };
+  await user.keyboard("你好");
+  confirmInput();
+  await user.keyboard(" @");
+  confirmInput();
+  expect([box.value, screen.getAllByRole("option").length]).toEqual(["你好 @", 3]);
+  await user.keyboard("{ArrowDown}{Enter}now{Enter}");
+  await waitFor(() => expect(box.value).toBe(""));
+  expect(changes()).toEqual([{ type: "send", text: "你好 @Reviewer now", attachments: [] }]);
 });
 
 test("an unknown mention keeps the message back, and offers the library's VP or plain text", async () => {

@@ -103,6 +103,7 @@ test("the history gives each skip its reason, and is fetched a page at a time", 
     { type: "missed" },
     { type: "overlap", item: "earlier" },
     { type: "gap", local: "2026-03-29T02:30:00" },
+    { type: "paused" },
   ];
   const line = (number: number) => ({
     number,
@@ -112,9 +113,10 @@ test("the history gives each skip its reason, and is fetched a page at a time", 
     result: skips[number - 1] ? { type: "skipped", skip: skips[number - 1] } : { type: "started", item: "gone" },
   });
   const { user } = await openSchedule(schedule(), {
-    occurrences: ({ before }) => ({ type: "occurrences", value: (before === 3 ? [2, 1] : [4, 3]).map(line) }),
+    occurrences: ({ before }) => ({ type: "occurrences", value: (before === 3 ? [2, 1] : [5, 4, 3]).map(line) }),
   });
   await screen.findByText("There was no 02:30 that day: the clocks jumped over it.");
+  screen.getByText("The schedule was paused.");
   screen.getByText("A deleted item");
   await user.click(screen.getByText("Show earlier"));
   await screen.findByText(/The machine was off or asleep/);

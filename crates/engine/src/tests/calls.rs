@@ -75,6 +75,18 @@ async fn a_call_that_was_cut_off_runs_nothing_and_the_model_is_told() {
 }
 
 #[tokio::test]
+async fn a_whole_call_runs_though_the_server_gives_stop_as_its_reason() {
+    let call = json!({"index": 0, "id": "a", "function": {"name": "Shell", "arguments": r#"{"command":"whole"}"#}});
+    let stopped = Answer::events(&[
+        json!({"choices": [{"delta": {"tool_calls": [call]}, "finish_reason": null}]}),
+        json!({"choices": [{"delta": {}, "finish_reason": "stop"}]}),
+    ]);
+    let rig = Rig { protocol: Protocol::OpenaiChat, ..Rig::saying([stopped, submit()]) };
+    assert_eq!(rig.run().await, Ending::Concluded);
+    assert_eq!(rig.world.done(), ["whole", "submit"]);
+}
+
+#[tokio::test]
 async fn nothing_runs_after_a_concluding_call() {
     let rig =
         Rig::saying([submit().and_call("Submit", json!({"summary": "done"})).and_call("Read", json!({"path": "a"}))]);

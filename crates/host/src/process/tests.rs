@@ -144,6 +144,10 @@ async fn nothing_waits_for_input_an_editor_or_a_terminal() {
     for command in ["read answer", "cat /dev/tty", commit] {
         assert_eq!(run(&shell, &folder, command).await.0, Ending::Exited(1), "{command}");
     }
+    let pagers = Environment::of(["PAGER", "GIT_PAGER", "MANPAGER"].map(|name| (name, "less")));
+    let environment = pagers.with("PATH", std::env::var_os("PATH").unwrap()).unattended();
+    let paging = Shell::new(environment, &folder.path().join("ledger"));
+    assert_eq!(run(&paging, &folder, "echo $PAGER $GIT_PAGER $MANPAGER").await.1, "cat cat cat\n");
     let (_, own) = run(&shell, &folder, "echo $$; sleep 300 & echo $!").await;
     let ids: Vec<i32> = own.lines().map(|id| id.parse().unwrap()).collect();
     let child = table::processes().into_iter().find(|process| process.identity.pid == ids[1]).unwrap();

@@ -171,6 +171,8 @@ fn every_title_gives_a_name_that_git_accepts() {
         ("Fix ../a.lock @{now}", "fix-a-lock-now-7f"),
         ("🙂", "7f"),
         (&"好".repeat(99), &format!("{}-7f", "好".repeat(40))),
+        (&format!("{}🙂 more", "a".repeat(39)), &format!("{}-7f", "a".repeat(39))),
+        (&format!("{}𠮷 more", "a".repeat(39)), &format!("{}𠮷-7f", "a".repeat(39))),
     ] {
         assert_eq!(branch_name(title, "7f"), format!("workcenter/{name}"));
     }

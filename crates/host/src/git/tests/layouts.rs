@@ -63,7 +63,22 @@ async fn a_sparse_checkout_stays_sparse() {
     }
 }
 
-/// LFS is such a filter.
+#[tokio::test]
+async fn a_file_in_lfs_arrives_and_comes_back_as_its_content_and_is_committed_as_a_pointer() {
+    let it = Fixture::new(&[(".gitattributes", "*.bin filter=lfs -text\n")]);
+    it.work.git(&["lfs", "install", "--local"]);
+    it.commit_in(&it.workspace, "a.bin", "a picture");
+    round_trip(&it).await;
+    let worktree = it.create("2", from("main")).await.unwrap();
+    assert_eq!(read(&worktree, "a.bin").unwrap(), "a picture");
+    let commit = it.commit_in(&worktree.folder, "a.bin", "another picture");
+    for commit in ["main", &commit] {
+        assert!(it.work.git(&["show", &format!("{commit}:a.bin")]).contains("oid sha256:"), "{commit}");
+    }
+    assert!(it.integrate(&worktree).is_empty());
+    assert_eq!(it.work.read("a.bin"), "another picture");
+}
+
 #[tokio::test]
 async fn the_users_filters_make_the_files_and_one_that_fails_is_quoted() {
     let it = Fixture::new(&[("a.bin", "pointer"), (".gitattributes", "*.bin filter=store")]);
