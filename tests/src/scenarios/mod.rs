@@ -17,6 +17,9 @@ mod merges;
 mod providers;
 mod pull_faults;
 mod pulls;
+// Elsewhere `/tmp` is not the real path of the folder that its homes were written in.
+#[cfg(target_os = "linux")]
+mod released_home;
 mod remote;
 mod remote_faults;
 mod reviews;

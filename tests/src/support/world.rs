@@ -22,6 +22,8 @@ pub struct World {
     pub repository: Repository,
     pub model: ModelServer,
     pub home: PathBuf,
+    /// Where commands are run: in the repository, unless a test moves it.
+    pub present_folder: PathBuf,
     pub variables: Vec<(&'static str, String)>,
     pub protocol: &'static str,
     folder: TempDir,
@@ -31,9 +33,10 @@ impl World {
     pub fn new(cast: Cast) -> Self {
         let check = "grep -qx hello greeting.txt || { echo \"wrong greeting: $(cat greeting.txt)\"; exit 1; }\n";
         let files = [("greeting.txt", "helo\n"), ("check.sh", check), (".gitignore", "*.tmp\n")];
-        let folder = TempDir::new().unwrap();
+        let (folder, repository) = (TempDir::new().unwrap(), Repository::new(&files));
         let world = Self {
-            repository: Repository::new(&files),
+            present_folder: repository.path().into(),
+            repository,
             model: ModelServer::start(move |request| cast.answer(request)),
             home: folder.path().join("home"),
             variables: vec![("SCENARIO_KEY", KEY.into())],
@@ -77,7 +80,7 @@ impl World {
 
     pub fn command(&self, program: impl Into<PathBuf>, arguments: &[&str]) -> Command {
         let mut command = Command::new(program.into());
-        command.args(arguments).current_dir(self.repository.path()).stdin(Stdio::null()).env_clear();
+        command.args(arguments).current_dir(&self.present_folder).stdin(Stdio::null()).env_clear();
         command.env("PATH", std::env::var_os("PATH").unwrap()).env("SHELL", "/bin/sh").env("HOME", self.folder.path());
         // No session bus is there, so the developer's own keychain is out of reach.
         command.env("XDG_RUNTIME_DIR", self.folder.path()).env("WORKCENTER_HOME", &self.home);
