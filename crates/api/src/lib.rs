@@ -10,6 +10,8 @@ mod files;
 mod item;
 mod notice;
 mod pull;
+#[cfg(test)]
+mod released;
 mod repeating;
 mod request;
 mod response;

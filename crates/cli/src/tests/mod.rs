@@ -5,6 +5,8 @@ mod input;
 mod items;
 mod pages;
 mod progress;
+mod reference;
+mod released;
 
 use api::ItemView;
 use clap::Parser;
