@@ -86,8 +86,7 @@ pub async fn change(
 ) -> Result<String, Failure> {
     let (id, mut received) = (find(agent, start).await?, Received::default());
     let along = Along { request_id: Some(request_id.into()), ..Along::default() };
-    // Reading it also makes the configured keys known as secrets.
-    drop(agent.config());
+    agent.learn_secrets();
     let change = match change {
         SessionChange::Send { .. } | SessionChange::Resume { .. }
             if agent.kind == HostKind::None || agent.stopping.is_cancelled() =>

@@ -5,6 +5,8 @@ use bstr::ByteSlice;
 const HEAD: usize = 10_000;
 /// Larger, because failures and summaries come last.
 const TAIL: usize = 20_000;
+/// In bytes. A longer output loses its middle.
+pub const WHOLE_OUTPUT: usize = HEAD + TAIL;
 /// How much is given up in order to cut between lines, or words. That also keeps a key whole for redaction.
 const SLACK: usize = 500;
 
@@ -27,7 +29,7 @@ impl Capture {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.total <= HEAD + TAIL
+        self.total <= WHOLE_OUTPUT
     }
 
     pub fn into_text(self) -> String {
@@ -36,7 +38,7 @@ impl Capture {
         }
         let (head, tail) = (before_cut(&self.head), after_cut(&self.tail[self.tail.len() - TAIL..]));
         let missing = self.total - head.len() - tail.len();
-        let note = format!("[{missing} bytes left out. To see them, send the output to a file and search that.]");
+        let note = format!("[{missing} bytes left out.]");
         format!("{}\n{note}\n{}", head.to_str_lossy().trim_end_matches('\n'), tail.to_str_lossy())
     }
 }

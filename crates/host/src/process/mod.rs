@@ -26,6 +26,7 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use capture::WHOLE_OUTPUT;
 pub use detached::Detached;
 pub use editor::{EditorError, open_in_editor};
 pub use environment::Environment;
@@ -76,10 +77,10 @@ pub enum ProcessError {
         "The command was not run, because its sandbox could not be set up: {0}. Only the user can choose to do without one, with `--access full`."
     )]
     Unconfined(io::Error),
-    #[error("api_key_command failed with exit code {0}. Run it in a terminal to see why.")]
+    #[error("The command failed with exit code {0}. Run it in a terminal to see why.")]
     KeyCommandFailed(i32),
-    #[error("api_key_command did not finish within {} seconds. It must print the key without asking for input.", .0.as_secs())]
+    #[error("The command did not finish within {} seconds. It must print the key without asking for input.", .0.as_secs())]
     KeyCommandTimedOut(Duration),
-    #[error("api_key_command printed no key. It must print the key, and nothing else, on standard output.")]
+    #[error("The command printed no key. It must print the key, and nothing else, on standard output.")]
     KeyCommandPrintedNoKey,
 }

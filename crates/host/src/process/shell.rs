@@ -101,12 +101,26 @@ impl Shell {
         timeout: Duration,
         abort: &CancellationToken,
     ) -> Result<Finished, ProcessError> {
+        self.run_with_listener(command, dir, timeout, abort, |_| ()).await
+    }
+
+    /// As `run`. `listener` is given all of its output as it comes, not redacted.
+    pub async fn run_with_listener(
+        &self,
+        command: &str,
+        dir: &Path,
+        timeout: Duration,
+        abort: &CancellationToken,
+        listener: impl FnMut(&[u8]) + Send + 'static,
+    ) -> Result<Finished, ProcessError> {
         check(command, dir)?;
         if abort.is_cancelled() {
             return Ok(Finished { ending: Ending::Aborted, output: String::new(), duration: Duration::ZERO });
         }
         let began = Instant::now();
-        self.finish(self.start_held(HELD, command, dir)?, began, timeout, abort).await
+        let mut held = self.start_held(HELD, command, dir)?;
+        held.child.listen(Box::new(listener));
+        self.finish(held, began, timeout, abort).await
     }
 
     /// Prepares a command that nobody waits for. Unlike `run`, it lasts as long as the jobs that it starts with `&`.
