@@ -6,8 +6,7 @@ import { Field, Segments } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { useText } from "../i18n";
 import { Form, Subpage } from "../settings/parts";
-import { configure } from "../settings/saving";
-import { keepKeys } from "../settings/secrets";
+import { saveWithKeys } from "../settings/secrets";
 import { Fields, useTable, type Column } from "../settings/table";
 import { refuse } from "../settings/values";
 
@@ -46,13 +45,12 @@ export function ForgeForm({ settings, forge, onDone }: Props): ReactNode {
     if (isIn(settings.providers) && (!forge || token?.trim())) refuse(words.taken(name));
     if (!forge && added !== name && isIn(settings.forges)) refuse(words.taken(name));
     const path = ["forges", name];
-    await configure([
+    const changes = [
       ...(kind === forge?.kind ? [] : [{ path: [...path, "kind"], value: kind }]),
       ...table.changes([address, ...elsewhere], path),
-    ]);
+    ];
     // If the keychain refuses, a second try finds the name in use by this very forge.
-    table.type("added", name);
-    await keepKeys({ [name]: token });
+    await saveWithKeys(changes, { [name]: token }, () => table.type("added", name));
     announce(t.settings.saved);
     leave();
   };

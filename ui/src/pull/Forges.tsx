@@ -3,12 +3,13 @@ import { KeyRound, Plus, Trash2 } from "lucide-react";
 import { useState, type FormEvent, type ReactNode } from "react";
 import type { ForgeSetting, Settings } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
-import { announce, complain, Note } from "../components/feedback";
+import { announce, Note } from "../components/feedback";
 import { Field } from "../components/fields";
 import { CommandMenu } from "../components/pickers";
 import { useText, type Text } from "../i18n";
 import { ConfirmRemoval, Group, Row } from "../settings/parts";
-import { change, configure, forgetKey } from "../settings/saving";
+import { change } from "../settings/saving";
+import { removeWithKeys } from "../settings/secrets";
 import { ForgeForm } from "./ForgeForm";
 
 const PUBLIC = { "github.com": "github", "gitlab.com": "gitlab", "codeberg.org": "gitea" } as const;
@@ -25,10 +26,8 @@ export function Forges({ settings }: { settings: Settings }): ReactNode {
   if (form) return <ForgeForm settings={settings} forge={form.forge} onDone={() => setForm(null)} />;
   // The keychain has one entry for a name, and that of a provider must not be touched from here.
   const ownsKey = (name: string): boolean => !settings.providers.some((provider) => provider.name === name);
-  const remove = async (name: string): Promise<void> => {
-    await configure([{ path: ["forges", name], value: null }]);
-    if (ownsKey(name)) await forgetKey(name).catch(complain);
-  };
+  const remove = (name: string): Promise<void> =>
+    removeWithKeys([["forges", name]], () => (ownsKey(name) ? [name] : []));
   const add = (
     <Button icon={Plus} onPress={() => setForm({})}>
       {t.forges.add}

@@ -14,7 +14,8 @@ import { knownModels } from "./ModelBox";
 import { ModelForm, pathOfModel } from "./ModelForm";
 import { ConfirmRemoval, Group, KeyRow, Row, Subpage } from "./parts";
 import { ProviderForm } from "./ProviderForm";
-import { change, configure, forgetKey } from "./saving";
+import { change } from "./saving";
+import { removeWithKeys } from "./secrets";
 import { valueAt } from "./values";
 
 const ROLES = ["primary", "fast", "fallback"] as const;
@@ -87,11 +88,10 @@ export function Providers({ settings }: { settings: Settings }): ReactNode {
 }
 
 /** No other model takes the place of its own: that is the user's choice. */
-async function remove({ models }: Settings, { name, key }: Provider): Promise<void> {
+function remove({ models }: Settings, { name, key }: Provider): Promise<void> {
   const roles = ROLES.filter((role) => models[role]?.startsWith(`${name}/`));
   const paths = [["providers", name], ...roles.map((role) => ["models", role])];
-  await configure(paths.map((path) => ({ path, value: null })));
-  if (key.type === "keychain") await forgetKey(name).catch(complain);
+  return removeWithKeys(paths, () => (key.type === "keychain" ? [name] : []));
 }
 
 /** Offers to resume the items that a key or a setting stopped. */

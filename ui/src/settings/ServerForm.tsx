@@ -6,8 +6,7 @@ import { Field, Segments } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { useText, type Text } from "../i18n";
 import { Form, Subpage } from "./parts";
-import { configure } from "./saving";
-import { keepKeys } from "./secrets";
+import { saveWithKeys } from "./secrets";
 import { Fields, useTable, type Column } from "./table";
 import { LINES, linesOf, namesAt, PAIRS, refuse, WHOLE } from "./values";
 
@@ -83,17 +82,17 @@ export function ServerForm({
     const other = columns[kind === "url" ? "command" : "url"];
     const token = kind === "url" ? typed.token?.trim() : undefined;
     const variable = table.text({ key: "bearer_token_env" }).trim() || freshVariable(settings, name);
-    await configure([
+    const changes = [
       ...[...other.main, ...other.more].map(({ key }) => ({ path: [...path, key], value: null })),
       ...table.changes([...main, ...more, tools, ...timeouts], path),
       ...(token ? [{ path: [...path, "bearer_token_env"], value: variable }] : []),
-    ]);
-    // If the keychain refuses, the next try is to the same server.
-    table.type("written", name);
-    if (token) table.type("bearer_token_env", variable);
-    await keepKeys(
-      token ? { [variable]: token } : Object.fromEntries(secrets.map((one) => [one, typed[`key/${one}`]])),
-    );
+    ];
+    const keys = token ? { [variable]: token } : Object.fromEntries(secrets.map((one) => [one, typed[`key/${one}`]]));
+    await saveWithKeys(changes, keys, () => {
+      // If the keychain refuses, the next try is to the same server.
+      table.type("written", name);
+      if (token) table.type("bearer_token_env", variable);
+    });
     announce(t.settings.saved);
     leave();
   };

@@ -6,8 +6,7 @@ import { Field, Segments } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { useText } from "../i18n";
 import { Form, Subpage } from "./parts";
-import { configure } from "./saving";
-import { keepKeys } from "./secrets";
+import { saveWithKeys } from "./secrets";
 import { Fields, useTable, type Column } from "./table";
 import { refuse, valueAt } from "./values";
 
@@ -68,12 +67,12 @@ export function ServiceForm({
       { path: [...path, variable.key], value: name },
       { path: [...path, command.key], value: null },
     ];
-    await configure([
+    const changes = [
       ...(isSearch ? [{ path: [...path, "provider"], value: engine }] : []),
       ...table.changes([...shown, variable, command]),
       ...(key?.trim() ? inKeychain : []),
-    ]);
-    await keepKeys({ [name]: key });
+    ];
+    await saveWithKeys(changes, { [name]: key });
     announce(t.settings.saved);
     leave();
   };

@@ -6,7 +6,7 @@ import { useText } from "../i18n";
 import { Callers } from "./Callers";
 import { Problem, SwitchControl, TextControl } from "./controls";
 import { ConfirmRemoval, Group, KeyRow, Row } from "./parts";
-import { removeWithKeys } from "./secrets";
+import { removeTool } from "./secrets";
 import { ServerForm } from "./ServerForm";
 import { ENGINES, SERVICES, ServiceForm, type Service } from "./ServiceForm";
 import { LINES, namesAt, textAt, valueAt, type Path } from "./values";
@@ -86,7 +86,7 @@ export function Tools({ settings }: { settings: Settings }): ReactNode {
         <ConfirmRemoval
           name={doomed.name}
           help={mcp.removeHelp}
-          remove={() => removeWithKeys(settings, doomed.path)}
+          remove={() => removeTool(settings, doomed.path)}
           onClose={() => setDoomed(null)}
         />
       )}

@@ -11,7 +11,7 @@ import { useText } from "../i18n";
 import { choiceOf, effortsOf, isSameName, namesIn, TYPES, UNSET } from "./Assignment";
 import { ModelBox, modelCodec } from "./ModelBox";
 import { ConfirmRemoval, Form, Group, Row, Subpage } from "./parts";
-import { change, configure } from "./saving";
+import { change, changeInSteps } from "./saving";
 import { LinesField } from "./table";
 import { read, refuse, valueAt } from "./values";
 
@@ -75,7 +75,7 @@ export function Vps({ settings }: { settings: Settings }): ReactNode {
         <ConfirmRemoval
           name={doomed}
           help={words.removeHelp}
-          remove={async () => void (await change({ type: "removeVp", name: doomed }))}
+          remove={() => change({ type: "removeVp", name: doomed })}
           onClose={() => setDoomed(null)}
         />
       )}
@@ -109,8 +109,11 @@ function VpForm({ settings, saved, original, onDone }: Edited & { settings: Sett
     const name = vp.name.trim() || refuse(t.settings.bad.name);
     if (vp.capabilities.length === 0) refuse(words.noCapability);
     const model = read(modelCodec(settings, true), vp.model ?? "", t) as string | null;
-    await change({ type: "saveVp", vp: { ...vp, name, model }, replaces: isOwn ? saved.name : undefined });
-    if (isOwn && name !== saved.name) await configure(renamed(settings, saved.name, name));
+    const followers = isOwn && name !== saved.name ? renamed(settings, saved.name, name) : [];
+    await changeInSteps(async (send) => {
+      await send({ type: "saveVp", vp: { ...vp, name, model }, replaces: isOwn ? saved.name : undefined });
+      if (followers.length > 0) await send({ type: "configure", settings: followers });
+    });
     announce(t.settings.saved);
     leave();
   };

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { keepSettings } from "../api/cache";
 import { askOf, Failure } from "../api/client";
 import type { Request, Setting, Settings } from "../api/generated";
-import { held, selected, type Agent } from "../api/selection";
+import { held, onSwitch, selected, type Agent } from "../api/selection";
 import { createDrafts } from "../components/drafts";
 import { announce, complain } from "../components/feedback";
 import { currentText } from "../i18n";
@@ -19,20 +19,40 @@ export async function changeOn(agent: Agent, request: Request): Promise<Settings
   return settings;
 }
 
-/** On the selected Agent. As with `ask`, a step that follows cannot reach another. */
-export function change(request: Request): Promise<Settings> {
-  return held(changeOn(selected(), request));
+export type Send = (request: Request) => Promise<Settings>;
+
+function warnNotSaved(agent: Agent, cause: string): void {
+  const t = currentText();
+  complain(new Error(agent === null ? t.settings.notSaved(cause) : t.agents.notSaved(agent, cause)));
+}
+
+/**
+ * Every step goes to the Agent that is selected now, and none waits for the user's return: a key that was still to be
+ * sent would be lost with the window. Only the outcome is `held`. A switch closes the form, so a toast tells of a refusal.
+ */
+export function changeInSteps(steps: (send: Send) => Promise<unknown>): Promise<void> {
+  const agent = selected();
+  let wasLeft = false;
+  const stopWatching = onSwitch(() => (wasLeft = true));
+  const run = async (): Promise<void> => {
+    try {
+      await steps((request) => changeOn(agent, request));
+    } catch (thrown) {
+      if (wasLeft) warnNotSaved(agent, Failure.of(thrown).message);
+      throw thrown;
+    } finally {
+      stopWatching();
+    }
+  };
+  return held(run());
+}
+
+export function change(request: Request): Promise<void> {
+  return changeInSteps((send) => send(request));
 }
 
 export async function configure(settings: Setting[]): Promise<void> {
   if (settings.length > 0) await change({ type: "configure", settings });
-}
-
-/** Having no key to remove is no failure. */
-export async function forgetKey(name: string): Promise<void> {
-  await change({ type: "removeKey", name }).catch((thrown: unknown) => {
-    if (Failure.of(thrown).code !== "not_found") throw thrown;
-  });
 }
 
 interface Unsaved {
@@ -45,9 +65,8 @@ export const unsaved = createDrafts<Unsaved>({ typed: null, problem: null });
 
 /** For when Settings is closed, and a refusal would go unseen. */
 export function warnOfUnsaved(agent: Agent): void {
-  const t = currentText();
   const problem = Object.values(unsaved.of(agent).all()).find((one) => one.problem)?.problem;
-  if (problem) complain(new Error(agent === null ? t.settings.notSaved(problem) : t.agents.notSaved(agent, problem)));
+  if (problem) warnNotSaved(agent, problem);
 }
 
 export const keyOf = (path: Path): string => JSON.stringify(path);

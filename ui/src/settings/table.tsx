@@ -2,6 +2,7 @@
 import { useId, type ReactNode } from "react";
 import { Failure } from "../api/client";
 import type { Setting, Settings } from "../api/generated";
+import { selected } from "../api/selection";
 import { createDrafts } from "../components/drafts";
 import { Field, GrowingText } from "../components/fields";
 import { useText } from "../i18n";
@@ -18,7 +19,7 @@ export interface Column {
 }
 
 /** They may hold keys, and stay in memory. */
-export const tableDrafts = createDrafts<Record<string, string>>({});
+const tableDrafts = createDrafts<Record<string, string>>({});
 
 export interface Table {
   /** What was typed, else what is saved. */
@@ -34,7 +35,9 @@ export interface Table {
 export function useTable(settings: Settings, path: Path): Table {
   const t = useText();
   const draft = keyOf(path);
-  const typed = tableDrafts.use(draft);
+  // A save may write to them after another Agent was selected.
+  const drafts = tableDrafts.of(selected());
+  const typed = drafts.use(draft);
   const saved: Table["text"] = ({ key, codec = WORDS }) =>
     show(codec, valueAt(settings, [...path, ...key.split(".")]), t);
   const text: Table["text"] = (column) => typed[column.key] ?? saved(column);
@@ -48,12 +51,12 @@ export function useTable(settings: Settings, path: Path): Table {
   return {
     text,
     typed,
-    type: (key, more) => tableDrafts.edit(draft, { [key]: more }),
+    type: (key, more) => drafts.edit(draft, { [key]: more }),
     changes: (columns, at = path) =>
       columns
         .filter((column) => text(column) !== saved(column))
         .map((column) => ({ path: [...at, ...column.key.split(".")], value: valueOf(column) })),
-    discard: () => tableDrafts.discard(draft),
+    discard: () => drafts.discard(draft),
   };
 }
 

@@ -107,7 +107,7 @@ test("items with one id on two Agents share no page, draft or late answer", asyn
   expect([sent("change").length, on("build").sent("change")]).toEqual([1, []]);
 });
 
-test("a key that follows a slow save reaches its own Agent, and never the next", async () => {
+test("a key that follows a slow save reaches its own Agent with no return to it, and never the next", async () => {
   const saving = late();
   const answers = { configure: saving.answer, setKey: () => ({ type: "settings", value: settings() }) };
   const { user, on, sent } = await openWindow({ hash: "#/@build/", remotes: { build: { answers } } });
@@ -123,9 +123,29 @@ test("a key that follows a slow save reaches its own Agent, and never the next",
   await goTo("#/", null);
   expect(screen.queryByRole("dialog")).toBeNull();
   await saving.give({ type: "settings", value: settings() });
-  await goTo("#/@build/", "build");
   await waitFor(() => expect(on("build").sent("setKey")).toMatchObject([{ key: "s3cret" }]));
-  expect([sent("configure"), sent("setKey")]).toEqual([[], []]);
+  expect([selected(), sent("configure"), sent("setKey")]).toEqual([null, [], []]);
+});
+
+test("a provider that is refused after a switch is told of, and its key is still in the form", async () => {
+  const saving = late();
+  const saveProvider = async () => {
+    throw await saving.answer();
+  };
+  const build = { settings: fresh(), answers: { saveProvider } };
+  const { user, on, sent } = await openWindow({ hash: "#/@build/", remotes: { build } });
+  await user.type(await screen.findByLabelText("API key"), "sk-1");
+  await user.type(screen.getByRole("combobox", { name: "Model" }), "large");
+  await user.click(await button("Save and use"));
+  await waitFor(() => expect(on("build").sent("saveProvider")).toHaveLength(1));
+
+  await goTo("#/", null);
+  await saving.give(refusal("keychain", "The keychain is locked."));
+  await screen.findByText("A setting of build was not saved. The keychain is locked.");
+  await goTo("#/@build/", "build");
+  const key = await screen.findByLabelText("API key");
+  expect([key.value, sent("saveProvider")]).toEqual(["sk-1", []]);
+  await user.clear(key);
 });
 
 test("what is stored is by Agent, and the local one's is where it always was", async () => {
