@@ -4,7 +4,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { followAgents } from "./api/live";
 import { takeDrop } from "./components/attaching";
-import { complain } from "./components/feedback";
+import { complain } from "./components/toast";
 import { App } from "./shell/App";
 import { attendDesktop } from "./shell/desktop";
 import { loadRest } from "./shell/loading";

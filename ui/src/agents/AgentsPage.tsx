@@ -1,13 +1,15 @@
-import { Copy, Plus, Trash2 } from "lucide-react";
+import { Copy, Plus } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { useAgents } from "../api/agents";
 import { reconnect, type AgentRow } from "../api/client";
 import type { Settings } from "../api/generated";
 import { selected } from "../api/selection";
 import { Button, IconButton } from "../components/Button";
-import { complain, copy, Note } from "../components/feedback";
+import { Note } from "../components/feedback";
+import { complain, copy } from "../components/toast";
 import { useText } from "../i18n";
-import { ConfirmRemoval, Group, Row } from "../settings/parts";
+import { ConfirmRemoval } from "../settings/forms";
+import { EditButton, Group, RemoveButton, Row } from "../settings/parts";
 import { changeOn } from "../settings/saving";
 import { AgentForm } from "./AgentForm";
 import { TryButton } from "./link";
@@ -45,11 +47,9 @@ export function AgentsPage({ settings }: { settings: Settings }): ReactNode {
             <Listed key={idOf(name)} row={row}>
               {name !== null && (
                 <>
-                  <IconButton label={t.common.remove(name)} icon={Trash2} onPress={() => setDoomed(name)} />
+                  <RemoveButton name={name} onPress={() => setDoomed(name)} />
                   {row.state === "offline" && <TryButton agent={name} />}
-                  <Button aria-label={t.settings.editOf(name)} onPress={() => setForm({ name })}>
-                    {t.settings.edit}
-                  </Button>
+                  <EditButton name={name} onPress={() => setForm({ name })} />
                 </>
               )}
             </Listed>

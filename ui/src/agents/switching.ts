@@ -1,5 +1,5 @@
 import { onSwitch, selected, type Agent } from "../api/selection";
-import { dismissToast } from "../components/feedback";
+import { dismissToast } from "../components/toast";
 import { lastPage } from "../sessions/memory";
 import { useOverlay, type Overlay } from "../shell/overlay";
 import { currentRoute, href, showsSessions, type Route } from "../shell/route";

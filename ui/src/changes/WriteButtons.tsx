@@ -3,7 +3,8 @@ import { useState, type ReactNode } from "react";
 import { useWriting, type Writing } from "../api/chores";
 import type { Footprint, ItemSummary, Written } from "../api/generated";
 import { Button } from "../components/Button";
-import { announce, dismissToast, explainChore, warn } from "../components/feedback";
+import { explainChore } from "../components/feedback";
+import { announce, dismissToast, warn } from "../components/toast";
 import { currentText, useText } from "../i18n";
 
 const MOST_NAMED = 10;

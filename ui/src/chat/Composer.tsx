@@ -1,18 +1,16 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ArrowUp, SquareKanban, Square, X } from "lucide-react";
-import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
+import { SquareKanban, Square, X } from "lucide-react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { useCanChange } from "../api/change";
 import type { Address, SessionChange, Upload } from "../api/generated";
 import { addressIn, addressInNew } from "../api/posts";
 import { useSettings } from "../api/queries";
-import { useAttaching } from "../components/attaching";
-import { AttachButton, Uploads } from "../components/Attachments";
 import { Button, IconButton } from "../components/Button";
-import { addedSince } from "../components/drafts";
+import { addedSince, isSendable } from "../components/drafts";
 import { explain, Note } from "../components/feedback";
-import { GrowingText, isEnter } from "../components/fields";
-import { catchFocus } from "../components/focus";
+import { catchFocus, focusAtEnd } from "../components/focus";
 import { Excerpt } from "../components/Markdown";
+import { MessageBox, SendButton } from "../components/MessageBox";
 import { useSettled } from "../components/settled";
 import { useText } from "../i18n";
 import { openOverlay } from "../shell/overlay";
@@ -50,13 +48,11 @@ export function Composer(props: Props): ReactNode {
   const { text, attachments, quote } = draft;
   const { data: settings } = useSettings();
   const canChange = useCanChange();
-  const attaching = useAttaching((more) => attach(key, more));
   const area = useRef<HTMLTextAreaElement>(null);
   const isWanted = useWantedComposer(({ session }) => session === key);
   useEffect(() => {
     if (!isWanted) return catchFocus(area.current);
-    area.current?.focus();
-    area.current?.setSelectionRange(area.current.value.length, area.current.value.length);
+    focusAtEnd(area.current);
     useWantedComposer.setState({ session: null });
   }, [isWanted]);
 
@@ -105,19 +101,18 @@ export function Composer(props: Props): ReactNode {
     : address.unknown.filter((name) => text.includes(name) && !roster.some((vp) => isSameName(vp, name)));
   const addable = (settings?.vps ?? []).filter(({ name }) => unknown.some((one) => isSameName(one, name)));
 
-  const canSend = canChange && roster.length > 0 && (text.trim() !== "" || attachments.length > 0);
+  const canSend = canChange && roster.length > 0 && isSendable(draft);
   const submit = (isPlain = false): void => {
     if (canSend && !sending.isPending) sending.mutate([draft, isPlain]);
     area.current?.focus();
   };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (completing.takes(event) || !isEnter(event) || event.shiftKey) return;
-    event.preventDefault();
-    submit();
-  };
   const add = (name: string): void => {
     props.onRoster([...roster, name]);
     sending.reset();
+    area.current?.focus();
+  };
+  const unquote = (): void => {
+    edit({ quote: null });
     area.current?.focus();
   };
   const mends = (
@@ -149,66 +144,59 @@ export function Composer(props: Props): ReactNode {
           {sending.data && ` ${t.chat.notSent}`}
         </Note>
       )}
-      <div className="writing">
-        {completing.list}
-        {quote && (
-          <div className="quoting" role="group" aria-label={t.talk.quote}>
-            <p className="quoted">
-              <bdi className="clamp">
-                <Excerpt text={quote.text} />
-              </bdi>
-            </p>
-            <IconButton
-              label={t.chat.unquote}
-              icon={X}
-              onPress={() => (edit({ quote: null }), area.current?.focus())}
-            />
-          </div>
-        )}
-        <GrowingText
-          {...completing.field}
-          ref={area}
-          rows={1}
-          aria-label={t.talk.message}
-          placeholder={hint}
-          value={text}
-          onChange={(event) => edit({ text: event.target.value })}
-          onKeyDown={onKeyDown}
-          onPaste={attaching.onPaste}
-        />
-        <Uploads uploads={attachments} onChange={(kept) => edit({ attachments: kept })} />
-        <div className="writing-tools">
-          <AttachButton attaching={attaching} />
-          <div className="choices">
-            {roster.length > 0 && <RosterChoice roster={roster} to={address.to} onChange={props.onRoster} />}
-            <ModelChoice model={model} effort={effort} onChange={props.onModel} />
-          </div>
-          <Button
-            look="quiet"
-            icon={SquareKanban}
-            aria-label={t.chat.createItem}
-            onPress={() => props.onCreateItem(text, attachments)}
-          >
-            <span className="roomy">{t.chat.createItem}</span>
-          </Button>
-          {stop && (
-            <IconButton
-              look="plain"
-              label={stop.label}
-              icon={Square}
-              isDisabled={!canChange}
-              onPress={() => (stop.run(), area.current?.focus())}
-            />
-          )}
-          <IconButton
-            look="primary"
-            label={t.talk.send}
-            icon={ArrowUp}
-            isDisabled={!canSend || sending.isPending}
-            onPress={() => submit()}
-          />
+      <MessageBox
+        area={area}
+        draft={draft}
+        hint={hint}
+        onEdit={edit}
+        onAttach={(more) => attach(key, more)}
+        onSubmit={submit}
+        above={
+          <>
+            {completing.list}
+            {quote && <Quoting text={quote.text} onRemove={unquote} />}
+          </>
+        }
+        field={completing.field}
+        takesKey={completing.takes}
+      >
+        <div className="choices">
+          {roster.length > 0 && <RosterChoice roster={roster} to={address.to} onChange={props.onRoster} />}
+          <ModelChoice model={model} effort={effort} onChange={props.onModel} />
         </div>
-      </div>
+        <Button
+          look="quiet"
+          icon={SquareKanban}
+          aria-label={t.chat.createItem}
+          onPress={() => props.onCreateItem(text, attachments)}
+        >
+          <span className="roomy">{t.chat.createItem}</span>
+        </Button>
+        {stop && (
+          <IconButton
+            look="plain"
+            label={stop.label}
+            icon={Square}
+            isDisabled={!canChange}
+            onPress={() => (stop.run(), area.current?.focus())}
+          />
+        )}
+        <SendButton isDisabled={!canSend || sending.isPending} onPress={() => submit()} />
+      </MessageBox>
     </>
+  );
+}
+
+function Quoting({ text, onRemove }: { text: string; onRemove: () => void }): ReactNode {
+  const t = useText();
+  return (
+    <div className="quoting" role="group" aria-label={t.talk.quote}>
+      <p className="quoted">
+        <bdi className="clamp">
+          <Excerpt text={text} />
+        </bdi>
+      </p>
+      <IconButton label={t.chat.unquote} icon={X} onPress={onRemove} />
+    </div>
   );
 }

@@ -7,8 +7,9 @@ import { addressInNew } from "../api/posts";
 import { useFolder, useSettings } from "../api/queries";
 import { changeSession, createSession, useSessions } from "../api/sessions";
 import { createDrafts } from "../components/drafts";
-import { complain, Unanswered } from "../components/feedback";
+import { Unanswered } from "../components/feedback";
 import { useSettled } from "../components/settled";
+import { complain } from "../components/toast";
 import { FolderField, McpConsent } from "../create/FolderField";
 import { useText } from "../i18n";
 import { AccessChoice, isSameName, type Chosen } from "./choices";
@@ -30,7 +31,7 @@ interface Setup extends Chosen {
   access: Access | null;
 }
 
-export const setups = createDrafts<Setup>(
+const setups = createDrafts<Setup>(
   { workspace: null, roster: null, access: null, model: null, effort: null },
   "newChat",
 );

@@ -4,12 +4,13 @@ import type { Reply, Sent } from "../api/generated";
 import { useSent } from "../api/posts";
 import { Button } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
-import { copy, Unanswered } from "../components/feedback";
+import { Unanswered } from "../components/feedback";
 import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
 import { Picker } from "../components/pickers";
 import { Sheet } from "../components/Sheet";
 import { SpendTable } from "../components/SpendTable";
+import { copy } from "../components/toast";
 import { useText } from "../i18n";
 
 /** The request that no step has answered. */

@@ -4,9 +4,10 @@ import { useCanChange } from "../api/change";
 import type { TaskView } from "../api/generated";
 import { cancelTask, useTaskLog, useTasks } from "../api/posts";
 import { Button } from "../components/Button";
-import { complain, Unanswered } from "../components/feedback";
+import { Unanswered } from "../components/feedback";
 import { Fold } from "../components/Fold";
 import { Sheet } from "../components/Sheet";
+import { complain } from "../components/toast";
 import { useText } from "../i18n";
 
 /** In pixels. */

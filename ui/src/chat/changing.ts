@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useCanChange } from "../api/change";
 import type { SessionChange } from "../api/generated";
 import { changeSession } from "../api/sessions";
-import { complain } from "../components/feedback";
+import { complain } from "../components/toast";
 
 interface Changer {
   change: (change: SessionChange) => void;

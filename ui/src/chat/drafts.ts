@@ -2,12 +2,10 @@ import { create } from "zustand";
 import { fetchAttachment } from "../api/files";
 import type { Post, Quote, Upload } from "../api/generated";
 import { withUploads } from "../components/attaching";
-import { appended, createDrafts } from "../components/drafts";
-import { complain } from "../components/feedback";
+import { appended, createDrafts, type Unsent } from "../components/drafts";
+import { complain } from "../components/toast";
 
-export interface ChatDraft {
-  text: string;
-  attachments: Upload[];
+export interface ChatDraft extends Unsent {
   quote: Quote | null;
   /** How many messages there were when this text was taken to the dialog for a new item. */
   offeredAt: number | null;

@@ -7,9 +7,10 @@ import type { Attachment, Upload } from "../api/generated";
 import { useText } from "../i18n";
 import { bytesOf, type Attaching } from "./attaching";
 import { Button, IconButton } from "./Button";
-import { announce, complain, Unanswered } from "./feedback";
+import { Unanswered } from "./feedback";
 import { LongText } from "./LongText";
 import { Sheet } from "./Sheet";
+import { announce, complain } from "./toast";
 
 export function AttachButton({ attaching }: { attaching: Attaching }): ReactNode {
   const t = useText();

@@ -1,6 +1,6 @@
 import { openUrl } from "@tauri-apps/plugin-opener";
 import { createContext, use, type MouseEvent, type ReactNode } from "react";
-import { complain } from "./feedback";
+import { complain } from "./toast";
 
 /** What opens the file that a link names, if it can be shown. */
 export type OpenerOf = (href: string) => (() => void) | undefined;

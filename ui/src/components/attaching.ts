@@ -5,7 +5,7 @@ import type { Upload } from "../api/generated";
 import type { DropSignal } from "../api/live";
 import { held } from "../api/selection";
 import { currentText } from "../i18n";
-import { complain } from "./feedback";
+import { complain } from "./toast";
 
 // The Agent decides what it takes. These only spare reading and holding what it would refuse.
 const MAX_BYTES = 10 * 1024 * 1024;

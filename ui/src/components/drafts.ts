@@ -55,13 +55,16 @@ function draftsIn<Draft extends object>(blank: Draft, name?: string): Drafts<Dra
   };
 }
 
-interface Typed {
+/** A message that is being written. */
+export interface Unsent {
   text: string;
   attachments: Upload[];
 }
 
+export const isSendable = ({ text, attachments }: Unsent): boolean => text.trim() !== "" || attachments.length > 0;
+
 /** What was typed or attached while a message was on its way, if anything. */
-export function addedSince(sent: Typed, now: Typed): Typed | undefined {
+export function addedSince(sent: Unsent, now: Unsent): Unsent | undefined {
   const text = now.text.startsWith(sent.text) ? now.text.slice(sent.text.length) : now.text;
   const attachments = now.attachments.filter((upload) => !sent.attachments.includes(upload));
   return text || attachments.length > 0 ? { text, attachments } : undefined;

@@ -1,14 +1,12 @@
-import { CircleAlert, CircleCheck, Info, LoaderCircle, X } from "lucide-react";
+import { CircleAlert, CircleCheck, Info, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import { createPortal } from "react-dom";
-import { create } from "zustand";
 import { useConnection } from "../api/agents";
 import { Failure } from "../api/client";
-import { currentText, useText, type Text } from "../i18n";
-import { Button, IconButton } from "./Button";
+import { useText, type Text } from "../i18n";
+import { Button } from "./Button";
 
 const ICONS = { info: Info, good: CircleCheck, warning: CircleAlert, bad: CircleAlert };
-type Tone = keyof typeof ICONS;
+export type Tone = keyof typeof ICONS;
 
 export function Note({ tone, children, aside }: { tone: Tone; children: ReactNode; aside?: ReactNode }): ReactNode {
   const Icon = ICONS[tone];
@@ -66,55 +64,5 @@ export function Working({ children }: { children: ReactNode }): ReactNode {
       <LoaderCircle className="spin" />
       <span className="clip">{children}</span>
     </p>
-  );
-}
-
-const GOOD_NEWS_MILLIS = 3000;
-const useToast = create<{ toast: { tone: Tone; text: string } | null }>(() => ({ toast: null }));
-
-export function dismissToast(): void {
-  useToast.setState({ toast: null });
-}
-
-export function announce(text: string): void {
-  const toast = { tone: "good" as const, text };
-  useToast.setState({ toast });
-  setTimeout(() => useToast.getState().toast === toast && dismissToast(), GOOD_NEWS_MILLIS);
-}
-
-/** Stays until it is dismissed. */
-export function complain(thrown: unknown): void {
-  useToast.setState({ toast: { tone: "bad", text: explain(currentText(), thrown) } });
-}
-
-/** Stays until it is dismissed. */
-export function warn(text: string): void {
-  useToast.setState({ toast: { tone: "warning", text } });
-}
-
-/** WebKit takes a write only during a press, so a text that is still to come is handed over as a promise. */
-export function copy(text: string | Promise<string>): void {
-  const { clipboard } = navigator;
-  const blobOf = (words: string): Blob => new Blob([words], { type: "text/plain" });
-  const written =
-    typeof text === "string"
-      ? clipboard.writeText(text)
-      : Promise.all([text, clipboard.write([new ClipboardItem({ "text/plain": text.then(blobOf) })])]);
-  written.then(() => announce(currentText().common.copied), complain);
-}
-
-export function Toast(): ReactNode {
-  const t = useText();
-  const { toast } = useToast();
-  return createPortal(
-    // The attribute keeps it readable and pressable while a dialog is open.
-    <div className="toast" data-react-aria-top-layer>
-      {toast && (
-        <Note tone={toast.tone} aside={<IconButton label={t.common.close} icon={X} onPress={dismissToast} />}>
-          {toast.text}
-        </Note>
-      )}
-    </div>,
-    document.body,
   );
 }

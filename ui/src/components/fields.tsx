@@ -66,6 +66,65 @@ export function isEnter(event: KeyboardEvent): boolean {
   return event.key === "Enter" && !event.nativeEvent.isComposing && event.keyCode !== 229;
 }
 
+/** Sends from a text area in which Shift+Enter begins a line. */
+export const isUnshiftedEnter = (event: KeyboardEvent): boolean => isEnter(event) && !event.shiftKey;
+
+/** Sends from where Enter has another use: with Ctrl, or with Command on a Mac. */
+export const isCtrlEnter = (event: KeyboardEvent): boolean => isEnter(event) && (event.ctrlKey || event.metaKey);
+
+/** A field whose control no `label` element can name. `children` is given the id of the words that do. */
+export function Labelled({ label, children }: { label: string; children: (id: string) => ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <span className="label" id={id}>
+        {label}
+      </span>
+      {children(id)}
+    </div>
+  );
+}
+
+interface TogglesProps<Id extends string> {
+  label: string;
+  /** What is chosen is reported in this order. */
+  all: readonly Id[];
+  nameOf: (id: Id) => string;
+  chosen: Id[];
+  onChange: (chosen: Id[]) => void;
+  className?: string;
+}
+
+/** Any number of a few choices. */
+export function Toggles<Id extends string>({
+  label,
+  all,
+  nameOf,
+  chosen,
+  onChange,
+  className = "tiles",
+}: TogglesProps<Id>): ReactNode {
+  return (
+    <Labelled label={label}>
+      {(id) => (
+        <ToggleButtonGroup
+          className={className}
+          aria-labelledby={id}
+          selectionMode="multiple"
+          selectedKeys={chosen}
+          onSelectionChange={(keys) => onChange(all.filter((one) => keys.has(one)))}
+        >
+          {all.map((one) => (
+            <ToggleButton key={one} id={one}>
+              {nameOf(one)}
+            </ToggleButton>
+          ))}
+        </ToggleButtonGroup>
+      )}
+    </Labelled>
+  );
+}
+
 interface SegmentsProps<Id extends string> {
   label: string;
   /** One with no name is not offered. */
@@ -82,30 +141,28 @@ export function Segments<Id extends string>({
   onChange,
   look = "segments",
 }: SegmentsProps<Id>): ReactNode {
-  const id = useId();
   return (
-    <div className="field">
-      <span className="label" id={id}>
-        {label}
-      </span>
-      <ToggleButtonGroup
-        className={look}
-        aria-labelledby={id}
-        selectionMode="single"
-        disallowEmptySelection
-        selectedKeys={[value]}
-        onSelectionChange={([key]) => onChange(key as Id)}
-      >
-        {Object.entries<string | undefined>(options).map(
-          ([key, name]) =>
-            name && (
-              <ToggleButton key={key} id={key}>
-                {name}
-              </ToggleButton>
-            ),
-        )}
-      </ToggleButtonGroup>
-    </div>
+    <Labelled label={label}>
+      {(id) => (
+        <ToggleButtonGroup
+          className={look}
+          aria-labelledby={id}
+          selectionMode="single"
+          disallowEmptySelection
+          selectedKeys={[value]}
+          onSelectionChange={([key]) => onChange(key as Id)}
+        >
+          {Object.entries<string | undefined>(options).map(
+            ([key, name]) =>
+              name && (
+                <ToggleButton key={key} id={key}>
+                  {name}
+                </ToggleButton>
+              ),
+          )}
+        </ToggleButtonGroup>
+      )}
+    </Labelled>
   );
 }
 

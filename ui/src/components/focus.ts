@@ -7,3 +7,8 @@ export function catchFocus(element: HTMLElement | null): void {
   // After the paint, since both calls force a layout.
   requestAnimationFrame(() => setTimeout(take));
 }
+
+export function focusAtEnd(area: HTMLTextAreaElement | null): void {
+  area?.focus();
+  area?.setSelectionRange(area.value.length, area.value.length);
+}

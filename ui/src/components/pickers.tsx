@@ -25,6 +25,10 @@ export interface Option<Id extends string = string> {
   name: string;
 }
 
+export function optionsOf<Id extends string>(names: Record<Id, string>): Option<Id>[] {
+  return Object.entries<string>(names).map(([id, name]) => ({ id: id as Id, name }));
+}
+
 interface PickerProps<Id extends string> {
   label: string;
   options: Option<Id>[];

@@ -12,8 +12,10 @@ import { messageDrafts } from "../item/drafts";
 import { continuedBy } from "../pull/state";
 import type { Overlay } from "../shell/overlay";
 import { go, goToItem } from "../shell/route";
-import { moveDraft, NEW, type ItemDraft, type Order } from "./draft";
+import { moveDraft } from "./carrying";
+import { NEW, type ItemDraft } from "./draft";
 import { DraftSheet } from "./DraftSheet";
+import type { Order } from "./order";
 
 /** Creates the item or the schedule, and opens it. */
 export async function place(key: string, order: Order): Promise<void> {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Target } from "../api/generated";
 import { Field } from "../components/fields";
-import { Picker } from "../components/pickers";
+import { optionsOf, Picker } from "../components/pickers";
 import { useText } from "../i18n";
 import type { ItemDraft } from "./draft";
 
@@ -17,7 +17,7 @@ interface Props {
 export function DeliveryField({ draft: { target, custom }, earlier, edit }: Props): ReactNode {
   const t = useText();
   const options = [
-    ...Object.entries({ ...t.target, custom: t.create.custom }).map(([id, name]) => ({ id, name })),
+    ...optionsOf({ ...t.target, custom: t.create.custom }),
     ...earlier.map((name) => ({ id: EARLIER + name, name })),
   ];
   const choose = (id: string): void =>

@@ -12,7 +12,7 @@ import { AttachButton, Uploads } from "../components/Attachments";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Confirm";
 import { explain as explainUsually, Note } from "../components/feedback";
-import { GrowingText, isEnter } from "../components/fields";
+import { GrowingText, isCtrlEnter } from "../components/fields";
 import { useSettled } from "../components/settled";
 import { Sheet } from "../components/Sheet";
 import { useText, type Text } from "../i18n";
@@ -22,19 +22,10 @@ import type { Continued } from "../pull/state";
 import { closeOverlay, visitSettings } from "../shell/overlay";
 import { CriteriaFields } from "./CriteriaFields";
 import { DeliveryField } from "./DeliveryField";
-import {
-  BLANK,
-  continuing,
-  goesToForge,
-  itemDrafts,
-  orderOf,
-  repeats,
-  type Edit,
-  type ItemDraft,
-  type Order,
-} from "./draft";
+import { BLANK, continuing, goesToForge, itemDrafts, repeats, type Edit, type ItemDraft } from "./draft";
 import { FolderField, McpConsent } from "./FolderField";
 import { OptionFields, UnattendedField } from "./OptionFields";
+import { orderOf, type Order } from "./order";
 import { PlaceFields } from "./PlaceFields";
 import { WhenFields } from "./WhenFields";
 
@@ -115,7 +106,7 @@ export function DraftSheet(props: Props): ReactNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     // The keys of a dialog that lies over this one come by here too.
     if ((event.target as Element).closest(".sheet") !== event.currentTarget.closest(".sheet")) return;
-    if (!isEnter(event) || !(event.ctrlKey || event.metaKey)) return;
+    if (!isCtrlEnter(event)) return;
     event.preventDefault();
     submit();
   };

@@ -8,10 +8,11 @@ import { ask } from "../api/client";
 import type { Folder, McpServer } from "../api/generated";
 import { held, selected } from "../api/selection";
 import { Button } from "../components/Button";
-import { complain, Note } from "../components/feedback";
+import { Note } from "../components/feedback";
 import { Switch } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { Suggest } from "../components/pickers";
+import { complain } from "../components/toast";
 import { useText } from "../i18n";
 import { FolderPicker } from "./FolderPicker";
 

@@ -4,7 +4,7 @@ import { ListBox, ListBoxItem, ListLayout, Virtualizer } from "react-aria-compon
 import { useFolders } from "../api/queries";
 import { Button, IconButton } from "../components/Button";
 import { Note } from "../components/feedback";
-import { Field, isEnter, Switch } from "../components/fields";
+import { Field, isCtrlEnter, isEnter, Switch } from "../components/fields";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
 
@@ -46,7 +46,7 @@ export function FolderPicker({ agent, start, onChoose, onClose }: Props): ReactN
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const isTyping = event.target instanceof HTMLInputElement;
-    if (isEnter(event) && (event.ctrlKey || event.metaKey)) choose();
+    if (isCtrlEnter(event)) choose();
     else if (isTyping && isEnter(event)) open(typed === null ? wanted : typed.trim() || undefined);
     else if (isTyping && event.key === "ArrowDown") body.current?.querySelector<HTMLElement>("[role=listbox]")?.focus();
     else if (!isTyping && ["Backspace", "ArrowLeft"].includes(event.key)) open(shown?.parent ?? null);

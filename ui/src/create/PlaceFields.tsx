@@ -15,17 +15,17 @@ interface Props {
 export function PlaceFields({ draft, usualAccess, edit }: Props): ReactNode {
   const t = useText();
   const access = draft.access ?? usualAccess;
-  const isForged = goesToForge(draft);
+  const isBoundForForge = goesToForge(draft);
   const summary = (
     <>
       {t.create.place}{" "}
       <span className={access === "full" ? "end tone-warning" : "end"}>
-        {t.create.accesses[access]} · {draft.isolates || isForged ? t.create.inWorktree : t.create.inFolder}
+        {t.create.accesses[access]} · {draft.isolates || isBoundForForge ? t.create.inWorktree : t.create.inFolder}
       </span>
     </>
   );
   return (
-    <Fold summary={summary} startsOpen={Boolean(draft.setup || (draft.isolates && draft.base && !isForged))}>
+    <Fold summary={summary} startsOpen={Boolean(draft.setup || (draft.isolates && draft.base && !isBoundForForge))}>
       <div className="stack options">
         <div className="field">
           <Segments
@@ -36,7 +36,7 @@ export function PlaceFields({ draft, usualAccess, edit }: Props): ReactNode {
           />
           <p className="help">{t.create.accessHelp[access]}</p>
         </div>
-        {isForged ? (
+        {isBoundForForge ? (
           <p className="help">{t.pull.alwaysApart}</p>
         ) : (
           <Switch
@@ -47,7 +47,7 @@ export function PlaceFields({ draft, usualAccess, edit }: Props): ReactNode {
           />
         )}
         <div className="pair even">
-          {draft.isolates && !isForged && (
+          {draft.isolates && !isBoundForForge && (
             <Field
               isCode
               label={t.create.base}

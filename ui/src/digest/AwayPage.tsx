@@ -8,9 +8,10 @@ import type { Digest, Skipped } from "../api/generated";
 import { useDigest, useOverview } from "../api/overview";
 import { Card } from "../board/Card";
 import { Button } from "../components/Button";
-import { announce, complain, Note, Unanswered } from "../components/feedback";
+import { Note, Unanswered } from "../components/feedback";
 import { catchFocus } from "../components/focus";
-import { Picker } from "../components/pickers";
+import { optionsOf, Picker } from "../components/pickers";
+import { announce, complain } from "../components/toast";
 import { useText, type Text } from "../i18n";
 import { SkipReason } from "../schedule/History";
 import { ScheduleCard } from "../schedule/ScheduleCard";
@@ -41,7 +42,7 @@ export function AwayPage(): ReactNode {
     onError: complain,
   });
   const digest = query.data;
-  const options = Object.entries(t.away.spans).map(([id, name]) => ({ id: id as Since, name }));
+  const options = optionsOf(t.away.spans);
   return (
     <div className="page">
       <header className="bar item-bar">

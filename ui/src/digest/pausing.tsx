@@ -5,7 +5,8 @@ import { useCanChange } from "../api/change";
 import { ask } from "../api/client";
 import { useOverview } from "../api/overview";
 import { Button } from "../components/Button";
-import { announce, complain, Note, warn } from "../components/feedback";
+import { Note } from "../components/feedback";
+import { announce, complain, warn } from "../components/toast";
 import { currentText, useText } from "../i18n";
 
 /** Pauses or resumes all, and says what that came to. */

@@ -1,15 +1,15 @@
-import { ArrowUp, CornerDownRight } from "lucide-react";
-import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
+import { CornerDownRight } from "lucide-react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { useChange } from "../api/change";
-import type { ItemView } from "../api/generated";
-import { useAttaching, withUploads } from "../components/attaching";
-import { AttachButton, Uploads } from "../components/Attachments";
-import { Button, IconButton } from "../components/Button";
-import { addedSince } from "../components/drafts";
+import type { ItemView, Upload } from "../api/generated";
+import { withUploads } from "../components/attaching";
+import { Button } from "../components/Button";
+import { addedSince, isSendable } from "../components/drafts";
 import { explain, Note } from "../components/feedback";
-import { GrowingText, isEnter } from "../components/fields";
+import { focusAtEnd } from "../components/focus";
+import { MessageBox, SendButton } from "../components/MessageBox";
 import { Picker } from "../components/pickers";
-import { beginFollowUp } from "../create/draft";
+import { beginFollowUp } from "../create/carrying";
 import { useText, type Text } from "../i18n";
 import { messageDrafts, useWantedComposer, type MessageDraft } from "./drafts";
 
@@ -24,41 +24,33 @@ function fateOf(t: Text, { need, status, parked }: ItemView): string | undefined
 
 export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }): ReactNode {
   const t = useText();
-  const { text, attachments, action } = messageDrafts.use(item.id);
+  const draft = messageDrafts.use(item.id);
+  const { text, attachments, action } = draft;
   const edit = (edits: Partial<MessageDraft>): void => messageDrafts.edit(item.id, edits);
   const { send, isDisabled, error } = useChange();
-  const attaching = useAttaching((more) =>
-    edit({ attachments: withUploads(messageDrafts.read(item.id).attachments, more) }),
-  );
+  const attach = (more: Upload[]): void =>
+    edit({ attachments: withUploads(messageDrafts.read(item.id).attachments, more) });
   const area = useRef<HTMLTextAreaElement>(null);
   const isWanted = useWantedComposer((wanted) => wanted.item === item.id);
   useEffect(() => {
     if (!isWanted || !isShown) return;
-    area.current?.focus();
-    area.current?.setSelectionRange(area.current.value.length, area.current.value.length);
+    focusAtEnd(area.current);
     useWantedComposer.setState({ item: null });
   }, [isWanted, isShown]);
 
   const isClosed = item.lane === "closed";
   const target = item.actions.find(({ number }) => number === action);
   const hasEnded = !isClosed && action !== null && !target?.eligible;
-  const canSend = !isDisabled && !hasEnded && (text.trim() !== "" || attachments.length > 0);
+  const canSend = !isDisabled && !hasEnded && isSendable(draft);
 
   const submit = async (): Promise<void> => {
     if (isClosed) return beginFollowUp(item, text, attachments);
     if (!canSend) return;
-    if (
-      !(await send(item, { type: "reply", text, attachments, action: target?.number, generation: target?.generation }))
-    )
-      return;
-    const rest = addedSince({ text, attachments }, messageDrafts.read(item.id));
+    const to = { action: target?.number, generation: target?.generation };
+    if (!(await send(item, { type: "reply", text, attachments, ...to }))) return;
+    const rest = addedSince(draft, messageDrafts.read(item.id));
     if (rest) edit(rest);
     else messageDrafts.discard(item.id);
-  };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isEnter(event) || event.shiftKey) return;
-    event.preventDefault();
-    void submit();
   };
   const recipients = [
     { id: COORDINATOR, name: t.speaker.coordinator },
@@ -77,44 +69,24 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
       {hasEnded && <Note tone="warning">{t.talk.ended(action)}</Note>}
       {item.status === "draft" && (text !== "" || item.messages > 0) && <p className="help">{t.talk.toDraft}</p>}
       {fate && <p className="help">{fate}</p>}
-      <div className="writing">
-        <GrowingText
-          ref={area}
-          rows={1}
-          aria-label={t.talk.message}
-          placeholder={hint}
-          value={text}
-          onChange={(event) => edit({ text: event.target.value })}
-          onKeyDown={onKeyDown}
-          onPaste={attaching.onPaste}
-        />
-        <Uploads uploads={attachments} onChange={(kept) => edit({ attachments: kept })} />
-        <div className="writing-tools">
-          <AttachButton attaching={attaching} />
-          {isClosed ? (
-            <Button icon={CornerDownRight} onPress={() => void submit()}>
-              {t.item.followUp}
-            </Button>
-          ) : (
-            <>
-              <Picker
-                isQuiet
-                label={t.talk.to}
-                options={recipients}
-                value={String(action ?? COORDINATOR)}
-                onChange={(id) => edit({ action: id === COORDINATOR ? null : Number(id) })}
-              />
-              <IconButton
-                look="primary"
-                label={t.talk.send}
-                icon={ArrowUp}
-                isDisabled={!canSend}
-                onPress={() => void submit()}
-              />
-            </>
-          )}
-        </div>
-      </div>
+      <MessageBox area={area} draft={draft} hint={hint} onEdit={edit} onAttach={attach} onSubmit={() => void submit()}>
+        {isClosed ? (
+          <Button icon={CornerDownRight} onPress={() => void submit()}>
+            {t.item.followUp}
+          </Button>
+        ) : (
+          <>
+            <Picker
+              isQuiet
+              label={t.talk.to}
+              options={recipients}
+              value={String(action ?? COORDINATOR)}
+              onChange={(id) => edit({ action: id === COORDINATOR ? null : Number(id) })}
+            />
+            <SendButton isDisabled={!canSend} onPress={() => void submit()} />
+          </>
+        )}
+      </MessageBox>
     </div>
   );
 }

@@ -5,9 +5,10 @@ import { useItem } from "../api/queries";
 import { Button } from "../components/Button";
 import { createDrafts } from "../components/drafts";
 import { Fact, Facts } from "../components/Facts";
-import { announce, explain, Note, Unanswered } from "../components/feedback";
+import { explain, Note, Unanswered } from "../components/feedback";
 import { LimitFields, LIMITS, readLimits, type TypedLimits } from "../components/limits";
 import { Sheet } from "../components/Sheet";
+import { announce } from "../components/toast";
 import { useText } from "../i18n";
 import { closeOverlay } from "../shell/overlay";
 

@@ -2,7 +2,7 @@ import { Copy, Download, Pencil, TextQuote } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ItemView } from "../api/generated";
 import { IconButton } from "../components/Button";
-import { copy } from "../components/feedback";
+import { copy } from "../components/toast";
 import { useText } from "../i18n";
 import { addToDraft } from "./drafts";
 import { exportText } from "./exporting";

@@ -8,7 +8,7 @@ import { createDrafts } from "../components/drafts";
 import { Fact, Facts } from "../components/Facts";
 import { explain, Note } from "../components/feedback";
 import { Field, GrowingText, Segments, Switch } from "../components/fields";
-import { Picker } from "../components/pickers";
+import { optionsOf, Picker } from "../components/pickers";
 import { Written } from "../components/Written";
 import { useText } from "../i18n";
 import { RouteNote } from "../pull/RouteNote";
@@ -52,9 +52,9 @@ export function ProposalForm({ item, proposal }: { item: ItemView; proposal: Pro
   const edit = (edits: Partial<Terms>): void => drafts.edit(item.id, edits);
   const [headline, help] =
     item.caller === null ? [t.proposal.headline, t.proposal.help] : [t.callers.headline, t.callers.proposalHelp];
-  const isForged = isOnForge(target);
+  const isBoundForForge = isOnForge(target);
   const confirm = async (draft: boolean): Promise<void> => {
-    const isolation = isolates || isForged ? { base: base.trim() || undefined } : undefined;
+    const isolation = isolates || isBoundForForge ? { base: base.trim() || undefined } : undefined;
     if (await send(item, { type: "confirm", criteria: criteriaOf(rows), access, target, isolation, draft }))
       drafts.discard(item.id);
   };
@@ -92,14 +92,14 @@ export function ProposalForm({ item, proposal }: { item: ItemView; proposal: Pro
             <div className="field">
               <Picker
                 label={t.create.delivery}
-                options={Object.entries(t.target).map(([id, name]) => ({ id: id as Target, name }))}
+                options={optionsOf(t.target)}
                 value={target}
                 onChange={(chosen) => edit({ target: chosen })}
               />
               <p className="help">{t.create.deliveryHelp[target]}</p>
             </div>
           </div>
-          {isForged ? (
+          {isBoundForForge ? (
             <div className="field">
               {baseField(t.pull.base, t.pull.baseHint)}
               <RouteNote path={item.workspace} base={base.trim()} />

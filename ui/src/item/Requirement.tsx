@@ -7,9 +7,9 @@ import { Attachments } from "../components/Attachments";
 import { IconButton } from "../components/Button";
 import { Confirm } from "../components/Confirm";
 import { Fact, Facts } from "../components/Facts";
-import { complain, copy } from "../components/feedback";
 import { LongText } from "../components/LongText";
-import { Picker } from "../components/pickers";
+import { optionsOf, Picker } from "../components/pickers";
+import { complain, copy } from "../components/toast";
 import { Written } from "../components/Written";
 import { useText } from "../i18n";
 import { DeliverDialog } from "../pull/dialogs";
@@ -105,7 +105,7 @@ function DeliveryTarget({ item }: Props): ReactNode {
   const canChange = useCanChange();
   const [asked, setAsked] = useState<ForgeTarget | null>(null);
   if (item.lane === "closed") return t.target[item.delivery.target];
-  const options = Object.entries(t.target).map(([id, name]) => ({ id: id as Target, name }));
+  const options = optionsOf(t.target);
   const choose = (target: Target): void =>
     isOnForge(target) && !item.pull ? setAsked(target) : void send(item, { type: "deliver", target });
   return (
@@ -129,7 +129,7 @@ function AccessChoice({ item }: Props): ReactNode {
   const canChange = useCanChange();
   const [isAsking, setAsking] = useState(false);
   if (item.lane === "closed") return t.create.accesses[item.access];
-  const options = Object.entries(t.create.accesses).map(([id, name]) => ({ id: id as Access, name }));
+  const options = optionsOf(t.create.accesses);
   const set = (access: Access): void => void send(item, { type: "access", access });
   return (
     <>

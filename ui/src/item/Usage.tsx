@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { ActionLink } from "../action/ActionRow";
 import { useTotals } from "../api/charges";
-import type { ItemView, Spend } from "../api/generated";
+import type { ItemView } from "../api/generated";
 import { Fact, Facts } from "../components/Facts";
 import { Note } from "../components/feedback";
 import { Fold } from "../components/Fold";
 import { Meter } from "../components/Meter";
+import { SpendTable } from "../components/SpendTable";
 import { useText } from "../i18n";
 import { Plot } from "./Plot";
 import { Ways } from "./Ways";
@@ -47,36 +48,15 @@ export function Usage({ item }: { item: ItemView }): ReactNode {
 
 function Breakdown({ item: { id, budget, actions } }: { item: ItemView }): ReactNode {
   const t = useText();
-  const { number, dollars, percent } = t.format;
-  const rows: [string, (spend: Spend) => string][] = [
-    [t.limits.requests, (spend) => number(spend.requests)],
-    ...(["input", "cacheRead", "cacheWrite", "output"] as const).map((part): [string, (spend: Spend) => string] => [
-      t.usage[part],
-      (spend) => number(spend.reported[part]),
-    ]),
-    [t.usage.unknown, (spend) => number(spend.unknown)],
-  ];
-  if (budget.cost !== null) rows.push([t.usage.cost, ({ cost }) => (cost === null ? "–" : dollars(cost))]);
+  const { number, percent } = t.format;
   return (
     <div className="stack">
-      <table className="figures">
-        <thead>
-          <tr>
-            <td />
-            <th scope="col">{t.speaker.coordinator}</th>
-            <th scope="col">{t.usage.actions}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(([name, read]) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td>{read(budget.coordinator)}</td>
-              <td>{read(budget.actions)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <SpendTable
+        columns={[
+          [t.speaker.coordinator, budget.coordinator],
+          [t.usage.actions, budget.actions],
+        ]}
+      />
       <p className="help">{t.usage.note(percent(budget.cacheReadWeight), number(budget.reserved))}</p>
       <Facts>
         <Fact name={t.limits.runRequests}>{number(budget.limits.runRequests)}</Fact>

@@ -3,7 +3,7 @@ import { useChange } from "../api/change";
 import type { Cause, Change, ItemSummary, ItemView, Way } from "../api/generated";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Confirm";
-import { complain } from "../components/feedback";
+import { complain } from "../components/toast";
 import { useText } from "../i18n";
 import { beginCheck } from "../proof/editing";
 import { useRefresh } from "../pull/asking";

@@ -1,11 +1,8 @@
 import { create } from "zustand";
-import type { Upload } from "../api/generated";
-import { appended, createDrafts } from "../components/drafts";
+import { appended, createDrafts, type Unsent } from "../components/drafts";
 import { goToItem, uncovered } from "../shell/route";
 
-export interface MessageDraft {
-  text: string;
-  attachments: Upload[];
+export interface MessageDraft extends Unsent {
   /** `null` for the Coordinator. Only the user changes it. */
   action: number | null;
 }

@@ -1,7 +1,7 @@
 import { ask } from "../api/client";
 import { base64Of, saveFile } from "../api/files";
 import type { ItemView, Message } from "../api/generated";
-import { announce, complain } from "../components/feedback";
+import { announce, complain } from "../components/toast";
 import { currentText } from "../i18n";
 
 const MESSAGES_PER_PAGE = 200;

@@ -38,7 +38,7 @@ import { useItem } from "../api/queries";
 import { useSchedule } from "../api/schedules";
 import { selected } from "../api/selection";
 import { NO_FILTERS, useBoard } from "../board/view";
-import { complain } from "../components/feedback";
+import { complain } from "../components/toast";
 import { sweep } from "../digest/pausing";
 import { useText } from "../i18n";
 import { focusComposer } from "../item/drafts";

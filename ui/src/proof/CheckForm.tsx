@@ -3,7 +3,7 @@ import { useChange } from "../api/change";
 import type { ItemView } from "../api/generated";
 import { Button } from "../components/Button";
 import { explain, Note } from "../components/feedback";
-import { GrowingText, isEnter } from "../components/fields";
+import { GrowingText, isUnshiftedEnter } from "../components/fields";
 import { useText } from "../i18n";
 import { checkDrafts } from "./editing";
 
@@ -38,7 +38,7 @@ export function CheckForm({ item, criterion, present = "" }: Props): ReactNode {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === "Escape" && !event.nativeEvent.isComposing) close();
-    if (!isEnter(event) || event.shiftKey) return;
+    if (!isUnshiftedEnter(event)) return;
     event.preventDefault();
     void save();
   };

@@ -1,6 +1,6 @@
 import { ask } from "../api/client";
 import type { Receipt } from "../api/generated";
-import { complain, copy } from "../components/feedback";
+import { complain, copy } from "../components/toast";
 import { exportText } from "../item/exporting";
 
 const receiptOf = (item: string): Promise<Receipt> => ask("receipt", { type: "report", item });

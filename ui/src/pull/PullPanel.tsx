@@ -5,7 +5,7 @@ import { Button, IconButton } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
 import { Note } from "../components/feedback";
 import { Fold } from "../components/Fold";
-import { beginFollowUp } from "../create/draft";
+import { beginFollowUp } from "../create/carrying";
 import { useText, type Text } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { useRefresh, useRefreshOnOpening } from "./asking";

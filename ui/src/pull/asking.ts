@@ -5,7 +5,7 @@ import { keepItem } from "../api/cache";
 import { useCanChange } from "../api/change";
 import { ask } from "../api/client";
 import type { ItemView, Route } from "../api/generated";
-import { announce, complain, dismissToast } from "../components/feedback";
+import { announce, complain, dismissToast } from "../components/toast";
 import { currentText } from "../i18n";
 
 const QUIET_MILLIS = 60_000;

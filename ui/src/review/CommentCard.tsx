@@ -2,7 +2,7 @@ import { Pencil, Trash2 } from "lucide-react";
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
 import { create } from "zustand";
 import { Button, IconButton } from "../components/Button";
-import { GrowingText, isEnter } from "../components/fields";
+import { GrowingText, isUnshiftedEnter } from "../components/fields";
 import { useText } from "../i18n";
 import { editComment, wordsOf, type Comment } from "./comments";
 
@@ -49,7 +49,7 @@ export function CommentCard({ item, comment, isQuoting }: Props): ReactNode {
     wantFocus(id);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const saves = isEnter(event) && !event.shiftKey;
+    const saves = isUnshiftedEnter(event);
     if (!saves && (event.key !== "Escape" || event.nativeEvent.isComposing)) return;
     event.preventDefault();
     event.stopPropagation();

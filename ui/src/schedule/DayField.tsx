@@ -1,6 +1,6 @@
 import { parseDate } from "@internationalized/date";
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useId, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import {
   Button,
   Calendar,
@@ -11,6 +11,7 @@ import {
   CalendarHeaderCell,
   Heading,
 } from "react-aria-components";
+import { Labelled } from "../components/fields";
 
 interface Props {
   label: string;
@@ -23,37 +24,35 @@ interface Props {
 }
 
 export function DayField({ label, value, earliest, today, onChange }: Props): ReactNode {
-  const id = useId();
   return (
-    <div className="field">
-      <span className="label" id={id}>
-        {label}
-      </span>
-      <Calendar
-        className="calendar"
-        aria-labelledby={id}
-        firstDayOfWeek="mon"
-        minValue={parseDate(earliest)}
-        defaultFocusedValue={parseDate(value ?? earliest)}
-        value={value === null ? null : parseDate(value)}
-        onChange={(day) => onChange(day.toString())}
-      >
-        <div className="calendar-head">
-          <Heading />
-          <Button slot="previous" className="button square quiet">
-            <ChevronLeft />
-          </Button>
-          <Button slot="next" className="button square quiet">
-            <ChevronRight />
-          </Button>
-        </div>
-        <CalendarGrid>
-          <CalendarGridHeader>{(name) => <CalendarHeaderCell>{name}</CalendarHeaderCell>}</CalendarGridHeader>
-          <CalendarGridBody>
-            {(day) => <CalendarCell date={day} className={day.toString() === today ? "day today" : "day"} />}
-          </CalendarGridBody>
-        </CalendarGrid>
-      </Calendar>
-    </div>
+    <Labelled label={label}>
+      {(id) => (
+        <Calendar
+          className="calendar"
+          aria-labelledby={id}
+          firstDayOfWeek="mon"
+          minValue={parseDate(earliest)}
+          defaultFocusedValue={parseDate(value ?? earliest)}
+          value={value === null ? null : parseDate(value)}
+          onChange={(day) => onChange(day.toString())}
+        >
+          <div className="calendar-head">
+            <Heading />
+            <Button slot="previous" className="button square quiet">
+              <ChevronLeft />
+            </Button>
+            <Button slot="next" className="button square quiet">
+              <ChevronRight />
+            </Button>
+          </div>
+          <CalendarGrid>
+            <CalendarGridHeader>{(name) => <CalendarHeaderCell>{name}</CalendarHeaderCell>}</CalendarGridHeader>
+            <CalendarGridBody>
+              {(day) => <CalendarCell date={day} className={day.toString() === today ? "day today" : "day"} />}
+            </CalendarGridBody>
+          </CalendarGrid>
+        </Calendar>
+      )}
+    </Labelled>
   );
 }

@@ -1,11 +1,10 @@
-import { useId, type ReactNode } from "react";
-import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import type { ReactNode } from "react";
 import type { Plan } from "../api/generated";
 import { usePreview, useZones } from "../api/schedules";
 import { Note } from "../components/feedback";
-import { Field, Segments } from "../components/fields";
+import { Field, Segments, Toggles } from "../components/fields";
 import { readWhole } from "../components/limits";
-import { Picker } from "../components/pickers";
+import { optionsOf, Picker } from "../components/pickers";
 import { useText } from "../i18n";
 import { DayField } from "./DayField";
 import { firstDay, whenOf, type PlanDraft, type When } from "./plan";
@@ -45,7 +44,16 @@ export function PlanFields({ draft, onChange, isOnce, edited }: Props): ReactNod
       )}
       <div className="plan-grid">
         <div className="stack">
-          {draft.repeat === "week" && <Weekdays chosen={draft.weekdays} onChange={(weekdays) => edit({ weekdays })} />}
+          {draft.repeat === "week" && (
+            <Toggles
+              className="tiles weekdays"
+              label={t.schedule.days}
+              all={WEEKDAYS}
+              nameOf={(day) => weekdayName(t, day, "short")}
+              chosen={draft.weekdays}
+              onChange={(weekdays) => edit({ weekdays })}
+            />
+          )}
           {draft.repeat === "month" && (
             <div className="month-day">
               <Field
@@ -88,40 +96,9 @@ export function PlanFields({ draft, onChange, isOnce, edited }: Props): ReactNod
   );
 }
 
-function Weekdays({
-  chosen,
-  onChange,
-}: {
-  chosen: Plan["weekdays"];
-  onChange: (days: Plan["weekdays"]) => void;
-}): ReactNode {
-  const t = useText();
-  const id = useId();
-  return (
-    <div className="field">
-      <span className="label" id={id}>
-        {t.schedule.days}
-      </span>
-      <ToggleButtonGroup
-        className="tiles weekdays"
-        aria-labelledby={id}
-        selectionMode="multiple"
-        selectedKeys={chosen}
-        onSelectionChange={(keys) => onChange(WEEKDAYS.filter((day) => keys.has(day)))}
-      >
-        {WEEKDAYS.map((day) => (
-          <ToggleButton key={day} id={day}>
-            {weekdayName(t, day, "short")}
-          </ToggleButton>
-        ))}
-      </ToggleButtonGroup>
-    </div>
-  );
-}
-
 function Ending({ draft, edit }: { draft: PlanDraft; edit: (edits: Partial<PlanDraft>) => void }): ReactNode {
   const t = useText();
-  const options = Object.entries(t.schedule.endings).map(([id, name]) => ({ id: id as PlanDraft["end"], name }));
+  const options = optionsOf(t.schedule.endings);
   return (
     <div className="field">
       <div className="beside ending">

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { ScheduleSummary, ScheduleView } from "../api/generated";
 import { useScheduleChange } from "../api/schedules";
 import { Button } from "../components/Button";
-import { announce, dismissToast, warn } from "../components/feedback";
+import { announce, dismissToast, warn } from "../components/toast";
 import { useText } from "../i18n";
 import { skipWords } from "./History";
 import { complainOfSchedule } from "./state";

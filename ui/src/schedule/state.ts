@@ -1,7 +1,8 @@
 import { Failure } from "../api/client";
 import type { Lane, ScheduleState, ScheduleSummary, Status } from "../api/generated";
 import type { Sieve } from "../board/view";
-import { complain, explain } from "../components/feedback";
+import { explain } from "../components/feedback";
+import { complain } from "../components/toast";
 import { currentText, type Text } from "../i18n";
 
 /** Where a schedule stands on the board, and the status by which it is filtered. */

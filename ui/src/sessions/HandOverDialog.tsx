@@ -5,9 +5,11 @@ import type { Upload } from "../api/generated";
 import { once } from "../api/once";
 import { chatDrafts, NEW_CHAT } from "../chat/drafts";
 import { Switch } from "../components/fields";
+import { carryOver } from "../create/carrying";
 import { place } from "../create/CreateDialog";
-import { carryOver, itemDrafts, type ItemDraft, type Order } from "../create/draft";
+import { itemDrafts, type ItemDraft } from "../create/draft";
 import { DraftSheet } from "../create/DraftSheet";
+import type { Order } from "../create/order";
 import { useText } from "../i18n";
 import { openOverlay } from "../shell/overlay";
 

@@ -8,9 +8,10 @@ import { changeSession } from "../api/sessions";
 import { Button } from "../components/Button";
 import { Confirm } from "../components/Confirm";
 import { createDrafts } from "../components/drafts";
-import { complain, Note } from "../components/feedback";
-import { Field, GrowingText, isEnter } from "../components/fields";
+import { Note } from "../components/feedback";
+import { Field, GrowingText, isCtrlEnter } from "../components/fields";
 import { Sheet } from "../components/Sheet";
+import { complain } from "../components/toast";
 import { useText } from "../i18n";
 import { closeOverlay } from "../shell/overlay";
 import { MAX_NAME } from "./SessionHeader";
@@ -64,7 +65,7 @@ export function ProjectDialog({ project, adopts }: { project?: Project; adopts?:
                 placeholder={t.project.instructionHint}
                 value={instruction}
                 onChange={({ target }) => drafts.edit(key, { instruction: target.value })}
-                onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && submit(event)}
+                onKeyDown={(event) => isCtrlEnter(event) && submit(event)}
               />
             </div>
             <p className="help" id={`${id}-help`}>

@@ -2,8 +2,8 @@ import { Archive, ArchiveRestore, Download, FolderInput, Pencil, Pin, PinOff, Tr
 import { ask } from "../api/client";
 import type { SessionChange, SessionView } from "../api/generated";
 import { changeSession } from "../api/sessions";
-import { announce, complain } from "../components/feedback";
 import type { Command } from "../components/pickers";
+import { announce, complain } from "../components/toast";
 import type { Text } from "../i18n";
 import { exportText } from "../item/exporting";
 import { openOverlay } from "../shell/overlay";

@@ -2,7 +2,7 @@ import { Check, ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, ListBox, ListBoxItem, Popover, Select, SelectValue } from "react-aria-components";
 import type { ActionType, Settings } from "../api/generated";
-import type { Option } from "../components/pickers";
+import { optionsOf, type Option } from "../components/pickers";
 import { useText, type Text } from "../i18n";
 import { ChoiceControl, ModelControl, Problem, type ControlProps } from "./controls";
 import { useSaver } from "./saving";
@@ -13,7 +13,7 @@ export const UNSET = "unset";
 const AUTO = "auto";
 
 export function effortsOf(t: Text): Option[] {
-  return Object.entries({ [UNSET]: t.settings.work.usual, ...t.action.efforts }).map(([id, name]) => ({ id, name }));
+  return optionsOf({ [UNSET]: t.settings.work.usual, ...t.action.efforts });
 }
 
 /** The names in an assignment's `vp`. With none, the choice is automatic. */

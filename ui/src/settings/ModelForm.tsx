@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Settings } from "../api/generated";
-import { announce } from "../components/feedback";
+import { announce } from "../components/toast";
 import { useText } from "../i18n";
-import { Form, Subpage } from "./parts";
+import { Form, Subpage } from "./forms";
 import { configure } from "./saving";
 import { Fields, useTable, type Column } from "./table";
 import { DECIMAL, refuse, WHOLE, type Path } from "./values";

@@ -1,20 +1,15 @@
-import { useMutation } from "@tanstack/react-query";
-import { KeyRound, Plus, Trash2 } from "lucide-react";
-import { useState, type FormEvent, type ReactNode } from "react";
-import { keys, refresh } from "../api/cache";
-import { ask } from "../api/client";
+import { Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import type { Provider, Settings } from "../api/generated";
-import { Button, IconButton } from "../components/Button";
-import { announce, complain, Note } from "../components/feedback";
-import { Field } from "../components/fields";
-import { CommandMenu } from "../components/pickers";
+import { Button } from "../components/Button";
 import { useText } from "../i18n";
 import { ModelControl } from "./controls";
+import { ConfirmRemoval, Subpage } from "./forms";
+import { KeychainRow } from "./KeychainRow";
 import { knownModels } from "./ModelBox";
 import { ModelForm, pathOfModel } from "./ModelForm";
-import { ConfirmRemoval, Group, KeyRow, Row, Subpage } from "./parts";
+import { EditButton, Group, KeyRow, RemoveButton, Row } from "./parts";
 import { ProviderForm } from "./ProviderForm";
-import { change } from "./saving";
 import { removeWithKeys } from "./secrets";
 import { valueAt } from "./values";
 
@@ -94,31 +89,6 @@ function remove({ models }: Settings, { name, key }: Provider): Promise<void> {
   return removeWithKeys(paths, () => (key.type === "keychain" ? [name] : []));
 }
 
-/** Offers to resume the items that a key or a setting stopped. */
-export function Blocked({ count }: { count: number }): ReactNode {
-  const t = useText();
-  const resumption = useMutation({
-    mutationFn: () => ask("listing", { type: "resumeBlocked" }),
-    onSuccess: ({ total }) => {
-      announce(t.settings.resumed(total));
-      void refresh(keys.settings);
-    },
-    onError: complain,
-  });
-  const resume = (
-    <Button look="primary" isPending={resumption.isPending} onPress={() => resumption.mutate()}>
-      {t.settings.resumeAll}
-    </Button>
-  );
-  return (
-    count > 0 && (
-      <Note tone="warning" aside={resume}>
-        {t.settings.blocked(count)}
-      </Note>
-    )
-  );
-}
-
 function ModelRow({ settings, model, onEdit }: { settings: Settings; model: string; onEdit: () => void }): ReactNode {
   const t = useText();
   const at = (...path: string[]): number => Number(valueAt(settings, [...pathOfModel(model), ...path]));
@@ -129,9 +99,7 @@ function ModelRow({ settings, model, onEdit }: { settings: Settings; model: stri
   ];
   return (
     <Row label={<span className="clip">{model}</span>} help={facts.filter(Boolean).join(" · ")}>
-      <Button aria-label={t.settings.editOf(model)} onPress={onEdit}>
-        {t.settings.edit}
-      </Button>
+      <EditButton name={model} onPress={onEdit} />
     </Row>
   );
 }
@@ -147,45 +115,23 @@ function ProviderRow({
 }): ReactNode {
   const t = useText();
   const words = t.settings.providers;
-  const [typed, setTyped] = useState<string | null>(null);
-  const keying = useMutation({
-    mutationFn: (key: string | null) =>
-      change(key === null ? { type: "removeKey", name } : { type: "setKey", name, key }),
-    onSuccess: (_, key) => {
-      setTyped(null);
-      announce(key === null ? words.keyRemoved : words.keySaved);
-    },
-  });
-  const save = (event: FormEvent): void => {
-    event.preventDefault();
-    if (typed?.trim()) keying.mutate(typed.trim());
-  };
-  const commands = [
-    { name: words.replaceKey, icon: KeyRound, run: () => setTyped("") },
-    { name: words.removeKey, icon: Trash2, run: () => keying.mutate(null) },
-  ];
-  const below = (
-    <>
-      {typed !== null && (
-        <form className="beside" onSubmit={save}>
-          <Field autoFocus label={t.provider.key} type="password" value={typed} onChange={setTyped} />
-          <Button onPress={() => setTyped(null)}>{t.common.cancel}</Button>
-          <Button look="primary" type="submit" isPending={keying.isPending} isDisabled={!typed.trim()}>
-            {t.common.save}
-          </Button>
-        </form>
-      )}
-      {keying.error && <Note tone="bad">{keying.error.message}</Note>}
-    </>
-  );
   const origin = source.type === "variable" ? words.key.variable(source.name) : words.key[source.type];
   return (
-    <Row label={<bdi className="clip">{name}</bdi>} help={`${baseUrl} · ${origin}`} below={below}>
-      {source.type === "keychain" && <CommandMenu label={words.keyOf(name)} icon={KeyRound} commands={commands} />}
-      {onRemove && <IconButton label={t.common.remove(name)} icon={Trash2} onPress={onRemove} />}
-      <Button aria-label={t.settings.editOf(name)} onPress={onEdit}>
-        {t.settings.edit}
-      </Button>
-    </Row>
+    <KeychainRow
+      name={name}
+      help={`${baseUrl} · ${origin}`}
+      usesKeychain={source.type === "keychain"}
+      words={{
+        menu: words.keyOf(name),
+        enter: words.replaceKey,
+        remove: words.removeKey,
+        field: t.provider.key,
+        saved: words.keySaved,
+        removed: words.keyRemoved,
+      }}
+    >
+      {onRemove && <RemoveButton name={name} onPress={onRemove} />}
+      <EditButton name={name} onPress={onEdit} />
+    </KeychainRow>
   );
 }

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { keyHelp } from "../agents/parts";
 import type { Settings } from "../api/generated";
-import { announce } from "../components/feedback";
 import { Field, Segments } from "../components/fields";
 import { Fold } from "../components/Fold";
+import { announce } from "../components/toast";
 import { useText, type Text } from "../i18n";
-import { Form, Subpage } from "./parts";
+import { Form, Subpage } from "./forms";
 import { saveWithKeys } from "./secrets";
 import { Fields, useTable, type Column } from "./table";
 import { LINES, linesOf, namesAt, PAIRS, refuse, WHOLE } from "./values";

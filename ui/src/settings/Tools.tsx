@@ -1,11 +1,12 @@
-import { Plus, Trash2 } from "lucide-react";
+import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Settings } from "../api/generated";
-import { Button, IconButton } from "../components/Button";
+import { Button } from "../components/Button";
 import { useText } from "../i18n";
 import { Callers } from "./Callers";
 import { Problem, SwitchControl, TextControl } from "./controls";
-import { ConfirmRemoval, Group, KeyRow, Row } from "./parts";
+import { ConfirmRemoval } from "./forms";
+import { EditButton, Group, KeyRow, RemoveButton, Row } from "./parts";
 import { removeTool } from "./secrets";
 import { ServerForm } from "./ServerForm";
 import { ENGINES, SERVICES, ServiceForm, type Service } from "./ServiceForm";
@@ -24,10 +25,8 @@ export function Tools({ settings }: { settings: Settings }): ReactNode {
   if (opened) return <ServerForm settings={settings} saved={opened.server} onDone={back} />;
   const buttons = (name: string, path: Path, form: Opened): ReactNode => (
     <>
-      <IconButton label={t.common.remove(name)} icon={Trash2} onPress={() => setDoomed({ name, path })} />
-      <Button aria-label={t.settings.editOf(name)} onPress={() => setOpened(form)}>
-        {t.settings.edit}
-      </Button>
+      <RemoveButton name={name} onPress={() => setDoomed({ name, path })} />
+      <EditButton name={name} onPress={() => setOpened(form)} />
     </>
   );
   const servers = namesAt(settings, ["mcp"]);

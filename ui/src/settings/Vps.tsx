@@ -1,16 +1,16 @@
-import { Copy, Plus, Trash2 } from "lucide-react";
-import { useId, useState, type ReactNode } from "react";
-import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import { Copy, Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import type { Effort, Setting, Settings, Vp } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
 import { createDrafts } from "../components/drafts";
-import { announce } from "../components/feedback";
-import { Field } from "../components/fields";
+import { Field, Toggles } from "../components/fields";
 import { Picker } from "../components/pickers";
+import { announce } from "../components/toast";
 import { useText } from "../i18n";
 import { choiceOf, effortsOf, isSameName, namesIn, TYPES, UNSET } from "./Assignment";
+import { ConfirmRemoval, Form, Subpage } from "./forms";
 import { ModelBox, modelCodec } from "./ModelBox";
-import { ConfirmRemoval, Form, Group, Row, Subpage } from "./parts";
+import { EditButton, Group, RemoveButton, Row } from "./parts";
 import { change, changeInSteps } from "./saving";
 import { LinesField } from "./table";
 import { read, refuse, valueAt } from "./values";
@@ -59,15 +59,13 @@ export function Vps({ settings }: { settings: Settings }): ReactNode {
         );
         return (
           <Row key={name} label={label} help={traits.filter(Boolean).join(" · ")}>
-            {isOwn && <IconButton label={t.common.remove(name)} icon={Trash2} onPress={() => setDoomed(name)} />}
+            {isOwn && <RemoveButton name={name} onPress={() => setDoomed(name)} />}
             <IconButton
               label={words.duplicate(name)}
               icon={Copy}
               onPress={() => setEdited({ saved: BLANK, original: vp })}
             />
-            <Button aria-label={t.settings.editOf(name)} onPress={() => setEdited({ saved: vp })}>
-              {t.settings.edit}
-            </Button>
+            <EditButton name={name} onPress={() => setEdited({ saved: vp })} />
           </Row>
         );
       })}
@@ -96,7 +94,6 @@ function renamed(settings: Settings, from: string, to: string): Setting[] {
 function VpForm({ settings, saved, original, onDone }: Edited & { settings: Settings; onDone: () => void }): ReactNode {
   const t = useText();
   const words = t.settings.vps;
-  const id = useId();
   const key = draftOf(saved, original);
   const vp = { ...(original ? copyOf(original, settings) : saved), ...drafts.use(key) };
   const edit = (edits: Partial<Vp>): void => drafts.edit(key, edits);
@@ -126,24 +123,13 @@ function VpForm({ settings, saved, original, onDone }: Edited & { settings: Sett
           value={vp.name}
           onChange={(name) => edit({ name })}
         />
-        <div className="field">
-          <span className="label" id={id}>
-            {words.capabilities}
-          </span>
-          <ToggleButtonGroup
-            className="tiles"
-            aria-labelledby={id}
-            selectionMode="multiple"
-            selectedKeys={vp.capabilities}
-            onSelectionChange={(chosen) => edit({ capabilities: TYPES.filter((type) => chosen.has(type)) })}
-          >
-            {TYPES.map((type) => (
-              <ToggleButton key={type} id={type}>
-                {t.action.type[type]}
-              </ToggleButton>
-            ))}
-          </ToggleButtonGroup>
-        </div>
+        <Toggles
+          label={words.capabilities}
+          all={TYPES}
+          nameOf={(type) => t.action.type[type]}
+          chosen={vp.capabilities}
+          onChange={(capabilities) => edit({ capabilities })}
+        />
         <div className="pair even">
           <ModelBox
             settings={settings}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Limits, Settings } from "../api/generated";
 import { LIMITS } from "../components/limits";
+import { optionsOf } from "../components/pickers";
 import { useText } from "../i18n";
 import { Assignment } from "./Assignment";
 import { ChoiceControl, Problem, SwitchControl, TextControl } from "./controls";
@@ -16,7 +17,7 @@ export function Work({ settings }: { settings: Settings }): ReactNode {
   const lines = { settings, control: TextControl, codec: LINES };
   const toggle = { settings, control: SwitchControl };
   const choice = { settings, control: ChoiceControl };
-  const accesses = Object.entries(words.accesses).map(([id, name]) => ({ id, name }));
+  const accesses = optionsOf(words.accesses);
   return (
     <>
       <Group label={words.running}>

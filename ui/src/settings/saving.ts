@@ -5,7 +5,7 @@ import { askOf, Failure } from "../api/client";
 import type { Request, Setting, Settings } from "../api/generated";
 import { held, onSwitch, selected, type Agent } from "../api/selection";
 import { createDrafts } from "../components/drafts";
-import { announce, complain } from "../components/feedback";
+import { announce, complain } from "../components/toast";
 import { currentText } from "../i18n";
 import { useOverlay } from "../shell/overlay";
 import type { Path } from "./values";

@@ -1,7 +1,7 @@
 // Tables of config.toml are saved and removed together with their keys, which only the keychain holds.
 import { Failure } from "../api/client";
 import type { Setting, Settings } from "../api/generated";
-import { complain } from "../components/feedback";
+import { complain } from "../components/toast";
 import { changeInSteps, type Send } from "./saving";
 import { valueAt, type Path } from "./values";
 

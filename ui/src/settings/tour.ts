@@ -3,7 +3,7 @@ import { useIsLive } from "../api/agents";
 import { keepItem } from "../api/cache";
 import { ask } from "../api/client";
 import { once } from "../api/once";
-import { complain } from "../components/feedback";
+import { complain } from "../components/toast";
 import { closeOverlay } from "../shell/overlay";
 import { goToItem } from "../shell/route";
 

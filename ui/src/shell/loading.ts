@@ -1,7 +1,7 @@
 // The board comes first. All else is one more script, which is loaded once the board is drawn, or as soon as it is needed.
 import { useEffect } from "react";
 import { create } from "zustand";
-import { complain } from "../components/feedback";
+import { complain } from "../components/toast";
 
 type Rest = typeof import("./rest");
 

@@ -23,7 +23,7 @@ import { followAgents } from "../api/live";
 import type { Agent } from "../api/selection";
 import { useBoard } from "../board/view";
 import { takeDrop } from "../components/attaching";
-import { dismissToast } from "../components/feedback";
+import { dismissToast } from "../components/toast";
 import { itemDrafts, NEW } from "../create/draft";
 import { useFirstRun } from "../settings/skipping";
 import { App } from "../shell/App";

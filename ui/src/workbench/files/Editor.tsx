@@ -10,8 +10,8 @@ import {
 } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, type ReactNode, type RefObject } from "react";
-import { complain } from "../../components/feedback";
 import { catchFocus } from "../../components/focus";
+import { complain } from "../../components/toast";
 import { useText } from "../../i18n";
 import { useFocusWish } from "./desk";
 import { basics, comparison, languageOf, manner } from "./extensions";

@@ -14,8 +14,8 @@ import {
 import { useMemo, useState, type ReactNode } from "react";
 import { useIsLive } from "../../api/agents";
 import { Button, IconButton } from "../../components/Button";
-import { copy } from "../../components/feedback";
 import { CommandMenu, type Command } from "../../components/pickers";
+import { copy } from "../../components/toast";
 import { useText } from "../../i18n";
 import { desks } from "./desk";
 import { EntryDialog, type Chore } from "./EntryDialog";

@@ -8,7 +8,7 @@ import {
 import { ask, type Failure } from "../../api/client";
 import type { FileBody, FileContent, FileListing, Place } from "../../api/generated";
 import { selected } from "../../api/selection";
-import { complain } from "../../components/feedback";
+import { complain } from "../../components/toast";
 
 /** A place, with the folder that it now stands for. What is kept of files is kept by folder. */
 export interface Site {

@@ -4,7 +4,7 @@ import { cache, refresh } from "../../api/cache";
 import { ask } from "../../api/client";
 import type { FileContent } from "../../api/generated";
 import { held } from "../../api/selection";
-import { complain, warn } from "../../components/feedback";
+import { complain, warn } from "../../components/toast";
 import { currentText } from "../../i18n";
 import { keyOfContent, type Site } from "./requests";
 import { discard, keep, unsavedOf } from "./unsaved";

@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { cache, keys } from "../../api/cache";
 import type { Place, SessionView, Workbench } from "../../api/generated";
 import { scoped, selected } from "../../api/selection";
-import { warn } from "../../components/feedback";
+import { warn } from "../../components/toast";
 import { currentText } from "../../i18n";
 import { ownerOf } from "../route";
 import { isWithin } from "./paths";

@@ -7,7 +7,7 @@ import { readPatch } from "../../changes/patch";
 import { Ago } from "../../components/Ago";
 import { IconButton } from "../../components/Button";
 import { Unanswered } from "../../components/feedback";
-import { GrowingText, isEnter } from "../../components/fields";
+import { GrowingText, isCtrlEnter } from "../../components/fields";
 import { Fold } from "../../components/Fold";
 import { useText } from "../../i18n";
 import { keyOfPlace, openFile } from "../route";
@@ -62,7 +62,7 @@ function CommitBox({ place, status: { staged, conflicts } }: Props): ReactNode {
   const { isDisabled } = useActing(place);
   const isBarred = staged.count === 0 || conflicts.count > 0 || message.trim() === "";
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isEnter(event) || !(event.ctrlKey || event.metaKey)) return;
+    if (!isCtrlEnter(event)) return;
     event.preventDefault();
     if (!isBarred && !isDisabled) void act(place, op);
   };

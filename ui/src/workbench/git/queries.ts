@@ -29,7 +29,7 @@ const PAUSE_MILLIS = 400;
 const RETRY_MILLIS = 5000;
 
 /** Under its owner's diffs, so that each step of its work fetches these again too. */
-export const gitKey = (place: Place): QueryKey => [...keys.diffs(ownerOf(place)), "git", keyOfPlace(place)];
+const gitKey = (place: Place): QueryKey => [...keys.diffs(ownerOf(place)), "git", keyOfPlace(place)];
 
 export function useStatus(place: Place): UseQueryResult<GitStatus> {
   return useQuery({

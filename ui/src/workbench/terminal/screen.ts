@@ -5,7 +5,7 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal } from "@xterm/xterm";
 import type { TerminalOutput } from "../../api/generated";
-import { complain, copy } from "../../components/feedback";
+import { complain, copy } from "../../components/toast";
 import { currentText } from "../../i18n";
 import { IS_MAC } from "../../palette/shortcuts";
 import { currentTheme } from "./colours";

@@ -5,7 +5,7 @@ import { cache } from "../../api/cache";
 import { ask, Failure } from "../../api/client";
 import type { Place, TerminalView } from "../../api/generated";
 import { scoped, statePerAgent } from "../../api/selection";
-import { complain } from "../../components/feedback";
+import { complain } from "../../components/toast";
 import { keyOfPlace } from "../route";
 import { currentTheme, watchTheme } from "./colours";
 import type { Size } from "./line";

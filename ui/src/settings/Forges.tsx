@@ -1,16 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
-import { KeyRound, Plus, Trash2 } from "lucide-react";
-import { useState, type FormEvent, type ReactNode } from "react";
+import { Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import type { ForgeSetting, Settings } from "../api/generated";
-import { Button, IconButton } from "../components/Button";
-import { announce, Note } from "../components/feedback";
-import { Field } from "../components/fields";
-import { CommandMenu } from "../components/pickers";
+import { Button } from "../components/Button";
 import { useText, type Text } from "../i18n";
-import { ConfirmRemoval, Group, Row } from "../settings/parts";
-import { change } from "../settings/saving";
-import { removeWithKeys } from "../settings/secrets";
 import { ForgeForm } from "./ForgeForm";
+import { ConfirmRemoval } from "./forms";
+import { KeychainRow } from "./KeychainRow";
+import { EditButton, Group, RemoveButton } from "./parts";
+import { removeWithKeys } from "./secrets";
 
 const PUBLIC = { "github.com": "github", "gitlab.com": "gitlab", "codeberg.org": "gitea" } as const;
 
@@ -55,10 +52,8 @@ export function Forges({ settings }: { settings: Settings }): ReactNode {
             help={`${forge.baseUrl} · ${sourceOf(t, forge)}`}
             takesToken={forge.token.type !== "command" && ownsKey(forge.name)}
           >
-            <IconButton label={t.common.remove(forge.name)} icon={Trash2} onPress={() => setDoomed(forge.name)} />
-            <Button aria-label={t.settings.editOf(forge.name)} onPress={() => setForm({ forge })}>
-              {t.settings.edit}
-            </Button>
+            <RemoveButton name={forge.name} onPress={() => setDoomed(forge.name)} />
+            <EditButton name={forge.name} onPress={() => setForm({ forge })} />
           </ForgeRow>
         ))}
       </Group>
@@ -83,41 +78,11 @@ interface RowProps {
 
 function ForgeRow({ name, help, takesToken, children }: RowProps): ReactNode {
   const t = useText();
-  const [typed, setTyped] = useState<string | null>(null);
-  const keying = useMutation({
-    mutationFn: (key: string | null) =>
-      change(key === null ? { type: "removeKey", name } : { type: "setKey", name, key }),
-    onSuccess: (_, key) => {
-      setTyped(null);
-      announce(key === null ? t.forges.forgotten : t.forges.stored);
-    },
-  });
-  const save = (event: FormEvent): void => {
-    event.preventDefault();
-    if (typed?.trim()) keying.mutate(typed.trim());
-  };
-  const commands = [
-    { name: t.forges.store, icon: KeyRound, run: () => setTyped("") },
-    { name: t.forges.forget, icon: Trash2, run: () => keying.mutate(null) },
-  ];
-  const below = (
-    <>
-      {typed !== null && (
-        <form className="beside" onSubmit={save}>
-          <Field autoFocus label={t.forges.token} type="password" value={typed} onChange={setTyped} />
-          <Button onPress={() => setTyped(null)}>{t.common.cancel}</Button>
-          <Button look="primary" type="submit" isPending={keying.isPending} isDisabled={!typed.trim()}>
-            {t.common.save}
-          </Button>
-        </form>
-      )}
-      {keying.error && <Note tone="bad">{keying.error.message}</Note>}
-    </>
-  );
+  const { tokenOf, store, forget, token, stored, forgotten } = t.forges;
+  const words = { menu: tokenOf(name), enter: store, remove: forget, field: token, saved: stored, removed: forgotten };
   return (
-    <Row label={<bdi className="clip">{name}</bdi>} help={help} below={below}>
-      {takesToken && <CommandMenu label={t.forges.tokenOf(name)} icon={KeyRound} commands={commands} />}
+    <KeychainRow name={name} help={help} usesKeychain={takesToken} words={words}>
       {children}
-    </Row>
+    </KeychainRow>
   );
 }

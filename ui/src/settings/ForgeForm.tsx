@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { keyHelp } from "../agents/parts";
 import type { ForgeSetting, Settings } from "../api/generated";
-import { announce } from "../components/feedback";
 import { Field, Segments } from "../components/fields";
 import { Fold } from "../components/Fold";
+import { announce } from "../components/toast";
 import { useText } from "../i18n";
-import { Form, Subpage } from "../settings/parts";
-import { saveWithKeys } from "../settings/secrets";
-import { Fields, useTable, type Column } from "../settings/table";
-import { refuse } from "../settings/values";
+import { Form, Subpage } from "./forms";
+import { saveWithKeys } from "./secrets";
+import { Fields, useTable, type Column } from "./table";
+import { refuse } from "./values";
 
 interface Props {
   settings: Settings;
