@@ -34,22 +34,8 @@ pub(crate) fn part(text: &str) -> PercentEncode<'_> {
 impl Api {
     pub fn new(kind: Kind, base_url: &str, project: &str, token: Option<&str>) -> Result<Self, Error> {
         let site = site(base_url)?;
-        let (host, pages) = (site.host_str().unwrap_or_default(), site.as_str().trim_end_matches('/'));
-        let root = match kind {
-            Kind::Github if host == "github.com" || host.ends_with(".ghe.com") => {
-                format!("https://api.{host}")
-            }
-            Kind::Github => format!("{pages}/api/v3"),
-            Kind::Gitlab => format!("{pages}/api/v4"),
-            Kind::Gitea => format!("{pages}/api/v1"),
-        };
-        let names: Vec<&str> = project.split('/').collect();
-        let home = match names[..] {
-            _ if names.iter().any(|name| matches!(*name, "" | "." | "..")) => None,
-            [_, _, ..] if kind == Kind::Gitlab => Some(format!("{root}/projects/{}", part(project))),
-            [owner, name] => Some(format!("{root}/repos/{}/{}", part(owner), part(name))),
-            _ => None,
-        };
+        let root = kind.api_root(&site);
+        let home = kind.project_path(project).map(|path| format!("{root}/{path}"));
         let home = home.ok_or_else(|| {
             let message =
                 format!("\"{project}\" is not a project on {kind}, like owner/name. Check the remote's address.");
@@ -97,11 +83,11 @@ impl Api {
     }
 
     async fn pages<T: DeserializeOwned>(&self, path: &str, field: Option<&str>) -> Result<Vec<T>, Error> {
-        let is_gitea = self.wire.kind == Kind::Gitea;
+        let kind = self.wire.kind;
         let first = self.url(path)?;
         let numbered = |page: usize| {
             let mut url = first.clone();
-            let size = if is_gitea { "limit" } else { "per_page" };
+            let size = kind.page_size_name();
             url.query_pairs_mut().append_pair(size, &self.page_size.to_string()).append_pair("page", &page.to_string());
             url
         };
@@ -120,10 +106,9 @@ impl Api {
             // Gitea links only some lists, and has a largest page of its own. Elsewhere a full page may have been
             // remembered from before it had a next one.
             let total = reply.header("x-total-count").and_then(|total| total.parse().ok());
-            let may_go_on = if is_gitea {
-                count > 0 && total.is_none_or(|total: usize| all.len() < total)
-            } else {
-                count == self.page_size
+            let may_go_on = match kind {
+                Kind::Gitea => count > 0 && total.is_none_or(|total: usize| all.len() < total),
+                Kind::Github | Kind::Gitlab => count == self.page_size,
             };
             match next_query(&reply) {
                 Some(query) => url.set_query(Some(query)),

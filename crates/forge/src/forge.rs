@@ -91,8 +91,10 @@ impl Forge {
         match &job.log {
             Log::Nowhere => Ok(None),
             Log::Text(text) => Ok(log::end_of(api, text)),
-            Log::Job(id) if api.wire.kind == Kind::Gitlab => gitlab::job_log(api, *id).await,
-            Log::Job(id) => log::fetch(api, &format!("actions/jobs/{id}/logs")).await,
+            Log::Job(id) => match api.wire.kind {
+                Kind::Gitlab => gitlab::job_log(api, *id).await,
+                Kind::Github | Kind::Gitea => log::fetch(api, &format!("actions/jobs/{id}/logs")).await,
+            },
             Log::Pipeline(id) => gitlab::pipeline_log(api, *id).await,
             Log::Page { commit, end } => gitea::job_log(api, commit, end).await,
         }

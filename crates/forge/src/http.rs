@@ -56,7 +56,7 @@ impl Wire {
         let token = token.map(|token| token.trim_start_matches('\u{feff}').trim()).filter(|token| !token.is_empty());
         let mut headers = HeaderMap::new();
         if let Some(token) = token {
-            let scheme = if kind == Kind::Gitea { "token" } else { "Bearer" };
+            let scheme = kind.auth_scheme();
             let value = HeaderValue::from_str(&format!("{scheme} {token}")).ok();
             let mut value = value.filter(|_| token.bytes().all(|byte| byte.is_ascii_graphic())).ok_or_else(|| {
                 let message = format!("The {kind} token holds a space or a sign that no token has. Copy it again.");
@@ -65,9 +65,8 @@ impl Wire {
             value.set_sensitive(true);
             headers.insert(AUTHORIZATION, value);
         }
-        if kind == Kind::Github {
-            headers.insert("accept", HeaderValue::from_static("application/vnd.github+json"));
-            headers.insert("x-github-api-version", HeaderValue::from_static("2022-11-28"));
+        for &(name, value) in kind.headers() {
+            headers.insert(name, HeaderValue::from_static(value));
         }
         Ok(Self { kind, root, token: token.map(Into::into), headers })
     }

@@ -2,6 +2,7 @@
 
 mod address;
 mod api;
+mod dialect;
 mod error;
 mod forge;
 mod gitea;

@@ -35,17 +35,19 @@ impl Provider {
         let name = endpoint.provider.clone();
         let root = endpoint::api_root(&endpoint.base_url, endpoint.protocol)?;
         let key = endpoint.key.clone().filter(|key| !key.expose().is_empty());
-        let is_anthropic = endpoint.protocol == Protocol::Anthropic;
         let mut headers = HeaderMap::new();
-        if is_anthropic {
-            headers.insert("anthropic-version", HeaderValue::from_static(ANTHROPIC_VERSION));
-        }
         if let Some(key) = &key {
             headers.insert(AUTHORIZATION, secret_header(&name, &format!("Bearer {}", key.expose()))?);
-            // Compatible servers may know only the header of Anthropic's earlier version.
-            if is_anthropic && root.host_str() != Some("api.anthropic.com") {
-                headers.insert("x-api-key", secret_header(&name, key.expose())?);
+        }
+        match endpoint.protocol {
+            Protocol::Anthropic => {
+                headers.insert("anthropic-version", HeaderValue::from_static(ANTHROPIC_VERSION));
+                // Compatible servers may know only the header of Anthropic's earlier version.
+                if let Some(key) = key.as_ref().filter(|_| root.host_str() != Some("api.anthropic.com")) {
+                    headers.insert("x-api-key", secret_header(&name, key.expose())?);
+                }
             }
+            Protocol::OpenaiResponses | Protocol::OpenaiChat => {}
         }
         Ok(Self { name, root, headers, key })
     }

@@ -53,8 +53,8 @@ async fn all_pages(provider: &Provider, protocol: Protocol) -> Result<Vec<Listed
 
 async fn page(provider: &Provider, protocol: Protocol, after: Option<&str>) -> Result<Value, Error> {
     let mut url = provider.url("models");
-    if protocol == Protocol::Anthropic {
-        url.query_pairs_mut().append_pair("limit", "100");
+    if let Some(size) = page_size(protocol) {
+        url.query_pairs_mut().append_pair("limit", size);
     }
     if let Some(id) = after {
         url.query_pairs_mut().append_pair("after_id", id);
@@ -64,6 +64,14 @@ async fn page(provider: &Provider, protocol: Protocol, after: Option<&str>) -> R
     read_into(&mut body, &mut response, MAX_PAGE_BYTES).await.map_err(|error| provider.transport_error(error))?;
     let page = serde_json::from_slice::<Value>(&body).ok().filter(|page| page.is_array() || page.get("data").is_some());
     page.ok_or_else(|| provider.unexpected(&body, "a list of models"))
+}
+
+/// `None` where the whole list comes at once.
+fn page_size(protocol: Protocol) -> Option<&'static str> {
+    match protocol {
+        Protocol::Anthropic => Some("100"),
+        Protocol::OpenaiResponses | Protocol::OpenaiChat => None,
+    }
 }
 
 fn listed(entry: &Value) -> Option<Listed> {
