@@ -44,7 +44,22 @@ impl Capability {
             Applied { .. } => Self::Settling,
             Propose { .. } | Relay { .. } => Self::Callers,
             Doctor | Backup { .. } => Self::Upkeep,
-            _ => return None,
+            // Every Agent takes these, so a new request never belongs here.
+            Status | Subscribe { .. } | Follow { .. } | Handover => return None,
+            Create { .. } | Demo { .. } | Change { .. } | Delete { .. } | Verify { .. } | ResumeBlocked => return None,
+            Diff { .. } | Undo { .. } | Apply { .. } | Report { .. } | Folder { .. } | Consent { .. } => return None,
+            Show { .. }
+            | List { .. }
+            | Messages { .. }
+            | Steps { .. }
+            | Step { .. }
+            | SubAgents { .. }
+            | Events { .. }
+            | Attachment { .. } => return None,
+            Settings | Configure { .. } | ListModels { .. } | TestConnection { .. } | SaveProvider { .. } => {
+                return None;
+            }
+            SetKey { .. } | RemoveKey { .. } | SaveVp { .. } | RemoveVp { .. } => return None,
         })
     }
 }
