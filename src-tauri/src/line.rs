@@ -36,7 +36,7 @@ pub enum Standing {
 pub enum Heard {
     /// Its standing has changed. At each connection, news may have been missed.
     Change,
-    /// Some notices were missed.
+    /// Some notices may have been missed.
     Gap,
     Notice(Box<Notice>),
 }
@@ -166,9 +166,8 @@ impl Line {
             return;
         }
         self.set(Standing::Online { client: link.client.clone(), hosts: link.hosts() }, hear);
-        let mut seq = 0;
-        while let Some(notice) = link.notices.recv().await {
-            if std::mem::replace(&mut seq, notice.seq) + 1 != notice.seq {
+        while let Some((notice, missed_some)) = link.notices.recv().await {
+            if missed_some {
                 hear(Heard::Gap);
             }
             hear(Heard::Notice(Box::new(notice)));

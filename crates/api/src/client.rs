@@ -13,10 +13,8 @@ use tokio_util::codec::{FramedRead, LinesCodecError};
 use tokio_util::io::InspectReader;
 
 use crate::wire::{self, Frame, Question};
-use crate::{AgentStatus, Error, ErrorCode, Notice, Request, Response};
+use crate::{AgentStatus, Error, ErrorCode, Notice, Notices, Request, Response};
 
-/// A reader that falls further behind than this sees a gap.
-const UNREAD_NOTICES: usize = 4_096;
 /// A line that takes this much more is alive, though the Agent cannot answer before it has the rest.
 const PIECE: usize = 64 * 1024;
 
@@ -29,9 +27,6 @@ pub struct Client {
     questions: mpsc::UnboundedSender<Asked>,
     talk: Arc<Talk>,
 }
-
-/// Ends when the connection does.
-pub type Notices = mpsc::Receiver<Notice>;
 
 /// Why the client gave up a connection that was still open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -57,7 +52,7 @@ impl Client {
     /// With `patience`, an Agent that owes an answer and gives no sign of life for about that long counts as gone.
     pub fn over(stream: impl AsyncRead + AsyncWrite + Send + 'static, patience: Option<Duration>) -> (Self, Notices) {
         let (questions, mut asked) = mpsc::unbounded_channel();
-        let (notify, notices) = mpsc::channel(UNREAD_NOTICES);
+        let (notify, notices) = Notices::channel();
         let (talk, probes) = (Arc::<Talk>::default(), questions.downgrade());
         let client = Self { questions, talk: talk.clone() };
         tokio::spawn(async move {
@@ -272,7 +267,7 @@ mod tests {
                 sleep(PATIENCE / 2).await;
                 if seq == 10 {
                     say(&mut far, json!({ "notice": { "seq": 1, "news": { "type": "settings" } } })).await;
-                    assert_eq!(notices.recv().await.unwrap().seq, 1);
+                    assert_eq!(notices.recv().await.unwrap().0.seq, 1);
                 }
             }
             say(&mut far, done(&json!(1))).await;

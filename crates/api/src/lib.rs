@@ -9,6 +9,7 @@ mod error;
 mod files;
 mod item;
 mod notice;
+mod notices;
 mod pull;
 #[cfg(test)]
 mod released;
@@ -26,7 +27,7 @@ pub mod wire;
 pub mod workbench;
 
 pub use capability::Capability;
-pub use client::{Breach, Client, Notices};
+pub use client::{Breach, Client};
 pub use digest::{ChangeSize, Digest, Finished, Overview, Skipped, Swept, Upcoming};
 pub use error::{Error, ErrorCode};
 pub use files::{ChangeKind, Diff, FileChange, Folder, Folders, McpServer, Receipt, Subfolder, Suggestion, Written};
@@ -35,6 +36,7 @@ pub use item::{
     Underway,
 };
 pub use notice::{News, Notice};
+pub use notices::Notices;
 pub use pull::{PullSummary, PullView};
 pub use request::{Change, NewItem, ProposedItem, Request, Upload};
 pub use response::{AgentStatus, EventRow, HostKind, Listing, Response};

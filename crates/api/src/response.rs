@@ -111,6 +111,16 @@ pub enum HostKind {
     None,
 }
 
+impl HostKind {
+    /// Whether it takes up work and schedules that nobody waits for.
+    pub fn works_unasked(self) -> bool {
+        match self {
+            Self::Desktop | Self::Serve => true,
+            Self::Temporary | Self::None => false,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Listing {
     pub items: Vec<ItemSummary>,

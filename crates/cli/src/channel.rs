@@ -84,12 +84,16 @@ impl Channel {
         Err(trouble.into())
     }
 
-    /// If the line breaks, the request is sent again where that is safe, as under a request id.
+    /// As [`Channel::call`], for the kind of answer that the request's documentation names.
     pub async fn ask<T: TryFrom<Response, Error = Error>>(&mut self, request: Request) -> Result<T, Error> {
-        self.open().await?;
+        self.call(request).await?.try_into()
+    }
+
+    /// If the line breaks, the request is sent again where that is safe, as under a request id.
+    pub async fn call(&mut self, request: Request) -> Result<Response, Error> {
         let mut tries = 1..TRIES;
         loop {
-            let lost = match self.ask_once(request.clone()).await {
+            let lost = match self.open().await?.client.call(request.clone()).await {
                 Err(error) if error.code == ErrorCode::Disconnected => error,
                 answer => return answer,
             };
@@ -116,14 +120,10 @@ impl Channel {
         self.ask(Request::Status).await
     }
 
-    /// `None` once the line has broken.
-    pub async fn notice(&mut self) -> Option<Notice> {
-        self.link.as_mut()?.notices.recv().await
-    }
-
-    /// Whether notices have piled up so high that the latest may have been dropped, with none after to show the gap.
-    pub fn is_flooded(&self) -> bool {
-        self.link.as_ref().is_some_and(|link| link.notices.capacity() <= 1)
+    /// With whether others may have been missed. It fails once the line has broken.
+    pub async fn notice(&mut self) -> Result<(Notice, bool), Error> {
+        let gone = || Error::new(ErrorCode::Disconnected, "The Agent went away.");
+        self.link.as_mut().ok_or_else(gone)?.notices.recv().await.ok_or_else(gone)
     }
 
     /// Stops what this process hosts, and leaves the home to others. A later request opens the line anew.

@@ -9,8 +9,18 @@ use crate::render::ways::{hint, quote};
 
 static CHOSEN: OnceLock<String> = OnceLock::new();
 
+#[cfg(test)]
+thread_local! {
+    /// Tests share a process, so each chooses for its own thread.
+    pub static CHOSEN_IN_TEST: std::cell::Cell<Option<&'static str>> = const { std::cell::Cell::new(None) };
+}
+
 /// `None` for this machine's Agent.
 pub fn name() -> Option<&'static str> {
+    #[cfg(test)]
+    if let Some(name) = CHOSEN_IN_TEST.get() {
+        return Some(name);
+    }
     CHOSEN.get().map(String::as_str)
 }
 

@@ -1,7 +1,5 @@
 //! Why a command ends with exit code 1.
 
-use std::io;
-
 use api::{ErrorCode, ItemView};
 
 use crate::render::ways::Hint;
@@ -26,10 +24,6 @@ impl Failure {
     pub fn offering(mut self, hint: Hint) -> Self {
         self.hints.push(hint);
         self
-    }
-
-    pub fn of_signals(cause: io::Error) -> Self {
-        Self::new(format!("Ctrl-C and SIGTERM cannot be listened for, so work could not be stopped cleanly: {cause}."))
     }
 }
 

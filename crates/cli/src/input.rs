@@ -82,6 +82,10 @@ pub fn folder(path: &Path) -> Result<String, Failure> {
     })
 }
 
+pub fn folder_or_here(path: Option<&Path>) -> Result<String, Failure> {
+    folder(path.unwrap_or(Path::new(".")))
+}
+
 pub fn uploads(paths: &[PathBuf]) -> Result<Vec<Upload>, Failure> {
     let mut total = 0;
     let upload = |path: &PathBuf| {

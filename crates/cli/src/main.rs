@@ -11,6 +11,7 @@ mod output;
 mod page;
 mod render;
 mod screen;
+mod signal;
 mod terminal;
 #[cfg(test)]
 mod tests;

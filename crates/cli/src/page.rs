@@ -95,6 +95,13 @@ impl Page {
         page
     }
 
+    /// Text that must survive being copied.
+    pub fn verbatim(text: impl ToString) -> Self {
+        let mut page = Self::default();
+        page.keep([], [plain(text)]);
+        page
+    }
+
     /// Prose, broken at the terminal's edge. Fenced code in it stays as it is.
     pub fn wrap(&mut self, lead: impl Spans, body: impl Spans) {
         self.push(lead, body, Flow::Wrap);
@@ -124,6 +131,18 @@ impl Page {
     pub fn heading(&mut self, title: &str) {
         self.gap();
         self.keep([], [bold(title)]);
+    }
+
+    pub fn warning(&mut self, text: impl ToString) {
+        self.wrap([warn("! ")], [warn(text)]);
+    }
+
+    /// After an empty line, which parts a note from the answer above it.
+    #[must_use]
+    pub fn set_off(self) -> Self {
+        let mut page = Self::of([]);
+        page.append(self);
+        page
     }
 
     pub fn append(&mut self, other: Self) {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use console::Term;
+use tokio::time::{Interval, MissedTickBehavior};
 
 use crate::page::{Look, Page, accent, dim};
 use crate::render::words::stopwatch;
@@ -11,6 +12,13 @@ use crate::terminal;
 
 pub const FRAME: Duration = Duration::from_millis(100);
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
+
+/// Ticks when it is time to draw.
+pub fn frames() -> Interval {
+    let mut frames = tokio::time::interval(FRAME);
+    frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    frames
+}
 
 pub struct Screen {
     /// Buffered, so that each frame is one write and does not flicker.

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use console::Term;
 use serde::Serialize;
 
+use crate::elsewhere::aimed;
 use crate::failure::Failure;
 use crate::page::{Look, Page, is_unsafe, plain};
 
@@ -25,6 +26,17 @@ pub struct Answer {
 impl Answer {
     pub fn new(page: Page, value: &impl Serialize) -> Self {
         Self { page, exact: None, json: serde_json::json!(value), note: Page::default(), code: 0 }
+    }
+
+    /// One that a sentence tells.
+    pub fn saying(text: impl ToString, value: &impl Serialize) -> Self {
+        Self::new(Page::of([plain(text)]), value)
+    }
+
+    /// With the note `none` where there is nothing to show.
+    pub fn listing(page: Page, value: &impl Serialize, none: &str) -> Self {
+        let note = if page.is_empty() { Page::of([plain(aimed(none))]) } else { Page::default() };
+        Self::new(page, value).noting(note)
     }
 
     #[must_use]

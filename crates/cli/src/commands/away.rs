@@ -16,8 +16,7 @@ pub async fn digest(channel: &mut Channel, wanted: schedule::Digest) -> Result<A
     if wanted.mark_read {
         channel.ask::<()>(Request::CatchUp { until: Some(digest.until) }).await?;
     } else if digest.finished.iter().map(|it| &it.item).chain(&digest.blocked).any(|item| item.unread) {
-        note = Page::of([]);
-        note.append(ways::hints(&[ways::hint("Mark all as read", "digest --mark-read")]));
+        note = ways::hints(&[ways::hint("Mark all as read", "digest --mark-read")]).set_off();
     }
     Ok(Answer::new(away::digest(&digest), &digest).noting(note))
 }

@@ -20,7 +20,7 @@ use crate::terminal::Answer;
 const MAX_INPUT: u64 = 9 << 20;
 
 pub async fn files(channel: &mut Channel, wanted: Files) -> Result<Answer, Failure> {
-    let done = |(): (), said: String| Answer::new(Page::of([plain(said)]), &serde_json::json!({}));
+    let done = |(): (), said: String| Answer::saying(said, &serde_json::json!({}));
     Ok(match wanted {
         Files::List { whose, path } => {
             listing(&ask(channel, whose, FilesOp::List { path: name(&path.unwrap_or_default())? }).await?)
@@ -33,7 +33,7 @@ pub async fn files(channel: &mut Channel, wanted: Files) -> Result<Answer, Failu
                 ask(channel, whose, FilesOp::Save { path: name(&path)?, text: input()?, base }).await?;
             let among =
                 saved.at_work.map(|number| format!("Action {number} is at work, so it counts among its changes."));
-            Answer::new(Page::of([plain(format!("Saved {}.", path.display()))]), &saved).noting(lines(among))
+            Answer::saying(format!("Saved {}.", path.display()), &saved).noting(lines(among))
         }
         Files::Rename { file: OneFile { whose, path }, to } => done(
             ask(channel, whose, FilesOp::Rename { path: name(&path)?, to: name(&to)? }).await?,

@@ -62,7 +62,7 @@ pub async fn resume(channel: &mut Channel, resume: Resume) -> Result<Answer, Fai
     }
     let resumed: Listing = channel.ask(Request::ResumeBlocked).await?;
     if resumed.items.is_empty() {
-        return Ok(Answer::new(Page::of([plain("No item is halted by a key or a setting.")]), &resumed.items));
+        return Ok(Answer::saying("No item is halted by a key or a setting.", &resumed.items));
     }
     let mut page = Page::of([plain(format!("Resumed {}.", counted(resumed.total, "item")))]);
     page.append(render::list::rows(&resumed.items, chrono::Utc::now()));

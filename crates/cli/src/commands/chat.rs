@@ -1,7 +1,5 @@
 //! `chat`, and `session resume`.
 
-use std::path::Path;
-
 use api::{ErrorCode, NewSession, Request, SessionChange, SessionOp, SessionView};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
@@ -9,7 +7,7 @@ use serde_json::json;
 use work::session::{Post, Quote, Reply, ReplyState, address};
 
 use super::follow::conclude;
-use super::session::{ask, change};
+use super::session::{self, ask, change};
 use super::turn::Follower;
 use crate::args::Watch;
 use crate::args::session::{Chat, Choice};
@@ -18,6 +16,7 @@ use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, bad, dim};
 use crate::render::{session as render, ways};
+use crate::signal;
 use crate::terminal::{self, Answer};
 
 /// Of an earlier conversation, shown when it is taken up.
@@ -36,9 +35,8 @@ pub async fn chat(channel: &mut Channel, mut chat: Chat, json: bool) -> Result<u
         if chat.to.is_empty() { as_an_answer(channel, &id, text).await? } else { (text, Some(chat.to.clone())) };
     let mut quote = None;
     if let Some(message) = chat.quote {
-        let op = SessionOp::Posts { before: message.checked_add(1), limit: Some(1) };
-        quote =
-            Some(Quote { message, text: ask::<Vec<Post>>(channel, &id, op).await?.iter().map(Post::words).collect() });
+        let quoted = session::posts(channel, &id, message.checked_add(1), 1).await?;
+        quote = Some(Quote { message, text: quoted.iter().map(Post::words).collect() });
     }
     let turn = follower.turn(channel, &id, SessionChange::Send { text, to, quote, attachments }).await;
     if turn.is_err() && chat.session.is_none() {
@@ -49,11 +47,11 @@ pub async fn chat(channel: &mut Channel, mut chat: Chat, json: bool) -> Result<u
 
 /// While a question is open, a message with no mention goes to the VP that asked it, and a number is one of its options.
 async fn as_an_answer(channel: &mut Channel, id: &str, text: String) -> Result<(String, Option<Vec<String>>), Failure> {
-    let view = *ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?;
+    let view = *session::view(channel, id).await?;
     if !view.asking {
         return Ok((text, None));
     }
-    let posts: Vec<Post> = ask(channel, id, SessionOp::Posts { before: None, limit: Some(LOOKED_BACK) }).await?;
+    let posts = session::posts(channel, id, None, LOOKED_BACK).await?;
     let question = |reply: &Reply| match &reply.state {
         ReplyState::Asking { options, .. } => Some((reply.vp.clone(), options.clone())),
         _ => None,
@@ -67,7 +65,7 @@ async fn as_an_answer(channel: &mut Channel, id: &str, text: String) -> Result<(
 }
 
 pub async fn resume(channel: &mut Channel, id: &str, vp: String, watch: &Watch, json: bool) -> Result<u8, Failure> {
-    let id = ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?.id;
+    let id = session::view(channel, id).await?.id;
     let mut follower = Follower::new(!json, watch.quiet);
     let posts = follower.turn(channel, &id, SessionChange::Resume { vp }).await?;
     finish(channel, &id, &posts, follower, json).await
@@ -75,7 +73,7 @@ pub async fn resume(channel: &mut Channel, id: &str, vp: String, watch: &Watch, 
 
 /// A first message that was refused leaves no Session behind.
 async fn forget_if_empty(channel: &mut Channel, id: &str) {
-    if ask::<Box<SessionView>>(channel, id, SessionOp::Show).await.is_ok_and(|view| view.messages == 0) {
+    if session::view(channel, id).await.is_ok_and(|view| view.messages == 0) {
         drop(ask::<()>(channel, id, SessionOp::Delete { discard: None }).await);
     }
 }
@@ -85,7 +83,7 @@ async fn open(channel: &mut Channel, chat: &Chat) -> Result<String, Failure> {
     let Chat { vp, project, access, choice: Choice { model, effort }, .. } = chat;
     let (project, model, access) = (project.clone(), model.clone(), access.map(Into::into));
     let Some(start) = &chat.session else {
-        let workspace = input::folder(chat.dir.as_deref().unwrap_or(Path::new(".")))?;
+        let workspace = input::folder_or_here(chat.dir.as_deref())?;
         let (title, roster) = (chat.title.clone(), (!vp.is_empty()).then(|| vp.clone()));
         let session = NewSession { workspace, title, roster, project, model, effort: *effort, access };
         return Ok(channel
@@ -93,7 +91,7 @@ async fn open(channel: &mut Channel, chat: &Chat) -> Result<String, Failure> {
             .await?
             .id);
     };
-    let view = *ask::<Box<SessionView>>(channel, start, SessionOp::Show).await?;
+    let view = *session::view(channel, start).await?;
     let is_chosen = model.is_some() || effort.is_some();
     let changes = [
         (!vp.is_empty()).then(|| SessionChange::Roster { roster: [vp.clone(), view.roster].concat() }),
@@ -110,9 +108,7 @@ async fn open(channel: &mut Channel, chat: &Chat) -> Result<String, Failure> {
 async fn converse(channel: &mut Channel, chat: Chat, mut follower: Follower, json: bool) -> Result<u8, Failure> {
     let id = open(channel, &chat).await?;
     let view: Box<SessionView> = channel.ask(Request::Attend { session: id.clone() }).await?;
-    let mut greeting = render::transcript(
-        &ask::<Vec<Post>>(channel, &id, SessionOp::Posts { before: None, limit: Some(RECALLED) }).await?,
-    );
+    let mut greeting = render::transcript(&session::posts(channel, &id, None, RECALLED).await?);
     greeting.gap();
     let mentions = Vec::from_iter(view.roster.iter().map(|vp| format!("@{vp}"))).join(" ");
     greeting.wrap(
@@ -172,7 +168,7 @@ fn unreadable(cause: impl std::fmt::Display) -> Failure {
 
 /// `None` at the end of the input, or on SIGTERM. Ctrl-C only clears the line.
 async fn read_line(mut editor: DefaultEditor, start: String) -> Result<Option<(DefaultEditor, String)>, Failure> {
-    let termination = agent::termination().map_err(Failure::of_signals)?;
+    let termination = signal::termination()?;
     let (send, line) = tokio::sync::oneshot::channel();
     let prompt = if input::can_prompt() { "> " } else { "" };
     // The runtime would wait for a blocking task, and so for a key, before it ends.
@@ -216,5 +212,5 @@ async fn finish(
     let note = if json { Page::default() } else { ways::hints(&hints) };
     follower.wait_for_recap(channel, id).await?;
     let answer = Answer::new(Page::default(), &value).noting(note).exiting(code);
-    conclude(channel, answer, json, agent::termination().map_err(Failure::of_signals)?).await
+    conclude(channel, answer, json, signal::termination()?).await
 }

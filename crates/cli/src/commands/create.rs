@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use api::{ErrorCode, Folder, ItemView, NewItem, Request, SessionOp, SessionView, Settings, Suggestion};
+use api::{ErrorCode, Folder, ItemView, NewItem, Request, Settings, Suggestion};
 use work::{Isolation, LimitChanges, NewCriterion};
 
 use crate::args::{New, Work};
@@ -38,9 +38,9 @@ pub async fn suggestions(
 ) -> Result<Vec<Suggestion>, Failure> {
     let path = match (&new.dir, session, follows) {
         _ if !new.suggested => return Ok(Vec::new()),
-        (None, Some(id), _) => super::session::ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?.workspace,
+        (None, Some(id), _) => super::session::view(channel, id).await?.workspace,
         (None, _, Some(earlier)) => channel.show(earlier).await?.summary.workspace,
-        (dir, ..) => input::folder(dir.as_deref().unwrap_or(Path::new(".")))?,
+        (dir, ..) => input::folder_or_here(dir.as_deref())?,
     };
     let folder: Folder = channel.ask(Request::Folder { path }).await?;
     if folder.suggestions.is_empty() {

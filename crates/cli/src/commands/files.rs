@@ -9,7 +9,7 @@ use crate::channel::{Channel, request_id};
 use crate::failure::Failure;
 use crate::input::STANDARD_STREAM;
 use crate::output::{self, Existing};
-use crate::page::{Page, plain};
+use crate::page::Page;
 use crate::render::{changes, diff};
 use crate::terminal::{Answer, json_text};
 
@@ -53,11 +53,10 @@ pub async fn apply(channel: &mut Channel, id: String) -> Result<Answer, Failure>
 pub async fn report(channel: &mut Channel, wanted: Report, json: bool) -> Result<Answer, Failure> {
     let receipt: Box<Receipt> = channel.ask(Request::Report { item: wanted.id }).await?;
     let Some(path) = wanted.output.filter(|path| path != Path::new(STANDARD_STREAM)) else {
-        let mut page = Page::default();
-        page.keep([], [plain(receipt.markdown.trim_end())]);
+        let page = Page::verbatim(receipt.markdown.trim_end());
         return Ok(Answer::new(page, &receipt).piping(markdown(&receipt)));
     };
-    let answer = Answer::new(Page::of([plain(format!("Saved the receipt as {}.", path.display()))]), &receipt);
+    let answer = Answer::saying(format!("Saved the receipt as {}.", path.display()), &receipt);
     let text = if json { json_text(&answer.json) } else { markdown(&receipt) };
     let keep = Existing::Keep("Name another file, or add --force to overwrite it.");
     output::save(&path, text.as_bytes(), if wanted.force { Existing::Overwrite } else { keep })?;

@@ -13,7 +13,7 @@ use crate::render;
 use crate::terminal::Answer;
 
 async fn look(channel: &mut Channel, wanted: &args::Folder) -> Result<Folder, Failure> {
-    let path = input::folder(wanted.dir.as_deref().unwrap_or(Path::new(".")))?;
+    let path = input::folder_or_here(wanted.dir.as_deref())?;
     Ok(channel.ask(Request::Folder { path }).await?)
 }
 

@@ -12,14 +12,15 @@ use crate::failure::Failure;
 use crate::page::{Page, dim};
 use crate::render::progress::{self, Progress};
 use crate::render::{self, ways};
-use crate::screen::{FRAME, Screen};
+use crate::screen::{Screen, frames};
+use crate::signal;
 use crate::terminal::{self, Answer};
 
 const NEEDS_PERSON: u8 = 3;
 const CANCELLED: u8 = 4;
 
 pub async fn follow(channel: &mut Channel, id: &str, watch: &Watch, json: bool) -> Result<u8, Failure> {
-    let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
+    let mut termination = pin!(signal::termination()?);
     let item = channel.ask(Request::Follow { item: id.into() }).await?;
     let mut follower = Follower { progress: Progress::new(item), screen: Screen::new(watch.quiet) };
     let ended = tokio::select! {
@@ -106,23 +107,19 @@ impl Follower {
 
     /// Ends when the item has settled, or the line breaks.
     async fn listen(&mut self, channel: &mut Channel) -> Result<(), Error> {
-        let (mut frames, mut last) = (tokio::time::interval(FRAME), 0);
-        frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+        let mut frames = frames();
         loop {
             self.read_conversation(channel).await?;
             if self.progress.is_current() && is_settled(&self.progress.item().summary) {
                 return Ok(());
             }
-            let notice = tokio::select! {
-                notice = channel.notice() => notice,
+            let (notice, missed_some) = tokio::select! {
+                heard = channel.notice() => heard?,
                 _ = frames.tick(), if self.screen.is_live() || self.progress.is_behind() => {
                     self.draw(channel).await?;
                     continue;
                 }
             };
-            let notice = notice.ok_or_else(|| Error::new(ErrorCode::Disconnected, "The Agent went away."))?;
-            let missed_some = notice.seq != last + 1 || channel.is_flooded();
-            last = notice.seq;
             if missed_some {
                 self.progress.restart(channel.ask_once(Request::Show { item: self.id() }).await?);
             }

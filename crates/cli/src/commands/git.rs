@@ -4,8 +4,7 @@ use std::path::Path;
 
 use api::workbench::git::{GitOp, GitSide};
 use api::workbench::review::ReviewComment;
-use api::{ErrorCode, ItemView, Request, Response};
-use api::{SessionOp, SessionView};
+use api::{ErrorCode, ItemView, Request};
 
 use super::files::inside;
 use crate::args::git::{Git, GitCommand, Hooks, Review, Selection, Side};
@@ -14,25 +13,14 @@ use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, plain};
 use crate::render::git::Shown;
-use crate::render::ways::{hint, hints};
+use crate::render::ways::{follow, hint, hints};
 use crate::render::words::counted;
 use crate::terminal::Answer;
-
-/// Whichever answer the operation has.
-struct Any(Response);
-
-impl TryFrom<Response> for Any {
-    type Error = api::Error;
-
-    fn try_from(response: Response) -> Result<Self, api::Error> {
-        Ok(Self(response))
-    }
-}
 
 pub async fn git(channel: &mut Channel, Git { mut place, command }: Git) -> Result<Answer, Failure> {
     let folders;
     (place.id, folders) = if place.session {
-        let view: Box<SessionView> = super::session::ask(channel, &place.id, SessionOp::Show).await?;
+        let view = super::session::view(channel, &place.id).await?;
         (view.id, [view.worktree.map_or(view.folder, |tree| tree.folder), view.workspace])
     } else {
         let item = channel.show(&place.id).await?;
@@ -41,8 +29,8 @@ pub async fn git(channel: &mut Channel, Git { mut place, command }: Git) -> Resu
     let op = op_of(command.unwrap_or(GitCommand::Status), &folders)?;
     let shown = Shown { command: format!("git {}", place.arguments()), op: op.clone() };
     // Never sent twice: after a broken line, only the status can tell whether Git did it.
-    match channel.ask(Request::Git { place: place.into(), op }).await {
-        Ok(Any(response)) => shown.answer(response),
+    match channel.call(Request::Git { place: place.into(), op }).await {
+        Ok(response) => shown.answer(response),
         Err(error) if error.code == ErrorCode::Untrusted => {
             Err(Failure::from(error).offering(hint("Look at them", format!("{} trust", shown.command))))
         }
@@ -121,7 +109,7 @@ pub async fn review(channel: &mut Channel, review: Review) -> Result<Answer, Fai
         same if *same == id => format!("Sent {count} to the Coordinator of {id}."),
         other => format!("{id} is closed, so the follow-up {other} was created with {count}."),
     })]);
-    page.append(hints(&[hint("Follow it", format!("wait {}", item.summary.id))]));
+    page.append(hints(&[follow(&item.summary.id)]));
     Ok(Answer::new(page, &item))
 }
 

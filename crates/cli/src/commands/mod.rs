@@ -6,6 +6,7 @@ mod away;
 mod browse;
 pub mod change;
 mod chat;
+pub mod completions;
 pub mod create;
 pub mod files;
 pub mod folder;
@@ -25,7 +26,6 @@ mod watch;
 
 use agent::Home;
 use api::{Change, HostKind, Request};
-use clap::CommandFactory;
 
 use crate::args::schedule::Schedule;
 use crate::args::session::Session;
@@ -82,9 +82,7 @@ async fn dispatch(channel: &mut Channel, command: Command, json: bool) -> Result
         Command::Mcp { consent: None } => return Box::pin(crate::mcp::serve(channel)).await,
         Command::Agents(command) => Box::pin(agents::agents(channel, command)).await,
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "workcenter", &mut script);
-            let script = String::from_utf8_lossy(&script).into_owned();
+            let script = completions::script(shell);
             Ok(Answer::new(Page::default(), &script).piping(script))
         }
         Command::Attachment(wanted) if attachment::is_for_stdout(&wanted) => {

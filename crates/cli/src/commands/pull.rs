@@ -1,7 +1,5 @@
 //! `refresh` and `forge`.
 
-use std::path::Path;
-
 use api::{ItemView, Request};
 use work::pull::Route;
 
@@ -24,7 +22,7 @@ pub async fn refresh(channel: &mut Channel, id: String) -> Result<Answer, Failur
 }
 
 pub async fn route(channel: &mut Channel, folder: &Folder, base: Option<String>) -> Result<Answer, Failure> {
-    let path = input::folder(folder.dir.as_deref().unwrap_or(Path::new(".")))?;
+    let path = input::folder_or_here(folder.dir.as_deref())?;
     let route: Route = channel.ask(Request::Route { path, base }).await?;
     let Route { remote, forge, project, base } = &route;
     let words =

@@ -97,8 +97,7 @@ async fn transcript(channel: &mut Channel, log: &Log, action: u32) -> Result<Ans
         answer.page.append(history::sub_agents(&team));
         hints.push(ways::hint("A sub-agent's steps", format!("{command} --sub-agent M")));
     }
-    answer.note.keep([], []);
-    answer.note.append(ways::hints(&hints));
+    answer.note.append(ways::hints(&hints).set_off());
     Ok(answer)
 }
 

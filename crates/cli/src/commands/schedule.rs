@@ -17,7 +17,7 @@ use crate::args::{Guard, Subject, Work};
 use crate::channel::{Channel, request_id};
 use crate::failure::Failure;
 use crate::input;
-use crate::page::{Page, plain};
+use crate::page::Page;
 use crate::render::{schedule as render, ways};
 use crate::terminal::Answer;
 
@@ -183,5 +183,5 @@ async fn delete(channel: &mut Channel, id: String) -> Result<Answer, Failure> {
     let ScheduleSummary { id, title, .. } =
         channel.ask::<Box<ScheduleView>>(Request::Schedule { schedule: id }).await?.summary;
     channel.ask::<()>(Request::DeleteSchedule { schedule: id.clone() }).await?;
-    Ok(Answer::new(Page::of([plain(format!("Deleted {id}: {title}"))]), &json!({ "id": id, "deleted": true })))
+    Ok(Answer::saying(format!("Deleted {id}: {title}"), &json!({ "id": id, "deleted": true })))
 }

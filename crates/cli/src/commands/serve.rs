@@ -7,18 +7,18 @@ use serde_json::json;
 use crate::channel::Channel;
 use crate::elsewhere;
 use crate::failure::Failure;
-use crate::page::{Page, plain};
 use crate::render;
+use crate::signal;
 use crate::terminal::{self, Answer};
 
 pub async fn serve(channel: &mut Channel, json: bool) -> Result<u8, Failure> {
     elsewhere::refuse("it runs the Agent of this machine")?;
-    let termination = agent::termination().map_err(Failure::of_signals)?;
+    let termination = signal::termination()?;
     running(&channel.status().await?).print(json)?;
     terminal::say("Ctrl-C stops it. Unfinished work goes on at the next start.");
     tokio::select! {
         () = termination => {}
-        () = async { while channel.notice().await.is_some() {} } => {
+        () = async { while channel.notice().await.is_ok() {} } => {
             let home = channel.home().root().display();
             return Err(Failure::new(format!("The Agent ended unasked. Its log, under {home}, may say why.")));
         }
@@ -56,7 +56,7 @@ pub async fn status(channel: &Channel) -> Result<Answer, Failure> {
     };
     let home = channel.remote().is_none().then(|| channel.home().root().to_string_lossy());
     let json = json!({ "running": false, "home": home, "problem": problem });
-    Ok(Answer::new(Page::of([plain(problem)]), &json).exiting(crate::ERROR))
+    Ok(Answer::saying(problem, &json).exiting(crate::ERROR))
 }
 
 pub fn running(status: &AgentStatus) -> Answer {

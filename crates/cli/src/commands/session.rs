@@ -24,15 +24,17 @@ pub async fn change(channel: &mut Channel, id: &str, change: SessionChange) -> R
     channel.ask(Request::ChangeSession { request_id: request_id(None), session: id.into(), change }).await
 }
 
-/// With a note where there is nothing to show.
-fn listed(page: Page, value: &impl serde::Serialize, none: &str) -> Answer {
-    let note = if page.is_empty() { Page::of([plain(none)]) } else { Page::default() };
-    Answer::new(page, value).noting(note)
+pub async fn view(channel: &mut Channel, id: &str) -> Result<Box<SessionView>, Error> {
+    ask(channel, id, SessionOp::Show).await
+}
+
+/// The newest `limit` below the number `before`, oldest first.
+pub async fn posts(channel: &mut Channel, id: &str, before: Option<u32>, limit: u32) -> Result<Vec<Post>, Error> {
+    ask(channel, id, SessionOp::Posts { before, limit: Some(limit) }).await
 }
 
 fn text(text: String) -> Answer {
-    let mut page = Page::default();
-    page.keep([], [plain(&text)]);
+    let page = Page::verbatim(&text);
     Answer::new(page, &json!({ "text": text })).piping(text)
 }
 
@@ -41,8 +43,11 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
         Session::List { search, archived, project, limit } => {
             let request = Request::Sessions { search, archived: archived.then_some(true), project, limit: Some(limit) };
             let listing: SessionListing = channel.ask(request).await?;
-            let answer =
-                listed(render::rows(&listing), &listing, "No Session was found. `workcenter chat` starts one.");
+            let answer = Answer::listing(
+                render::rows(&listing),
+                &listing,
+                "No Session was found. `workcenter chat` starts one.",
+            );
             return Ok(if listing.more {
                 answer.noting(Page::of([plain("There are more. Raise --limit.")]))
             } else {
@@ -50,8 +55,8 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
             });
         }
         Session::Show { session: One { id }, before, limit } => {
-            let view: Box<SessionView> = ask(channel, &id, SessionOp::Show).await?;
-            let posts: Vec<Post> = ask(channel, &id, SessionOp::Posts { before, limit: Some(limit) }).await?;
+            let view = view(channel, &id).await?;
+            let posts = posts(channel, &id, before, limit).await?;
             let mut page = render::head(&view, &projects(channel).await?);
             page.gap();
             page.append(render::transcript(&posts));
@@ -60,7 +65,7 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
         Session::Steps { reply: Reply { id, message }, sub_agent, before } => {
             let steps: Vec<Step> =
                 ask(channel, &id, SessionOp::Steps { message, sub_agent, before, limit: Some(500) }).await?;
-            return Ok(listed(history::steps(&steps), &steps, "There are no such steps."));
+            return Ok(Answer::listing(history::steps(&steps), &steps, "There are no such steps."));
         }
         Session::Request { reply: Reply { id, message }, step } => {
             let sent: Box<Sent> = ask(channel, &id, SessionOp::Sent { message, step }).await?;
@@ -75,9 +80,9 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
             return Ok(text(ask(channel, &id, SessionOp::TaskLog { vp, task }).await?));
         }
         Session::Delete { session: One { id }, discard } => {
-            let id = ask::<Box<SessionView>>(channel, &id, SessionOp::Show).await?.id;
+            let id = view(channel, &id).await?.id;
             ask::<()>(channel, &id, SessionOp::Delete { discard: Some(discard) }).await?;
-            return Ok(Answer::new(Page::of([plain(format!("Deleted {id}."))]), &json!({ "id": id, "deleted": true })));
+            return Ok(Answer::saying(format!("Deleted {id}."), &json!({ "id": id, "deleted": true })));
         }
 
         Session::Stop { session, vp } => (session, SessionChange::Stop { vp }),
@@ -99,8 +104,7 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
     let tells_of_it = matches!(wanted, SessionChange::LeaveWorktree { .. });
     let view = change(channel, &id, wanted).await?;
     if tells_of_it {
-        let note: Vec<Post> =
-            ask(channel, &id, SessionOp::Posts { before: Some(view.messages + 1), limit: Some(1) }).await?;
+        let note = posts(channel, &id, Some(view.messages + 1), 1).await?;
         return Ok(Answer::new(Page::of(note.iter().map(|post| plain(post.words()))), &view));
     }
     Ok(Answer::new(render::head(&view, &projects(channel).await?), &view))
@@ -108,7 +112,7 @@ pub async fn session(channel: &mut Channel, command: Session) -> Result<Answer, 
 
 async fn tasks(channel: &mut Channel, id: &str, op: SessionOp) -> Result<Answer, Failure> {
     let tasks: Vec<TaskView> = ask(channel, id, op).await?;
-    Ok(listed(render::tasks(&tasks), &tasks, "This Session has had no background task."))
+    Ok(Answer::listing(render::tasks(&tasks), &tasks, "This Session has had no background task."))
 }
 
 pub async fn project(channel: &mut Channel, command: Project) -> Result<Answer, Failure> {
@@ -116,7 +120,7 @@ pub async fn project(channel: &mut Channel, command: Project) -> Result<Answer, 
     let request = match command {
         Project::List => {
             let all = projects(channel).await?;
-            return Ok(listed(
+            return Ok(Answer::listing(
                 render::projects(&all),
                 &all,
                 "There is no Project. `workcenter project add` creates one.",

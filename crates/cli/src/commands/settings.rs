@@ -64,7 +64,7 @@ pub async fn vp(channel: &mut Channel, command: Vp) -> Result<Answer, Failure> {
         }
     };
     let settings: Box<Settings> = channel.ask(request).await?;
-    Ok(Answer::new(Page::of([plain(done)]), &settings))
+    Ok(Answer::saying(done, &settings))
 }
 
 pub async fn provider(channel: &mut Channel, command: Provider) -> Result<Answer, Failure> {

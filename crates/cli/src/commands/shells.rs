@@ -17,8 +17,7 @@ const SIZE: (u16, u16) = (120, 40);
 
 pub async fn workbench(channel: &mut Channel, wanted: Where) -> Result<Answer, Failure> {
     let bench: Workbench = channel.ask(Request::Workbench { place: wanted.into() }).await?;
-    let mut page = Page::default();
-    page.keep([], [plain(&bench.folder)]);
+    let page = Page::verbatim(&bench.folder);
     Ok(Answer::new(page, &bench).piping(format!("{}\n", bench.folder)))
 }
 
@@ -27,13 +26,12 @@ pub async fn terminal(channel: &mut Channel, command: Terminal) -> Result<Answer
     match command {
         Terminal::List => {
             let all: Vec<TerminalView> = channel.ask(request(TerminalOp::List { place: None })).await?;
-            let note = if all.is_empty() { Page::of([plain("No terminal is open.")]) } else { Page::default() };
-            Ok(Answer::new(rows(&all), &all).noting(note))
+            Ok(Answer::listing(rows(&all), &all, "No terminal is open."))
         }
         Terminal::Open(wanted) => {
             let op = TerminalOp::Open { place: wanted.into(), columns: SIZE.0, rows: SIZE.1 };
             let opened: TerminalView = channel.ask(request(op)).await?;
-            Ok(Answer::new(Page::of([plain(&opened.id)]), &opened))
+            Ok(Answer::saying(&opened.id, &opened))
         }
         Terminal::Send { terminal: id, text, no_enter } => {
             let base64 = BASE64_STANDARD.encode(if no_enter { text } else { text + "\r" });
@@ -46,13 +44,12 @@ pub async fn terminal(channel: &mut Channel, command: Terminal) -> Result<Answer
             let bytes =
                 output.pieces.iter().flat_map(|piece| BASE64_STANDARD.decode(&piece.base64).unwrap_or_default());
             let text = as_text(&String::from_utf8_lossy(&bytes.collect::<Vec<_>>()));
-            let mut page = Page::default();
-            page.keep([], [plain(&text)]);
+            let page = Page::verbatim(&text);
             Ok(Answer::new(page, &json!({ "text": text, "exitCode": output.exit_code })))
         }
         Terminal::Close { terminal: id } => {
             channel.ask::<()>(request(TerminalOp::Close { id: id.clone() })).await?;
-            Ok(Answer::new(Page::of([plain(format!("Terminal {id} is closed."))]), &json!({ "closed": id })))
+            Ok(Answer::saying(format!("Terminal {id} is closed."), &json!({ "closed": id })))
         }
     }
 }

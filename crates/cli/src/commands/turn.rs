@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::pin::pin;
 
-use api::{Error, ErrorCode, Happening, News, Request, SessionChange, SessionOp, SessionView, StepBody};
+use api::{Error, ErrorCode, Happening, News, Request, SessionChange, SessionView, StepBody};
 use work::session::{Post, PostBody};
 
-use super::session::{ask, change};
+use super::session::{self, change};
 use crate::channel::Channel;
+use crate::elsewhere::aimed;
 use crate::failure::Failure;
 use crate::input;
 use crate::page::{Page, accent, dim, plain, warn};
 use crate::render::session as render;
-use crate::screen::{FRAME, Screen};
+use crate::screen::{Screen, frames};
+use crate::signal;
 use crate::terminal::Answer;
 
 /// Of each reply that is being written.
@@ -41,9 +43,9 @@ impl Follower {
 
     /// Makes the change, and gives all the messages that followed it. Ctrl-C stops the replies.
     pub async fn turn(&mut self, channel: &mut Channel, id: &str, wanted: SessionChange) -> Result<Vec<Post>, Failure> {
-        let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
+        let mut termination = pin!(signal::termination()?);
         let after = channel.ask::<Box<SessionView>>(Request::Attend { session: id.into() }).await?.messages;
-        let earlier: Vec<Post> = ask(channel, id, SessionOp::Posts { before: None, limit: Some(WARNED_IN) }).await?;
+        let earlier = session::posts(channel, id, None, WARNED_IN).await?;
         self.warned.extend(earlier.iter().filter_map(Post::reply).flat_map(|reply| reply.warnings.clone()));
         change(channel, id, wanted).await?;
         let is_over = |view: &SessionView| view.working.is_empty();
@@ -54,7 +56,7 @@ impl Follower {
             ended = self.until(channel, id, after, is_over) => ended.map(|()| None)?,
         };
         if let Some(must_leave) = must_leave {
-            let again = agent::termination().map_err(Failure::of_signals)?;
+            let again = signal::termination()?;
             change(channel, id, SessionChange::Stop { vp: None }).await?;
             self.must_leave = tokio::select! {
                 ended = self.until(channel, id, after, is_over) => ended.map(|()| must_leave)?,
@@ -69,7 +71,7 @@ impl Follower {
     /// An Agent that this process hosts would end before the recap is written.
     pub async fn wait_for_recap(&mut self, channel: &mut Channel, id: &str) -> Result<(), Failure> {
         if !self.must_leave && channel.link().is_some_and(agent::Link::hosts) {
-            let termination = agent::termination().map_err(Failure::of_signals)?;
+            let termination = signal::termination()?;
             tokio::select! {
                 ended = self.until(channel, id, u32::MAX, |view| !view.recapping) => ended?,
                 () = termination => {}
@@ -104,18 +106,16 @@ impl Follower {
     ) -> Result<(), Failure> {
         let look = || Request::Attend { session: id.into() };
         let mut view: Box<SessionView> = channel.ask_once(look()).await?;
-        let (mut frames, mut last) = (tokio::time::interval(FRAME), None);
-        frames.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Skip);
+        let mut frames = frames();
         while !is_over(&view) {
-            let notice = tokio::select! {
-                notice = channel.notice() => notice,
+            let (notice, missed_some) = tokio::select! {
+                heard = channel.notice() => heard?,
                 _ = frames.tick(), if self.screen.is_live() => {
                     self.screen.draw(self.now(&view));
                     continue;
                 }
             };
-            let notice = notice.ok_or_else(|| Error::new(ErrorCode::Disconnected, "The Agent went away."))?;
-            if last.replace(notice.seq).is_some_and(|last| last + 1 != notice.seq) || channel.is_flooded() {
+            if missed_some {
                 view = channel.ask_once(look()).await?;
             }
             match notice.news {
@@ -136,7 +136,7 @@ impl Follower {
     fn see(&mut self, post: &Post) -> Result<(), Failure> {
         for warning in post.reply().iter().flat_map(|reply| &reply.warnings) {
             if self.warned.insert(warning.clone()) {
-                self.screen.print(&Page::of([warn(warning)]));
+                self.screen.print(&Page::of([warn(aimed(warning))]));
             }
         }
         if !post.is_under_way() && self.ended.insert(post.number) {
@@ -179,6 +179,6 @@ impl Follower {
 }
 
 async fn since(channel: &mut Channel, id: &str, after: u32) -> Result<Vec<Post>, Error> {
-    let count = ask::<Box<SessionView>>(channel, id, SessionOp::Show).await?.messages;
-    ask(channel, id, SessionOp::Posts { before: Some(count + 1), limit: Some(count - after) }).await
+    let count = session::view(channel, id).await?.messages;
+    session::posts(channel, id, Some(count + 1), count - after).await
 }

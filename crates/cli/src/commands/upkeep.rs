@@ -35,8 +35,7 @@ pub async fn doctor(channel: &mut Channel) -> Result<Answer, Failure> {
 
 pub async fn backup(channel: &mut Channel, folder: &Path) -> Result<Answer, Failure> {
     let backup: Backup = channel.ask(Request::Backup { folder: input::folder(folder)? }).await?;
-    let mut page = Page::default();
-    page.keep([], [plain(&backup.path)]);
+    let page = Page::verbatim(&backup.path);
     Ok(Answer::new(page, &backup).piping(format!("{}\n", backup.path)))
 }
 

@@ -10,10 +10,11 @@ use crate::failure::Failure;
 use crate::page::{Page, dim};
 use crate::render::{self, words};
 use crate::screen::{FRAME, Screen};
+use crate::signal;
 use crate::terminal::Answer;
 
 pub async fn verify(channel: &mut Channel, id: String, json: bool) -> Result<u8, Failure> {
-    let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
+    let mut termination = pin!(signal::termination()?);
     let mut screen = Screen::new(false);
     let verified = tokio::select! {
         item = channel.ask::<Box<ItemView>>(Request::Verify { item: id }) => Some(item),

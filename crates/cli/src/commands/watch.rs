@@ -11,6 +11,7 @@ use work::status::Lane;
 
 use crate::channel::Channel;
 use crate::failure::Failure;
+use crate::signal;
 use crate::terminal;
 
 /// With no Agent running there is nobody to tell of changes, so the store is looked at this often.
@@ -18,7 +19,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 const PAGE: u32 = 100;
 
 pub async fn watch(channel: &mut Channel, id: Option<String>, steps: bool) -> Result<u8, Failure> {
-    let mut termination = pin!(agent::termination().map_err(Failure::of_signals)?);
+    let mut termination = pin!(signal::termination()?);
     let only = match id {
         Some(id) => Some(channel.show(&id).await?.summary.id),
         None => None,
@@ -96,14 +97,13 @@ impl Watcher {
     }
 
     async fn listen(&mut self, channel: &mut Channel) -> Result<(), End> {
-        let mut last = 0;
-        while let Some(notice) = channel.notice().await {
-            if std::mem::replace(&mut last, notice.seq) + 1 != notice.seq || channel.is_flooded() {
+        loop {
+            let (notice, missed_some) = channel.notice().await?;
+            if missed_some {
                 self.catch_up(channel).await?;
             }
             self.hear(notice.news)?;
         }
-        Err(End::Lost)
     }
 
     fn hear(&mut self, news: News) -> Result<(), End> {

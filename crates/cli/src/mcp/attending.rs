@@ -75,9 +75,8 @@ async fn follow(channel: &mut Channel, id: &str) -> Result<(), Error> {
 }
 
 async fn listen(channel: &mut Channel, id: &str) -> Result<(), Error> {
-    let mut last = 0;
-    while let Some(notice) = channel.notice().await {
-        let missed_some = std::mem::replace(&mut last, notice.seq) + 1 != notice.seq || channel.is_flooded();
+    loop {
+        let (notice, missed_some) = channel.notice().await?;
         // The news may be older than the answer to `Follow`, so it is only a reason to look.
         let may_be_settled = matches!(&notice.news, News::Item { item, .. } if is_settled(item));
         if (missed_some || may_be_settled)
@@ -86,5 +85,4 @@ async fn listen(channel: &mut Channel, id: &str) -> Result<(), Error> {
             return Ok(());
         }
     }
-    Err(Error::new(ErrorCode::Disconnected, "The Agent went away."))
 }

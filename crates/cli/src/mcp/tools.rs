@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use api::{ErrorCode, HostKind, ItemView, Listing, ProposedItem, Receipt, Request};
+use api::{ErrorCode, ItemView, Listing, ProposedItem, Receipt, Request};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -211,8 +211,9 @@ impl Call<'_> {
         })?;
         let mut answer = account::brief(&item.summary);
         answer["next"] = account::next(&item).into();
-        let is_unattended = |host| matches!(host, HostKind::None | HostKind::Temporary);
-        if item.summary.busy && may_host(&item) && channel.status().await.is_ok_and(|status| is_unattended(status.host))
+        if item.summary.busy
+            && may_host(&item)
+            && channel.status().await.is_ok_and(|status| !status.host.works_unasked())
         {
             self.attendance.attend(&item.summary.id, true);
             answer["note"] = account::WHILE_THIS_RUNS.into();

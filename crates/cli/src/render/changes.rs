@@ -122,7 +122,7 @@ fn what_was_written(Written { item, paths, left }: &Written, done: &str) -> Page
     };
     list(&mut page, paths);
     if !left.is_empty() {
-        page.wrap([warn("! ")], [warn("Ignored or too large for checkpoints, and so left as they are:")]);
+        page.warning("Ignored or too large for checkpoints, and so left as they are:");
         list(&mut page, left);
     }
     page.gap();

@@ -49,7 +49,7 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
         page.gap();
         page.append(ways::needs(item));
     } else if matches!(change, Change::Confirm { .. }) && summary.status != Status::Draft {
-        page.append(ways::hints(&[ways::hint("Follow it", format!("wait {}", summary.id))]));
+        page.append(ways::hints(&[ways::follow(&summary.id)]));
     } else if matches!(change, Change::SetCheck { .. }) && summary.lane == Lane::Closed {
         page.append(ways::hints(&[ways::verify(&summary.id)]));
     }

@@ -5,7 +5,7 @@ use work::text::grouped;
 
 use super::ways::{hint, hints, only};
 use super::words::{counted, spoken};
-use crate::page::{Page, accent, bad, bold, dim, good, is_unsafe, plain, warn};
+use crate::page::{Page, accent, bad, bold, dim, good, is_unsafe, plain};
 
 pub fn patch(patch: &str) -> Page {
     let (mut page, mut in_hunk) = (Page::default(), false);
@@ -61,20 +61,20 @@ impl Shown<'_> {
             page.wrap([], [plain(text)]);
             page.append(hints(self.path.map(|_| list).as_slice()));
         } else if diff.truncated && !is_stat {
-            page.wrap([warn("! ")], [warn("The patch is cut short, so do not apply it. Ask for one path at a time.")]);
+            page.warning("The patch is cut short, so do not apply it. Ask for one path at a time.");
             page.append(hints(&[list, hint("See one", format!("{command} PATH"))]));
         } else if is_stat && diff.count > diff.files.len() as u64 {
             let text = format!("Only the first {} files are listed.", grouped(diff.files.len() as u64));
-            page.wrap([warn("! ")], [warn(text)]);
+            page.warning(text);
         }
         if diff.patch.lines().any(|line| line.starts_with("Binary files ") || line.starts_with("Not shown: ")) {
             let text = "The patch names some large files without their content, so `git apply` cannot bring those.";
-            page.wrap([warn("! ")], [warn(text)]);
+            page.warning(text);
         }
         if diff.mixed {
             let text =
                 "This holds edits that others made between the Actions too, since they overlap with the Actions' own.";
-            page.wrap([warn("! ")], [warn(text)]);
+            page.warning(text);
         }
         page
     }

@@ -19,9 +19,7 @@ pub fn no_suggestions(folder: &Folder) -> String {
 }
 
 pub fn how_to_accept(folder: Option<&str>) -> Page {
-    let mut page = Page::of([]);
-    page.append(hints(&[hint("Accept them", format!("run \"…\" --suggested{}", dir(folder)))]));
-    page
+    hints(&[hint("Accept them", format!("run \"…\" --suggested{}", dir(folder)))]).set_off()
 }
 
 /// One line, for an item that was given no check.
@@ -54,7 +52,7 @@ pub fn servers(folder: &Folder, is_elsewhere: bool) -> Page {
 
 pub fn servers_note(folder: &Folder) -> Page {
     let mut page = Page::default();
-    folder.warnings.iter().for_each(|warning| page.wrap([warn("! ")], [warn(warning)]));
+    folder.warnings.iter().for_each(|warning| page.warning(warning));
     if page.is_empty() && folder.mcp_servers.is_empty() {
         page.wrap([], [plain(format!("{} declares no MCP server in a .mcp.json.", folder.path))]);
     }

@@ -6,7 +6,7 @@ use api::workbench::git::{GitChanges, GitDiff, GitLogEntry, GitOp, GitOutcome, G
 use super::ways::{Hint, hint, hints};
 use super::words::{ago, counted, moment, spoken};
 use crate::failure::Failure;
-use crate::page::{Page, accent, bold, dim, indent, is_unsafe, plain, warn};
+use crate::page::{Page, accent, bold, dim, indent, is_unsafe, plain};
 use crate::terminal::Answer;
 
 const SHORT_ID: usize = 8;
@@ -82,7 +82,7 @@ impl Shown {
         }
         if let Some(operation) = &status.operation {
             page.gap();
-            page.wrap([warn("! ")], [warn(format!("Git's {} is not finished.", spoken(operation)))]);
+            page.warning(format!("Git's {} is not finished.", spoken(operation)));
             page.append(hints(&[
                 self.hint("Stage a file that you have mended", "stage PATH"),
                 self.hint("Or take one side", "resolve PATH ours"),
@@ -112,7 +112,7 @@ impl Shown {
         if page.is_empty() && outcome.succeeded {
             page.wrap([], [plain("Done.")]);
         }
-        let mut note = |text: String| page.wrap([warn("! ")], [warn(text)]);
+        let mut note = |text: String| page.warning(text);
         if !outcome.left.is_empty() {
             note(format!("Left as they are, being repositories, too large or in the way: {}", outcome.left));
         }
@@ -171,7 +171,7 @@ fn patch(diff: &GitDiff) -> Page {
     });
     let mut page = super::diff::patch(&labelled.collect::<String>());
     if diff.truncated {
-        page.wrap([warn("! ")], [warn("The diff is too long, and was cut short.")]);
+        page.warning("The diff is too long, and was cut short.");
     } else if diff.patch.is_empty() {
         page.wrap([], [plain("The file has no such change.")]);
     }

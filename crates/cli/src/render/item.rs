@@ -8,6 +8,7 @@ use work::{Access, ActionStatus, LinkKind, NewCriterion, Parked, Run, Target};
 
 use super::words::{self, counted, dotted, duration, moment, size, spoken};
 use super::{changes, proof, pull, schedule, ways};
+use crate::elsewhere::aimed;
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
 
 pub const SCRIPTED: &str = "This is the tour. Its model is scripted; the store, the tools and the checks are real.";
@@ -41,7 +42,7 @@ pub fn whole(item: &ItemView) -> Page {
     if !warnings.is_empty() {
         page.heading("Warnings");
     }
-    warnings.into_iter().for_each(|warning| page.wrap([warn("  ! ")], [plain(warning)]));
+    warnings.into_iter().for_each(|warning| page.wrap([warn("  ! ")], [plain(aimed(warning))]));
     outcome(&mut page, item);
     page
 }

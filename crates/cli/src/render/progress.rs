@@ -9,6 +9,7 @@ use work::{ActionStatus, Message, Occupation, Run, RunStatus, Topic};
 
 use super::words::{self, counted, dotted, duration, head, spoken};
 use super::{history, item};
+use crate::elsewhere::aimed;
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
 
 const SHOWN_LINES: usize = 6;
@@ -184,7 +185,7 @@ impl Progress {
     fn warn_once(&mut self, warnings: Vec<String>) -> Page {
         let mut page = Page::default();
         for warning in warnings.into_iter().filter(|warning| self.warned.insert(warning.clone())) {
-            page.wrap([warn("! ")], [warn(warning)]);
+            page.warning(aimed(&warning));
         }
         page
     }

@@ -62,7 +62,7 @@ fn proof(criterion: &CriterionView) -> Page {
         page.wrap([], [dim(format!("Before the work, it {}.", baseline.ending))]);
     }
     for flag in &criterion.flags {
-        page.wrap([warn("! ")], [warn(doubt(*flag, criterion.evidence.as_ref().map(|evidence| &evidence.ground)))]);
+        page.warning(doubt(*flag, criterion.evidence.as_ref().map(|evidence| &evidence.ground)));
     }
     page
 }

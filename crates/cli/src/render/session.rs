@@ -6,6 +6,7 @@ use work::session::{Post, PostBody, Project, Reply, ReplyState};
 use super::item::access;
 use super::ways::{self, Hint};
 use super::words::{self, counted, dotted, spoken};
+use crate::elsewhere::aimed;
 use crate::page::{Page, accent, bad, bold, dim, indent, plain, warn};
 
 fn title(session: &SessionView) -> &str {
@@ -103,7 +104,7 @@ pub fn post(post: &Post) -> Page {
     if !text.is_empty() {
         page.wrap([], [plain(text)]);
     }
-    post.reply().and_then(trouble).into_iter().for_each(|why| page.wrap([], [bad(why)]));
+    post.reply().and_then(trouble).into_iter().for_each(|why| page.wrap([], [bad(aimed(why))]));
     page
 }
 

@@ -58,10 +58,15 @@ pub fn verify(id: &str) -> Hint {
     hint("Run the checks now", format!("verify {id}"))
 }
 
+pub fn follow(id: &str) -> Hint {
+    hint("Follow it", format!("wait {id}"))
+}
+
+/// A note to stand beneath an answer.
 fn explained(text: impl ToString, ways: &[Hint]) -> Page {
     let mut page = Page::of([plain(text)]);
     page.append(hints(ways));
-    page
+    page.set_off()
 }
 
 /// All that a person is needed for, and every way out.
@@ -221,50 +226,42 @@ pub fn who_works(host: HostKind, item: Option<&ItemSummary>) -> Page {
         HostKind::None => "No Agent is running to do the work.",
     };
     let wait = item.filter(|item| item.busy).map(|item| hint("Work on this item", format!("wait {}", item.id)));
-    let mut page = Page::of([]);
-    page.append(explained(text, &Vec::from_iter(wait.into_iter().chain([hint("Work on all items", "serve")]))));
-    page
+    explained(text, &Vec::from_iter(wait.into_iter().chain([hint("Work on all items", "serve")])))
 }
 
 /// Says so when no Agent is there to start what is scheduled.
 pub fn who_keeps_time(host: HostKind) -> Page {
-    let mut page = Page::default();
-    if matches!(host, HostKind::None | HostKind::Temporary) {
-        let text = "Schedules run only while the desktop app or `serve` does, and neither is running.";
-        page = Page::of([]);
-        page.append(explained(text, &[hint("Run the Agent", "serve")]));
+    if host.works_unasked() {
+        return Page::default();
     }
-    page
+    let text = "Schedules run only while the desktop app or `serve` does, and neither is running.";
+    explained(text, &[hint("Run the Agent", "serve")])
 }
 
 pub fn after_run_now(item: &ItemSummary, hosted: bool) -> Page {
     if hosted {
         return who_works(HostKind::None, Some(item));
     }
-    hints(&[hint("Follow it", format!("wait {}", item.id))])
+    hints(&[follow(&item.id)])
 }
 
 pub fn after_interruption(item: &ItemSummary, hosted: bool) -> Page {
     let id = &item.id;
     let wait = |purpose| hint(purpose, format!("wait {id}"));
-    let mut page = Page::of([]);
-    page.append(if hosted {
+    if hosted {
         let ways = [wait("Go on"), cancel(id)];
         explained("Interrupted. Nothing is lost: the item goes on from here when an Agent next runs.", &ways)
     } else {
         let ways = [wait("Follow it again"), hint("Halt it", format!("stop {id}"))];
         explained("No longer following. The item is left to the Agent that is running.", &ways)
-    });
-    page
+    }
 }
 
 pub fn after_tour(item: &ItemSummary) -> Page {
     let mut ways = vec![hint("See every step", format!("log {} --action 1", item.id))];
     ways.extend(connect_a_model());
     ways.push(hint("Hand over a goal", "run \"Make the tests pass\" --check \"npm test\""));
-    let mut page = Page::of([]);
-    page.append(explained("That was the tour. Your own goals need a real model.", &ways));
-    page
+    explained("That was the tour. Your own goals need a real model.", &ways)
 }
 
 pub fn failure(failure: &Failure) -> Page {

@@ -1,12 +1,13 @@
 use api::{Defaults, KeySource, NewItem, Preset, Protocol, Settings, Suggestion};
 use clap::CommandFactory;
+use clap_complete::Shell;
 use serde_json::json;
 use work::Limits;
 use work::assignment::Models;
 
 use super::parse;
 use crate::args::{Cli, Command, Config, Provider};
-use crate::commands::{attachment, create, settings};
+use crate::commands::{attachment, completions, create, settings};
 
 fn new_item(options: &str) -> NewItem {
     let Command::Add(new) = parse(&format!("workcenter add Goal {options}")).unwrap().command else { panic!() };
@@ -16,6 +17,15 @@ fn new_item(options: &str) -> NewItem {
 #[test]
 fn the_definition_is_consistent() {
     Cli::command().debug_assert();
+}
+
+#[test]
+fn completions_go_on_after_help_and_a_command_that_has_subcommands() {
+    let script = completions::script(Shell::Elvish);
+    for path in ["help;git;stage", "help;mcp;allow", "help;session;pin", "git;stage"] {
+        assert_eq!(script.matches(&format!("&'workcenter;{path}'=")).count(), 1, "{path}");
+    }
+    assert!(completions::script(Shell::Zsh).contains("'workcenter help git stage commands'"));
 }
 
 #[test]

@@ -1,4 +1,5 @@
 mod arguments;
+mod elsewhere;
 mod files;
 mod folders;
 mod input;
