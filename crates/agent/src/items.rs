@@ -1,5 +1,7 @@
 //! The one path by which an item or a schedule changes: the rules, then the commit, then the effects and the news.
 
+pub mod template;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -207,10 +209,6 @@ impl Agent {
         self.tell(News::Deleted { item: id.into() });
         Ok(())
     }
-}
-
-pub fn new_id() -> String {
-    uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect()
 }
 
 /// A caller that is dropped between the commit and its effects would leave the two apart.

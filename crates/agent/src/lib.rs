@@ -26,6 +26,7 @@ mod failure;
 mod git_guard;
 mod handlers;
 mod home;
+mod ids;
 mod items;
 mod journal;
 mod keeper;
@@ -53,6 +54,7 @@ mod tidying;
 mod vps;
 mod workbench;
 mod workshop;
+mod workspaces;
 mod worktrees;
 
 pub use backup::restore;

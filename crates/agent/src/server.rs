@@ -139,7 +139,7 @@ impl Connection {
 
     async fn subscribe(&mut self, item: Option<String>) -> Result<Response, Failure> {
         let id = match item {
-            Some(item) => Some(handlers::find(&self.agent, &item).await?),
+            Some(item) => Some(self.agent.item_id(&item).await?),
             None => None,
         };
         self.listen(id);
@@ -164,7 +164,7 @@ impl Connection {
     }
 
     async fn attend(&mut self, session: &str) -> Result<Response, Failure> {
-        let id = handlers::sessions::find(&self.agent, session).await?;
+        let id = self.agent.session_id(session).await?;
         self.listen(Some(id.clone()));
         self.wait();
         handlers::sessions::show(&self.agent, &id).await
@@ -175,7 +175,7 @@ impl Connection {
             let message = "No Agent is running, so there is nothing to follow. Start one.";
             return Err(Error::new(ErrorCode::Refused, message).into());
         }
-        let id = handlers::find(&self.agent, item).await?;
+        let id = self.agent.item_id(item).await?;
         self.subscribe(Some(id.clone())).await?;
         if self.agent.item(&id).await?.is_being_delivered() {
             // What it was waiting for may have happened. If the forge cannot be asked, the watch will say so.

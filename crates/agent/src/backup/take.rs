@@ -7,13 +7,12 @@ use api::{Backup, Error, ErrorCode};
 use host::files;
 
 use super::{DATA, DATABASE, SETTINGS, copy_of_each_workspace, entries, real, stamped};
-use crate::Home;
 use crate::agent::Agent;
 use crate::failure::{Failure, off_thread};
-use crate::handlers::creating;
+use crate::{Home, workspaces};
 
 pub async fn take(agent: &Agent, folder: &str) -> Result<Backup, Failure> {
-    let folder = PathBuf::from(creating::workspace(folder)?);
+    let folder = PathBuf::from(workspaces::canonical_path(folder)?);
     if agent.home.folders().iter().any(|own| folder.starts_with(real(own))) {
         return Err(Failure::invalid("That folder is part of Work Center's own data. Choose one outside it."));
     }

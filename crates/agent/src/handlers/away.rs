@@ -14,7 +14,7 @@ use work::{Alert, AlertKind, Change, Command, Item, Phase, Refusal, Time, eviden
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::items::new_id;
+use crate::ids::new_id;
 use crate::{alerts, changes, sessions};
 
 const IN_THE_TRAY: u32 = 10;

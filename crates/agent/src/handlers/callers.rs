@@ -5,10 +5,11 @@ use std::sync::Arc;
 use api::ProposedItem;
 use work::{Command, Isolation, NewItem, Proposal, Refusal, Target};
 
-use super::{creating, find};
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::items::{Along, new_id};
+use crate::ids::new_id;
+use crate::items::{Along, template};
+use crate::workspaces;
 
 /// Each has a budget of its own, so a model in a loop must not be able to open ever more.
 const MOST_OPEN: u32 = 20;
@@ -25,8 +26,8 @@ pub async fn propose(
     item: ProposedItem,
 ) -> Result<String, Failure> {
     let ProposedItem { goal, workspace, title, criteria, target, isolate } = item;
-    let (id, workspace) = (new_id(), creating::workspace(&workspace)?);
-    let criteria = creating::criteria(agent, criteria)?;
+    let (id, workspace) = (new_id(), workspaces::canonical_path(&workspace)?);
+    let criteria = template::criteria(agent, criteria)?;
     let proposal = Proposal { criteria, target: target.unwrap_or_default() };
     let may_start = may_work(agent, &workspace, proposal.target)?;
     let (criteria, target) =
@@ -40,9 +41,9 @@ pub async fn propose(
         isolation: (isolate == Some(true)).then(Isolation::default),
         ..api::NewItem::default()
     };
-    let (template, _) = creating::template(agent, &id, new, None).await?;
+    let (template, _) = template::fill_in(agent, &id, new, None).await?;
     if may_start {
-        creating::require_a_model(agent)?;
+        template::require_a_model(agent)?;
     }
     let _counting = agent.admitting_callers.lock().await;
     if agent.store.open_of_callers().await? >= MOST_OPEN {
@@ -63,7 +64,7 @@ pub async fn relay(
     text: &str,
     action: Option<u32>,
 ) -> Result<String, Failure> {
-    let (id, along) = (find(agent, item).await?, Along { request_id: Some(request_id.into()), ..Along::default() });
+    let (id, along) = (agent.item_id(item).await?, Along { request_id: Some(request_id.into()), ..Along::default() });
     let item = agent.item(&id).await?;
     let is_theirs = item.caller.is_some();
     if !is_theirs && !may_work(agent, &item.contract.workspace, item.contract.target)? {

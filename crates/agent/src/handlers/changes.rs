@@ -5,12 +5,12 @@ use std::sync::Arc;
 use api::{Change, Error, ItemSummary, ItemView, Listing, Response};
 use work::{Command, Confirmation, FaultKind, Halt};
 
-use super::creating::{self, require_no_secret};
-use super::{find, schedules, show};
+use super::{schedules, show};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
 use crate::failure::Failure;
 use crate::items::Along;
+use crate::items::template::{self, require_no_secret};
 use crate::{chains, delivery, git_guard, tidying};
 
 const MAX_REQUEST_ID: usize = 200;
@@ -74,13 +74,13 @@ pub async fn change(
     revision: Option<u64>,
     change: Change,
 ) -> Result<String, Failure> {
-    let id = find(agent, item).await?;
+    let id = agent.item_id(item).await?;
     let mut received = Received::default();
     let change = match change {
         Change::Confirm { criteria, access, target, isolation, draft } => {
             let workspace = &agent.item(&id).await?.contract.workspace;
-            let (isolation, route) = creating::placement(agent, workspace, target, isolation).await?;
-            let (criteria, draft) = (creating::criteria(agent, criteria)?, draft.unwrap_or_default());
+            let (isolation, route) = template::placement(agent, workspace, target, isolation).await?;
+            let (criteria, draft) = (template::criteria(agent, criteria)?, draft.unwrap_or_default());
             work::Change::Confirm(Box::new(Confirmation { criteria, access, target, isolation, route, draft }))
         }
         Change::Start => work::Change::Start,

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use api::{Error, ErrorCode};
-use host::Workspace;
-use work::pull::{Pull, Route};
-use work::{Isolation, Item, Link, LinkKind, NewCriterion, NewItem, Target, Template, assignment};
+use work::pull::Pull;
+use work::{Isolation, Item, Link, LinkKind, NewCriterion, NewItem};
 
-use super::{find, schedules};
+use super::schedules;
 use crate::agent::Agent;
-use crate::attachments::{self, Received};
 use crate::failure::Failure;
-use crate::items::new_id;
-use crate::{delivery, demo, memory, sessions, text};
+use crate::ids::new_id;
+use crate::items::template;
+use crate::{delivery, demo, memory, sessions, workspaces};
 
 pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem) -> Result<String, Failure> {
     let (link, linked) = link(agent, &new).await?.unzip();
@@ -20,7 +18,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem)
     let start = new.at.as_ref().map(|at| schedules::start(agent, at, new.zone.as_deref())).transpose()?;
     let mut session = None;
     if let Some(start) = &new.session {
-        let from = agent.store.session(&super::sessions::find(agent, start).await?).await?;
+        let from = agent.store.session(&agent.session_id(start).await?).await?;
         session = Some(sessions::origin(agent, &from, None, new.session_context != Some(false)).await?);
         new.workspace.get_or_insert(from.workspace);
     }
@@ -32,7 +30,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem)
     if let Some(issue) = &issue {
         (new.goal, new.title) = (issue.goal.clone(), new.title.or(Some(issue.title.clone())));
     }
-    let (template, received) = template(agent, &id, new, linked.as_deref()).await?;
+    let (template, received) = template::fill_in(agent, &id, new, linked.as_deref()).await?;
     let mut pull = pull.or(template.route.clone().map(Pull::new));
     if let Some((pull, issue)) = pull.as_mut().zip(issue) {
         pull.issue = (issue.from == (pull.route.forge.clone(), pull.route.project.clone())).then_some(issue.number);
@@ -41,7 +39,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem)
     // What is wrong with the request itself is said first. A draft keeps what was typed until there is a model.
     work::create(item.clone(), agent.clock.now())?;
     if !draft {
-        require_a_model(agent)?;
+        template::require_a_model(agent)?;
     }
     agent.create(item, request_id.into()).await?;
     received.keep();
@@ -53,7 +51,10 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem)
 /// checks.
 async fn follow_up(agent: &Arc<Agent>, earlier: &Item, new: &mut api::NewItem) -> Result<Option<Pull>, Failure> {
     let contract = &earlier.contract;
-    let is_elsewhere = new.workspace.as_ref().is_some_and(|it| workspace(it).is_ok_and(|it| it != contract.workspace));
+    let is_elsewhere = new
+        .workspace
+        .as_ref()
+        .is_some_and(|it| workspaces::canonical_path(it).is_ok_and(|it| it != contract.workspace));
     if is_elsewhere || new.target.is_some_and(|target| !target.is_on_a_forge()) {
         return Ok(None);
     }
@@ -71,92 +72,6 @@ async fn follow_up(agent: &Arc<Agent>, earlier: &Item, new: &mut api::NewItem) -
     Ok(Some(pull))
 }
 
-/// Fills in the defaults, and puts the attachments into the home under `id`.
-pub async fn template(
-    agent: &Agent,
-    id: &str,
-    new: api::NewItem,
-    linked: Option<&Item>,
-) -> Result<(Template, Received), Failure> {
-    let folder = new.workspace.filter(|folder| !folder.trim().is_empty());
-    let workspace = workspace(&folder.or(linked.map(|item| item.contract.workspace.clone())).unwrap_or_default())?;
-    let config = agent.config().unwrap_or_default();
-    let (isolation, route) = placement(agent, &workspace, new.target.unwrap_or_default(), new.isolation).await?;
-    let received = attachments::receive(&agent.home, id, &new.attachments)?;
-    new.setup.iter().try_for_each(|command| require_no_secret(agent, command))?;
-    let template = Template {
-        goal: agent.secrets.redact(&new.goal),
-        title: new.title.map(|title| agent.secrets.redact(&title)),
-        criteria: criteria(agent, new.criteria)?,
-        workspace,
-        target: new.target.unwrap_or_default(),
-        custom_delivery: new.custom_delivery.map(|words| agent.secrets.redact(&words)),
-        access: new.access.unwrap_or(config.work.access),
-        isolation,
-        setup: new.setup,
-        attachments: received.attachments.clone(),
-        terms: config.terms(new.overnight.unwrap_or_default(), &new.limits.unwrap_or_default())?,
-        memory: new.memory.unwrap_or(config.work.memory()),
-        separate_review: config.work.separate_review,
-        unattended: new.unattended.unwrap_or_default(),
-        route,
-    };
-    Ok((template, received))
-}
-
-/// A target on a forge has a route there, and always a worktree.
-pub async fn placement(
-    agent: &Agent,
-    workspace: &str,
-    target: Target,
-    isolation: Option<Isolation>,
-) -> Result<(Option<Isolation>, Option<Route>), Failure> {
-    if !target.is_on_a_forge() {
-        return Ok((isolation, None));
-    }
-    let base = isolation.and_then(|isolation| isolation.base).filter(|base| !base.trim().is_empty());
-    let route = delivery::find_route(agent, workspace, base.as_deref(), false).await?;
-    Ok((Some(Isolation { base: Some(route.base.clone()), carry: None }), Some(route)))
-}
-
-/// With no secret in them.
-pub fn criteria(agent: &Agent, given: Vec<NewCriterion>) -> Result<Vec<NewCriterion>, Failure> {
-    given.iter().filter_map(|it| it.check.as_ref()).try_for_each(|command| require_no_secret(agent, command))?;
-    let redacted = |it: NewCriterion| NewCriterion { text: it.text.map(|text| agent.secrets.redact(&text)), ..it };
-    Ok(given.into_iter().map(redacted).collect())
-}
-
-/// Redacting it would break the command.
-pub fn require_no_secret(agent: &Agent, command: &str) -> Result<(), Failure> {
-    if agent.secrets.redact(command) == command {
-        return Ok(());
-    }
-    Err(Failure::invalid(
-        "The command holds a secret, and commands are stored and shown to the model. Have it read a variable instead, \
-         and name that in `pass_env` under [commands].",
-    ))
-}
-
-pub fn require_a_model(agent: &Agent) -> Result<(), Failure> {
-    let config = agent.config()?;
-    let (model, _) = assignment::model(config.coordinator.model.as_deref().unwrap_or("primary"), &config.models)?;
-    config.route(&model)?;
-    Ok(())
-}
-
-pub fn workspace(folder: &str) -> Result<String, Failure> {
-    let refuse = |message: String| Failure::from(Error::new(ErrorCode::Workspace, message));
-    let path = text::with_home(folder);
-    if folder.is_empty() {
-        return Err(refuse("No folder is chosen. Choose the folder to work in.".into()));
-    } else if path.is_relative() {
-        return Err(refuse(format!("{folder} is not a whole path. Start it with / or ~/.")));
-    }
-    let workspace = Workspace::open(&path)?;
-    let root = workspace.root().to_str().map(String::from);
-    root.ok_or_else(|| refuse(format!("{folder} leads to a folder whose name is not UTF-8. Rename that folder.")))
-}
-
 async fn link(agent: &Agent, new: &api::NewItem) -> Result<Option<(Link, Arc<Item>)>, Failure> {
     let (start, kind) = match (&new.after, &new.follows) {
         (None, None) => return Ok(None),
@@ -164,7 +79,7 @@ async fn link(agent: &Agent, new: &api::NewItem) -> Result<Option<(Link, Arc<Ite
         (None, Some(start)) => (start, LinkKind::FollowUp),
         _ => return Err(Failure::invalid("An item comes after one item or follows one up, and not both.")),
     };
-    let other = agent.item(&find(agent, start).await?).await?;
+    let other = agent.find_item(start).await?;
     let result = match kind {
         LinkKind::After => None,
         LinkKind::FollowUp if other.is_closed() => Some(memory::result(&other)?),

@@ -8,21 +8,17 @@ use api::{Error, ErrorCode, Folder, ItemView, McpServer, Response, Suggestion, W
 use work::admission::Claim;
 use work::{Command, Fact, Item, Refusal};
 
-use super::{find, show};
+use super::show;
 use crate::agent::Agent;
 use crate::checkpoints::{Checkpoints, Landed};
 use crate::failure::{Failure, off_thread};
 use crate::items::Along;
 use crate::queue::Permit;
 use crate::site::Site;
-use crate::{carrying, chains, changes, checks, consent, receipt, tidying, worktrees};
+use crate::{carrying, chains, changes, checks, consent, receipt, tidying, workspaces, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(5);
-
-async fn load(agent: &Agent, start: &str) -> Result<Arc<Item>, Failure> {
-    agent.item(&find(agent, start).await?).await
-}
 
 async fn turn(agent: &Agent, item: &Item, folder: &str) -> Result<Permit, Failure> {
     let claim = Claim { item: item.id.clone(), slot: false, folder: Some(folder.into()) };
@@ -31,7 +27,7 @@ async fn turn(agent: &Agent, item: &Item, folder: &str) -> Result<Permit, Failur
 }
 
 pub async fn verify(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
-    let item = load(agent, item).await?;
+    let item = agent.find_item(item).await?;
     if item.contract.isolation.is_some() && item.worktree.is_none() {
         return Err(Failure::refused("This item has not begun, so it has no worktree to check yet."));
     }
@@ -55,11 +51,11 @@ pub async fn diff(
     path: Option<String>,
     with_patch: bool,
 ) -> Result<Response, Failure> {
-    Ok(Response::Diff(changes::diff(agent, &*load(agent, item).await?, action, path, with_patch).await?))
+    Ok(Response::Diff(changes::diff(agent, &*agent.find_item(item).await?, action, path, with_patch).await?))
 }
 
 pub async fn report(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
-    Ok(Response::Receipt(Box::new(receipt::write(agent, &*load(agent, item).await?).await?)))
+    Ok(Response::Receipt(Box::new(receipt::write(agent, &*agent.find_item(item).await?).await?)))
 }
 
 /// Writes files, unless that request was applied before. A Quit waits until they are all written.
@@ -84,7 +80,7 @@ pub async fn undo(
     redo: bool,
     along: Along,
 ) -> Result<Response, Failure> {
-    let item = load(agent, item).await?;
+    let item = agent.find_item(item).await?;
     if !item.duties().is_empty() {
         return Err(Refusal::AtWork.into());
     }
@@ -105,7 +101,7 @@ pub async fn undo(
 }
 
 pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Response, Failure> {
-    let item = load(agent, item).await?;
+    let item = agent.find_item(item).await?;
     work::changes::applicable(&item)?;
     let users = &item.contract.workspace;
     let _here = turn(agent, &item, users).await?;
@@ -143,7 +139,7 @@ async fn written(
 }
 
 pub async fn folder(agent: &Agent, path: &str) -> Result<Folder, Failure> {
-    let path = super::creating::workspace(path)?;
+    let path = workspaces::canonical_path(path)?;
     let allowed = consent::given(&agent.home, &path);
     off_thread(move || {
         let suggestions = host::suggest::checks(path.as_ref()).into_iter();

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use api::{Error, ErrorCode, Folders, Response, Subfolder};
 
-use super::creating;
 use crate::failure::{Failure, off_thread};
+use crate::workspaces;
 
 const MOST: usize = 2_000;
 
 pub async fn list(path: Option<String>, with_hidden: bool) -> Result<Response, Failure> {
-    let path = creating::workspace(path.as_deref().filter(|path| !path.trim().is_empty()).unwrap_or("~"))?;
+    let path = workspaces::canonical_path(path.as_deref().filter(|path| !path.trim().is_empty()).unwrap_or("~"))?;
     off_thread(move || read(path, with_hidden)).await?.map(Response::Folders)
 }
 

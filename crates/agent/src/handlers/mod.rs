@@ -3,7 +3,7 @@
 mod away;
 mod callers;
 mod changes;
-pub mod creating;
+mod creating;
 mod files;
 mod folders;
 mod projects;
@@ -21,9 +21,9 @@ use api::{AgentStatus, Capability, Error, ErrorCode, HostKind, ItemView, Request
 use store::Journal;
 
 use crate::agent::Agent;
-use crate::delivery;
 use crate::failure::Failure;
 use crate::workbench;
+use crate::{delivery, workspaces};
 
 pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Failure> {
     let agent = &agent;
@@ -52,7 +52,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
                 .await
         }
         Request::Delete { item, discard } => {
-            changes::delete(agent, &find(agent, &item).await?, discard == Some(true)).await
+            changes::delete(agent, &agent.item_id(&item).await?, discard == Some(true)).await
         }
         Request::ResumeBlocked => changes::resume_blocked(agent).await,
 
@@ -66,16 +66,20 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Apply { request_id, item } => {
             files::once(agent, request_id, |along| Box::pin(files::apply(agent, &item, along))).await
         }
-        Request::Refresh { item } => show(agent, &delivery::refresh(agent, &find(agent, &item).await?).await?.id).await,
+        Request::Refresh { item } => {
+            show(agent, &delivery::refresh(agent, &agent.item_id(&item).await?).await?.id).await
+        }
         Request::Route { path, base } => {
-            delivery::find_route(agent, &creating::workspace(&path)?, base.as_deref(), false).await.map(Response::Route)
+            delivery::find_route(agent, &workspaces::canonical_path(&path)?, base.as_deref(), false)
+                .await
+                .map(Response::Route)
         }
         Request::Report { item } => files::report(agent, &item).await,
         Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),
         Request::Folders { path, hidden } => folders::list(path, hidden == Some(true)).await,
         Request::Consent { path, digest, allow } => files::consent(agent, &path, &digest, allow).await,
 
-        Request::Show { item } => show(agent, &find(agent, &item).await?).await,
+        Request::Show { item } => show(agent, &agent.item_id(&item).await?).await,
         Request::List { lane, statuses, workspace, search, before, limit } => {
             reading::list(agent, (lane, &statuses.unwrap_or_default()), workspace, search, before, limit).await
         }
@@ -104,7 +108,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             schedules::once(agent, &request_id, change).await
         }
         Request::DeleteSchedule { schedule } => schedules::delete(agent, &schedule).await,
-        Request::Schedule { schedule } => schedules::show(agent, &schedules::find(agent, &schedule).await?).await,
+        Request::Schedule { schedule } => schedules::show(agent, &agent.schedule_id(&schedule).await?).await,
         Request::Schedules => schedules::list(agent).await,
         Request::Occurrences { schedule, before, limit } => {
             schedules::occurrences(agent, &schedule, before, limit).await
@@ -130,7 +134,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
 
         Request::Overview => away::overview(agent).await,
         Request::Digest { since } => away::digest(agent, since.as_deref()).await,
-        Request::MarkRead { item } => away::mark_read(agent, &find(agent, &item).await?, None).await,
+        Request::MarkRead { item } => away::mark_read(agent, &agent.item_id(&item).await?, None).await,
         Request::CatchUp { until } => away::catch_up(agent, until).await,
         Request::PauseAll => away::pause_all(agent).await,
         Request::ResumeAll => away::resume_all(agent).await,
@@ -166,25 +170,6 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             Err(Failure::invalid("Only a connection can subscribe."))
         }
     }
-}
-
-/// The whole id, from its start.
-pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
-    only_match("item", start, agent.store.matching(start.trim()).await?)
-}
-
-/// The one of `ids`, which all begin with `start`. `what` is "item", "schedule" or "Session".
-fn only_match(what: &str, start: &str, mut ids: Vec<String>) -> Result<String, Failure> {
-    let start = work::text::headline(start, 60);
-    let command = if what == "item" { "list".into() } else { format!("{} list", what.to_lowercase()) };
-    let way = format!("`workcenter {command}` shows the ids.");
-    if start.is_empty() {
-        return Err(Failure::invalid(format!("The {what}'s id is empty. {way}")));
-    } else if ids.len() > 1 {
-        let ids = ids.join(", ");
-        return Err(Failure::invalid(format!("The id {start} is ambiguous: it fits {ids}. Give more of it.")));
-    }
-    ids.pop().ok_or_else(|| Failure::not_found(format!("There is no {what} {start}. {way}")))
 }
 
 pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {

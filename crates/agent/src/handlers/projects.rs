@@ -8,7 +8,7 @@ use work::text::headline;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::items::new_id;
+use crate::ids::new_id;
 
 const MAX_PROJECTS: usize = 500;
 

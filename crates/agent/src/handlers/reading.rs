@@ -4,10 +4,9 @@ use api::{EventRow, ItemSummary, Listing, Response, Upload};
 use store::{Filter, Journal, Owner};
 use work::status::{Lane, Status};
 
-use super::find;
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{attachments, journal, workshop};
+use crate::{attachments, journal, workshop, workspaces};
 
 pub fn page(limit: Option<u32>) -> u32 {
     limit.unwrap_or(50).min(500)
@@ -22,11 +21,11 @@ pub async fn list(
     limit: Option<u32>,
 ) -> Result<Response, Failure> {
     let before = match before {
-        Some(start) => Some(find(agent, &start).await?),
+        Some(start) => Some(agent.item_id(&start).await?),
         None => None,
     };
     // The items of a folder that is gone can still be listed.
-    let workspace = workspace.map(|path| super::creating::workspace(&path).unwrap_or(path));
+    let workspace = workspace.map(|path| workspaces::canonical_path(&path).unwrap_or(path));
     let filter = Filter {
         lane,
         statuses,
@@ -48,11 +47,11 @@ fn is_newer(live: &work::Item, stored: &work::Item) -> bool {
 }
 
 pub async fn messages(agent: &Agent, item: &str, before: Option<u64>, limit: Option<u32>) -> Result<Response, Failure> {
-    Ok(Response::Messages(agent.store.messages(&find(agent, item).await?, before, page(limit)).await?))
+    Ok(Response::Messages(agent.store.messages(&agent.item_id(item).await?, before, page(limit)).await?))
 }
 
 pub async fn events(agent: &Agent, item: &str, before: Option<u64>, limit: Option<u32>) -> Result<Response, Failure> {
-    let events = agent.store.events(&find(agent, item).await?, before, page(limit)).await?;
+    let events = agent.store.events(&agent.item_id(item).await?, before, page(limit)).await?;
     Ok(Response::Events(events.into_iter().map(|(number, at, event)| EventRow { number, at, event }).collect()))
 }
 
@@ -63,26 +62,26 @@ pub async fn steps(
     before: Option<u64>,
     limit: Option<u32>,
 ) -> Result<Response, Failure> {
-    let id = find(agent, item).await?;
+    let id = agent.item_id(item).await?;
     agent.item(&id).await?.action(journal.action)?;
     let rows = |before, limit| agent.store.journal_before(&id, journal, before, limit);
     journal::steps(rows, before, page(limit)).await.map(Response::Steps)
 }
 
 pub async fn step(agent: &Agent, item: &str, journal: Journal, number: u64) -> Result<Response, Failure> {
-    let found = journal::whole_step(&agent.store, Owner::Item(&find(agent, item).await?), journal, number).await?;
+    let found = journal::whole_step(&agent.store, Owner::Item(&agent.item_id(item).await?), journal, number).await?;
     let step = found.ok_or_else(|| Failure::not_found(format!("Action {} has no step {number}.", journal.action)))?;
     Ok(Response::Steps(vec![step]))
 }
 
 pub async fn sub_agents(agent: &Agent, item: &str, action: u32) -> Result<Response, Failure> {
-    let id = find(agent, item).await?;
+    let id = agent.item_id(item).await?;
     agent.item(&id).await?.action(action)?;
     Ok(Response::SubAgents(workshop::sub_agents(agent, &id, action).await?))
 }
 
 pub async fn attachment(agent: &Agent, item: &str, id: &str) -> Result<Response, Failure> {
-    let item = agent.item(&find(agent, item).await?).await?;
+    let item = agent.find_item(item).await?;
     let found = item.contract.attachments.iter().find(|attachment| attachment.id == id);
     let found = found.ok_or_else(|| Failure::not_found(format!("Item {} has no such attachment.", item.id)))?;
     let base64 = attachments::base64(&agent.home, &item.id, &found.id)?;

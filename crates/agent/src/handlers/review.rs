@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::context;
 use work::{Isolation, Item, NewCriterion};
 
-use super::{changes, creating, find};
+use super::{changes, creating};
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::prompts;
@@ -26,7 +26,7 @@ pub async fn send(
     comments: Vec<ReviewComment>,
     note: Option<String>,
 ) -> Result<String, Failure> {
-    let item = agent.item(&find(agent, item).await?).await?;
+    let item = agent.find_item(item).await?;
     let text = agent.secrets.redact(&compose(agent, &item, comments, note).await?);
     let whole = Upload { name: "review.md".into(), base64: BASE64_STANDARD.encode(&text) };
     let attachments = Vec::from_iter((text.len() > READ_WHOLE).then_some(whole));

@@ -9,12 +9,12 @@ use chrono::{TimeDelta, TimeZone};
 use work::schedule::{self, Amendment, MAX_COUNT, Mistake, NewPlan, OccurrenceResult, Plan, Schedule, Start};
 use work::{Refusal, Time};
 
-use super::creating::{self, require_a_model, require_no_secret};
 use super::{changes, reading};
 use crate::agent::Agent;
 use crate::attachments::Received;
 use crate::failure::Failure;
-use crate::items::new_id;
+use crate::ids::new_id;
+use crate::items::template::{self, require_a_model, require_no_secret};
 use crate::scheduler;
 
 const MAX_OPEN: usize = 500;
@@ -50,7 +50,7 @@ pub async fn preview(
     let in_range = u32::try_from(limit).ok().filter(|limit| (1..=MAX_COUNT).contains(limit));
     let limit = in_range.ok_or(Refusal::from(Mistake::PreviewCount(limit)))?;
     let created = match schedule {
-        Some(start) => agent.store.schedule(&find(agent, &start).await?).await?.created,
+        Some(start) => agent.store.schedule(&agent.schedule_id(&start).await?).await?.created,
         None if from_start => 0,
         None => plan.require_fresh(now).map(|()| 0).map_err(Refusal::from)?,
     };
@@ -60,10 +60,6 @@ pub async fn preview(
         return Err(Refusal::from(Mistake::NeverDue).into());
     }
     Ok(Response::Preview(Preview::of(&plan, &slots)))
-}
-
-pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
-    super::only_match("schedule", start, agent.store.matching_schedules(start.trim()).await?)
 }
 
 /// Makes a change, which gives the id of its schedule, unless that request was applied before.
@@ -76,7 +72,7 @@ pub async fn once(
     show(agent, &id).await
 }
 
-/// As [`creating::template`], for work that is done again and again.
+/// As [`template::fill_in`], for work that is done again and again.
 async fn template(agent: &Agent, id: &str, new: NewItem) -> Result<(work::Template, Received), Failure> {
     if new.draft == Some(true) || new.at.is_some() || new.after.is_some() || new.follows.is_some() {
         return Err(Failure::invalid(
@@ -85,7 +81,7 @@ async fn template(agent: &Agent, id: &str, new: NewItem) -> Result<(work::Templa
     } else if new.session.is_some() {
         return Err(Failure::invalid("A schedule cannot come from a Session. Leave that out, or create one item."));
     }
-    creating::template(agent, id, new, None).await
+    template::fill_in(agent, id, new, None).await
 }
 
 pub async fn create(
@@ -117,7 +113,7 @@ pub async fn change(
     revision: Option<u64>,
     change: ScheduleChange,
 ) -> Result<String, Failure> {
-    let id = find(agent, schedule).await?;
+    let id = agent.schedule_id(schedule).await?;
     let (seen, mut received) = (agent.store.schedule(&id).await?, Received::default());
     seen.require_revision(revision)?;
     let amendment = match change {
@@ -146,7 +142,7 @@ pub async fn change(
 }
 
 pub async fn delete(agent: &Agent, schedule: &str) -> Result<Response, Failure> {
-    let id = find(agent, schedule).await?;
+    let id = agent.schedule_id(schedule).await?;
     if !agent.store.schedule(&id).await?.state.is_closed() {
         return Err(Failure::refused("Only a finished or cancelled schedule can be deleted. Cancel this one first."));
     }
@@ -172,7 +168,7 @@ pub async fn occurrences(
     before: Option<u64>,
     limit: Option<u32>,
 ) -> Result<Response, Failure> {
-    history(agent, &find(agent, schedule).await?, before, reading::page(limit)).await.map(Response::Occurrences)
+    history(agent, &agent.schedule_id(schedule).await?, before, reading::page(limit)).await.map(Response::Occurrences)
 }
 
 async fn history(agent: &Agent, id: &str, before: Option<u64>, limit: u32) -> Result<Vec<OccurrenceView>, Failure> {

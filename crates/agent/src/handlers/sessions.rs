@@ -7,20 +7,17 @@ use store::SessionFilter;
 use work::session::{self, Change, Command, Quote, is_same_name};
 use work::{ActionType, LimitChanges, assignment};
 
-use super::{changes, creating, only_match, projects};
+use super::{changes, projects};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
 use crate::failure::Failure;
-use crate::items::{Along, new_id};
+use crate::ids::new_id;
+use crate::items::Along;
 use crate::sessions::worktree::{self, Leaving, Mover};
-use crate::{sessions, vps};
+use crate::{sessions, vps, workspaces};
 
 /// Of the library, for a Session that names none.
 const USUAL_ROSTER: usize = 16;
-
-pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
-    only_match("Session", start, agent.store.matching_sessions(start.trim()).await?)
-}
 
 pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {
     Ok(Response::Session(Box::new(SessionView::of(&agent.store.session(id).await?))))
@@ -66,7 +63,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, new: NewSession) -> Re
     let session = session::NewSession {
         id: id.clone(),
         title: new.title.map(|title| agent.secrets.redact(&title)),
-        workspace: creating::workspace(&new.workspace)?,
+        workspace: workspaces::canonical_path(&new.workspace)?,
         roster: roster(agent, new.roster, &[])?,
         model: model(agent, new.model)?,
         effort: new.effort,
@@ -84,7 +81,7 @@ pub async fn change(
     start: &str,
     change: SessionChange,
 ) -> Result<String, Failure> {
-    let (id, mut received) = (find(agent, start).await?, Received::default());
+    let (id, mut received) = (agent.session_id(start).await?, Received::default());
     let along = Along { request_id: Some(request_id.into()), ..Along::default() };
     agent.learn_secrets();
     let change = match change {

@@ -14,7 +14,7 @@ use crate::sessions::{self, tasks};
 use crate::{attachments, journal, workshop};
 
 pub async fn handle(agent: &Arc<Agent>, start: &str, op: SessionOp) -> Result<Response, Failure> {
-    let session = agent.store.session(&super::sessions::find(agent, start).await?).await?;
+    let session = agent.store.session(&agent.session_id(start).await?).await?;
     let (store, id, owner) = (&agent.store, &session.id, Owner::Session(&session.id));
     Ok(match op {
         SessionOp::Show => Response::Session(Box::new(SessionView::of(&session))),

@@ -14,7 +14,7 @@ use work::{Phase, Refusal, Time};
 
 use crate::agent::{Agent, locked};
 use crate::failure::Failure;
-use crate::items::new_id;
+use crate::ids::new_id;
 use crate::{attachments, delivery, tidying};
 
 /// After the store has failed, as it does on a full disk.

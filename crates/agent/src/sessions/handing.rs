@@ -10,8 +10,8 @@ use super::replier::Replier;
 use super::{project, telling};
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::handlers::{creating, find};
-use crate::items::new_id;
+use crate::ids::new_id;
+use crate::items::template;
 use crate::{attachments, memory};
 
 /// In bytes: of the recap, and of the messages after it.
@@ -55,7 +55,7 @@ pub async fn propose(
     proposal: Proposal,
 ) -> Result<String, Failure> {
     let (agent, session, id) = (&replier.agent, replier.session().await?, new_id());
-    let proposal = Proposal { criteria: creating::criteria(agent, proposal.criteria)?, ..proposal };
+    let proposal = Proposal { criteria: template::criteria(agent, proposal.criteria)?, ..proposal };
     let new = api::NewItem {
         goal,
         title,
@@ -65,7 +65,7 @@ pub async fn propose(
         access: Some(Access::Workspace),
         ..api::NewItem::default()
     };
-    let (mut template, _) = creating::template(agent, &id, new, None).await?;
+    let (mut template, _) = template::fill_in(agent, &id, new, None).await?;
     template.attachments = latest_attachments(agent, &session).await?;
     let copies = attachments::copy(&agent.home, &session.id, &id, &template.attachments)?;
     let stamp = Some(origin(agent, &session, Some(&replier.vp), true).await?);
@@ -100,7 +100,7 @@ async fn latest_attachments(agent: &Agent, session: &Session) -> Result<Vec<Atta
 
 /// For a VP, of an item that came from its own Session.
 pub async fn tell_of(replier: &Replier, start: &str) -> Result<String, Failure> {
-    let item = replier.agent.item(&find(&replier.agent, start).await?).await?;
+    let item = replier.agent.find_item(start).await?;
     if item.session.as_ref().is_none_or(|origin| origin.session != replier.id) {
         return Err(Failure::not_found("That item did not come from this Session. Ask the user about it."));
     }

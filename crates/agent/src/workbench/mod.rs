@@ -13,7 +13,6 @@ use work::{Action, Item};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::handlers::{self, find};
 use crate::sessions;
 
 /// A place as it now is.
@@ -32,14 +31,14 @@ pub struct Found {
 pub async fn locate(agent: &Agent, place: &Place) -> Result<Found, Failure> {
     match place {
         Place::Item { item, action } => {
-            let item = agent.item(&find(agent, item).await?).await?;
+            let item = agent.find_item(item).await?;
             let is_present = |action: &&Action| action.worktree.as_ref().is_some_and(|tree| !tree.removed);
             let worktrees = item.actions.iter().filter(is_present).map(|action| action.number).collect();
             let (id, users) = (item.id.clone(), item.contract.workspace.clone());
             Ok(Found { id, users, access: item.contract.access, workspace: folder_of(&item, *action)?, worktrees })
         }
         Place::Session { session, worktree } => {
-            let session = agent.store.session(&handlers::sessions::find(agent, session).await?).await?;
+            let session = agent.store.session(&agent.session_id(session).await?).await?;
             let workspace = sessions::worktree::folder(&session, *worktree == Some(true))?;
             Ok(Found {
                 id: session.id,

@@ -16,7 +16,7 @@ use host::process::terminal::{Excerpt, Size, Terminal, TerminalError};
 
 use crate::agent::{Agent, locked};
 use crate::failure::{Failure, off_thread};
-use crate::handlers::{find, sessions};
+use crate::ids::short_id;
 use crate::{home, tidying};
 
 const MOST_TERMINALS: usize = 32;
@@ -140,11 +140,10 @@ async fn close_and_tidy(agent: &Arc<Agent>, is_meant: impl Fn(&Open) -> bool) {
 
 async fn whole(agent: &Agent, place: Place) -> Result<Place, Failure> {
     Ok(match place {
-        Place::Item { item, action } => Place::Item { item: find(agent, &item).await?, action },
-        Place::Session { session, worktree } => Place::Session {
-            session: sessions::find(agent, &session).await?,
-            worktree: worktree.filter(|apart| *apart),
-        },
+        Place::Item { item, action } => Place::Item { item: agent.item_id(&item).await?, action },
+        Place::Session { session, worktree } => {
+            Place::Session { session: agent.session_id(&session).await?, worktree: worktree.filter(|apart| *apart) }
+        }
     })
 }
 
@@ -174,7 +173,7 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
     let folder = super::open(agent, &place).await?.root().to_owned();
     let start = folder.clone();
     let terminal = off_thread(move || Terminal::open(&start, &environment, size)).await??;
-    let id = uuid::Uuid::new_v4().simple().to_string().chars().take(8).collect();
+    let id = short_id();
     let open = Arc::new(Open { id, place, number, folder, terminal });
     locked(&agent.terminals.open).push(open.clone());
     Ok(open.view())

@@ -4,22 +4,17 @@ use std::sync::Arc;
 
 use api::HostKind;
 use api::workbench::Place;
-use work::{ActionStatus, Item};
+use work::ActionStatus;
 
 use crate::agent::Agent;
 use crate::checks;
 use crate::failure::Failure;
-use crate::handlers::find;
 use crate::site::Site;
-
-async fn load(agent: &Agent, item: &str) -> Result<Arc<Item>, Failure> {
-    agent.item(&find(agent, item).await?).await
-}
 
 /// Checkpoints cannot tell the user's edit from those of the Action that is writing there.
 pub async fn writer(agent: &Agent, place: &Place) -> Option<u32> {
     let Place::Item { item, action: apart } = place else { return None };
-    let item = load(agent, item).await.ok()?;
+    let item = agent.find_item(item).await.ok()?;
     let mut running = item.actions.iter().filter(|action| action.status == ActionStatus::Running);
     let found = running.find(|action| apart.map_or(action.open_span().is_some(), |number| number == action.number));
     found.map(|action| action.number)
@@ -40,7 +35,7 @@ pub async fn tell_the_item(agent: &Arc<Agent>, place: &Place) {
 
 async fn look(agent: &Arc<Agent>, item: &str) -> Result<(), Failure> {
     let _looking = agent.files.looking.lock().await;
-    let item = load(agent, item).await?;
+    let item = agent.find_item(item).await?;
     // One that has not begun has no proof, and one that is at work looks by itself before it completes.
     if item.actions.is_empty() || !item.duties().is_empty() {
         return Ok(());

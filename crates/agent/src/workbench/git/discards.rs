@@ -14,6 +14,7 @@ use crate::Home;
 use crate::agent::locked;
 use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
+use crate::ids::short_id;
 
 /// Of one of the user's folders with its worktrees.
 const MOST_KEPT: usize = 50;
@@ -89,7 +90,7 @@ impl<'a> Keeping<'a> {
         let (left, safe): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|change| change.is_repository || unheld.contains(&change.name()));
         let meant: Vec<_> = safe.iter().map(Change::name).collect();
-        let id = uuid::Uuid::new_v4().simple().to_string().chars().take(8).collect();
+        let id = short_id();
         let discard = GitDiscard { id, at: chrono::Utc::now(), paths: meant.iter().cloned().collect() };
         let record = Record { discard, folder: checkout.root().into(), before, after: None, meant };
         replace(checkout, &record.discard.id, Some(record.clone()))?;
