@@ -12,7 +12,7 @@ use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::site::Site;
-use crate::{recovery, worktrees};
+use crate::worktrees;
 
 const MAX_FILES: usize = 5_000;
 const MAX_PATCH: usize = 2_000_000;
@@ -42,7 +42,7 @@ pub async fn close(site: &Site, number: u32) -> Result<(), Failure> {
 }
 
 /// Files that were written after `end` are left out.
-async fn close_at(site: &Site, number: u32, end: Option<SystemTime>) -> Result<(), Failure> {
+pub async fn close_at(site: &Site, number: u32, end: Option<SystemTime>) -> Result<(), Failure> {
     let item = site.item().await?;
     let action = item.action(number)?;
     if action.worktree.is_some() {
@@ -63,15 +63,6 @@ async fn close_at(site: &Site, number: u32, end: Option<SystemTime>) -> Result<(
         if item.apart().is_some() {
             worktrees::refresh(&site.agent, &site.checkpoints, &item, None).await?;
         }
-    }
-    Ok(())
-}
-
-/// For an item with nothing running, whose Runs a crash may have cut off. The user may have worked for days since.
-pub async fn close_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
-    for action in item.actions.iter().filter(|action| action.open_span().is_some()) {
-        let end = recovery::last_sign_of_life(agent, &item.id, action).await?;
-        close_at(&Site::of(agent, item).await?, action.number, Some(end)).await?;
     }
     Ok(())
 }

@@ -6,8 +6,6 @@ use host::checkpoint::{self, CheckpointError, Merged};
 use work::changes::{Delta, Paths};
 
 use crate::Home;
-use crate::agent::Agent;
-use crate::config::Config;
 use crate::failure::{Failure, off_thread};
 
 #[derive(Clone)]
@@ -85,19 +83,5 @@ impl Checkpoints {
             Merged::Conflicts(_) => Ok(deltas),
         };
         Ok(self.with(join).await??)
-    }
-
-    /// At most once a day. What an open or unapplied item needs is kept, whatever its age.
-    pub async fn prune(&self, agent: &Agent, config: &Config, workspace: &str) -> Result<(), Failure> {
-        let mark = agent.home.about(workspace).join("pruned");
-        if crate::retention::is_due(&mark).map_err(|cause| agent.home.unusable(&cause))? {
-            let items = agent.store.unsettled(workspace).await?;
-            let discarded = crate::workbench::git::discards::checkpoints(&agent.home, workspace);
-            let others = discarded.into_iter().chain(agent.store.session_checkpoints(workspace).await?);
-            let (keep, limits): (Vec<_>, _) =
-                (items.iter().flat_map(work::changes::checkpoints).chain(others).collect(), config.checkpoints);
-            self.with(move |all| all.prune(&keep, limits.max_age(), limits.max_bytes())).await??;
-        }
-        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The one path by which an item or a schedule changes: the rules, then the commit, then the effects and the news.
 
+pub mod preparing;
 pub mod template;
 
 use std::collections::HashMap;

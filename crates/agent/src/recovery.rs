@@ -9,6 +9,7 @@ use work::{Action, ActionStatus, Command, Item};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
+use crate::site::Site;
 use crate::workshop::sub_agents;
 use crate::{chains, changes, git_guard, journal, sessions, tidying};
 
@@ -25,7 +26,7 @@ pub async fn after_a_crash(agent: &Arc<Agent>) -> Result<(), Failure> {
     for item in agent.store.busy().await? {
         let item = if was_under_way(&item) { put_right(agent, &item).await? } else { Arc::new(item) };
         // Now, or what the user does before the next Run would be taken for this one's work.
-        drop(changes::close_all(agent, &item).await);
+        drop(close_spans(agent, &item).await);
         git_guard::settle(&agent.home, &item.contract.workspace);
         tidying::tidy(agent, &item.id).await;
     }
@@ -100,8 +101,17 @@ pub async fn doubt(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<bool
     Ok(!commands.is_empty())
 }
 
+/// For an item with nothing running, whose Runs a crash may have cut off. The user may have worked for days since.
+pub async fn close_spans(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
+    for action in item.actions.iter().filter(|action| action.open_span().is_some()) {
+        let end = last_sign_of_life(agent, &item.id, action).await?;
+        changes::close_at(&Site::of(agent, item).await?, action.number, Some(end)).await?;
+    }
+    Ok(())
+}
+
 /// No later than this, the Action can be known to have written a file.
-pub async fn last_sign_of_life(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<SystemTime, Failure> {
+async fn last_sign_of_life(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<SystemTime, Failure> {
     let mut latest = SystemTime::UNIX_EPOCH;
     for row in last_entries(agent, id, action).await? {
         let is_in_a_call = matches!(journal::read(&row)?, Entry::Intent { .. });

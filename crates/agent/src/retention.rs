@@ -8,12 +8,13 @@ use engine::{Entry, Voice};
 
 use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
+use crate::config::Config;
 use crate::failure::{Failure, internal};
 
 const DAY: Duration = Duration::from_hours(24);
 
 /// Whether a day has passed since this last said so. The first time, the day only begins.
-pub fn is_due(mark: &Path) -> io::Result<bool> {
+fn is_due(mark: &Path) -> io::Result<bool> {
     let last = mark.metadata().and_then(|mark| mark.modified()).ok();
     if last.is_some_and(|last| last.elapsed().is_ok_and(|age| age < DAY)) {
         return Ok(false);
@@ -34,13 +35,28 @@ pub async fn after_a_reply(agent: &Agent, workspace: &str) {
     trim(agent).await;
     let pruned = async {
         let _alone = agent.tidying.lock().await;
-        Checkpoints::open(&agent.home, workspace).await?.prune(agent, &agent.config()?, workspace).await
+        let checkpoints = Checkpoints::open(&agent.home, workspace).await?;
+        prune(agent, &checkpoints, &agent.config()?, workspace).await
     };
     if agent.home.about(workspace).join("checkpoints").exists()
         && let Err(cause) = pruned.await
     {
         tracing::warn!(%cause, "checkpoints were not pruned");
     }
+}
+
+/// At most once a day. What an open or unapplied item needs is kept, whatever its age.
+pub async fn prune(agent: &Agent, checkpoints: &Checkpoints, config: &Config, workspace: &str) -> Result<(), Failure> {
+    let mark = agent.home.about(workspace).join("pruned");
+    if is_due(&mark).map_err(|cause| agent.home.unusable(&cause))? {
+        let items = agent.store.unsettled(workspace).await?;
+        let discarded = crate::workbench::git::discards::checkpoints(&agent.home, workspace);
+        let others = discarded.into_iter().chain(agent.store.session_checkpoints(workspace).await?);
+        let (keep, limits): (Vec<_>, _) =
+            (items.iter().flat_map(work::changes::checkpoints).chain(others).collect(), config.checkpoints);
+        checkpoints.with(move |all| all.prune(&keep, limits.max_age(), limits.max_bytes())).await??;
+    }
+    Ok(())
 }
 
 async fn try_to_trim(agent: &Agent) -> Result<(), Failure> {

@@ -1,7 +1,9 @@
 //! A folder in which the work of an item or a Session happens, with its checkpoints and the sandbox for its commands.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use forge::Address;
 use host::Workspace;
 use host::checkpoint::CheckpointError;
 use host::process::Shell;
@@ -10,10 +12,10 @@ use work::changes::Worktree;
 use work::{Access, Command, Fact, Fault, FaultKind, Item};
 
 use crate::agent::Agent;
+use crate::attachments;
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::{attachments, delivery};
 
 #[derive(Clone)]
 pub struct Site {
@@ -51,7 +53,7 @@ impl Site {
         (id, users): (&str, &str),
         workspace: Workspace,
     ) -> Result<Self, Failure> {
-        delivery::hide_passwords(agent, users);
+        hide_passwords(agent, users);
         Ok(Self {
             agent: agent.clone(),
             config: Arc::new(config),
@@ -108,7 +110,7 @@ impl Site {
             workspace: self.workspace.root().to_owned(),
             writes_workspace: licence.writes,
             writable: self.config.commands.writable.clone(),
-            denied: [home.folders(), delivery::logins()].concat(),
+            denied: [home.folders(), forge_logins()].concat(),
             readable: vec![
                 attachments::folder(home, &self.id),
                 home.worktrees(&self.id),
@@ -137,4 +139,19 @@ fn open(worktree: &Worktree) -> Result<Workspace, Failure> {
         );
         Fault::new(FaultKind::Workspace, message).into()
     })
+}
+
+/// A model can print a remote's address, so a password in one is a secret like any other.
+pub fn hide_passwords(agent: &Agent, workspace: &str) {
+    let addresses = host::git::remote_addresses(workspace.as_ref());
+    addresses.iter().filter_map(|url| Address::of_remote(url)?.password).for_each(|it| agent.secrets.add(&it));
+}
+
+/// Where the forges' own command-line tools keep their tokens.
+fn forge_logins() -> Vec<PathBuf> {
+    let folders = [dirs::config_dir(), dirs::home_dir().map(|home| home.join(".config"))].into_iter().flatten();
+    folders
+        .flat_map(|folder| ["gh", "glab-cli", "tea"].map(|tool| folder.join(tool)))
+        .filter(|it| it.is_dir())
+        .collect()
 }

@@ -10,8 +10,8 @@ use work::{Command, Fact, Item, evidence};
 use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
 use crate::failure::{Failure, off_thread};
-use crate::git_guard;
 use crate::worktrees::{branch_place, first_place, place, refresh, remove};
+use crate::{git_guard, retention};
 
 /// Also prunes. What fails here is tried again the next time.
 pub async fn tidy(agent: &Arc<Agent>, id: &str) {
@@ -44,7 +44,7 @@ async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
         drop(std::fs::remove_dir(agent.home.worktrees(id)));
         agent.change(id, Command::Record(fact)).await?;
     }
-    checkpoints.prune(agent, &config, &item.contract.workspace).await
+    retention::prune(agent, &checkpoints, &config, &item.contract.workspace).await
 }
 
 async fn reason_to_keep(

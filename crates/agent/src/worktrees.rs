@@ -13,66 +13,10 @@ use work::{Access, Action, Command, Fact, Fault, FaultKind, Item, Refusal};
 use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
-use crate::delivery;
 use crate::failure::Failure;
 use crate::git_guard::{self, Watch};
 use crate::shift::Shift;
 use crate::site::{Licence, Site};
-
-/// The canonical workspace, which for an isolated item is made first if need be.
-pub async fn canonical(shift: &Shift) -> Result<Site, Failure> {
-    let item = shift.item().await?;
-    let site = Site::of(&shift.agent, &item).await?;
-    delivery::settle(&site, &item).await?;
-    if item.pull().is_some() && item.worktree.is_none() && item.actions.is_empty() {
-        return delivery::start_on_branch(shift, &site).await;
-    }
-    let Some(isolation) = item.contract.isolation.as_ref().filter(|_| item.worktree.is_none()) else { return Ok(site) };
-    let place = place(&shift.agent, &item, None);
-    let worktree = match crate::carrying::source(&site, &item).await? {
-        Some(earlier) => {
-            let copy = make(shift, &site.in_worktree(&earlier)?, &place, Start::AsItIs).await?;
-            let paths = site.checkpoints.changed(&earlier.base, &copy.tip).await?.into_iter().collect();
-            Worktree { base: earlier.base, paths, ..copy }
-        }
-        None => make(shift, &site, &place, isolation.base.clone().map_or(Start::AsItIs, Start::Ref)).await?,
-    };
-    Site::of(&shift.agent, &*site.record(Fact::Isolated { action: None, worktree }).await?).await
-}
-
-pub fn is_yet_to_make(item: &Item) -> bool {
-    item.worktree.is_none() && (item.contract.isolation.is_some() || item.pull().is_some())
-}
-
-/// It starts from the canonical workspace as it is, with the worktrees of the Action's sources merged into it.
-pub async fn of_action(shift: &Shift, canonical: &Site, action: &Action) -> Result<Site, Failure> {
-    if let Some(worktree) = &action.worktree {
-        return canonical.in_worktree(worktree);
-    }
-    let place = place(&shift.agent, &*shift.item().await?, Some(action.number));
-    let mut worktree = make(shift, canonical, &place, Start::AsItIs).await?;
-    let item = refresh_sources(canonical, action).await?;
-    let sources = changes::to_merge(&item, action);
-    if !sources.is_empty() {
-        let deltas: Vec<_> = sources.iter().map(|(_, tree)| tree.delta()).collect();
-        let (folder, base) = (PathBuf::from(&worktree.folder), worktree.base.clone());
-        let merge = move |all: &host::checkpoint::Checkpoints| {
-            let (merged, conflicts) = all.merge_with_markers(&base, &deltas)?;
-            all.apply(&folder, &base, &merged)?;
-            Ok((all.take(&folder)?.tree, conflicts))
-        };
-        let (start, conflicts) = canonical.checkpoints.with(merge).await??;
-        if conflicts.is_empty() {
-            worktree = Worktree::new(worktree.folder, start);
-        } else {
-            let inside = sources.iter().flat_map(|(number, tree)| tree.contains.iter().chain([number]));
-            (worktree.contains, worktree.conflicts) = (inside.copied().collect(), conflicts.into_iter().collect());
-        }
-    }
-    let site = canonical.in_worktree(&worktree)?;
-    canonical.record(Fact::Isolated { action: Some(action.number), worktree }).await?;
-    Ok(site)
-}
 
 pub async fn make(shift: &Shift, from: &Site, place: &Path, start: Start) -> Result<Worktree, Failure> {
     let contract = &shift.item().await?.contract;

@@ -10,9 +10,9 @@ use work::evidence::{CheckEnding, Finding, Ground};
 use work::{Access, Command, Criterion, Fault, FaultKind, Item, Occupation};
 
 use crate::failure::Failure;
+use crate::items::preparing;
 use crate::shift::Shift;
 use crate::site::{Licence, Site};
-use crate::worktrees;
 
 /// The command of each criterion that has one. A proposed one keeps the licence of the Run that chose it.
 pub fn commands(item: &Item) -> Vec<Wanted> {
@@ -37,7 +37,7 @@ pub fn licence(item: &Item, criterion: &Criterion) -> Licence {
 }
 
 pub async fn baseline(shift: &Shift) -> Result<(), Failure> {
-    let site = worktrees::canonical(shift).await?;
+    let site = preparing::ensure_workspace(shift).await?;
     let _turn = shift.claim(false, Some(&site.workspace)).await?;
     let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Baseline }).await?.item;
     let findings = run(&site, site.look().await?, commands(&item), &shift.abort).await?;

@@ -15,12 +15,13 @@ use work::{Command, Item, Occupation, Refusal, assignment};
 
 use crate::config::Config;
 use crate::failure::Failure;
+use crate::items::preparing;
 use crate::keeper::Keeper;
 use crate::models::{self, Chosen};
 use crate::shift::Shift;
 use crate::site::{Licence, Site};
 use crate::workshop::Instructions;
-use crate::{checks, demo, prompts, worktrees};
+use crate::{checks, demo, prompts};
 use desk::Desk;
 
 const REMINDER: &str = "Your reply called no tool, and nobody reads such a reply. Make your decision by calling one of \
@@ -42,8 +43,8 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
 async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Failure> {
     let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
     // Making a worktree may mean a fetch and a long set-up command, for which other Coordinators should not wait.
-    let place = Some(place).filter(|_| !worktrees::is_yet_to_make(&item));
-    let site = worktrees::canonical(shift).await?;
+    let place = Some(place).filter(|_| !preparing::is_yet_to_make(&item));
+    let site = preparing::ensure_workspace(shift).await?;
     let place = if let Some(kept) = place { kept } else { shift.take_desk().await? };
     let chosen = shift.unless_aborted(choose(shift, &site.config, &item)).await??;
     if !item.actions.iter().any(|action| action.takes_turn() && action.running().is_some()) {

@@ -1,7 +1,5 @@
 //! Which forge an address leads to, and the token for it.
 
-use std::path::PathBuf;
-
 use forge::{Address, Error, ErrorKind, Forge, Kind};
 use host::keys::{KeyError, Sources};
 use work::pull::Route;
@@ -29,21 +27,6 @@ pub fn locate(config: &Config, address: &Address) -> Option<Located> {
     let configured = config.forges.iter().map(|(name, setting)| (name.clone(), setting.clone()));
     let mut all = configured.chain(known(address).map(|setting| (address.host.clone(), setting)));
     all.find_map(|(name, setting)| Some(Located { project: address.on(&setting.base_url.0)?, name, setting }))
-}
-
-/// A model can print a remote's address, so a password in one is a secret like any other.
-pub fn hide_passwords(agent: &Agent, workspace: &str) {
-    let addresses = host::git::remote_addresses(workspace.as_ref());
-    addresses.iter().filter_map(|url| Address::of_remote(url)?.password).for_each(|it| agent.secrets.add(&it));
-}
-
-/// Where the forges' own command-line tools keep their tokens.
-pub fn logins() -> Vec<PathBuf> {
-    let folders = [dirs::config_dir(), dirs::home_dir().map(|home| home.join(".config"))].into_iter().flatten();
-    folders
-        .flat_map(|folder| ["gh", "glab-cli", "tea"].map(|tool| folder.join(tool)))
-        .filter(|it| it.is_dir())
-        .collect()
 }
 
 impl Located {

@@ -14,7 +14,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use forge::ErrorKind;
-pub use forges::{hide_passwords, logins};
 pub use issue::import;
 pub use route::find_route;
 pub use seat::{settle, start_on_branch};

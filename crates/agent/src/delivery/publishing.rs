@@ -13,6 +13,7 @@ use work::{Command, Fault, FaultKind, Item, Refusal, evidence};
 use super::gits::Gits;
 use super::{description, forges, pull_of, record, start_on_branch, watching};
 use crate::failure::Failure;
+use crate::items::preparing;
 use crate::shift::Shift;
 use crate::{checks, worktrees};
 
@@ -23,7 +24,7 @@ pub async fn publish(shift: &Shift) -> Result<(), Failure> {
         // One that has been closed or merged ends the duty here.
         shift.unless_aborted(watching::look(&shift.agent, &forge, &item)).await??;
     }
-    let mut site = worktrees::canonical(shift).await?;
+    let mut site = preparing::ensure_workspace(shift).await?;
     if pull_of(&*shift.item().await?)?.commit.is_none() {
         site = start_on_branch(shift, &site).await?;
     }

@@ -12,7 +12,7 @@ use super::forges::{self, refusal};
 use crate::agent::Agent;
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::{git_guard, worktrees};
+use crate::{git_guard, site, worktrees};
 
 /// A person is waiting.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -34,7 +34,7 @@ pub async fn find_route(
             "{workspace} is in no Git repository, so it can have no pull request. Deliver files."
         )));
     }
-    forges::hide_passwords(agent, workspace);
+    site::hide_passwords(agent, workspace);
     git_guard::require_trust(&agent.home, workspace)?;
     let shell = worktrees::own_shell(agent, &config, workspace).await;
     let git = Upstream::new(&shell, Path::new(workspace), &agent.stopping);

@@ -15,7 +15,7 @@ use crate::failure::{Failure, off_thread};
 use crate::items::Along;
 use crate::queue::Permit;
 use crate::site::Site;
-use crate::{carrying, chains, changes, checks, consent, receipt, tidying, workspaces, worktrees};
+use crate::{carrying, chains, changes, checks, consent, receipt, recovery, tidying, workspaces, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -85,7 +85,7 @@ pub async fn undo(
         return Err(Refusal::AtWork.into());
     }
     let _turn = turn(agent, &item, item.folder()).await?;
-    changes::close_all(agent, &*agent.item(&item.id).await?).await?;
+    recovery::close_spans(agent, &*agent.item(&item.id).await?).await?;
     let item = agent.item(&item.id).await?;
     let (deltas, site) = (work::changes::reversal(&item, action, redo)?, Site::of(agent, &item).await?);
     let deltas = site.checkpoints.joined(deltas).await?;

@@ -18,11 +18,12 @@ use work::{Action, Command, Fact, Item, Refusal, WorkspaceMode};
 use crate::config::Config;
 use crate::failure::Failure;
 use crate::git_guard::Watch;
+use crate::items::preparing;
 use crate::models::{self, Chosen};
 use crate::shift::Shift;
 use crate::site::{Licence, Site};
 use crate::workshop::{self, Team, Workshop};
-use crate::{changes, demo, recovery, vps, worktrees};
+use crate::{changes, demo, recovery, vps};
 
 const REMINDER: &str = "Your reply called no tool. Nobody reads such a reply, and it does not end the Action. Go on \
     with the work, or call SubmitOutcome: `completed` if it is done, `waiting` with a question if you need the user.";
@@ -42,7 +43,7 @@ pub async fn execute(shift: &Shift, number: u32) -> Result<(), Failure> {
 
 /// Gives the canonical workspace, unless the Action needs a person first.
 async fn prepare(shift: &Shift, number: u32) -> Result<Option<Workspace>, Failure> {
-    let (item, site) = (shift.item().await?, worktrees::canonical(shift).await?);
+    let (item, site) = (shift.item().await?, preparing::ensure_workspace(shift).await?);
     Ok((!recovery::doubt(&shift.agent, &shift.id, item.action(number)?).await?).then_some(site.workspace))
 }
 
@@ -55,7 +56,7 @@ async fn run(shift: &Shift, number: u32) -> Result<(), Failure> {
         WorkspaceMode::IsolatedWrite if action.worktree.is_none() && !item.incomplete_sources(action).is_empty() => {
             return shift.apply(Command::Unmerged { duty: shift.duty, paths: Paths::default() }).await.map(drop);
         }
-        WorkspaceMode::IsolatedWrite => site = worktrees::of_action(shift, &site, action).await?,
+        WorkspaceMode::IsolatedWrite => site = preparing::ensure_worktree(shift, &site, action).await?,
         WorkspaceMode::Integrate if !integration::merge(shift, &site, action).await? => return Ok(()),
         _ => {}
     }
