@@ -5,7 +5,7 @@ mod running;
 
 pub use cited::{cite, inspect, sort_out};
 use engine::Abort;
-pub use running::{Wanted, once, run};
+pub use running::{Wanted, run, run_command};
 use work::evidence::{CheckEnding, Finding, Ground};
 use work::{Access, Command, Criterion, Fault, FaultKind, Item, Occupation};
 

@@ -64,11 +64,11 @@ async fn steadily(
     before: Option<String>,
     abort: &Abort,
 ) -> Result<Check, Failure> {
-    let mut check = once(site, command, *licence, abort).await?;
+    let mut check = run_command(site, command, *licence, abort).await?;
     let mut after = site.checkpoint().await?;
     let mut wrote = BTreeSet::from_iter(between(site, before.as_ref(), after.as_ref()).await?);
     if !wrote.is_empty() && check.ending != CheckEnding::TimedOut && !item.needs_baseline {
-        check = once(site, command, *licence, abort).await?;
+        check = run_command(site, command, *licence, abort).await?;
         let between_runs = std::mem::replace(&mut after, site.checkpoint().await?);
         wrote.extend(between(site, between_runs.as_ref(), after.as_ref()).await?);
     }
@@ -132,7 +132,7 @@ async fn weakened(site: &Site, item: &Item, changed: Vec<String>) -> Result<Path
     Ok(tests.into_iter().collect())
 }
 
-pub async fn once(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {
+pub async fn run_command(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {
     let _active = site.agent.activity.begin();
     let shell = site.shell(licence).await;
     let finished = shell.run(command, site.workspace.root(), site.config.work.check_timeout(), abort).await;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use api::{Change, Error, ItemSummary, ItemView, Listing, Response};
 use work::{Command, Confirmation, FaultKind, Halt};
 
-use super::{schedules, show};
+use super::{request_ids, schedules, show};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
 use crate::failure::Failure;
@@ -13,57 +13,24 @@ use crate::items::Along;
 use crate::items::template::{self, require_no_secret};
 use crate::{chains, delivery, git_guard, tidying};
 
-const MAX_REQUEST_ID: usize = 200;
-
 /// Makes a change, which gives the id of its item, unless that request was applied before.
-pub async fn once(
+pub async fn change_item_once(
     agent: &Arc<Agent>,
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    let id = unless_applied(request_id, || agent.store.applied(request_id), change).await?;
-    if let Some(before) = agent.item(&id).await?.held_for() {
-        drop(chains::release(agent, &id, before).await);
-    }
-    chains::release_after(agent, &id).await;
-    tidying::tidy(agent, &id).await;
+    let id = request_ids::unless_applied(request_id, || agent.store.applied(request_id), change).await?;
+    after_change(agent, &id).await?;
     show(agent, &id).await
 }
 
-/// The id that `change` gives, or that `applied` finds from an earlier time that this request came.
-pub async fn unless_applied<F: Future<Output = Result<Option<String>, store::Error>>>(
-    request_id: &str,
-    applied: impl Fn() -> F,
-    change: impl Future<Output = Result<String, Failure>>,
-) -> Result<String, Failure> {
-    require_request_id(request_id)?;
-    if let Some(id) = applied().await? {
-        return Ok(id);
+/// Lets go the items that need wait no longer, this one among them, and removes the worktrees that it is done with.
+async fn after_change(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
+    if let Some(before) = agent.item(id).await?.held_for() {
+        drop(chains::release(agent, id, before).await);
     }
-    match change.await {
-        Ok(id) => Ok(id),
-        // Its twin may have come at the same moment, and won.
-        Err(failure) => applied().await.ok().flatten().ok_or(failure),
-    }
-}
-
-/// The item that this request has changed already.
-pub async fn applied(agent: &Agent, request_id: &str) -> Result<Option<String>, Failure> {
-    require_request_id(request_id)?;
-    Ok(agent.store.applied(request_id).await?)
-}
-
-/// To an item, a schedule or a Session.
-pub async fn is_applied(agent: &Agent, request_id: &str) -> Result<bool, Failure> {
-    Ok(applied(agent, request_id).await?.is_some()
-        || agent.store.applied_to_schedule(request_id).await?.is_some()
-        || agent.store.applied_to_session(request_id).await?.is_some())
-}
-
-pub fn require_request_id(request_id: &str) -> Result<(), Failure> {
-    if request_id.is_empty() || request_id.len() > MAX_REQUEST_ID {
-        return Err(Failure::invalid(format!("A request id has 1 to {MAX_REQUEST_ID} bytes. Give a new, unique one.")));
-    }
+    chains::release_after(agent, id).await;
+    tidying::tidy(agent, id).await;
     Ok(())
 }
 

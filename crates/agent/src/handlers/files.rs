@@ -8,7 +8,7 @@ use api::{Error, ErrorCode, Folder, ItemView, McpServer, Response, Suggestion, W
 use work::admission::Claim;
 use work::{Command, Fact, Item, Refusal};
 
-use super::show;
+use super::{request_ids, show};
 use crate::agent::Agent;
 use crate::checkpoints::{Checkpoints, Landed};
 use crate::failure::{Failure, off_thread};
@@ -59,13 +59,13 @@ pub async fn report(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure>
 }
 
 /// Writes files, unless that request was applied before. A Quit waits until they are all written.
-pub async fn once<Writing: Future<Output = Result<Response, Failure>>>(
+pub async fn write_files_once<Writing: Future<Output = Result<Response, Failure>>>(
     agent: &Arc<Agent>,
     request_id: Option<String>,
     write: impl FnOnce(Along) -> Writing,
 ) -> Result<Response, Failure> {
     if let Some(request_id) = &request_id
-        && let Some(id) = super::changes::applied(agent, request_id).await?
+        && let Some(id) = request_ids::item_changed_by(agent, request_id).await?
     {
         let item = ItemView::of(&*agent.item(&id).await?);
         return Ok(Response::Written(Box::new(Written { item, paths: Vec::new(), left: Vec::new() })));

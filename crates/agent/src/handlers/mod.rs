@@ -9,6 +9,7 @@ mod folders;
 mod projects;
 mod providers;
 mod reading;
+mod request_ids;
 mod review;
 mod schedules;
 pub mod sessions;
@@ -24,6 +25,10 @@ use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::workbench;
 use crate::{delivery, workspaces};
+use changes::change_item_once;
+use files::write_files_once;
+use schedules::change_schedule_once;
+use sessions::change_session_once;
 
 pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Failure> {
     let agent = &agent;
@@ -36,19 +41,21 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             host: agent.kind,
             capabilities: Capability::all(),
         })),
-        Request::Applied { request_id } => changes::is_applied(agent, &request_id).await.map(Response::Applied),
+        Request::Applied { request_id } => {
+            request_ids::is_known_request(agent, &request_id).await.map(Response::Applied)
+        }
         Request::Propose { request_id, caller, item } => {
-            changes::once(agent, &request_id, Box::pin(callers::propose(agent, &request_id, caller, *item))).await
+            change_item_once(agent, &request_id, Box::pin(callers::propose(agent, &request_id, caller, *item))).await
         }
         Request::Relay { request_id, item, text, action } => {
-            changes::once(agent, &request_id, callers::relay(agent, &request_id, &item, &text, action)).await
+            change_item_once(agent, &request_id, callers::relay(agent, &request_id, &item, &text, action)).await
         }
         Request::Create { request_id, item } => {
-            changes::once(agent, &request_id, Box::pin(creating::create(agent, &request_id, *item))).await
+            change_item_once(agent, &request_id, Box::pin(creating::create(agent, &request_id, *item))).await
         }
-        Request::Demo { request_id } => changes::once(agent, &request_id, creating::demo(agent, &request_id)).await,
+        Request::Demo { request_id } => change_item_once(agent, &request_id, creating::demo(agent, &request_id)).await,
         Request::Change { request_id, item, revision, change } => {
-            changes::once(agent, &request_id, Box::pin(changes::change(agent, &request_id, &item, revision, change)))
+            change_item_once(agent, &request_id, Box::pin(changes::change(agent, &request_id, &item, revision, change)))
                 .await
         }
         Request::Delete { item, discard } => {
@@ -61,10 +68,11 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             files::diff(agent, &item, action, path, patch != Some(false)).await
         }
         Request::Undo { request_id, item, action, redo } => {
-            files::once(agent, request_id, |along| files::undo(agent, &item, action, redo == Some(true), along)).await
+            write_files_once(agent, request_id, |along| files::undo(agent, &item, action, redo == Some(true), along))
+                .await
         }
         Request::Apply { request_id, item } => {
-            files::once(agent, request_id, |along| Box::pin(files::apply(agent, &item, along))).await
+            write_files_once(agent, request_id, |along| Box::pin(files::apply(agent, &item, along))).await
         }
         Request::Refresh { item } => {
             show(agent, &delivery::refresh(agent, &agent.item_id(&item).await?).await?.id).await
@@ -100,12 +108,16 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         }
         Request::PreviewOnce { at, zone } => schedules::preview_once(agent, &at, zone.as_deref()),
         Request::CreateSchedule { request_id, plan, item, only_if } => {
-            schedules::once(agent, &request_id, Box::pin(schedules::create(agent, &request_id, &plan, *item, only_if)))
-                .await
+            change_schedule_once(
+                agent,
+                &request_id,
+                Box::pin(schedules::create(agent, &request_id, &plan, *item, only_if)),
+            )
+            .await
         }
         Request::ChangeSchedule { request_id, schedule, revision, change } => {
             let change = Box::pin(schedules::change(agent, &request_id, &schedule, revision, change));
-            schedules::once(agent, &request_id, change).await
+            change_schedule_once(agent, &request_id, change).await
         }
         Request::DeleteSchedule { schedule } => schedules::delete(agent, &schedule).await,
         Request::Schedule { schedule } => schedules::show(agent, &agent.schedule_id(&schedule).await?).await,
@@ -115,10 +127,11 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         }
 
         Request::CreateSession { request_id, session } => {
-            sessions::once(agent, &request_id, sessions::create(agent, &request_id, session)).await
+            change_session_once(agent, &request_id, sessions::create(agent, &request_id, session)).await
         }
         Request::ChangeSession { request_id, session, change } => {
-            sessions::once(agent, &request_id, Box::pin(sessions::change(agent, &request_id, &session, change))).await
+            change_session_once(agent, &request_id, Box::pin(sessions::change(agent, &request_id, &session, change)))
+                .await
         }
         Request::Session { session, op } => transcripts::handle(agent, &session, op).await,
         Request::Sessions { search, archived, project, limit } => {
@@ -142,7 +155,8 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Workbench { place } => workbench::describe(agent, &place).await,
         Request::Git { place, op } => workbench::git::handle(agent, &place, op).await,
         Request::Review { request_id, item, comments, note } => {
-            changes::once(agent, &request_id, Box::pin(review::send(agent, &request_id, &item, comments, note))).await
+            change_item_once(agent, &request_id, Box::pin(review::send(agent, &request_id, &item, comments, note)))
+                .await
         }
         Request::Files { place, op } => workbench::files::handle(agent, &place, op).await,
         Request::Terminal { op } => workbench::terminal::handle(agent, op).await,

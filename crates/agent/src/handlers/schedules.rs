@@ -9,7 +9,7 @@ use chrono::{TimeDelta, TimeZone};
 use work::schedule::{self, Amendment, MAX_COUNT, Mistake, NewPlan, OccurrenceResult, Plan, Schedule, Start};
 use work::{Refusal, Time};
 
-use super::{changes, reading};
+use super::{changes, reading, request_ids};
 use crate::agent::Agent;
 use crate::attachments::Received;
 use crate::failure::Failure;
@@ -63,12 +63,12 @@ pub async fn preview(
 }
 
 /// Makes a change, which gives the id of its schedule, unless that request was applied before.
-pub async fn once(
+pub async fn change_schedule_once(
     agent: &Agent,
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    let id = changes::unless_applied(request_id, || agent.store.applied_to_schedule(request_id), change).await?;
+    let id = request_ids::unless_applied(request_id, || agent.store.applied_to_schedule(request_id), change).await?;
     show(agent, &id).await
 }
 

@@ -7,7 +7,7 @@ use store::SessionFilter;
 use work::session::{self, Change, Command, Quote, is_same_name};
 use work::{ActionType, LimitChanges, assignment};
 
-use super::{changes, projects};
+use super::{projects, request_ids};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
 use crate::failure::Failure;
@@ -24,12 +24,12 @@ pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {
 }
 
 /// Makes a change, which gives the id of its Session, unless that request was applied before.
-pub async fn once(
+pub async fn change_session_once(
     agent: &Agent,
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    let id = changes::unless_applied(request_id, || agent.store.applied_to_session(request_id), change).await?;
+    let id = request_ids::unless_applied(request_id, || agent.store.applied_to_session(request_id), change).await?;
     show(agent, &id).await
 }
 

@@ -55,5 +55,5 @@ async fn in_its_folder(
     let claim = Claim { item: schedule.id.clone(), slot: false, folder: Some(site.workspace.root().to_owned()) };
     let _turn = abort.run_until_cancelled(agent.queue.wait_for(claim)).await.ok_or(Refusal::Late)?;
     let _watch = Watch::begin(&site)?;
-    checks::once(&site, command, Licence { access: schedule.template.access, writes: true }, abort).await
+    checks::run_command(&site, command, Licence { access: schedule.template.access, writes: true }, abort).await
 }
