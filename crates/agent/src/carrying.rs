@@ -66,7 +66,7 @@ pub async fn settle(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> {
     for (earlier, copied) in carried(agent, item).await?.into_iter().filter(|(earlier, _)| earlier.apart().is_some()) {
         let checkpoints = Checkpoints::open(&agent.home, &item.contract.workspace).await?;
         if Some(worktrees::refresh(agent, &checkpoints, &earlier, None).await?.tip) == copied {
-            agent.change(&earlier.id, Command::Record(Fact::Applied)).await?;
+            agent.change_item(&earlier.id, Command::Record(Fact::Applied)).await?;
             tidying::tidy(agent, &earlier.id).await;
             chains::release_after(agent, &earlier.id).await;
         }

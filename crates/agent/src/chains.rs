@@ -29,5 +29,5 @@ pub async fn release(agent: &Arc<Agent>, held: &str, before: &str) -> Result<(),
         Some(item) => (item.phase == Phase::Done, memory::result(&item)?),
         None => (false, "That item was deleted, so its result is not known.".into()),
     };
-    agent.change(held, Command::Release { done, result }).await.map(drop)
+    agent.change_item(held, Command::Release { done, result }).await.map(drop)
 }

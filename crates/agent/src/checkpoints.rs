@@ -6,7 +6,8 @@ use host::checkpoint::{self, CheckpointError, Merged};
 use work::changes::{Delta, Paths};
 
 use crate::Home;
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 
 #[derive(Clone)]
 pub struct Checkpoints(pub checkpoint::Checkpoints);

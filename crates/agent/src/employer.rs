@@ -83,7 +83,8 @@ impl Employer for Shift {
         if !entries.is_empty() {
             let rows = entries.iter().map(|entry| writer.row(entry)).collect::<Result<Vec<_>, _>>()?;
             let along = Along { journal: rows.clone(), ..Along::default() };
-            let changed = agent.change_along(id, Command::Hear { duty: *duty, letters: entries.len() }, along).await?;
+            let changed =
+                agent.change_item_along(id, Command::Hear { duty: *duty, letters: entries.len() }, along).await?;
             for ((row, number), entry) in rows.iter().zip(changed.numbers).zip(&entries) {
                 self.tell_step(row, number, entry);
             }
@@ -102,7 +103,7 @@ impl Employer for Shift {
 
     async fn settle_along(&self, reservation: u64, charge: Charge, row: &NewEntry) -> Option<u64> {
         let along = Along { journal: vec![row.clone()], ..Along::default() };
-        self.agent.change_along(&self.id, Command::Settle { reservation, charge }, along).await.ok()?.numbers.pop()
+        self.agent.change_item_along(&self.id, Command::Settle { reservation, charge }, along).await.ok()?.numbers.pop()
     }
 
     async fn warn(&self, text: String) -> Result<(), Failure> {

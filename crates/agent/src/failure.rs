@@ -61,11 +61,6 @@ pub fn internal(cause: impl std::fmt::Display) -> Fault {
     Fault::new(FaultKind::Internal, message)
 }
 
-/// Does work that blocks off the async threads.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Failure> {
-    Ok(tokio::task::spawn_blocking(work).await.map_err(internal)?)
-}
-
 impl From<host::PathError> for Failure {
     fn from(cause: host::PathError) -> Self {
         Fault::new(FaultKind::Workspace, cause).into()

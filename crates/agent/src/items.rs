@@ -1,4 +1,4 @@
-//! The one path by which an item or a schedule changes: the rules, then the commit, then the effects and the news.
+//! The one path by which an item changes: the rules, then the commit, then the effects and the news.
 
 pub mod preparing;
 pub mod template;
@@ -6,24 +6,30 @@ pub mod template;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use api::{ItemSummary, News, ScheduleSummary};
+use api::{ItemSummary, News};
 use chrono::Local;
-use store::{Commit, NewEntry, ScheduleCommit};
-use tokio::sync::Mutex;
-use work::schedule::{Advance, Schedule};
-use work::{Alert, Command, Event, Item, Message, NewItem, Refusal, Time, Transition};
+use store::{Commit, NewEntry};
+use tokio::sync::{Mutex, MutexGuard};
+use work::{Command, Event, Item, Message, NewItem, Time, Transition};
 
 use crate::agent::Agent;
-use crate::failure::{Failure, internal};
+use crate::failure::Failure;
+use crate::spawning::uncancellable;
 
 /// The items that are being worked on. Its lock puts all changes in one order.
 #[derive(Default)]
 pub struct Items(Mutex<Cache>);
 
-type Cache = HashMap<String, Live>;
+impl Items {
+    pub async fn lock(&self) -> MutexGuard<'_, Cache> {
+        self.0.lock().await
+    }
+}
+
+pub type Cache = HashMap<String, Live>;
 
 #[derive(Clone)]
-struct Live {
+pub struct Live {
     item: Arc<Item>,
     /// Behind `item` while the store cannot be written. The next commit takes the Events and messages in between.
     stored: Arc<Item>,
@@ -32,7 +38,7 @@ struct Live {
 }
 
 impl Live {
-    fn saved(item: Item) -> Self {
+    pub fn saved(item: Item) -> Self {
         let item = Arc::new(item);
         Self { stored: item.clone(), item, events: Vec::new(), messages: Vec::new() }
     }
@@ -58,17 +64,17 @@ pub struct Changed {
 
 impl Agent {
     pub async fn item(&self, id: &str) -> Result<Arc<Item>, Failure> {
-        Ok(self.live(&*self.items.0.lock().await, id).await?.item)
+        Ok(self.live(&*self.items.lock().await, id).await?.item)
     }
 
     /// Hands the item to `act` while nothing can change it.
     pub async fn with_item<T>(&self, id: &str, act: impl FnOnce(&Item) -> T) -> Result<T, Failure> {
-        let cache = self.items.0.lock().await;
+        let cache = self.items.lock().await;
         Ok(act(&self.live(&cache, id).await?.item))
     }
 
     pub async fn items_at_work(&self) -> Vec<Arc<Item>> {
-        self.items.0.lock().await.values().map(|live| live.item.clone()).collect()
+        self.items.lock().await.values().map(|live| live.item.clone()).collect()
     }
 
     async fn live(&self, cache: &Cache, id: &str) -> Result<Live, Failure> {
@@ -78,10 +84,10 @@ impl Agent {
         }
     }
 
-    pub async fn create(self: &Arc<Self>, new: NewItem, request_id: String) -> Result<(), Failure> {
+    pub async fn create_item(self: &Arc<Self>, new: NewItem, request_id: String) -> Result<(), Failure> {
         let agent = self.clone();
-        to_the_end(async move {
-            let mut cache = agent.items.0.lock().await;
+        uncancellable(async move {
+            let mut cache = agent.items.lock().await;
             let transition = work::create(new, agent.clock.now())?;
             agent.commit(None, &transition, &Along { request_id: Some(request_id), ..Along::default() }).await?;
             agent.publish(&mut cache, Live::saved(transition.item), &transition.effects);
@@ -90,17 +96,22 @@ impl Agent {
         .await
     }
 
-    pub async fn change(self: &Arc<Self>, id: &str, command: Command) -> Result<Changed, Failure> {
-        self.change_along(id, command, Along::default()).await
+    pub async fn change_item(self: &Arc<Self>, id: &str, command: Command) -> Result<Changed, Failure> {
+        self.change_item_along(id, command, Along::default()).await
     }
 
-    pub async fn change_along(self: &Arc<Self>, id: &str, command: Command, along: Along) -> Result<Changed, Failure> {
+    pub async fn change_item_along(
+        self: &Arc<Self>,
+        id: &str,
+        command: Command,
+        along: Along,
+    ) -> Result<Changed, Failure> {
         let (agent, id) = (self.clone(), id.to_owned());
-        to_the_end(async move { agent.apply(&id, command, &along).await }).await
+        uncancellable(async move { agent.apply(&id, command, &along).await }).await
     }
 
     async fn apply(self: &Arc<Self>, id: &str, command: Command, along: &Along) -> Result<Changed, Failure> {
-        let mut cache = self.items.0.lock().await;
+        let mut cache = self.items.lock().await;
         let before = self.live(&cache, id).await?;
         // These tell what has happened already. On a full disk they hold in memory, so that work stops and says why.
         let is_fact = matches!(command, Command::Fault { .. } | Command::Settle { .. } | Command::Recover { .. });
@@ -129,60 +140,14 @@ impl Agent {
         self.store.commit(Commit { request_id, journal, ..Commit::of(before, next, Local::now().date_naive()) }).await
     }
 
-    pub async fn create_schedule(self: &Arc<Self>, new: Advance, request_id: String) -> Result<(), Failure> {
-        let agent = self.clone();
-        to_the_end(async move {
-            let mut cache = agent.items.0.lock().await;
-            agent.advance(&mut cache, None, new, Some(&request_id)).await.map(drop)
-        })
-        .await
-    }
-
-    /// `change` is given the schedule and the time. If it gives `None`, all stays as it is.
-    pub async fn change_schedule(
-        self: &Arc<Self>,
-        id: &str,
-        request_id: Option<String>,
-        change: impl FnOnce(&Schedule, Time) -> Result<Option<Advance>, Refusal> + Send + 'static,
-    ) -> Result<Schedule, Failure> {
-        let (agent, id) = (self.clone(), id.to_owned());
-        to_the_end(async move {
-            let mut cache = agent.items.0.lock().await;
-            let before = agent.store.schedule(&id).await?;
-            match change(&before, agent.clock.now())? {
-                Some(next) => agent.advance(&mut cache, Some(&before), next, request_id.as_deref()).await,
-                None => Ok(before),
-            }
-        })
-        .await
-    }
-
-    async fn advance(
-        self: &Arc<Self>,
-        cache: &mut Cache,
-        before: Option<&Schedule>,
-        next: Advance,
-        request_id: Option<&str>,
-    ) -> Result<Schedule, Failure> {
-        let alert = Alert::of_schedule(&next.schedule).filter(|_| before.is_some_and(|it| it.attention().is_none()));
-        self.store.commit_schedule(ScheduleCommit { before, next: &next, alert: alert.as_ref(), request_id }).await?;
-        let Advance { schedule, item, .. } = next;
-        if let Some(created) = item {
-            self.publish(cache, Live::saved(created.item), &created.effects);
-        }
-        self.tell(News::Schedule { schedule: Box::new(ScheduleSummary::of(&schedule, schedule.updated_at)) });
-        alert.into_iter().for_each(|alert| self.announce(alert));
-        self.scheduler.changed.notify_one();
-        Ok(schedule)
-    }
-
     /// Every change that bears an earlier time has been committed.
     pub async fn now_between_changes(&self) -> Time {
-        let _no_change = self.items.0.lock().await;
+        let _no_change = self.items.lock().await;
         self.clock.now()
     }
 
-    fn publish(self: &Arc<Self>, cache: &mut Cache, live: Live, effects: &[work::Effect]) {
+    /// For a change that has been committed.
+    pub fn publish(self: &Arc<Self>, cache: &mut Cache, live: Live, effects: &[work::Effect]) {
         let item = live.item.clone();
         if item.is_busy() || !live.is_saved() {
             cache.insert(item.id.clone(), live);
@@ -195,11 +160,11 @@ impl Agent {
 
     /// Whether the store holds all that is known.
     pub async fn is_saved(&self) -> bool {
-        self.items.0.lock().await.values().all(Live::is_saved)
+        self.items.lock().await.values().all(Live::is_saved)
     }
 
-    pub async fn delete(&self, id: &str) -> Result<(), Failure> {
-        let mut cache = self.items.0.lock().await;
+    pub async fn delete_item(&self, id: &str) -> Result<(), Failure> {
+        let mut cache = self.items.lock().await;
         let item = self.live(&cache, id).await?.item;
         if !item.is_closed() {
             let message = "Only an item that is done or cancelled can be deleted. Cancel this one first.";
@@ -210,13 +175,4 @@ impl Agent {
         self.tell(News::Deleted { item: id.into() });
         Ok(())
     }
-}
-
-/// A caller that is dropped between the commit and its effects would leave the two apart.
-/// It begins at once, and so adds nothing to the size of its caller's future.
-pub fn to_the_end<T: Send + 'static>(
-    change: impl Future<Output = Result<T, Failure>> + Send + 'static,
-) -> impl Future<Output = Result<T, Failure>> {
-    let task = tokio::spawn(change);
-    async move { task.await.map_err(internal)? }
 }

@@ -48,6 +48,7 @@ mod sessions;
 mod shift;
 mod site;
 mod socket;
+mod spawning;
 mod supervisor;
 mod text;
 mod tidying;

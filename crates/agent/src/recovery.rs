@@ -61,7 +61,7 @@ pub async fn after_a_stop(agent: &Arc<Agent>, only: Option<&str>) -> bool {
 
 impl Agent {
     async fn recover(self: &Arc<Self>, id: &str, fruitless: Vec<u32>) -> Result<Arc<Item>, Failure> {
-        Ok(self.change(id, Command::Recover { fruitless }).await?.item)
+        Ok(self.change_item(id, Command::Recover { fruitless }).await?.item)
     }
 }
 
@@ -96,7 +96,7 @@ pub async fn doubt(agent: &Arc<Agent>, id: &str, action: &Action) -> Result<bool
         }
     }
     if !commands.is_empty() {
-        agent.change(id, Command::Doubt { action: action.number, entry, command: commands.join("\n") }).await?;
+        agent.change_item(id, Command::Doubt { action: action.number, entry, command: commands.join("\n") }).await?;
     }
     Ok(!commands.is_empty())
 }

@@ -76,7 +76,7 @@ impl Shift {
     }
 
     pub async fn apply(&self, command: Command) -> Result<Changed, Failure> {
-        self.agent.change(&self.id, command).await
+        self.agent.change_item(&self.id, command).await
     }
 
     pub async fn unless_aborted<T>(&self, wait: impl Future<Output = T>) -> Result<T, Failure> {

@@ -74,7 +74,7 @@ impl Site {
     }
 
     pub async fn record(&self, fact: Fact) -> Result<Arc<Item>, Failure> {
-        Ok(self.agent.change(&self.id, Command::Record(fact)).await?.item)
+        Ok(self.agent.change_item(&self.id, Command::Record(fact)).await?.item)
     }
 
     /// `None` for a folder that is too large. The work then goes on, and its proof says so.

@@ -9,7 +9,8 @@ use work::{Command, Fact, Item, evidence};
 
 use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 use crate::worktrees::{branch_place, first_place, place, refresh, remove};
 use crate::{git_guard, retention};
 
@@ -42,7 +43,7 @@ async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
         };
         // First, since nothing comes back to an item whose last worktree is recorded as gone.
         drop(std::fs::remove_dir(agent.home.worktrees(id)));
-        agent.change(id, Command::Record(fact)).await?;
+        agent.change_item(id, Command::Record(fact)).await?;
     }
     retention::prune(agent, &checkpoints, &config, &item.contract.workspace).await
 }
@@ -111,7 +112,7 @@ pub async fn release(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
     if item.is_closed() && item.apart().is_some() {
         refresh(agent, &Checkpoints::open(&agent.home, &item.contract.workspace).await?, &item, None).await?;
         if !agent.item(id).await?.has_work_apart() {
-            agent.change(id, Command::Record(Fact::Released)).await?;
+            agent.change_item(id, Command::Record(Fact::Released)).await?;
             tidy(agent, id).await;
         }
     }

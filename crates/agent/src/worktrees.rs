@@ -99,7 +99,7 @@ pub async fn refresh(
         let tip = checkpoints.take(&folder).await?;
         if tip != worktree.tip {
             let paths = checkpoints.changed(&worktree.base, &tip).await?.into_iter().collect();
-            agent.change(&item.id, Command::Record(Fact::Tip { action, tip: tip.clone(), paths })).await?;
+            agent.change_item(&item.id, Command::Record(Fact::Tip { action, tip: tip.clone(), paths })).await?;
             worktree.tip = tip;
         }
     }

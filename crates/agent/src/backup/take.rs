@@ -8,7 +8,8 @@ use host::files;
 
 use super::{DATA, DATABASE, SETTINGS, copy_of_each_workspace, entries, real, stamped};
 use crate::agent::Agent;
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 use crate::{Home, workspaces};
 
 pub async fn take(agent: &Agent, folder: &str) -> Result<Backup, Failure> {

@@ -6,8 +6,9 @@ use host::Workspace;
 use work::evidence::{self, Cited, Finding, Ground, Judgement};
 use work::{Command, Fact, Item, outputs};
 
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
 use crate::site::Site;
+use crate::spawning::off_thread;
 
 /// Each path as a cited file, or as given if it is no file in the workspace.
 pub async fn cite(workspace: &Workspace, paths: Vec<String>) -> Result<Vec<Result<Cited, String>>, Failure> {
@@ -37,7 +38,7 @@ pub async fn inspect(site: &Site, item: &Item, mut findings: Vec<Finding>) -> Re
     let vanished = missing(&site.workspace, item).await?;
     if !findings.is_empty() || vanished != item.vanished {
         let (contract, epoch) = (item.contract.revision, item.epoch);
-        site.agent.change(&item.id, Command::Inspect { contract, epoch, findings, vanished }).await?;
+        site.agent.change_item(&item.id, Command::Inspect { contract, epoch, findings, vanished }).await?;
     }
     Ok(())
 }

@@ -11,9 +11,10 @@ use work::evidence::{Check, CheckEnding, Cited, Finding, Ground, Scene};
 use work::{Fact, Item, Refusal};
 
 use super::cite;
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
 use crate::git_guard::Watch;
 use crate::site::{Licence, Site};
+use crate::spawning::off_thread;
 
 /// What a shell exits with when it finds no such program.
 const NOT_FOUND: i32 = 127;

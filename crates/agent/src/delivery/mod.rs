@@ -44,7 +44,7 @@ async fn record(shift: &Shift, progress: Progress) -> Result<Arc<Item>, Failure>
 
 /// What has happened, whatever has become of the item.
 async fn note(agent: &Arc<Agent>, id: &str, progress: Progress) -> Result<Arc<Item>, Failure> {
-    Ok(agent.change(id, Command::Pull { duty: None, progress }).await?.item)
+    Ok(agent.change_item(id, Command::Pull { duty: None, progress }).await?.item)
 }
 
 /// Until the duty ends. Every step can be done again, so a crash or a stop costs only time.

@@ -77,7 +77,7 @@ async fn note_if_news(agent: &Arc<Agent>, command: Command, id: &str) -> Result<
     if (&next.pull, &next.phase) == (&item.pull, &item.phase) {
         Ok(item)
     } else {
-        Ok(agent.change(id, command).await?.item)
+        Ok(agent.change_item(id, command).await?.item)
     }
 }
 

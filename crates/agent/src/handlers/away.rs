@@ -107,7 +107,7 @@ async fn summed_up(agent: &Arc<Agent>, item: &Item, at: Time) -> Finished {
 /// Unless it became unread after `until`.
 pub async fn mark_read(agent: &Arc<Agent>, id: &str, until: Option<Time>) -> Result<Response, Failure> {
     if agent.item(id).await?.unread.is_some_and(|since| until.is_none_or(|until| since <= until)) {
-        agent.change(id, Command::Read).await?;
+        agent.change_item(id, Command::Read).await?;
     }
     Ok(Response::Done(()))
 }
@@ -145,7 +145,7 @@ pub async fn pause_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
     let goes_on = |item: &&Item| matches!(item.phase, Phase::Open | Phase::Timed) && !item.duties().is_empty();
     for busy in agent.store.busy().await?.iter().filter(goes_on) {
         let stop = Command::User { change: Change::Stop, revision: None };
-        if let Some(it) = unless_refused(agent.change(&busy.id, stop).await)?.map(|changed| changed.item) {
+        if let Some(it) = unless_refused(agent.change_item(&busy.id, stop).await)?.map(|changed| changed.item) {
             agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: false, revision: it.control }).await?;
             swept.items.push(ItemSummary::of(&it));
         }
@@ -180,7 +180,7 @@ pub async fn resume_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
             continue;
         }
         let resume = Command::User { change: Change::Resume, revision: Some(revision) };
-        match unless_refused(agent.change(&id, resume).await)? {
+        match unless_refused(agent.change_item(&id, resume).await)? {
             Some(changed) => swept.items.push(ItemSummary::of(&changed.item)),
             None => swept.left.push(ItemSummary::of(&*agent.item(&id).await?)),
         }

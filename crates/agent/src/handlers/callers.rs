@@ -53,7 +53,7 @@ pub async fn propose(
         )));
     }
     let (caller, proposal) = (Some(agent.secrets.redact(&caller)), (!may_start).then_some(proposal));
-    agent.create(NewItem { caller, proposal, ..NewItem::of(id.clone(), template) }, request_id.into()).await?;
+    agent.create_item(NewItem { caller, proposal, ..NewItem::of(id.clone(), template) }, request_id.into()).await?;
     Ok(id)
 }
 
@@ -72,6 +72,6 @@ pub async fn relay(
             "this item is the user's own, and goes to a forge or is in a folder that is not allowed under [callers]";
         return Err(Refusal::ForTheUser { why }.into());
     }
-    agent.change_along(&id, Command::Relay { text: agent.secrets.redact(text), action }, along).await?;
+    agent.change_item_along(&id, Command::Relay { text: agent.secrets.redact(text), action }, along).await?;
     Ok(id)
 }

@@ -97,7 +97,7 @@ pub async fn change(
         Change::DropSource { source } => work::Change::DropSource { source },
     };
     let along = Along { request_id: Some(request_id.into()), ..Along::default() };
-    match agent.change_along(&id, Command::User { change, revision }, along).await {
+    match agent.change_item_along(&id, Command::User { change, revision }, along).await {
         Ok(_) => received.keep(),
         Err(refusal @ Failure::Refused(_)) => {
             let item = Some(Box::new(ItemView::of(&*agent.item(&id).await?)));
@@ -122,7 +122,7 @@ pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Respo
     }
     // Whatever comes after it must have its result first.
     chains::release_after(agent, id).await;
-    agent.delete(id).await?;
+    agent.delete_item(id).await?;
     // What waited for its work to be applied now needs a person.
     chains::release_after(agent, id).await;
     remove_files(agent, id)
@@ -139,7 +139,7 @@ pub fn remove_files(agent: &Agent, id: &str) -> Result<Response, Failure> {
 pub async fn resume_blocked(agent: &Arc<Agent>) -> Result<Response, Failure> {
     let mut items = Vec::new();
     for id in agent.store.blocked().await? {
-        match agent.change(&id, Command::User { change: work::Change::Resume, revision: None }).await {
+        match agent.change_item(&id, Command::User { change: work::Change::Resume, revision: None }).await {
             Ok(changed) => items.push(ItemSummary::of(&changed.item)),
             // Someone else has seen to it since.
             Err(Failure::Refused(_)) => {}

@@ -41,7 +41,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem)
     if !draft {
         template::require_a_model(agent)?;
     }
-    agent.create(item, request_id.into()).await?;
+    agent.create_item(item, request_id.into()).await?;
     received.keep();
     sessions::show_card(agent, &id).await;
     Ok(id)
@@ -92,6 +92,6 @@ async fn link(agent: &Agent, new: &api::NewItem) -> Result<Option<(Link, Arc<Ite
 
 pub async fn demo(agent: &Arc<Agent>, request_id: &str) -> Result<String, Failure> {
     let id = new_id();
-    agent.create(demo::item(&agent.home, &id)?, request_id.into()).await?;
+    agent.create_item(demo::item(&agent.home, &id)?, request_id.into()).await?;
     Ok(id)
 }

@@ -11,10 +11,11 @@ use work::{Command, Fact, Item, Refusal};
 use super::{request_ids, show};
 use crate::agent::Agent;
 use crate::checkpoints::{Checkpoints, Landed};
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
 use crate::items::Along;
 use crate::queue::Permit;
 use crate::site::Site;
+use crate::spawning::off_thread;
 use crate::{carrying, chains, changes, checks, consent, receipt, recovery, tidying, workspaces, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
@@ -96,7 +97,7 @@ pub async fn undo(
         ))
     })?;
     let undone = Fact::Undone { action, redo, left: landed.left.iter().cloned().collect() };
-    agent.change_along(&item.id, Command::Record(undone), along).await?;
+    agent.change_item_along(&item.id, Command::Record(undone), along).await?;
     written(agent, &item.id, landed).await
 }
 
@@ -120,7 +121,7 @@ pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Respo
             item.folder()
         ))
     })?;
-    agent.change_along(&item.id, Command::Record(Fact::Applied), along).await?;
+    agent.change_item_along(&item.id, Command::Record(Fact::Applied), along).await?;
     carrying::settle(agent, &item).await?;
     tidying::tidy(agent, &item.id).await;
     chains::release_after(agent, &item.id).await;
@@ -133,7 +134,7 @@ async fn written(
     id: &str,
     Landed { checkpoint, paths, left }: Landed,
 ) -> Result<Response, Failure> {
-    let item = agent.change(id, Command::Record(Fact::Seen(checkpoint))).await?.item;
+    let item = agent.change_item(id, Command::Record(Fact::Seen(checkpoint))).await?.item;
     checks::inspect(&Site::of(agent, &item).await?, &item, Vec::new()).await?;
     Ok(Response::Written(Box::new(Written { item: ItemView::of(&*agent.item(id).await?), paths, left })))
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use api::{Error, ErrorCode, Folders, Response, Subfolder};
 
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 use crate::workspaces;
 
 const MOST: usize = 2_000;

@@ -1,5 +1,6 @@
 //! Wakes when a schedule is due, and gives it its turn.
 
+mod commit;
 mod condition;
 #[cfg(test)]
 mod tests;

@@ -70,7 +70,10 @@ pub async fn propose(
     let copies = attachments::copy(&agent.home, &session.id, &id, &template.attachments)?;
     let stamp = Some(origin(agent, &session, Some(&replier.vp), true).await?);
     agent
-        .create(NewItem { session: stamp, proposal: Some(proposal), ..NewItem::of(id.clone(), template) }, new_id())
+        .create_item(
+            NewItem { session: stamp, proposal: Some(proposal), ..NewItem::of(id.clone(), template) },
+            new_id(),
+        )
         .await?;
     copies.keep();
     show_card(agent, &id).await;

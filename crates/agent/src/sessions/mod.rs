@@ -30,7 +30,8 @@ use work::session::{self, Advance, Command, Effect, NewSession, Project, ReplySt
 
 use crate::agent::{Agent, locked};
 use crate::failure::Failure;
-use crate::items::{Along, to_the_end};
+use crate::items::Along;
+use crate::spawning::uncancellable;
 use crate::workshop::halt_sub_agents;
 
 #[derive(Default)]
@@ -54,7 +55,7 @@ pub struct Changed {
 impl Agent {
     pub async fn create_session(self: &Arc<Self>, new: NewSession, request_id: String) -> Result<(), Failure> {
         let (agent, along) = (self.clone(), Along { request_id: Some(request_id), ..Along::default() });
-        to_the_end(async move {
+        uncancellable(async move {
             let _order = agent.sessions.order.lock().await;
             agent.advance_session(None, session::create(new, agent.clock.now())?, &along).await.map(drop)
         })
@@ -72,7 +73,7 @@ impl Agent {
         along: Along,
     ) -> Result<Changed, Failure> {
         let (agent, id) = (self.clone(), id.to_owned());
-        to_the_end(async move {
+        uncancellable(async move {
             let _order = agent.sessions.order.lock().await;
             let before = agent.store.session(&id).await?;
             agent.advance_session(Some(&before), session::apply(&before, command, agent.clock.now())?, &along).await

@@ -8,8 +8,9 @@ use tools::{Bench, Tasks};
 use work::session::{Session, is_same_name};
 
 use crate::agent::{Agent, locked};
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
 use crate::git_guard::Watch;
+use crate::spawning::off_thread;
 
 /// In bytes.
 const SHOWN_OUTPUT: usize = 100_000;

@@ -15,8 +15,9 @@ use host::process::Environment;
 use host::process::terminal::{Excerpt, Size, Terminal, TerminalError};
 
 use crate::agent::{Agent, locked};
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
 use crate::ids::short_id;
+use crate::spawning::off_thread;
 use crate::{home, tidying};
 
 const MOST_TERMINALS: usize = 32;

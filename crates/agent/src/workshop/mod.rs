@@ -19,11 +19,12 @@ use work::{Access, Refusal};
 
 use crate::consent;
 use crate::employer::Employer;
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
 use crate::journal::{self, History};
 use crate::keeper::{Crew, Keeper};
 use crate::models::Chosen;
 use crate::site::{Licence, Site};
+use crate::spawning::off_thread;
 
 const FULL_ACCESS: &str = "Access is full, so commands run with no sandbox and can change whatever you can.";
 

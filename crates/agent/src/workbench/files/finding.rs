@@ -11,7 +11,8 @@ use host::browse::{self, Hit, Names, Query};
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::{Agent, locked};
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 
 const MOST_FOUND: usize = 50;
 /// As long as someone may take to type a name.

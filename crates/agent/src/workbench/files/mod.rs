@@ -16,7 +16,8 @@ use host::Workspace;
 use host::browse::{self, Body, BrowseError, Content, Kind, Listing, Query};
 
 use crate::agent::Agent;
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 
 /// What Files keeps between requests. All of it goes away once nobody asks.
 #[derive(Default)]

@@ -11,7 +11,8 @@ use host::browse::{Changes, Watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::{Agent, locked};
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 
 const LONGEST_POLL: Duration = Duration::from_secs(50);
 /// Between an answer and the next poll.

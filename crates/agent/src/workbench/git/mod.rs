@@ -20,7 +20,8 @@ use tokio_util::sync::CancellationToken;
 pub use turns::Turns;
 
 use crate::agent::Agent;
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 use crate::{git_guard, worktrees};
 
 /// A place that is a repository's root.

@@ -12,7 +12,8 @@ use host::git::repository::{Between, Branch, Change, Commit, Mark, Operation, Re
 use work::Time;
 
 use super::{Checkout, discards, require_inside};
-use crate::failure::{Failure, off_thread};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
 
 const MOST_FILES: usize = 5_000;
 const COMMITS: u32 = 50;
