@@ -1,5 +1,6 @@
 //! The one path by which an item changes: the rules, then the commit, then the effects and the news.
 
+mod employing;
 pub mod preparing;
 pub mod template;
 

@@ -49,6 +49,7 @@ mod shift;
 mod site;
 mod socket;
 mod spawning;
+mod steps;
 mod supervisor;
 mod text;
 mod tidying;

@@ -9,7 +9,7 @@ use crate::changes::Worktree;
 use crate::pull::Pull;
 use crate::schedule::{Occasion, Start};
 use crate::session::Origin;
-use crate::{Action, Budget, Contract, Limit, Proposal, Refusal, Speaker, Time};
+use crate::{Action, Budget, Contract, Coordinator, Fault, Limit, Proposal, Refusal, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -159,135 +159,11 @@ pub enum Halt {
     Fault(Fault),
 }
 
-/// Something outside the work that keeps it from going on.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
-pub struct Fault {
-    pub kind: FaultKind,
-    pub message: String,
-}
-
-impl Fault {
-    pub fn new(kind: FaultKind, message: impl ToString) -> Self {
-        Self { kind, message: message.to_string() }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum FaultKind {
-    Key,
-    Billing,
-    /// The configuration is broken, or names no usable model.
-    Settings,
-    Vp,
-    Network,
-    RateLimit,
-    /// The provider is overloaded or failing, which tends to pass.
-    Outage,
-    /// The provider refused the request, or its answer could not be used.
-    Provider,
-    Workspace,
-    /// A check of the user's cannot be started.
-    Check,
-    /// A Run changed what makes `git` run programs. Resuming accepts the change.
-    Git,
-    Storage,
-    /// The item that this one comes after will never be done.
-    Chain,
-    /// A commit, a push or a pull request was refused.
-    Forge,
-    /// A forge has no token, or refuses it.
-    Token,
-    Internal,
-}
-
-impl FaultKind {
-    /// Whether a new key or setting can mend it.
-    pub fn is_mended_in_settings(self) -> bool {
-        !matches!(
-            self,
-            Self::Workspace | Self::Check | Self::Git | Self::Storage | Self::Chain | Self::Forge | Self::Internal
-        )
-    }
-}
-
 /// A wait that ends by itself.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Parked {
     pub until: Time,
     pub reason: String,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Coordinator {
-    /// Rises when a turn ends, however it ends.
-    pub turn: u64,
-    /// Why a turn is due, each reason with the revision at which it arose.
-    pub due: Vec<(u64, Wake)>,
-    pub occupation: Option<Occupation>,
-    /// What it asked the user and has not heard back on.
-    pub question: Option<String>,
-    /// `Complete` was accepted, and the user has yet to choose the delivery target.
-    pub awaits_target: bool,
-    pub last_words: String,
-    /// Why its last turn failed, until one succeeds.
-    pub last_failure: Option<String>,
-}
-
-impl Coordinator {
-    pub fn is_due(&self) -> bool {
-        !self.due.is_empty()
-    }
-
-    /// Who has written to it since its last turn: the user if they have, or else a caller.
-    pub(crate) fn asker(&self) -> Option<Speaker> {
-        let has = |is_it: fn(&Wake) -> bool| self.due.iter().any(|(_, wake)| is_it(wake));
-        let user = has(|wake| matches!(wake, Wake::Message(_))).then_some(Speaker::User);
-        user.or(has(|wake| matches!(wake, Wake::Called(_))).then_some(Speaker::Caller))
-    }
-
-    /// Whether anyone has written to it since this revision.
-    pub(crate) fn has_message_after(&self, seen: u64) -> bool {
-        self.due.iter().any(|(revision, wake)| wake.message().is_some() && *revision > seen)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Wake {
-    Started,
-    /// The user wrote the message with this number.
-    Message(u64),
-    /// A caller did.
-    Called(u64),
-    ActionFailed(u32),
-    /// This `integrate` Action has sources that did not complete.
-    Unmerged(u32),
-    ActionsEnded,
-    ContractChanged,
-    /// The pull request has feedback.
-    Forge,
-}
-
-impl Wake {
-    /// The number of the message that is the reason.
-    pub fn message(self) -> Option<u64> {
-        match self {
-            Self::Message(number) | Self::Called(number) => Some(number),
-            _ => None,
-        }
-    }
-}
-
-/// What is being done for the item outside any Action.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Occupation {
-    Baseline,
-    Deciding,
-    Checking,
 }
 
 /// An earlier item whose result this one is given.

@@ -13,9 +13,11 @@ pub mod changes;
 mod command;
 mod commands;
 mod contract;
+mod coordinator;
 mod duty;
 mod event;
 pub mod evidence;
+mod fault;
 mod fence;
 mod item;
 mod message;
@@ -37,12 +39,12 @@ pub use budget::{Budget, Charge, Day, Limit, LimitChanges, Limits, MAX_LIMIT, Sp
 pub use command::{Change, Command, Completion, Confirmation, Decision, Fact, Guidance, Outcome};
 pub use commands::run::MAX_REFUSALS;
 pub use contract::{Access, Attachment, Contract, Criterion, Isolation, NewCriterion, Proposal, Target, Wording};
+pub use coordinator::{Coordinator, Occupation, Wake};
 pub use duty::{Duty, Effect};
 pub use event::Event;
+pub use fault::{Fault, FaultKind};
 pub use fence::Seen;
-pub use item::{
-    Assumption, Coordinator, Fault, FaultKind, Halt, Item, Link, LinkKind, Occupation, Parked, Phase, Wake,
-};
+pub use item::{Assumption, Halt, Item, Link, LinkKind, Parked, Phase};
 pub use message::{Message, Speaker, Topic};
 pub use refusal::Refusal;
 pub use template::{NewItem, Template};

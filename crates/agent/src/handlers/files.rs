@@ -1,10 +1,10 @@
-//! Requests about an item's files, and about folders.
+//! Requests about an item's files.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use api::{Error, ErrorCode, Folder, ItemView, McpServer, Response, Suggestion, Written};
+use api::{Error, ErrorCode, ItemView, Response, Written};
 use work::admission::Claim;
 use work::{Command, Fact, Item, Refusal};
 
@@ -15,8 +15,7 @@ use crate::failure::Failure;
 use crate::items::Along;
 use crate::queue::Permit;
 use crate::site::Site;
-use crate::spawning::off_thread;
-use crate::{carrying, chains, changes, checks, consent, receipt, recovery, tidying, workspaces, worktrees};
+use crate::{carrying, chains, changes, checks, receipt, recovery, tidying, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -137,32 +136,4 @@ async fn written(
     let item = agent.change_item(id, Command::Record(Fact::Seen(checkpoint))).await?.item;
     checks::inspect(&Site::of(agent, &item).await?, &item, Vec::new()).await?;
     Ok(Response::Written(Box::new(Written { item: ItemView::of(&*agent.item(id).await?), paths, left })))
-}
-
-pub async fn folder(agent: &Agent, path: &str) -> Result<Folder, Failure> {
-    let path = workspaces::canonical_path(path)?;
-    let allowed = consent::given(&agent.home, &path);
-    off_thread(move || {
-        let suggestions = host::suggest::checks(path.as_ref()).into_iter();
-        let suggestions = suggestions.map(|it| Suggestion { command: it.command, source: it.source });
-        let declared = tools::mcp::declared(path.as_ref());
-        let servers = declared.servers.into_iter().map(|server| McpServer {
-            allowed: allowed.contains(&server.digest),
-            name: server.name,
-            digest: server.digest,
-            summary: server.summary,
-            variables: server.variables,
-        });
-        Folder { suggestions: suggestions.collect(), mcp_servers: servers.collect(), warnings: declared.warnings, path }
-    })
-    .await
-}
-
-pub async fn consent(agent: &Agent, path: &str, digest: &str, allow: bool) -> Result<Response, Failure> {
-    let found = folder(agent, path).await?;
-    if found.mcp_servers.iter().all(|server| server.digest != digest) {
-        return Err(Failure::refused("The folder no longer declares that server as you saw it. Look at it again."));
-    }
-    consent::set(&agent.home, &found.path, digest, allow).map_err(|cause| agent.home.unusable(&cause))?;
-    folder(agent, path).await.map(Response::Folder)
 }

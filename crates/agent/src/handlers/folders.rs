@@ -1,12 +1,13 @@
-//! The folders of this machine, for a window that is on another.
+//! Requests about the folders of this machine: which there are, and what one suggests and declares.
 
 use std::path::Path;
 
-use api::{Error, ErrorCode, Folders, Response, Subfolder};
+use api::{Error, ErrorCode, Folder, Folders, McpServer, Response, Subfolder, Suggestion};
 
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::spawning::off_thread;
-use crate::workspaces;
+use crate::{consent, workspaces};
 
 const MOST: usize = 2_000;
 
@@ -33,4 +34,32 @@ fn read(path: String, with_hidden: bool) -> Result<Folders, Failure> {
     };
     let folders = names.into_iter().take(MOST).map(subfolder).collect();
     Ok(Folders { parent: here.parent().map(|parent| parent.to_string_lossy().into()), path, folders, truncated })
+}
+
+pub async fn describe(agent: &Agent, path: &str) -> Result<Folder, Failure> {
+    let path = workspaces::canonical_path(path)?;
+    let allowed = consent::given(&agent.home, &path);
+    off_thread(move || {
+        let suggestions = host::suggest::checks(path.as_ref()).into_iter();
+        let suggestions = suggestions.map(|it| Suggestion { command: it.command, source: it.source });
+        let declared = tools::mcp::declared(path.as_ref());
+        let servers = declared.servers.into_iter().map(|server| McpServer {
+            allowed: allowed.contains(&server.digest),
+            name: server.name,
+            digest: server.digest,
+            summary: server.summary,
+            variables: server.variables,
+        });
+        Folder { suggestions: suggestions.collect(), mcp_servers: servers.collect(), warnings: declared.warnings, path }
+    })
+    .await
+}
+
+pub async fn consent(agent: &Agent, path: &str, digest: &str, allow: bool) -> Result<Response, Failure> {
+    let found = describe(agent, path).await?;
+    if found.mcp_servers.iter().all(|server| server.digest != digest) {
+        return Err(Failure::refused("The folder no longer declares that server as you saw it. Look at it again."));
+    }
+    consent::set(&agent.home, &found.path, digest, allow).map_err(|cause| agent.home.unusable(&cause))?;
+    describe(agent, path).await.map(Response::Folder)
 }

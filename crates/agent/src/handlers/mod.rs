@@ -83,9 +83,9 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
                 .map(Response::Route)
         }
         Request::Report { item } => files::report(agent, &item).await,
-        Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),
+        Request::Folder { path } => folders::describe(agent, &path).await.map(Response::Folder),
         Request::Folders { path, hidden } => folders::list(path, hidden == Some(true)).await,
-        Request::Consent { path, digest, allow } => files::consent(agent, &path, &digest, allow).await,
+        Request::Consent { path, digest, allow } => folders::consent(agent, &path, &digest, allow).await,
 
         Request::Show { item } => show(agent, &agent.item_id(&item).await?).await,
         Request::List { lane, statuses, workspace, search, before, limit } => {

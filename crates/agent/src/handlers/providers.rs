@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use api::{Connection, Error, ErrorCode, ModelChoice, News, Response, Secret, TestReport};
+use api::{Connection, Error, ErrorCode, ModelChoice, Response, Secret, TestReport};
 use host::keychain;
 use llm::{Key, Message, Model, Prompt, Protocol, ToolSpec, catalogue};
 use serde_json::json;
@@ -121,7 +121,7 @@ pub async fn save(
         &agent.home.config(),
         &Saved { name: &name, provider: &provider, model: id, is_primary, context_window },
     )?;
-    changed(agent).await
+    settings::changed(agent).await
 }
 
 pub async fn set_key(agent: &Agent, name: &str, key: Secret) -> Result<Response, Failure> {
@@ -130,18 +130,12 @@ pub async fn set_key(agent: &Agent, name: &str, key: Secret) -> Result<Response,
         return Err(Failure::invalid("A key is one line of text. Give the key, and nothing else."));
     }
     keychain::set(checked_name(name)?, key.expose()).await?;
-    changed(agent).await
+    settings::changed(agent).await
 }
 
 pub async fn remove_key(agent: &Agent, name: &str) -> Result<Response, Failure> {
     if !keychain::remove(checked_name(name)?).await? {
         return Err(Failure::not_found(format!("The keychain holds no key for {name}, so none was removed.")));
     }
-    changed(agent).await
-}
-
-pub async fn changed(agent: &Agent) -> Result<Response, Failure> {
-    agent.keys.forget().await;
-    agent.tell(News::Settings);
-    settings::show(agent).await
+    settings::changed(agent).await
 }

@@ -6,7 +6,7 @@ use work::status::{Lane, Status};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{attachments, journal, workshop, workspaces};
+use crate::{attachments, steps, workshop, workspaces};
 
 pub fn page(limit: Option<u32>) -> u32 {
     limit.unwrap_or(50).min(500)
@@ -65,11 +65,11 @@ pub async fn steps(
     let id = agent.item_id(item).await?;
     agent.item(&id).await?.action(journal.action)?;
     let rows = |before, limit| agent.store.journal_before(&id, journal, before, limit);
-    journal::steps(rows, before, page(limit)).await.map(Response::Steps)
+    steps::latest(rows, before, page(limit)).await.map(Response::Steps)
 }
 
 pub async fn step(agent: &Agent, item: &str, journal: Journal, number: u64) -> Result<Response, Failure> {
-    let found = journal::whole_step(&agent.store, Owner::Item(&agent.item_id(item).await?), journal, number).await?;
+    let found = steps::whole(&agent.store, Owner::Item(&agent.item_id(item).await?), journal, number).await?;
     let step = found.ok_or_else(|| Failure::not_found(format!("Action {} has no step {number}.", journal.action)))?;
     Ok(Response::Steps(vec![step]))
 }

@@ -1,6 +1,6 @@
 //! The configuration, as clients are shown it.
 
-use api::{Defaults, ForgeSetting, KeySource, Preset, Protocol, Provider, Response, Setting, Settings};
+use api::{Defaults, ForgeSetting, KeySource, News, Preset, Protocol, Provider, Response, Setting, Settings};
 use llm::catalogue;
 use work::LimitChanges;
 use work::assignment::Vp;
@@ -71,19 +71,19 @@ fn source(variable: Option<&String>, has_command: bool) -> KeySource {
 pub async fn configure(agent: &Agent, settings: &[Setting]) -> Result<Response, Failure> {
     let _saving = agent.saving.lock().await;
     config::configure(&agent.home.config(), settings)?;
-    super::providers::changed(agent).await
+    changed(agent).await
 }
 
 pub async fn save_vp(agent: &Agent, vp: &Vp, replaces: Option<&str>) -> Result<Response, Failure> {
     let _saving = agent.saving.lock().await;
     vps::save(&agent.home.vps(), vp, replaces)?;
-    super::providers::changed(agent).await
+    changed(agent).await
 }
 
 pub async fn remove_vp(agent: &Agent, name: &str) -> Result<Response, Failure> {
     let _saving = agent.saving.lock().await;
     vps::remove(&agent.home.vps(), name)?;
-    super::providers::changed(agent).await
+    changed(agent).await
 }
 
 fn protocol(protocol: llm::Protocol) -> Protocol {
@@ -92,4 +92,10 @@ fn protocol(protocol: llm::Protocol) -> Protocol {
         llm::Protocol::OpenaiResponses => Protocol::OpenaiResponses,
         llm::Protocol::OpenaiChat => Protocol::OpenaiChat,
     }
+}
+
+pub async fn changed(agent: &Agent) -> Result<Response, Failure> {
+    agent.keys.forget().await;
+    agent.tell(News::Settings);
+    show(agent).await
 }

@@ -11,7 +11,7 @@ use super::reading::page;
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::sessions::{self, tasks};
-use crate::{attachments, journal, workshop};
+use crate::{attachments, steps, workshop};
 
 pub async fn handle(agent: &Arc<Agent>, start: &str, op: SessionOp) -> Result<Response, Failure> {
     let session = agent.store.session(&agent.session_id(start).await?).await?;
@@ -23,16 +23,16 @@ pub async fn handle(agent: &Arc<Agent>, start: &str, op: SessionOp) -> Result<Re
         SessionOp::Steps { message, sub_agent: None, before, limit } => {
             post(agent, id, message).await?;
             let rows = |before, limit| store.journal_of_reply(id, message, before, limit);
-            Response::Steps(journal::steps(rows, before, page(limit)).await?)
+            Response::Steps(steps::latest(rows, before, page(limit)).await?)
         }
         SessionOp::Steps { message, sub_agent, before, limit } => {
             let journal = Journal { action: window(agent, id, message).await?, sub_agent };
             let rows = |before, limit| store.journal_before(owner, journal, before, limit);
-            Response::Steps(journal::steps(rows, before, page(limit)).await?)
+            Response::Steps(steps::latest(rows, before, page(limit)).await?)
         }
         SessionOp::Step { message, sub_agent, number } => {
             let journal = Journal { action: window(agent, id, message).await?, sub_agent };
-            let found = journal::whole_step(store, owner, journal, number).await?;
+            let found = steps::whole(store, owner, journal, number).await?;
             Response::Steps(vec![found.ok_or_else(|| Failure::not_found(format!("There is no step {number}.")))?])
         }
         SessionOp::Sent { message, step } => Response::Sent(Box::new(
