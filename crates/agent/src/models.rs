@@ -139,6 +139,23 @@ pub fn client(
     Client::new(endpoint(name, provider, key, id), id, options).map_err(|error| fault(&error))
 }
 
+/// `api` has an enum of its own, so that a client need not depend on `llm`.
+pub fn spoken_protocol(protocol: api::Protocol) -> llm::Protocol {
+    match protocol {
+        api::Protocol::Anthropic => llm::Protocol::Anthropic,
+        api::Protocol::OpenaiResponses => llm::Protocol::OpenaiResponses,
+        api::Protocol::OpenaiChat => llm::Protocol::OpenaiChat,
+    }
+}
+
+pub fn shown_protocol(protocol: llm::Protocol) -> api::Protocol {
+    match protocol {
+        llm::Protocol::Anthropic => api::Protocol::Anthropic,
+        llm::Protocol::OpenaiResponses => api::Protocol::OpenaiResponses,
+        llm::Protocol::OpenaiChat => api::Protocol::OpenaiChat,
+    }
+}
+
 pub fn fault(error: &llm::Error) -> Fault {
     let kind = match error.kind {
         ErrorKind::Key => FaultKind::Key,

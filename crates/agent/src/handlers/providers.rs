@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use api::{Connection, Error, ErrorCode, ModelChoice, Response, Secret, TestReport};
 use host::keychain;
-use llm::{Key, Message, Model, Prompt, Protocol, ToolSpec, catalogue};
+use llm::{Key, Message, Model, Prompt, ToolSpec, catalogue};
 use serde_json::json;
 
 use super::settings;
@@ -28,11 +28,7 @@ impl Candidate {
     async fn of(agent: &Agent, connection: Connection) -> Result<Self, Failure> {
         let name = checked_name(&connection.name)?.to_owned();
         llm::check_base_url(&connection.base_url).map_err(Failure::invalid)?;
-        let protocol = match connection.protocol {
-            api::Protocol::Anthropic => Protocol::Anthropic,
-            api::Protocol::OpenaiResponses => Protocol::OpenaiResponses,
-            api::Protocol::OpenaiChat => Protocol::OpenaiChat,
-        };
+        let protocol = models::spoken_protocol(connection.protocol);
         let new_key = connection.key.map(|key| agent.keys.adopt(key.0)).filter(|key| !key.expose().is_empty());
         let mut provider = Provider::new(protocol, &connection.base_url);
         let origin = |provider: &Provider| url::Url::parse(&provider.base_url.0).ok().map(|url| url.origin());

@@ -1,13 +1,13 @@
 //! The configuration, as clients are shown it.
 
-use api::{Defaults, ForgeSetting, KeySource, News, Preset, Protocol, Provider, Response, Setting, Settings};
+use api::{Defaults, ForgeSetting, KeySource, News, Preset, Provider, Response, Setting, Settings};
 use llm::catalogue;
 use work::LimitChanges;
 use work::assignment::Vp;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{config, vps};
+use crate::{config, models, vps};
 
 const RECENT: u32 = 12;
 
@@ -19,7 +19,7 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
     let config = config.unwrap_or_default();
     let providers = config.providers.iter().map(|(name, provider)| Provider {
         name: name.clone(),
-        protocol: provider.protocol.map(protocol),
+        protocol: provider.protocol.map(models::shown_protocol),
         base_url: provider.base_url.0.clone(),
         key: source(provider.api_key_env.as_ref().map(|variable| &variable.0), provider.api_key_command.is_some()),
     });
@@ -32,7 +32,7 @@ pub async fn show(agent: &Agent) -> Result<Response, Failure> {
     let presets = catalogue::presets().iter().cloned().map(|preset| Preset {
         name: preset.name,
         label: preset.label,
-        protocol: protocol(preset.protocol),
+        protocol: models::shown_protocol(preset.protocol),
         base_url: preset.base_url,
         needs_key: preset.needs_key,
         default_model: preset.default_model,
@@ -84,14 +84,6 @@ pub async fn remove_vp(agent: &Agent, name: &str) -> Result<Response, Failure> {
     let _saving = agent.saving.lock().await;
     vps::remove(&agent.home.vps(), name)?;
     changed(agent).await
-}
-
-fn protocol(protocol: llm::Protocol) -> Protocol {
-    match protocol {
-        llm::Protocol::Anthropic => Protocol::Anthropic,
-        llm::Protocol::OpenaiResponses => Protocol::OpenaiResponses,
-        llm::Protocol::OpenaiChat => Protocol::OpenaiChat,
-    }
 }
 
 pub async fn changed(agent: &Agent) -> Result<Response, Failure> {
