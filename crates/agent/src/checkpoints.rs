@@ -23,9 +23,9 @@ pub struct Landed {
 impl Checkpoints {
     /// `workspace` is the user's folder.
     pub async fn open(home: &Home, workspace: &str) -> Result<Self, Failure> {
-        let (about, excluded) = (home.about(workspace), home.folders());
-        host::files::create_private_dir(&about).map_err(|cause| home.unusable(&cause))?;
-        Ok(Self(off_thread(move || checkpoint::Checkpoints::open(&about.join("checkpoints"), &excluded)).await??))
+        let (repository, excluded) = (home.checkpoints(workspace), home.folders());
+        host::files::create_private_dir(&home.about(workspace)).map_err(|cause| home.unusable(&cause))?;
+        Ok(Self(off_thread(move || checkpoint::Checkpoints::open(&repository, &excluded)).await??))
     }
 
     /// The inner result is for callers that tell its errors apart.

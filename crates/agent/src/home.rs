@@ -6,6 +6,26 @@ use api::{Error, ErrorCode};
 
 pub(crate) const VARIABLE: &str = "WORKCENTER_HOME";
 
+pub(crate) const DATABASE: &str = "workcenter.db";
+/// It holds commits where an Agent was killed.
+pub(crate) const DATABASE_LOG: &str = "workcenter.db-wal";
+pub(crate) const DATABASE_INDEX: &str = "workcenter.db-shm";
+
+const ITEMS: &str = "items";
+pub(crate) const WORKSPACES: &str = "workspaces";
+pub(crate) const WORKTREES: &str = "worktrees";
+const TOUR: &str = "tour";
+/// The folders that a backup holds. A new one for what must not be lost belongs here.
+pub(crate) const DATA: [&str; 4] = [ITEMS, WORKSPACES, WORKTREES, TOUR];
+/// In each workspace's folder.
+pub(crate) const CHECKPOINTS: &str = "checkpoints";
+
+const CONFIG: &str = "config.toml";
+const VPS: &str = "vps";
+const SKILLS: &str = "skills";
+/// The settings that a backup holds. By name, so that a file of keys beside them stays out.
+pub(crate) const SETTINGS: [&str; 4] = [CONFIG, "AGENTS.md", VPS, SKILLS];
+
 /// What a child is to have in [`VARIABLE`]. As it was given it may be relative, and name another home from elsewhere.
 pub(crate) fn given(home: &Home) -> Option<&Path> {
     std::env::var_os(VARIABLE).is_some_and(|path| !path.is_empty()).then(|| home.root())
@@ -67,15 +87,15 @@ impl Home {
     }
 
     pub(crate) fn config(&self) -> PathBuf {
-        self.settings.join("config.toml")
+        self.settings.join(CONFIG)
     }
 
     pub(crate) fn vps(&self) -> PathBuf {
-        self.settings.join("vps")
+        self.settings.join(VPS)
     }
 
     pub(crate) fn skills(&self) -> PathBuf {
-        self.settings.join("skills")
+        self.settings.join(SKILLS)
     }
 
     /// Where an `AGENTS.md` holds for every item.
@@ -91,15 +111,19 @@ impl Home {
     /// For what is kept about one of the user's folders, by its canonical path.
     pub(crate) fn about(&self, workspace: &str) -> PathBuf {
         let digest = host::files::digest_bytes(workspace.as_bytes());
-        self.root.join("workspaces").join(digest.chars().take(24).collect::<String>())
+        self.root.join(WORKSPACES).join(digest.chars().take(24).collect::<String>())
+    }
+
+    pub(crate) fn checkpoints(&self, workspace: &str) -> PathBuf {
+        self.about(workspace).join(CHECKPOINTS)
     }
 
     pub(crate) fn worktrees(&self, id: &str) -> PathBuf {
-        self.root.join("worktrees").join(id)
+        self.root.join(WORKTREES).join(id)
     }
 
     pub(crate) fn database(&self) -> PathBuf {
-        self.root.join("workcenter.db")
+        self.root.join(DATABASE)
     }
 
     pub(crate) fn logs(&self) -> PathBuf {
@@ -108,7 +132,7 @@ impl Home {
 
     /// Schedules and Sessions keep their files in such a folder too.
     pub(crate) fn item(&self, id: &str) -> PathBuf {
-        self.root.join("items").join(id)
+        self.root.join(ITEMS).join(id)
     }
 
     pub(crate) fn tasks(&self, id: &str) -> PathBuf {
@@ -116,7 +140,7 @@ impl Home {
     }
 
     pub(crate) fn tour(&self, id: &str) -> PathBuf {
-        self.root.join("tour").join(id)
+        self.root.join(TOUR).join(id)
     }
 
     /// Only the user can enter it, which is what guards the socket.

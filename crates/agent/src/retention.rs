@@ -38,7 +38,7 @@ pub async fn after_a_reply(agent: &Agent, workspace: &str) {
         let checkpoints = Checkpoints::open(&agent.home, workspace).await?;
         prune(agent, &checkpoints, &agent.config()?, workspace).await
     };
-    if agent.home.about(workspace).join("checkpoints").exists()
+    if agent.home.checkpoints(workspace).exists()
         && let Err(cause) = pruned.await
     {
         tracing::warn!(%cause, "checkpoints were not pruned");

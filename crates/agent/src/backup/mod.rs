@@ -11,10 +11,7 @@ use host::files::{self, Canonical};
 pub use restore::{require_no_loss, restore};
 pub use take::take;
 
-const DATABASE: &str = "workcenter.db";
-const DATA: [&str; 4] = ["items", "workspaces", "worktrees", "tour"];
-/// By name, so that a file of keys beside them stays out.
-const SETTINGS: [&str; 4] = ["config.toml", "AGENTS.md", "vps", "skills"];
+use crate::home::WORKSPACES;
 
 fn stamped(folder: &Path, name: &str) -> PathBuf {
     let first = format!("{name}-{}", chrono::Local::now().format("%Y-%m-%d-%H%M%S"));
@@ -29,8 +26,8 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// Copies `inner` of each workspace's folder from one home, or backup, into another.
 fn copy_of_each_workspace(from: &Path, to: &Path, inner: &str) -> io::Result<()> {
-    entries(&from.join("workspaces")).try_for_each(|about| {
-        let copy = to.join("workspaces").join(about.file_name().unwrap_or_default());
+    entries(&from.join(WORKSPACES)).try_for_each(|about| {
+        let copy = to.join(WORKSPACES).join(about.file_name().unwrap_or_default());
         files::copy_all(&about.join(inner), &copy.join(inner))
     })
 }

@@ -9,11 +9,9 @@ use host::git::Worktree;
 use host::{HomeLock, files};
 use store::Store;
 
-use super::{DATA, DATABASE, SETTINGS, copy_of_each_workspace, entries, stamped};
+use super::{copy_of_each_workspace, entries, stamped};
+use crate::home::{DATA, DATABASE, DATABASE_INDEX, DATABASE_LOG, SETTINGS, WORKSPACES, WORKTREES};
 use crate::{Home, git_guard};
-
-/// It holds commits where an Agent was killed.
-const LOG: &str = "workcenter.db-wal";
 
 /// With no Agent running. Gives the folders into which what the home held has been moved.
 pub async fn restore(home: &Home, backup: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -38,7 +36,7 @@ pub fn require_no_loss(home: &Home) -> Result<(), Error> {
             "A restore into {} was cut off. Run `workcenter restore` again. What was there is in before-restore-*.",
             root.display()
         ),
-        Ok(found) if found.len() == 0 && entries(&root.join("workspaces")).next().is_some() => {
+        Ok(found) if found.len() == 0 && entries(&root.join(WORKSPACES)).next().is_some() => {
             store::Error::Damaged(format!("{} is empty", file.display())).to_string()
         }
         _ => return Ok(()),
@@ -66,7 +64,7 @@ async fn replace(home: &Home, backup: &Path) -> Result<Vec<PathBuf>, String> {
         other => other.to_string(),
     })?;
     let aside = swap(home).map_err(unusable)?;
-    for place in entries(&home.root().join("worktrees")).flat_map(|owner| entries(&owner)) {
+    for place in entries(&home.root().join(WORKTREES)).flat_map(|owner| entries(&owner)) {
         drop(Worktree::part_if_forgotten(&place));
     }
     Ok(aside)
@@ -79,7 +77,7 @@ fn stage(home: &Home, backup: &Path) -> io::Result<()> {
     }
     let (data, settings) = (staging(home.root()), staging(home.settings()));
     // With a mode of their own, since the backup may be read-only.
-    for name in [DATABASE, LOG].into_iter().filter(|name| backup.join(name).exists()) {
+    for name in [DATABASE, DATABASE_LOG].into_iter().filter(|name| backup.join(name).exists()) {
         files::write_privately(&data.join(name), &[])?;
         io::copy(&mut File::open(backup.join(name))?, &mut File::options().write(true).open(data.join(name))?)?;
     }
@@ -95,7 +93,7 @@ fn stage(home: &Home, backup: &Path) -> io::Result<()> {
 
 fn swap(home: &Home) -> io::Result<Vec<PathBuf>> {
     let name = stamped(home.root(), "before-restore").file_name().unwrap_or_default().to_owned();
-    let data = [DATABASE, LOG, "workcenter.db-shm"].into_iter().chain(DATA).map(|part| (home.root(), part));
+    let data = [DATABASE, DATABASE_LOG, DATABASE_INDEX].into_iter().chain(DATA).map(|part| (home.root(), part));
     // A setting that the backup lacks stays.
     let settings = SETTINGS.into_iter().filter(|part| is_there(&staging(home.settings()).join(part)));
     let all = Vec::from_iter(data.chain(settings.map(|part| (home.settings(), part))));

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use api::{Backup, Error, ErrorCode};
 use host::files;
 
-use super::{DATA, DATABASE, SETTINGS, copy_of_each_workspace, entries, real, stamped};
+use super::{copy_of_each_workspace, entries, real, stamped};
 use crate::agent::Agent;
 use crate::failure::Failure;
+use crate::home::{CHECKPOINTS, DATA, DATABASE, SETTINGS};
 use crate::spawning::off_thread;
 use crate::{Home, workspaces};
 
@@ -49,7 +50,7 @@ pub async fn take(agent: &Agent, folder: &str) -> Result<Backup, Failure> {
 fn copy_files(home: &Home, to: &Path) -> io::Result<()> {
     DATA.iter().try_for_each(|name| files::copy_all(&real(&home.root().join(name)), &to.join(name)))?;
     // Once more, for a checkpoint that was taken meanwhile and whose name has been copied.
-    copy_of_each_workspace(home.root(), to, "checkpoints/objects")?;
+    copy_of_each_workspace(home.root(), to, &format!("{CHECKPOINTS}/objects"))?;
     // Settings, VPs and skills are often links into a repository of such files, and it is their content that is wanted.
     for name in SETTINGS {
         let (original, copy) = (real(&home.settings().join(name)), to.join(name));
