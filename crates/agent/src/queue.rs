@@ -1,12 +1,15 @@
 //! Waiting for slots and for the turn to write. Who goes next is decided by [`work::admission`].
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use tokio::sync::{Semaphore, oneshot};
 use work::admission::{self, Claim};
 
 use crate::agent::locked;
+use crate::failure::Failure;
 
 /// Twice the most Runs, so that a Coordinator waits only in a flood of new items, which would swamp its provider too.
 const DESKS: usize = 24;
@@ -59,6 +62,15 @@ impl Queue {
         // The sender lives until the claim is granted or the permit is dropped.
         let _ = granted.await;
         permit
+    }
+
+    /// The turn to write in a folder, for a person who is waiting. `owner` is the id of an item or a Session.
+    pub async fn turn_within(&self, owner: &str, folder: &Path, patience: Duration) -> Result<Permit, Failure> {
+        let claim = Claim { item: owner.into(), slot: false, folder: Some(folder.into()) };
+        let folder = folder.display();
+        let busy =
+            |_| Failure::refused(format!("An Action or a check is at work in {folder}. Wait for it, or stop it."));
+        tokio::time::timeout(patience, self.wait_for(claim)).await.map_err(busy)
     }
 }
 

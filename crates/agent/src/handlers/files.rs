@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use api::{Error, ErrorCode, ItemView, Response, Written};
-use work::admission::Claim;
 use work::{Command, Fact, Item, Refusal};
 
 use super::{request_ids, show};
@@ -21,9 +20,7 @@ use crate::{carrying, chains, changes, checks, receipt, recovery, tidying, workt
 const PATIENCE: Duration = Duration::from_secs(5);
 
 async fn turn(agent: &Agent, item: &Item, folder: &str) -> Result<Permit, Failure> {
-    let claim = Claim { item: item.id.clone(), slot: false, folder: Some(folder.into()) };
-    let busy = |_| Failure::refused(format!("An Action or a check is at work in {folder}. Wait for it, or stop it."));
-    tokio::time::timeout(PATIENCE, agent.queue.wait_for(claim)).await.map_err(busy)
+    agent.queue.turn_within(&item.id, Path::new(folder), PATIENCE).await
 }
 
 pub async fn verify(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {

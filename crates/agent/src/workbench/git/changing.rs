@@ -6,7 +6,6 @@ use std::time::Duration;
 use api::workbench::git::{GitOp, GitOutcome, GitSide};
 use host::git::GitError;
 use host::git::repository::{Change, Command, HunkMove, Mark, Repository, Side};
-use work::admission::Claim;
 use work::changes::Paths;
 
 use super::discards::{self, Keeping};
@@ -50,10 +49,7 @@ pub async fn carry_out(checkout: &Checkout<'_>, repository: &Repository<'_>, op:
 
 /// Or what Git wrote would be taken for the Action's work, and what the Action wrote could be lost.
 async fn turn_to_write(checkout: &Checkout<'_>) -> Result<Permit, Failure> {
-    let folder = checkout.root().display();
-    let claim = Claim { item: checkout.id.clone(), slot: false, folder: Some(checkout.root().into()) };
-    let busy = |_| Failure::refused(format!("An Action or a check is at work in {folder}. Wait for it, or stop it."));
-    tokio::time::timeout(PATIENCE, checkout.agent.queue.wait_for(claim)).await.map_err(busy)
+    checkout.agent.queue.turn_within(&checkout.id, checkout.root(), PATIENCE).await
 }
 
 struct Hand<'a> {
