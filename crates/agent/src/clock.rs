@@ -1,6 +1,6 @@
 //! The time by which items and schedules go.
 
-use chrono::{TimeDelta, Utc};
+use chrono::{Days, Local, NaiveDate, NaiveTime, TimeDelta, Utc};
 use tokio::sync::watch;
 use work::Time;
 
@@ -13,6 +13,17 @@ pub struct Clock {
 impl Clock {
     pub fn now(&self) -> Time {
         Utc::now() + *self.shift.borrow()
+    }
+
+    /// In the machine's zone. The daily cap goes by it.
+    pub fn today(&self) -> NaiveDate {
+        self.now().with_timezone(&Local).date_naive()
+    }
+
+    pub fn midnight_after(&self, day: NaiveDate) -> Time {
+        let midnight = (day + Days::new(1)).and_time(NaiveTime::MIN).and_local_timezone(Local).earliest();
+        // Where summer time skips midnight, look again in an hour.
+        midnight.map_or(self.now() + TimeDelta::hours(1), |midnight| midnight.to_utc())
     }
 
     /// Returns at that time, or sooner if the clock is set.

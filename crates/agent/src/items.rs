@@ -8,7 +8,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use api::{ItemSummary, News};
-use chrono::Local;
 use store::{Commit, NewEntry};
 use tokio::sync::{Mutex, MutexGuard};
 use work::{Command, Event, Item, Message, NewItem, Time, Transition};
@@ -138,7 +137,7 @@ impl Agent {
 
     async fn commit(&self, before: Option<&Item>, next: &Transition, along: &Along) -> Result<Vec<u64>, store::Error> {
         let (request_id, journal) = (along.request_id.as_deref(), &along.journal[..]);
-        self.store.commit(Commit { request_id, journal, ..Commit::of(before, next, Local::now().date_naive()) }).await
+        self.store.commit(Commit { request_id, journal, ..Commit::of(before, next, self.clock.today()) }).await
     }
 
     /// Every change that bears an earlier time has been committed.

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use api::Happening;
 use async_trait::async_trait;
-use chrono::{Days, Local, NaiveTime, Utc};
 use engine::{Attached, Charge, Counters, Entry, Image, Live, Voice};
 use llm::{Delta, Media};
 use store::{Journal, NewEntry};
@@ -94,10 +93,8 @@ impl Keeper<'_> {
         // A cap that is set while a Run is under way holds for it too.
         let cap = agent.config().map_or(self.config.daily_tokens(), |config| config.daily_tokens());
         let Some(cap) = cap else { return Ok(None) };
-        let today = Local::now().date_naive();
-        let midnight = (today + Days::new(1)).and_time(NaiveTime::MIN).and_local_timezone(Local).earliest();
-        // Where summer time skips midnight, look again in an hour.
-        let ends = midnight.map_or(Utc::now() + chrono::TimeDelta::hours(1), |midnight| midnight.to_utc());
+        let today = agent.clock.today();
+        let ends = agent.clock.midnight_after(today);
         Ok(Some(Day { cap, spent: agent.store.spent_on(today).await?, ends }))
     }
 }

@@ -17,7 +17,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
 use api::{News, SessionView};
-use chrono::Local;
 use engine::Abort;
 pub use export::export;
 pub use handing::{origin, show_card};
@@ -87,7 +86,7 @@ impl Agent {
         next: Advance,
         along: &Along,
     ) -> Result<Changed, Failure> {
-        let (request_id, journal, day) = (along.request_id.as_deref(), &along.journal[..], Local::now().date_naive());
+        let (request_id, journal, day) = (along.request_id.as_deref(), &along.journal[..], self.clock.today());
         let numbers =
             self.store.commit_session(SessionCommit { before, next: &next, request_id, journal, day }).await?;
         let Advance { session, posts, effects, reservation } = next;

@@ -91,7 +91,7 @@ impl<'a> Keeping<'a> {
             changes.into_iter().partition(|change| change.is_repository || unheld.contains(&change.name()));
         let meant: Vec<_> = safe.iter().map(Change::name).collect();
         let id = short_id();
-        let discard = GitDiscard { id, at: chrono::Utc::now(), paths: meant.iter().cloned().collect() };
+        let discard = GitDiscard { id, at: checkout.agent.clock.now(), paths: meant.iter().cloned().collect() };
         let record = Record { discard, folder: checkout.root().into(), before, after: None, meant };
         replace(checkout, &record.discard.id, Some(record.clone()))?;
         Ok((Self { checkout, checkpoints, record }, safe, left.iter().map(Change::name).collect()))

@@ -7,11 +7,11 @@ mod tools;
 use std::sync::Arc;
 
 use api::{Happening, SubAgent, SubAgentState};
-use chrono::Utc;
 use engine::Abort;
 use store::Owner;
 use tokio::sync::{Mutex, watch};
 use tokio_util::task::TaskTracker;
+use work::Time;
 
 use super::Workshop;
 use crate::agent::Agent;
@@ -132,7 +132,7 @@ impl Team {
                 let allowance = record.allowance;
                 return Err(Failure::refused(format!("It used its {allowance} requests. PromptAgent gives it more.")));
             }
-            (record.requests, record.active_at) = (record.requests + 1, Utc::now());
+            (record.requests, record.active_at) = (record.requests + 1, self.now());
             Ok(())
         })
         .await
@@ -142,10 +142,14 @@ impl Team {
         let parts = [usage.input, usage.cache_read, usage.cache_write, usage.output];
         self.change(number, |Member { record, .. }| {
             record.tokens = parts.into_iter().fold(record.tokens, u64::saturating_add).min(work::MAX_LIMIT);
-            record.active_at = Utc::now();
+            record.active_at = self.now();
             Ok(())
         })
         .await
+    }
+
+    fn now(&self) -> Time {
+        self.0.workshop.site.agent.clock.now()
     }
 
     async fn record(&self, number: u32) -> Option<SubAgent> {

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use api::{SubAgent, SubAgentState};
 use async_trait::async_trait;
-use chrono::Utc;
 use engine::{Abort, Output, Replay, Tool, ToolError, Toolbox};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -111,7 +110,7 @@ impl Tool for SpawnAgent {
             limit: allowance,
             requests: 0,
             tokens: 0,
-            active_at: Utc::now(),
+            active_at: team.now(),
             inbox: Vec::new(),
             redirected: false,
             replies: Vec::new(),
