@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use forge::Address;
 use host::Workspace;
-use host::checkpoint::CheckpointError;
+use host::checkpoint::{CheckpointError, is_unresolved};
 use host::process::Shell;
 use host::sandbox::Rules;
-use work::changes::Worktree;
+use work::changes::{Paths, Worktree};
 use work::{Access, Command, Fact, Fault, FaultKind, Item};
 
 use crate::agent::Agent;
@@ -101,6 +101,11 @@ impl Site {
             self.record(Fact::Seen(tree.clone())).await?;
         }
         Ok(now)
+    }
+
+    /// Those of the files that were in conflict and still are.
+    pub fn unresolved(&self, conflicts: &Paths) -> Paths {
+        conflicts.named.iter().filter(|path| is_unresolved(&self.workspace.resolve(path))).cloned().collect()
     }
 
     /// `None` under `full` access.

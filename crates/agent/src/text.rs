@@ -23,11 +23,3 @@ pub fn read(path: &Path) -> io::Result<Option<String>> {
     }
     decode(&bytes).map(Some).ok_or_else(|| io::Error::other("it is not saved as UTF-8"))
 }
-
-/// A path as people type it: `~` is their own folder.
-pub fn with_home(path: &str) -> std::path::PathBuf {
-    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(user)) => user.join(rest),
-        _ => path.into(),
-    }
-}

@@ -7,6 +7,7 @@ use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer};
 use serde_json::json;
 use tools::front_matter;
 use work::assignment::{Effort, Vp};
+use work::text::is_same_name;
 use work::{ActionType, Fault, FaultKind};
 
 use crate::failure::Failure;
@@ -95,7 +96,7 @@ fn file_of(known: &[(PathBuf, Vp)], name: &str) -> Option<PathBuf> {
 }
 
 fn is_named(vp: &Vp, name: &str) -> bool {
-    vp.name.to_lowercase() == name.trim().to_lowercase()
+    is_same_name(&vp.name, name.trim())
 }
 
 fn broken(path: &Path, cause: impl std::fmt::Display) -> Fault {

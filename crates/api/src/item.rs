@@ -249,7 +249,6 @@ impl ItemSummary {
             vp: action.runs.last().map(|run| run.assignment.vp.clone()),
             created_at: action.created_at,
         };
-        let verified = || criteria.iter().filter(|standing| standing.state == CriterionState::Verified);
         Self {
             id: item.id.clone(),
             title: item.title.clone(),
@@ -263,8 +262,8 @@ impl ItemSummary {
             parked: item.parked.clone(),
             occupation: item.coordinator.occupation,
             underway: item.unfinished().map(underway).collect(),
-            verified: verified().count(),
-            flagged: verified().filter(|standing| !standing.flags.is_empty()).count(),
+            verified: criteria.iter().filter(|standing| standing.is_verified()).count(),
+            flagged: criteria.iter().filter(|standing| standing.is_flagged()).count(),
             unapplied: item.apart().is_some() && item.pull().is_none_or(|_| item.is_closed() && item.has_work_apart()),
             only_copy: changes::is_only_copy(item),
             undone: changes::is_undone(item),

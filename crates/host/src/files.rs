@@ -12,6 +12,17 @@ pub use crate::platform::{Canonical, Footprint, create_missing_private_dir, foot
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
+/// A path as people type it: `~` is their own folder.
+pub fn with_home(path: &str) -> PathBuf {
+    in_home(path).unwrap_or_else(|| path.into())
+}
+
+/// `None` unless the path begins with `~`.
+pub(crate) fn in_home(path: &str) -> Option<PathBuf> {
+    let rest = Path::new(path).strip_prefix("~").ok()?;
+    Some(std::env::home_dir()?.join(rest))
+}
+
 /// Opens a regular file for reading. A folder, FIFO, socket or device is refused at once.
 pub fn open_regular(path: &Path) -> io::Result<File> {
     require_regular(&fs::metadata(path)?)?;

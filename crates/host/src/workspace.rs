@@ -60,10 +60,7 @@ impl Workspace {
 
     /// Where to read `path`, which may be anywhere. `~` is the user's folder, as in a shell.
     pub fn resolve(&self, path: &str) -> PathBuf {
-        match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(user)) => user.join(rest),
-            _ => self.root.join(path),
-        }
+        files::in_home(path).unwrap_or_else(|| self.root.join(path))
     }
 
     /// The real location of `path`, if that is inside the workspace. It need not exist.

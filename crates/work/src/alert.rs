@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::evidence::{self, CriterionState};
+use crate::evidence;
 use crate::schedule::Schedule;
 use crate::status::{self, Lane};
 use crate::{Item, Phase, Time, text};
@@ -61,15 +61,14 @@ impl Alert {
             None => return None,
         };
         let criteria = evidence::progress(after).criteria;
-        let verified = || criteria.iter().filter(|standing| standing.state == CriterionState::Verified);
         Some(Self {
             item: Some(after.id.clone()),
             schedule: after.occasion.as_ref().map(|occasion| occasion.schedule.clone()),
             pull_request: after.pull().and_then(|pull| Some(pull.report.as_ref()?.url.clone())),
             workspace: after.contract.workspace.clone(),
-            verified: verified().count(),
+            verified: criteria.iter().filter(|standing| standing.is_verified()).count(),
             criteria_count: criteria.len(),
-            flagged: verified().filter(|standing| !standing.flags.is_empty()).count(),
+            flagged: criteria.iter().filter(|standing| standing.is_flagged()).count(),
             ..Self::new(format!("{}-{}", after.id, after.revision), kind, after.updated_at, &after.title, &text)
         })
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::text::word;
+use crate::text::{is_same_name, word};
 use crate::{Action, ActionType, Fault, FaultKind, Item};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -110,7 +110,7 @@ pub fn assign<'a>(
 fn choose<'a>(item: &Item, action: &Action, roster: &'a [Vp], choice: Option<&VpChoice>) -> Result<&'a Vp, String> {
     let kind = action.brief.r#type;
     let named = |name: &String| {
-        let found = roster.iter().find(|vp| vp.name.to_lowercase() == name.to_lowercase());
+        let found = roster.iter().find(|vp| is_same_name(&vp.name, name));
         found.ok_or_else(|| format!("there is no VP called {name}"))
     };
     let is_able = |vp: &&Vp| vp.capabilities.contains(&kind);

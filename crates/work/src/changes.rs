@@ -60,6 +60,13 @@ pub struct Span {
     pub undone: bool,
 }
 
+impl Span {
+    /// `None` while it lasts.
+    pub fn delta(&self) -> Option<Delta> {
+        Some((self.from.clone(), self.to.clone()?))
+    }
+}
+
 /// A folder under the home, in which an Action or a whole item works apart.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Worktree {
@@ -198,7 +205,7 @@ pub fn reversal(item: &Item, action: Option<u32>, redo: bool) -> Result<Vec<Delt
         return Err(Refusal::AtWork);
     }
     let meant = spans(item, action).into_iter().filter(|span| span.undone == redo);
-    let forward: Vec<_> = meant.filter_map(|span| Some((span.from.clone(), span.to.clone()?))).collect();
+    let forward: Vec<_> = meant.filter_map(Span::delta).collect();
     match redo {
         _ if forward.is_empty() => Err(if redo { Refusal::NothingUndone } else { Refusal::NoChanges }),
         true => Ok(forward),

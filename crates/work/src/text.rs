@@ -57,6 +57,11 @@ pub fn word(variant: &impl Serialize) -> String {
     serde_plain::to_string(variant).unwrap_or_default()
 }
 
+/// Of a VP or a Project.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.to_lowercase() == other.to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

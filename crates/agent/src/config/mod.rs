@@ -19,7 +19,7 @@ use host::process::Environment;
 use llm::{Protocol, catalogue};
 use serde::Deserialize;
 use values::{Address, Amount, Count, Weight};
-use work::assignment::{Effort, Models, Policy};
+use work::assignment::{self, Effort, Models, Policy};
 use work::{Access, ActionType, Fault, FaultKind, LimitChanges, Limits, MAX_LIMIT, Refusal, Terms};
 
 type Limit = Option<Count<MAX_LIMIT>>;
@@ -261,6 +261,11 @@ impl Config {
         Ok(Terms { limits, cache_read_weight, overnight })
     }
 
+    /// With its fallback.
+    pub fn coordinator_model(&self) -> Result<(String, Option<String>), Fault> {
+        assignment::model(self.coordinator.model.as_deref().unwrap_or("primary"), &self.models)
+    }
+
     pub fn daily_tokens(&self) -> Option<u64> {
         self.budget.daily_tokens.map(u64::from)
     }
@@ -292,7 +297,7 @@ impl Config {
     }
 
     fn workspace(&self, folder: &str) -> Option<&Workspace> {
-        let is_it = |path: &str| super::text::with_home(path).canonical().is_ok_and(|real| real == Path::new(folder));
+        let is_it = |path: &str| host::files::with_home(path).canonical().is_ok_and(|real| real == Path::new(folder));
         self.workspaces.iter().find(|(path, _)| is_it(path)).map(|(_, workspace)| workspace)
     }
 }

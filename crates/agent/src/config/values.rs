@@ -83,7 +83,7 @@ impl TryFrom<String> for WholePath {
     type Error = &'static str;
 
     fn try_from(given: String) -> Result<Self, Self::Error> {
-        let path = crate::text::with_home(given.trim());
+        let path = host::files::with_home(given.trim());
         path.is_absolute().then_some(Self(path)).ok_or("it must be a whole path, which starts with / or ~/")
     }
 }

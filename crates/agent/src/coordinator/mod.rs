@@ -11,7 +11,7 @@ use host::process::Environment;
 use minijinja::context;
 use tokio::sync::OwnedSemaphorePermit;
 use work::text::clip;
-use work::{Command, Item, Occupation, Refusal, assignment};
+use work::{Command, Item, Occupation, Refusal};
 
 use crate::config::Config;
 use crate::failure::Failure;
@@ -96,7 +96,6 @@ async fn choose(shift: &Shift, config: &Config, item: &Item) -> Result<Chosen, F
     if item.scripted {
         return Ok(demo::model(item));
     }
-    let wanted = config.coordinator.model.as_deref().unwrap_or("primary");
-    let (model, fallback) = assignment::model(wanted, &config.models)?;
+    let (model, fallback) = config.coordinator_model()?;
     Ok(models::choose(config, &shift.agent.keys, (&model, fallback.as_deref()), config.coordinator.effort).await?)
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use engine::Abort;
 use forge::{Forge, NewPull};
-use host::checkpoint::is_unresolved;
 use host::git::Content;
 use work::changes::Paths;
 use work::pull::{Progress, Pull, Stage};
@@ -103,8 +102,7 @@ impl Publisher<'_> {
         let (gits, site, abort) = (&self.gits, &self.gits.site, &self.shift.abort);
         let item = self.item().await?;
         let (pull, (parent, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
-        let conflicts = pull.merging.iter().flat_map(|(_, conflicts)| &conflicts.named);
-        let left: Paths = conflicts.filter(|path| is_unresolved(&site.workspace.resolve(path))).cloned().collect();
+        let left = pull.merging.as_ref().map(|(_, conflicts)| site.unresolved(conflicts)).unwrap_or_default();
         if !left.is_empty() {
             record(self.shift, Progress::Unresolved(left)).await?;
             return Err(Refusal::Late.into());

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use host::git::Start;
-use work::changes::{self, Worktree};
+use work::changes::{self, Span, Worktree};
 use work::pull::Progress;
 use work::{Fault, FaultKind, Item};
 
@@ -40,7 +40,7 @@ pub async fn start_on_branch(shift: &Shift, from: &Site) -> Result<Site, Failure
         Some(_) => vec![worktrees::refresh(&shift.agent, &from.checkpoints, &item, None).await?.delta()],
         None => {
             let spans = changes::spans(&item, None).into_iter().filter(|span| !span.undone);
-            spans.filter_map(|span| Some((span.from.clone(), span.to.clone()?))).collect()
+            spans.filter_map(Span::delta).collect()
         }
     };
     if let Some(reason) = &item.unrecorded {

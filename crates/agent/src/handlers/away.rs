@@ -90,7 +90,7 @@ async fn summed_up(agent: &Arc<Agent>, item: &Item, at: Time) -> Finished {
             flags.push(*flag);
         }
     }
-    let verified = standings.iter().filter(|standing| standing.state == evidence::CriterionState::Verified);
+    let verified = standings.iter().filter(|standing| standing.is_verified());
     let diff = changes::diff(agent, item, None, None, false).await.ok();
     Finished {
         item: ItemSummary::of(item),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use api::{News, Response};
-use work::session::{Change, Command, Project, is_same_name};
-use work::text::headline;
+use work::session::{Change, Command, Project};
+use work::text::{headline, is_same_name};
 
 use crate::agent::Agent;
 use crate::failure::Failure;

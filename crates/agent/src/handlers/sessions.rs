@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use api::{HostKind, NewSession, Response, SessionChange, SessionHit, SessionListing, SessionView};
 use store::SessionFilter;
-use work::session::{self, Change, Command, Quote, is_same_name};
+use work::session::{self, Change, Command, Quote};
+use work::text::is_same_name;
 use work::{ActionType, LimitChanges, assignment};
 
 use super::{projects, request_ids};

@@ -1,7 +1,7 @@
 //! Makes a template of what was asked for, whoever asked: the user, a caller, a schedule or a VP.
 
 use work::pull::Route;
-use work::{Isolation, Item, NewCriterion, Target, Template, assignment};
+use work::{Isolation, Item, NewCriterion, Target, Template};
 
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
@@ -77,7 +77,7 @@ pub fn require_no_secret(agent: &Agent, command: &str) -> Result<(), Failure> {
 
 pub fn require_a_model(agent: &Agent) -> Result<(), Failure> {
     let config = agent.config()?;
-    let (model, _) = assignment::model(config.coordinator.model.as_deref().unwrap_or("primary"), &config.models)?;
+    let (model, _) = config.coordinator_model()?;
     config.route(&model)?;
     Ok(())
 }

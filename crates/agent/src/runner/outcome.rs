@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use engine::{Abort, Output, Replay, Tool, ToolError};
-use host::Workspace;
-use host::checkpoint::is_unresolved;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tools::Bench;
-use work::changes::Paths;
 use work::evidence::{Finding, Ground, Judgement};
 use work::text::clip;
 use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
@@ -18,6 +15,7 @@ use crate::changes;
 use crate::checks::{self, Wanted};
 use crate::failure::{Failure, Stumble};
 use crate::shift::Shift;
+use crate::site::Site;
 use crate::workshop::{Team, Workshop};
 
 const MAX_FILES: usize = 500;
@@ -199,7 +197,7 @@ impl SubmitOutcome {
         let workspace = &self.bench.workspace;
         self.bench.close().await;
         changes::close(site, *action).await?;
-        require_no_conflict(item.action(*action)?, workspace)?;
+        require_no_conflict(item.action(*action)?, site)?;
         let has_the_turn = licence.writes || commands.is_empty();
         let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
         let claimed = commands.iter().map(|wanted| wanted.criterion).collect();
@@ -231,9 +229,8 @@ impl SubmitOutcome {
     }
 }
 
-fn require_no_conflict(action: &Action, workspace: &Workspace) -> Result<(), Failure> {
-    let conflicts = action.worktree.iter().flat_map(|tree| &tree.conflicts.named);
-    let left: Paths = conflicts.filter(|path| is_unresolved(&workspace.resolve(path))).cloned().collect();
+fn require_no_conflict(action: &Action, site: &Site) -> Result<(), Failure> {
+    let left = action.worktree.as_ref().map(|tree| site.unresolved(&tree.conflicts)).unwrap_or_default();
     if left.is_empty() {
         return Ok(());
     }

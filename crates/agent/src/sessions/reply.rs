@@ -10,7 +10,8 @@ use futures_util::future::BoxFuture;
 use llm::Limits;
 use minijinja::context;
 use work::assignment::{self, Vp};
-use work::session::{Command, Post, Reply, ReplyState, Seat, Session, Window, is_same_name};
+use work::session::{Command, Post, Reply, ReplyState, Seat, Session, Window};
+use work::text::is_same_name;
 use work::{Fault, FaultKind, Refusal};
 
 use super::recall::Recall;

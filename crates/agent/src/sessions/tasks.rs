@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use api::{News, TaskState, TaskView};
 use tools::{Bench, Tasks};
-use work::session::{Session, is_same_name};
+use work::session::Session;
+use work::text::is_same_name;
 
 use crate::agent::{Agent, locked};
 use crate::failure::Failure;

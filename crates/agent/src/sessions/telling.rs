@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use engine::{Entry, Voice};
-use work::session::{Post, PostBody, Recap, Reply, ReplyState, Seat, Session, is_same_name};
-use work::text::clip;
+use work::session::{Post, PostBody, Recap, Reply, ReplyState, Seat, Session};
+use work::text::{clip, is_same_name};
 
 use crate::agent::Agent;
 use crate::attachments;

@@ -4,12 +4,11 @@ use api::{Error, ErrorCode};
 use host::Workspace;
 
 use crate::failure::Failure;
-use crate::text;
 
 /// Of a folder as a person typed it.
 pub fn canonical_path(folder: &str) -> Result<String, Failure> {
     let refuse = |message: String| Failure::from(Error::new(ErrorCode::Workspace, message));
-    let path = text::with_home(folder);
+    let path = host::files::with_home(folder);
     if folder.is_empty() {
         return Err(refuse("No folder is chosen. Choose the folder to work in.".into()));
     } else if path.is_relative() {

@@ -2,7 +2,8 @@
 
 use api::{Error, Request, Response, Sent, SessionChange, SessionListing, SessionOp, SessionView, Step, TaskView};
 use serde_json::json;
-use work::session::{Post, is_same_name};
+use work::session::Post;
+use work::text::is_same_name;
 
 use crate::args::session::{Choice, One, Project, Reply, Session, Task};
 use crate::channel::{Channel, request_id};

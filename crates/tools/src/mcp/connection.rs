@@ -163,9 +163,5 @@ pub fn transport_cause(error: &(dyn std::error::Error + 'static)) -> String {
 
 /// With its variables filled in, and `~` as the user's folder.
 fn path(text: &str) -> Result<PathBuf, String> {
-    let path = PathBuf::from(expand(text)?);
-    Ok(match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(user)) => user.join(rest),
-        _ => path,
-    })
+    Ok(host::files::with_home(&expand(text)?))
 }

@@ -63,6 +63,17 @@ pub struct Standing {
     pub flags: Vec<Flag>,
 }
 
+impl Standing {
+    pub fn is_verified(&self) -> bool {
+        self.state == CriterionState::Verified
+    }
+
+    /// Verified, with something that a reader of the proof should know.
+    pub fn is_flagged(&self) -> bool {
+        self.is_verified() && !self.flags.is_empty()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Progress {
     pub criteria: Vec<Standing>,

@@ -2,6 +2,7 @@
 
 use super::{Post, PostBody, Quote, Recap, Reply, ReplyState, Seat, Session, SessionWorktree, one_line, replies, user};
 use crate::assignment::Effort;
+use crate::text::is_same_name;
 use crate::{Access, Attachment, Budget, Charge, Day, Refusal, Terms, Time};
 
 #[derive(Debug, Clone)]
@@ -215,7 +216,7 @@ impl Advance {
     /// Has a VP answer the latest message: in a new reply, or within the one that is under way.
     pub(super) fn call_on(&mut self, vp: &str, message: u32, now: Time) {
         let seats = &mut self.session.seats;
-        let place = seats.iter().position(|seat| super::is_same_name(&seat.vp, vp)).unwrap_or_else(|| {
+        let place = seats.iter().position(|seat| is_same_name(&seat.vp, vp)).unwrap_or_else(|| {
             seats.push(Seat { number: seats.len() as u32 + 1, ..Seat::default() });
             seats.len() - 1
         });

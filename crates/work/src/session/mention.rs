@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::is_same_name;
+use crate::text::is_same_name;
 
 const EVERYONE: &str = "all";
 const MAX_UNKNOWN: usize = 10;

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::assignment::Effort;
+use crate::text::is_same_name;
 use crate::{Access, Budget, Refusal, Time, text};
 
 /// Hand-overs between two messages of the user.
@@ -173,10 +174,6 @@ impl Session {
         let found = self.roster.iter().find(|member| is_same_name(member, wanted)).map(String::as_str);
         found.ok_or_else(|| Objection::NotInRoster { name: text::headline(wanted, 60), roster: self.roster.clone() })
     }
-}
-
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase()
 }
 
 fn one_line(what: &'static str, given: &str) -> Result<String, Refusal> {

@@ -3,6 +3,7 @@
 use super::{Advance, Effect, MAX_HANDOVERS, MAX_REQUESTS, Objection, Post, PostBody, Reply, ReplyState, Window};
 use crate::assignment::Effort;
 use crate::budget::Reservation;
+use crate::text::is_same_name;
 use crate::{Charge, Day, Refusal, Time, text};
 
 const MAX_WARNINGS: usize = 20;
@@ -59,7 +60,7 @@ pub(super) fn forward(next: &mut Advance, seat: u32, to: &str, words: &str, now:
     let (text, pair) = (text::required("message", words, text::SHORT)?, (from.clone(), to.clone()));
     if seat.stopping {
         return Err(Refusal::Late);
-    } else if super::is_same_name(&from, &to) {
+    } else if is_same_name(&from, &to) {
         return Err(Objection::ToItself.into());
     } else if session.handovers.iter().filter(|earlier| **earlier == pair).count() == 2 {
         return Err(Objection::Circling(to).into());

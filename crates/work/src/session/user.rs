@@ -1,6 +1,7 @@
 //! What the user does to a Session.
 
-use super::{Advance, Change, Effect, MAX_ROSTER, Objection, PostBody, Quote, address, is_same_name, one_line};
+use super::{Advance, Change, Effect, MAX_ROSTER, Objection, PostBody, Quote, address, one_line};
+use crate::text::is_same_name;
 use crate::{Attachment, Refusal, Time, text};
 
 const TITLE: usize = 60;
