@@ -57,7 +57,7 @@ pub async fn close_at(site: &Site, number: u32, end: Option<SystemTime>) -> Resu
         if !later.is_empty() {
             site.record(Fact::Disowned { action: number, paths: later.iter().cloned().collect() }).await?;
             let from = span.from.clone();
-            to = site.checkpoints.with(move |all| all.without(&from, &to, &later)).await??;
+            to = site.checkpoints.with(move |all| all.without(&from, &to, &later)).await?;
         }
         site.record(Fact::Closed { action: number, to, paths: paths.into_iter().collect() }).await?;
         if item.apart().is_some() {
@@ -98,7 +98,7 @@ pub async fn diff(
             mixed,
         })
     };
-    Ok(checkpoints.with(show).await??)
+    checkpoints.with(show).await
 }
 
 /// What is still being written is shown as it now is.

@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::spawning::off_thread;
 
 #[derive(Clone)]
-pub struct Checkpoints(pub checkpoint::Checkpoints);
+pub struct Checkpoints(checkpoint::Checkpoints);
 
 /// What a merge into a folder wrote.
 pub struct Landed {
@@ -28,18 +28,33 @@ impl Checkpoints {
         Ok(Self(off_thread(move || checkpoint::Checkpoints::open(&repository, &excluded)).await??))
     }
 
-    /// The inner result is for callers that tell its errors apart.
+    /// Does `work` off the async threads.
     pub async fn with<T: Send + 'static>(
         &self,
         work: impl FnOnce(&checkpoint::Checkpoints) -> Result<T, CheckpointError> + Send + 'static,
-    ) -> Result<Result<T, CheckpointError>, Failure> {
+    ) -> Result<T, Failure> {
         let checkpoints = self.0.clone();
-        off_thread(move || work(&checkpoints)).await
+        Ok(off_thread(move || work(&checkpoints)).await??)
     }
 
     pub async fn take(&self, folder: &Path) -> Result<String, Failure> {
+        Ok(self.try_take(folder).await??)
+    }
+
+    /// The inner result is for a caller that tells its errors apart.
+    pub async fn try_take(&self, folder: &Path) -> Result<Result<String, CheckpointError>, Failure> {
         let folder = folder.to_owned();
-        Ok(self.with(move |all| all.take(&folder)).await??.tree)
+        self.with(move |all| Ok(all.take(&folder).map(|taken| taken.tree))).await
+    }
+
+    /// Whether the checkpoint is still kept.
+    pub fn has(&self, tree: &str) -> bool {
+        self.0.has(tree)
+    }
+
+    /// For making a worktree from a checkpoint.
+    pub fn repository(&self) -> &checkpoint::Checkpoints {
+        &self.0
     }
 
     pub async fn changed(&self, from: &str, to: &str) -> Result<Vec<String>, Failure> {
@@ -47,13 +62,13 @@ impl Checkpoints {
             return Ok(Vec::new());
         }
         let (from, to) = (from.to_owned(), to.to_owned());
-        Ok(self.with(move |all| all.changed_paths(&from, &to)).await??)
+        self.with(move |all| all.changed_paths(&from, &to)).await
     }
 
     /// Those of `paths` that the checkpoint does not hold.
     pub async fn lacks(&self, tree: &str, paths: Vec<String>) -> Result<Vec<String>, Failure> {
         let tree = tree.to_owned();
-        Ok(self.with(move |all| all.lacks(&tree, paths)).await??)
+        self.with(move |all| all.lacks(&tree, paths)).await
     }
 
     /// Merges all the changes into the folder as it is now, or none of them, and then gives the paths in conflict.
@@ -72,7 +87,7 @@ impl Checkpoints {
             paths.retain(|path| !left.contains(path));
             Ok(Ok(Landed { checkpoint: all.take(&folder)?.tree, paths, left }))
         };
-        Ok(self.with(land).await??)
+        self.with(land).await
     }
 
     /// Changes that follow each other, as one where they allow it. That one can be landed twice, as after a crash.
@@ -83,6 +98,6 @@ impl Checkpoints {
             Merged::Tree(to) => Ok(vec![(from, to)]),
             Merged::Conflicts(_) => Ok(deltas),
         };
-        Ok(self.with(join).await??)
+        self.with(join).await
     }
 }

@@ -54,7 +54,7 @@ pub async fn prune(agent: &Agent, checkpoints: &Checkpoints, config: &Config, wo
         let others = discarded.into_iter().chain(agent.store.session_checkpoints(workspace).await?);
         let (keep, limits): (Vec<_>, _) =
             (items.iter().flat_map(work::changes::checkpoints).chain(others).collect(), config.checkpoints);
-        checkpoints.with(move |all| all.prune(&keep, limits.max_age(), limits.max_bytes())).await??;
+        checkpoints.with(move |all| all.prune(&keep, limits.max_age(), limits.max_bytes())).await?;
     }
     Ok(())
 }

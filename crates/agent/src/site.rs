@@ -82,12 +82,11 @@ impl Site {
         if self.is_canonical && self.item().await?.unrecorded.is_some() {
             return Ok(None);
         }
-        let folder = self.workspace.root().to_owned();
-        match self.checkpoints.with(move |all| all.take(&folder)).await? {
+        match self.checkpoints.try_take(self.workspace.root()).await? {
             Err(cause @ CheckpointError::TooLarge { .. }) if self.is_canonical => {
                 self.record(Fact::Unrecorded(cause.to_string())).await.map(|_| None)
             }
-            taken => Ok(Some(taken?.tree)),
+            taken => Ok(Some(taken?)),
         }
     }
 

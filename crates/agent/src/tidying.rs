@@ -64,7 +64,7 @@ async fn reason_to_keep(
         (refresh(agent, checkpoints, item, action).await?.delta(), Vec::new())
     };
     let (edited, stranded) = (Paths::from_iter(edited), carry_ignored(checkpoints, item, action, known, &tip).await?);
-    let huge = Paths::from_iter(checkpoints.with(move |all| all.left_out_changes(&base, &tip)).await??);
+    let huge = Paths::from_iter(checkpoints.with(move |all| all.left_out_changes(&base, &tip)).await?);
     let is_trusted = git_guard::require_trust(&agent.home, &item.contract.workspace).is_ok();
     let reasons = [
         (!edited.is_empty(), format!("These were changed there after it was merged: {edited}.")),

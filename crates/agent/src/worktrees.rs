@@ -39,7 +39,7 @@ pub async fn make_at(
         if place.exists() {
             git::Worktree::remove(&shell, from.users.as_ref(), place).await?;
         }
-        git::Worktree::create(&shell, &from.checkpoints.0, from.workspace.root(), place, start, abort).await
+        git::Worktree::create(&shell, from.checkpoints.repository(), from.workspace.root(), place, start, abort).await
     };
     let made = made.await;
     shell.close().await;

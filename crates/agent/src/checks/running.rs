@@ -92,7 +92,7 @@ async fn scene(site: &Site, item: &Item, command: &str, checkpoint: Option<Strin
         return Ok(Scene { checkpoint, named, ..Scene::default() });
     }
     let changed = match &item.origin {
-        Some(origin) if site.checkpoints.0.has(origin) => between(site, Some(origin), checkpoint.as_ref()).await?,
+        Some(origin) if site.checkpoints.has(origin) => between(site, Some(origin), checkpoint.as_ref()).await?,
         // An old item is verified again, and its first checkpoint was pruned.
         _ => item.actions.iter().filter(|action| action.has_landed()).flat_map(|it| it.changed().named).collect(),
     };
@@ -116,13 +116,13 @@ async fn have_only_grown(site: &Site, tests: &Paths, span: Option<(String, Strin
             !suggest::is_test_setting(path) && matches!(&changes[..], [it] if it.added > 0 && it.removed == 0)
         }))
     };
-    Ok(site.checkpoints.with(have_grown).await??)
+    site.checkpoints.with(have_grown).await
 }
 
 /// A new test leaves the others as they are, and nearly all good work adds one.
 async fn weakened(site: &Site, item: &Item, changed: Vec<String>) -> Result<Paths, Failure> {
     let mut tests: Vec<_> = changed.into_iter().filter(|path| suggest::is_test_path(path)).collect();
-    if let Some(origin) = item.origin.as_ref().filter(|origin| site.checkpoints.0.has(origin)) {
+    if let Some(origin) = item.origin.as_ref().filter(|origin| site.checkpoints.has(origin)) {
         let new = BTreeSet::from_iter(site.checkpoints.lacks(origin, tests.clone()).await?);
         tests.retain(|path| !new.contains(path) || suggest::is_test_setting(path));
     }

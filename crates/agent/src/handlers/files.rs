@@ -108,7 +108,7 @@ pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Respo
     let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, users).await?);
     work::changes::applicable(&item)?;
     let (base, tip) = worktrees::refresh(agent, &checkpoints, &item, None).await?.delta();
-    let given = carrying::applied_so_far(agent, &item).await?.filter(|tree| checkpoints.0.has(tree));
+    let given = carrying::applied_so_far(agent, &item).await?.filter(|tree| checkpoints.has(tree));
     let delta = (given.unwrap_or(base), tip);
     let landed = checkpoints.land(Path::new(users), vec![delta]).await?.map_err(|paths| {
         Failure::refused(format!(

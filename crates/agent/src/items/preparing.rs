@@ -53,7 +53,7 @@ pub async fn ensure_worktree(shift: &Shift, canonical: &Site, action: &Action) -
             all.apply(&folder, &base, &merged)?;
             Ok((all.take(&folder)?.tree, conflicts))
         };
-        let (start, conflicts) = canonical.checkpoints.with(merge).await??;
+        let (start, conflicts) = canonical.checkpoints.with(merge).await?;
         if conflicts.is_empty() {
             worktree = Worktree::new(worktree.folder, start);
         } else {

@@ -184,5 +184,5 @@ async fn stranded(checkpoints: &Checkpoints, session: &Session, tip: &str) -> Re
         paths.retain(|path| files::digest(&apart.root().join(path)).ok() != files::digest(&users.join(path)).ok());
         Ok::<_, host::checkpoint::CheckpointError>(paths)
     };
-    Ok(checkpoints.with(differing).await??)
+    checkpoints.with(differing).await
 }

@@ -86,7 +86,7 @@ impl<'a> Keeping<'a> {
         let unheld = move |all: &host::checkpoint::Checkpoints| {
             Ok([all.lacks(&tree, present)?, all.left_out_changes(EMPTY, &tree)?].concat())
         };
-        let unheld: HashSet<_> = checkpoints.with(unheld).await??.into_iter().collect();
+        let unheld: HashSet<_> = checkpoints.with(unheld).await?.into_iter().collect();
         let (left, safe): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|change| change.is_repository || unheld.contains(&change.name()));
         let meant: Vec<_> = safe.iter().map(Change::name).collect();
@@ -117,7 +117,7 @@ async fn after(checkpoints: &Checkpoints, record: &Record, only_meant: bool) -> 
     if others.is_empty() {
         return Ok(now);
     }
-    Ok(checkpoints.with(move |all| all.without(&before, &now, &others)).await??)
+    checkpoints.with(move |all| all.without(&before, &now, &others)).await
 }
 
 /// Later edits stay. Where they overlap, both versions are left in the file, between markers.
@@ -139,7 +139,7 @@ pub(super) async fn restore(checkout: &Checkout<'_>, id: &str) -> Result<GitOutc
         let (merged, conflicts) = all.merge_with_markers(&now, &[(after, record.before)])?;
         all.apply(&record.folder, &now, &merged).map(|()| conflicts)
     };
-    let conflicts = checkpoints.with(merge).await??.into_iter().collect();
+    let conflicts = checkpoints.with(merge).await?.into_iter().collect();
     replace(checkout, id, None)?;
     Ok(GitOutcome { succeeded: true, conflicts, ..GitOutcome::default() })
 }
