@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use engine::{Abort, Output, Replay, Tool, ToolError};
+use host::Workspace;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tools::Bench;
-use work::evidence::{Finding, Ground, Judgement};
+use work::evidence::{Cited, Finding, Ground, Judgement};
 use work::text::clip;
 use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
@@ -15,7 +16,7 @@ use crate::changes;
 use crate::checks::{self, Wanted};
 use crate::failure::{Failure, Stumble};
 use crate::shift::Shift;
-use crate::site::Site;
+use crate::site::{Licence, Site};
 use crate::workshop::{Team, Workshop};
 
 const MAX_FILES: usize = 500;
@@ -89,6 +90,21 @@ enum Verdict {
     Failed,
 }
 
+/// What the executor is told of an outcome that the rules have weighed.
+enum Answer {
+    Recorded,
+    Refused(String),
+}
+
+/// An executor's claims, by what decides them.
+struct Sorted {
+    commands: Vec<Wanted>,
+    /// Those that no command decides: the criterion, whether it is met, and the note.
+    judged: Vec<(u32, bool, String)>,
+    /// The criteria whose command this Run chose.
+    proposed: Vec<u32>,
+}
+
 #[async_trait]
 impl Tool for SubmitOutcome {
     type Args = Args;
@@ -107,7 +123,8 @@ impl Tool for SubmitOutcome {
             return Ok(self.stumble.over(failure));
         }
         match answer {
-            Ok(answer) => answer,
+            Ok(Answer::Recorded) => Ok(Output::concluding("Recorded.")),
+            Ok(Answer::Refused(why)) => Err(ToolError::new(why)),
             Err(Failure::Refused(Refusal::Unheard)) => Err(ToolError::new(
                 "A message has arrived for you, and follows. Act on it, then submit again. This is not held against you.",
             )),
@@ -123,7 +140,7 @@ impl SubmitOutcome {
         Self { shift, workshop, bench, team, stumble: Stumble::default() }
     }
 
-    async fn submit(&self, args: Args) -> Result<Result<Output, ToolError>, Failure> {
+    async fn submit(&self, args: Args) -> Result<Answer, Failure> {
         let (shift, action) = (&self.shift, &self.workshop.action);
         let item = shift.item().await?;
         if !item.action(*action)?.inbox.is_empty() {
@@ -132,7 +149,7 @@ impl SubmitOutcome {
         let summary = args.summary.clone();
         let (outcome, objections) = match args.outcome {
             Kind::Completed => {
-                let completion = self.look(&item, args).await?;
+                let completion = self.examine_claim(&item, args).await?;
                 let objections = completion.objections(&item.contract);
                 (Outcome::Completed(completion), objections)
             }
@@ -145,7 +162,7 @@ impl SubmitOutcome {
         };
         let item = shift.apply(Command::Submit { duty: shift.duty, outcome }).await?.item;
         if objections.is_empty() {
-            return Ok(Ok(Output::concluding("Recorded.")));
+            return Ok(Answer::Recorded);
         }
         let next = match item.action(*action)?.running() {
             Some(run) => format!(
@@ -155,10 +172,11 @@ impl SubmitOutcome {
             None => "That was the last refusal, so this attempt has failed.".into(),
         };
         let found = objections.join("\n\n");
-        Ok(Err(ToolError::new(format!("Work Center checked your claim, and refused it.\n\n{found}\n\n{next}"))))
+        Ok(Answer::Refused(format!("Work Center checked your claim, and refused it.\n\n{found}\n\n{next}")))
     }
 
-    async fn look(&self, item: &Item, args: Args) -> Result<Completion, Failure> {
+    /// Gathers the Agent's own evidence on a claim that the work is complete.
+    async fn examine_claim(&self, item: &Item, args: Args) -> Result<Completion, Failure> {
         let (shift, Workshop { site, action, licence, .. }) = (&self.shift, &*self.workshop);
         if let Some(number) = self.team.at_work().await {
             return Err(Failure::invalid(format!(
@@ -169,30 +187,7 @@ impl SubmitOutcome {
         if paths.len() > MAX_FILES {
             return Err(Refusal::TooMany { what: "files in one outcome", limit: MAX_FILES }.into());
         }
-        let (mut commands, mut judged, mut proposed) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, claim) in claims.iter().enumerate() {
-            let (number, met) = (claim.criterion, claim.status == Verdict::Passed);
-            if claims[..place].iter().any(|earlier| earlier.criterion == number) {
-                return Err(Failure::invalid(format!("Criterion {number} is in `checks` twice. Give it once.")));
-            }
-            let note = claim.note.as_deref().unwrap_or_default().trim();
-            let criterion = item.contract.criterion(number)?;
-            // "Not met" may dispute a command that a model chose, and never the user's.
-            let command = if met { criterion.command(claim.command.as_deref()) } else { criterion.check.as_deref() };
-            match command {
-                Some(command) => {
-                    let is_its_own = criterion.given().is_none() && claim.command.as_deref() == Some(command);
-                    proposed.extend(is_its_own.then_some(number));
-                    let licence = if is_its_own { *licence } else { checks::licence(item, criterion) };
-                    commands.extend(met.then(|| Wanted { criterion: number, command: command.into(), licence }));
-                }
-                None if met && note.is_empty() => {
-                    let message = format!("Criterion {number} has no check, so give a `command` or a `note` for it.");
-                    return Err(Failure::invalid(message));
-                }
-                None => judged.push((number, met, clip(note, 4_000).into_owned())),
-            }
-        }
+        let Sorted { commands, judged, proposed } = sort_claims(item, &claims, *licence)?;
 
         let workspace = &self.bench.workspace;
         self.bench.close().await;
@@ -201,23 +196,8 @@ impl SubmitOutcome {
         let has_the_turn = licence.writes || commands.is_empty();
         let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
         let claimed = commands.iter().map(|wanted| wanted.criterion).collect();
-        let mut checkpoint = site.look().await?;
-        let mut findings = checks::run(site, checkpoint.clone(), commands, &shift.abort).await?;
-        let wrote = |it: &Finding| matches!(&it.ground, Ground::Check(check) if !check.scene.wrote.is_empty());
-        if findings.iter().any(wrote) {
-            // A formatter in a check works on this Action's lines, and a proposed command is the model's own doing.
-            changes::open_from(site, *action, checkpoint).await?;
-            changes::close(site, *action).await?;
-            checkpoint = site.look().await?;
-        }
-        let (mut files, mut missing) = (Vec::new(), Vec::new());
-        for cited in checks::cite(workspace, paths).await? {
-            match cited {
-                Ok(file) if files.contains(&file) => {}
-                Ok(file) => files.push(file),
-                Err(path) => missing.push(work::text::headline(&path, 300)),
-            }
-        }
+        let (mut findings, checkpoint) = self.run_claimed_checks(commands).await?;
+        let (files, missing) = cite_files(workspace, paths).await?;
         checks::sort_out(site, *action, checkpoint.as_deref(), &files).await?;
         findings.extend(judged.into_iter().map(|(criterion, met, note)| {
             let judgement =
@@ -227,6 +207,63 @@ impl SubmitOutcome {
         let (summary, response, assumptions) = (args.summary, args.response, args.assumptions.unwrap_or_default());
         Ok(Completion { summary, response, files, missing, findings, claimed, proposed, assumptions })
     }
+
+    /// Also gives the checkpoint that they left. The caller holds the turn to write.
+    async fn run_claimed_checks(&self, commands: Vec<Wanted>) -> Result<(Vec<Finding>, Option<String>), Failure> {
+        let (shift, Workshop { site, action, .. }) = (&self.shift, &*self.workshop);
+        let mut checkpoint = site.look().await?;
+        let mut findings = checks::run(site, checkpoint.clone(), commands, &shift.abort).await?;
+        let wrote = |it: &Finding| matches!(&it.ground, Ground::Check(check) if !check.scene.wrote.is_empty());
+        if findings.iter().any(wrote) {
+            // A formatter in a check works on this Action's lines, and a proposed command is the model's own doing.
+            changes::open_from(site, *action, checkpoint).await?;
+            changes::close(site, *action).await?;
+            checkpoint = site.look().await?;
+        }
+        Ok((findings, checkpoint))
+    }
+}
+
+/// `licence` is the Run's, which a command of its own choosing keeps.
+fn sort_claims(item: &Item, claims: &[Claim], licence: Licence) -> Result<Sorted, Failure> {
+    let (mut commands, mut judged, mut proposed) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, claim) in claims.iter().enumerate() {
+        let (number, met) = (claim.criterion, claim.status == Verdict::Passed);
+        if claims[..place].iter().any(|earlier| earlier.criterion == number) {
+            return Err(Failure::invalid(format!("Criterion {number} is in `checks` twice. Give it once.")));
+        }
+        let note = claim.note.as_deref().unwrap_or_default().trim();
+        let criterion = item.contract.criterion(number)?;
+        // "Not met" may dispute a command that a model chose, and never the user's.
+        let command = if met { criterion.command(claim.command.as_deref()) } else { criterion.check.as_deref() };
+        match command {
+            Some(command) => {
+                let is_its_own = criterion.given().is_none() && claim.command.as_deref() == Some(command);
+                proposed.extend(is_its_own.then_some(number));
+                let licence = if is_its_own { licence } else { checks::licence(item, criterion) };
+                commands.extend(met.then(|| Wanted { criterion: number, command: command.into(), licence }));
+            }
+            None if met && note.is_empty() => {
+                let message = format!("Criterion {number} has no check, so give a `command` or a `note` for it.");
+                return Err(Failure::invalid(message));
+            }
+            None => judged.push((number, met, clip(note, 4_000).into_owned())),
+        }
+    }
+    Ok(Sorted { commands, judged, proposed })
+}
+
+/// The files that are there, each once, and the paths of those that are not.
+async fn cite_files(workspace: &Workspace, paths: Vec<String>) -> Result<(Vec<Cited>, Vec<String>), Failure> {
+    let (mut files, mut missing) = (Vec::new(), Vec::new());
+    for cited in checks::cite(workspace, paths).await? {
+        match cited {
+            Ok(file) if files.contains(&file) => {}
+            Ok(file) => files.push(file),
+            Err(path) => missing.push(work::text::headline(&path, 300)),
+        }
+    }
+    Ok((files, missing))
 }
 
 fn require_no_conflict(action: &Action, site: &Site) -> Result<(), Failure> {
