@@ -14,6 +14,7 @@ use super::{description, forges, pull_of, record, start_on_branch, watching};
 use crate::failure::Failure;
 use crate::items::preparing;
 use crate::shift::Shift;
+use crate::site::Site;
 use crate::{checks, worktrees};
 
 pub async fn publish(shift: &Shift) -> Result<(), Failure> {
@@ -43,6 +44,36 @@ struct Publisher<'a> {
 /// The commit that the worktree stands on, and the branch.
 fn footing(pull: &Pull) -> Result<(&str, &str), Refusal> {
     pull.commit.as_deref().zip(pull.branch.as_deref()).ok_or(Refusal::Late)
+}
+
+struct ToCommit {
+    changed: Vec<String>,
+    /// Those of them that may be added if Git does not track them yet.
+    new: Vec<String>,
+    /// Cited by a Run, but in no checkpoint.
+    ignored: Vec<String>,
+}
+
+/// `now` is the checkpoint that the commit is made from.
+async fn paths_to_commit(site: &Site, item: &Item, now: &str) -> Result<ToCommit, Failure> {
+    let pull = pull_of(item)?;
+    let began = &item.apart().ok_or(Refusal::NotIsolated)?.base;
+    let mut changed = site.checkpoints.changed(pull.checkpoint.as_ref().unwrap_or(began), now).await?;
+    // What the set-up or a check left there before the work is not new, and stays out unless a Run has cited it.
+    let before_the_work = pull.checkpoint.as_ref().or(item.origin.as_ref()).unwrap_or(began);
+    let mut new = site.checkpoints.lacks(before_the_work, changed.clone()).await?;
+    let mut cited = Vec::from_iter(evidence::cited_files(item).into_keys().map(String::from));
+    let ignored = site.checkpoints.lacks(now, cited.clone()).await?;
+    cited.retain(|path| !ignored.contains(path));
+    changed.extend(cited.clone());
+    new.extend(cited);
+    Ok(ToCommit { changed, new, ignored })
+}
+
+fn commit_message(pull: &Pull) -> String {
+    let Some((commit, conflicts)) = &pull.merging else { return pull.message.clone() };
+    let resolution = if conflicts.is_empty() { "" } else { pull.message.as_str() };
+    format!("Merge commit '{commit}'\n\n{resolution}").trim().into()
 }
 
 impl Publisher<'_> {
@@ -124,24 +155,9 @@ impl Publisher<'_> {
     async fn make_commit(&self, item: &Item, parent: &str) -> Result<(String, String), Failure> {
         let (gits, site, pull) = (&self.gits, &self.gits.site, pull_of(item)?);
         let now = site.checkpoints.take(site.workspace.root()).await?;
-        let began = &item.apart().ok_or(Refusal::NotIsolated)?.base;
-        let mut changed = site.checkpoints.changed(pull.checkpoint.as_ref().unwrap_or(began), &now).await?;
-        // What the set-up or a check left there before the work is not new, and stays out unless a Run has cited it.
-        let before_the_work = pull.checkpoint.as_ref().or(item.origin.as_ref()).unwrap_or(began);
-        let mut new = site.checkpoints.lacks(before_the_work, changed.clone()).await?;
-        let mut cited = Vec::from_iter(evidence::cited_files(item).into_keys().map(String::from));
-        let ignored = site.checkpoints.lacks(&now, cited.clone()).await?;
-        cited.retain(|path| !ignored.contains(path));
-        changed.extend(cited.clone());
-        new.extend(cited);
+        let ToCommit { changed, new, ignored } = paths_to_commit(site, item, &now).await?;
         let merging = pull.merging.as_ref().map(|(commit, _)| commit.as_str());
-        let message = merging.map_or_else(
-            || pull.message.clone(),
-            |commit| {
-                let resolved = pull.merging.as_ref().filter(|(_, conflicts)| !conflicts.is_empty());
-                format!("Merge commit '{commit}'\n\n{}", resolved.map_or("", |_| &pull.message)).trim().into()
-            },
-        );
+        let message = commit_message(pull);
         let content =
             Content { parent, merging, changed: &changed, new: &new, message: &site.agent.secrets.redact(&message) };
         let made = gits.branch(&self.shift.abort).commit(content).await;
