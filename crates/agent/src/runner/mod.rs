@@ -22,7 +22,7 @@ use crate::items::preparing;
 use crate::models::{self, Chosen};
 use crate::shift::Shift;
 use crate::site::{Licence, Site};
-use crate::workshop::{self, Team, Workshop};
+use crate::workshop::{self, Conversing, Team, Workshop};
 use crate::{changes, demo, recovery, vps};
 
 const REMINDER: &str = "Your reply called no tool. Nobody reads such a reply, and it does not end the Action. Go on \
@@ -101,9 +101,9 @@ async fn converse(
     Executor { persona, chosen, .. }: Executor,
 ) -> Result<Ending, Failure> {
     let run = action.running().ok_or(Refusal::Late)?;
-    let (post, licence) =
-        ((action.number, Arc::new(run.number.into())), Licence { access: run.access, writes: action.writes() });
-    let workshop = Arc::new(Workshop::new(Arc::new(shift.clone()), site, post, licence, chosen).await?);
+    let (employer, licence) = (Arc::new(shift.clone()), Licence { access: run.access, writes: action.writes() });
+    let workshop =
+        Arc::new(Workshop::new(employer, site, action.number, Arc::new(run.number.into()), licence, chosen).await?);
     let mut seat = workshop.seat(None, action.writes()).await?;
     if seat.warnings != run.warnings {
         site.record(Fact::Warned { action: action.number, warnings: seat.warnings.clone() }).await?;
@@ -118,8 +118,16 @@ async fn converse(
     let stumble = submit.stumble.clone();
     let deferred = team.tools().with(ask::AskUser(submit.clone()));
     seat.tools = seat.tools.with(submit).deferring(deferred);
-    let manner = (REMINDER, Patience::Reminders(2));
-    let ending = workshop.converse((&seat, &team), &system, (conversation, opening), manner, &shift.abort).await;
+    let conversing = Conversing {
+        seat: &seat,
+        team: &team,
+        system: &system,
+        conversation,
+        opening,
+        reminder: REMINDER,
+        patience: Patience::Reminders(2),
+    };
+    let ending = workshop.converse(conversing, &shift.abort).await;
     team.close().await;
     seat.bench.close().await;
     stumble.take().map_or(ending, Err)

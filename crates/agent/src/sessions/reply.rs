@@ -26,7 +26,7 @@ use crate::git_guard::Watch;
 use crate::models::{self, Chosen};
 use crate::site::{Licence, Site};
 use crate::vps;
-use crate::workshop::{self, Team, Workshop};
+use crate::workshop::{self, Conversing, Team, Workshop};
 
 /// In tokens. A larger window is not filled, since every turn would pay for it.
 const LARGEST_WINDOW: u64 = 200_000;
@@ -84,9 +84,8 @@ async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Fa
 
         let workspace = worktree::folder(&session, session.folder() != session.workspace)?;
         let site = Site::at(agent, config, (&session.id, &session.workspace), workspace).await?;
-        let (post, licence) =
-            ((window.number, replier.message.clone()), Licence { access: session.access, writes: true });
-        let workshop = Arc::new(Workshop::new(replier.clone(), &site, post, licence, chosen).await?);
+        let (message, licence) = (replier.message.clone(), Licence { access: session.access, writes: true });
+        let workshop = Arc::new(Workshop::new(replier.clone(), &site, window.number, message, licence, chosen).await?);
         let ending = converse(replier, workshop, &session, (vp, &library), has_moved).await;
         // Both bounds keep the start of a turn from growing with the Session.
         *full = replier.session().await?.messages - window.opened > telling::MOST_MESSAGES
@@ -183,9 +182,16 @@ async fn converse(
         if has_moved {
             opening.push(notice(format!("Your tools now work in {}. Go on.", session.folder())));
         }
-        let manner = ("", Patience::Reminders(0));
-        let ending =
-            workshop.converse((&seat, &team), &system, (conversation, opening), manner, &replier.abort).await?;
+        let conversing = |conversation, opening| Conversing {
+            seat: &seat,
+            team: &team,
+            system: &system,
+            conversation,
+            opening,
+            reminder: "",
+            patience: Patience::Reminders(0),
+        };
+        let ending = workshop.converse(conversing(conversation, opening), &replier.abort).await?;
         // Once, so that "a helper will report back" is not the last word on a helper that is about to be stopped.
         let (true, Some(number)) = (matches!(ending, Ending::OutOfPatience { .. }), team.at_work().await) else {
             return Ok(ending);
@@ -194,8 +200,8 @@ async fn converse(
             "Sub-agent {number} is still at work, and is stopped when your reply ends. Call WaitAgent for its answer, \
              or tell the user in a line that it was stopped."
         ));
-        let again = (workshop.replay(&seat).await?, vec![warning]);
-        workshop.converse((&seat, &team), &system, again, manner, &replier.abort).await
+        let conversation = workshop.replay(&seat).await?;
+        workshop.converse(conversing(conversation, vec![warning]), &replier.abort).await
     };
     let ending = turn.await;
     team.close().await;

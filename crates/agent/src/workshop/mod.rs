@@ -54,11 +54,25 @@ pub struct Seat {
     instructions: Vec<Instructions>,
 }
 
+/// What one turn is made of.
+pub struct Conversing<'a> {
+    pub seat: &'a Seat,
+    pub team: &'a Team,
+    pub system: &'a str,
+    pub conversation: Conversation,
+    /// Journalled first, and the turn goes on from there.
+    pub opening: Vec<Entry>,
+    /// The answer to a reply with no call, for as long as `patience` lasts.
+    pub reminder: &'a str,
+    pub patience: Patience,
+}
+
 impl Workshop {
     pub async fn new(
         employer: Arc<dyn Employer>,
         site: &Site,
-        (action, run): (u32, Arc<AtomicU32>),
+        action: u32,
+        run: Arc<AtomicU32>,
         licence: Licence,
         chosen: Chosen,
     ) -> Result<Self, Failure> {
@@ -149,15 +163,8 @@ impl Workshop {
         journal::replay(&self.site.agent.store, self.employer.owner(), seat.journal, None).await
     }
 
-    /// Journals `opening`, and goes on from there. `manner` answers a reply with no call.
-    pub async fn converse(
-        &self,
-        (seat, team): (&Seat, &Team),
-        system: &str,
-        (mut conversation, opening): (Conversation, Vec<Entry>),
-        (reminder, patience): (&str, Patience),
-        abort: &Abort,
-    ) -> Result<Ending, Failure> {
+    pub async fn converse(&self, conversing: Conversing<'_>, abort: &Abort) -> Result<Ending, Failure> {
+        let Conversing { seat, team, system, mut conversation, opening, reminder, patience } = conversing;
         let (Site { config, id, .. }, journal) = (&self.site, seat.journal);
         let crew = Some(Crew { journal, run: &self.run, tasks: &seat.bench.tasks, team });
         let keeper = Keeper { employer: &*self.employer, config, crew, room: self.room / 2 };

@@ -13,7 +13,7 @@ use work::text::clip;
 use super::{Member, Team};
 use crate::failure::{Failure, internal};
 use crate::models::AT_OUTPUT_LIMIT;
-use crate::workshop::system;
+use crate::workshop::{Conversing, system};
 
 /// In bytes. Its journal has the whole.
 const KEPT_REPLY: usize = 30_000;
@@ -64,8 +64,16 @@ async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Endin
     if workshop.is_in_a_session() {
         opening.extend(conversation.abandon_calls());
     }
-    let manner = ("", Patience::Reminders(0));
-    let ending = workshop.converse((&seat, team), &system, (conversation, opening), manner, abort).await;
+    let conversing = Conversing {
+        seat: &seat,
+        team,
+        system: &system,
+        conversation,
+        opening,
+        reminder: "",
+        patience: Patience::Reminders(0),
+    };
+    let ending = workshop.converse(conversing, abort).await;
     seat.bench.close().await;
     ending
 }
