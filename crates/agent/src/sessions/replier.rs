@@ -7,7 +7,7 @@ use api::{Happening, News};
 use async_trait::async_trait;
 use engine::{Abort, Entry};
 use llm::{Block, Stop};
-use store::Owner;
+use store::{NewEntry, Owner};
 use work::session::{Command, Session};
 use work::{Charge, Day, Refusal};
 
@@ -147,6 +147,16 @@ impl Employer for Replier {
 
     async fn settle(&self, reservation: u64, charge: Charge) -> Result<(), Failure> {
         self.apply(Command::Settle { reservation, charge }).await.map(drop)
+    }
+
+    async fn settle_along(&self, reservation: u64, charge: Charge, row: &NewEntry) -> Option<u64> {
+        let along = Along { journal: vec![row.clone()], ..Along::default() };
+        self.agent
+            .change_session_along(&self.id, Command::Settle { reservation, charge }, along)
+            .await
+            .ok()?
+            .numbers
+            .pop()
     }
 
     async fn warn(&self, text: String) -> Result<(), Failure> {
