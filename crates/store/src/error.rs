@@ -42,6 +42,7 @@ pub enum Error {
 }
 
 impl Error {
+    #[cfg(test)]
     pub fn is_full(&self) -> bool {
         matches!(self, Self::Full)
     }

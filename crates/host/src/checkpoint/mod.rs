@@ -110,6 +110,7 @@ impl Checkpoints {
         Ok(Self { storage: Arc::new(storage), excluded: real.into(), limits: Limits::default() })
     }
 
+    #[cfg(test)]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
