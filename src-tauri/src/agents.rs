@@ -1,11 +1,12 @@
 //! A line to this machine's Agent, and one to each in config.toml. None ever waits for another.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use agent::Remote;
 use api::{Error, ErrorCode, News};
+use parking_lot::Mutex;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tokio_util::sync::CancellationToken;
 
@@ -27,20 +28,16 @@ impl Agents {
         Self { local: Arc::new(Line::new(None, None, ending)), remote: Mutex::default() }
     }
 
-    fn remote(&self) -> MutexGuard<'_, BTreeMap<String, Arc<Line>>> {
-        self.remote.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The local one first.
     pub fn all(&self) -> Vec<Arc<Line>> {
-        [self.local.clone()].into_iter().chain(self.remote().values().cloned()).collect()
+        [self.local.clone()].into_iter().chain(self.remote.lock().values().cloned()).collect()
     }
 
     pub fn named(&self, name: &Name) -> Result<Arc<Line>, Error> {
         let Some(name) = name else { return Ok(self.local.clone()) };
         let missing =
             || Error::new(ErrorCode::Disconnected, format!("There is no Agent called {name}. Add it in Settings."));
-        self.remote().get(name).cloned().ok_or_else(missing)
+        self.remote.lock().get(name).cloned().ok_or_else(missing)
     }
 }
 
@@ -52,7 +49,7 @@ pub fn start(desktop: &Arc<Desktop>) -> JoinHandle<()> {
 
 /// While config.toml is broken, the lines stay as they are.
 pub fn follow_config(desktop: &Arc<Desktop>) {
-    let mut lines = desktop.agents.remote();
+    let mut lines = desktop.agents.remote.lock();
     let Ok(wanted) = Remote::all(&desktop.launch.home) else { return };
     let gone = Vec::from_iter(lines.extract_if(.., |name, line| wanted.get(name) != line.remote.as_ref()));
     let mut new = Vec::new();

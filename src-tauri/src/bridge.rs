@@ -1,9 +1,10 @@
 //! Carries the window's requests to the Agents, and their notices to the window.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use agent::{Remote, Starting};
 use api::{AgentStatus, Error, Notice, Request, Response};
+use parking_lot::Mutex;
 use serde::Serialize;
 use tauri::State;
 use tauri::ipc::Channel;
@@ -75,7 +76,7 @@ pub async fn call(desktop: State<'_, Arc<Desktop>>, agent: Name, request: Reques
 #[tauri::command]
 pub fn listen(desktop: State<'_, Arc<Desktop>>, channel: Channel<Signal>) {
     agents::follow_config(&desktop);
-    *desktop.bridge.window() = Some(channel);
+    *desktop.bridge.window.lock() = Some(channel);
     desktop.bridge.tell_standings(&desktop.agents, |_| true);
 }
 
@@ -101,23 +102,19 @@ fn send(window: Option<&Channel<Signal>>, signal: Signal) {
 }
 
 impl Bridge {
-    fn window(&self) -> MutexGuard<'_, Option<Channel<Signal>>> {
-        self.window.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Tauri would keep each large signal for a page that never fetches it.
     pub fn forget_window(&self) {
-        *self.window() = None;
+        *self.window.lock() = None;
     }
 
     pub fn tell(&self, signal: Signal) {
-        send(self.window().as_ref(), signal);
+        send(self.window.lock().as_ref(), signal);
     }
 
     /// The list of all, and then the connection or the loss of each that `is_news`.
     pub fn tell_standings(&self, agents: &Agents, is_news: impl Fn(&Arc<Line>) -> bool) {
         // Held from the reading on, so that an earlier state cannot overtake a later one.
-        let window = self.window();
+        let window = self.window.lock();
         let all = Vec::from_iter(agents.all().into_iter().map(|line| (line.standing.borrow().clone(), line.clone())));
         let agents = all.iter().map(|(standing, line)| Row::of(line, standing)).collect();
         send(window.as_ref(), Signal::Agents { agents });

@@ -1,10 +1,10 @@
 //! The line to one Agent, which is opened again whenever it ends.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use agent::{Backoff, Home, Link, Remote, Starting};
 use api::{Client, Error, ErrorCode, HostKind, Notice, Overview, Request, Response};
+use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -99,12 +99,12 @@ impl Line {
 
     /// The last that was fetched.
     pub fn overview(&self) -> Option<Overview> {
-        self.overview.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.overview.lock().clone()
     }
 
     pub async fn fetch_overview(&self) {
         let overview = self.ask::<Box<Overview>>(Request::Overview).await.ok().map(|overview| *overview);
-        *self.overview.lock().unwrap_or_else(PoisonError::into_inner) = overview;
+        *self.overview.lock() = overview;
     }
 
     fn set(&self, standing: Standing, hear: &impl Fn(Heard)) {

@@ -1,9 +1,10 @@
 //! What the page and the desktop program tell each other about the window. ui/src/shell/desktop.ts is the other end.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use api::{Error, ErrorCode};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tauri::ipc::Channel;
 use tauri::{State, WebviewWindow};
@@ -41,22 +42,18 @@ struct Line {
 }
 
 impl Page {
-    fn line(&self) -> MutexGuard<'_, Line> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn route(&self) -> Option<String> {
-        self.line().route.clone()
+        self.0.lock().route.clone()
     }
 
     /// Whether there is a page to hear it.
     pub fn call(&self, call: Call) -> bool {
-        let channel = self.line().channel.clone();
+        let channel = self.0.lock().channel.clone();
         channel.is_some_and(|channel| channel.send(call).is_ok())
     }
 
     pub fn go(&self, route: String) {
-        let mut line = self.line();
+        let mut line = self.0.lock();
         match &line.channel {
             Some(channel) => drop(channel.send(Call::Go { route })),
             None => line.wanted = Some(route),
@@ -66,21 +63,21 @@ impl Page {
     /// Lets it save what is being typed.
     pub async fn settle(&self) {
         let (tell, told) = oneshot::channel();
-        self.line().settled = Some(tell);
+        self.0.lock().settled = Some(tell);
         if self.call(Call::Closing) {
             drop(tokio::time::timeout(TIME_TO_SETTLE, told).await);
         }
     }
 
     pub fn forget(&self) {
-        *self.line() = Line::default();
+        *self.0.lock() = Line::default();
     }
 }
 
 #[tauri::command]
 pub async fn attend(desktop: State<'_, Arc<Desktop>>, channel: Channel<Call>) -> Result<(), Error> {
     let wanted = {
-        let mut line = desktop.page.line();
+        let mut line = desktop.page.0.lock();
         line.channel = Some(channel);
         line.wanted.take()
     };
@@ -98,7 +95,7 @@ pub struct Sight {
 
 #[tauri::command]
 pub async fn report(desktop: State<'_, Arc<Desktop>>, window: WebviewWindow, sight: Sight) -> Result<(), Error> {
-    desktop.page.line().route = Some(sight.route);
+    desktop.page.0.lock().route = Some(sight.route);
     let is_maximised = window.is_maximized().unwrap_or(false);
     let is_plain =
         !is_maximised && [window.is_fullscreen(), window.is_minimized()].iter().all(|is| matches!(is, Ok(false)));
@@ -117,7 +114,7 @@ pub async fn report(desktop: State<'_, Arc<Desktop>>, window: WebviewWindow, sig
 
 #[tauri::command]
 pub async fn settled(desktop: State<'_, Arc<Desktop>>) -> Result<(), Error> {
-    desktop.page.line().settled = None;
+    desktop.page.0.lock().settled = None;
     Ok(())
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use work::Time;
 
@@ -53,12 +53,12 @@ impl Keeper {
     }
 
     pub fn get(&self) -> Remembered {
-        self.now.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.now.lock().clone()
     }
 
     /// It is on the disk when this returns. The answer says whether anything changed.
     pub fn change(&self, change: impl FnOnce(&mut Remembered)) -> bool {
-        let mut now = self.now.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut now = self.now.lock();
         let before = now.clone();
         change(&mut now);
         if *now == before {

@@ -1,9 +1,10 @@
 //! An Agent's parts, its start and its clean stop.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use api::{HostKind, News};
 use host::{HomeLock, Secrets};
+use parking_lot::Mutex;
 use store::Store;
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
@@ -55,7 +56,7 @@ pub struct Agent {
     pub stopping: CancellationToken,
     /// The home is free.
     pub stopped: CancellationToken,
-    lock: Mutex<Option<HomeLock>>,
+    home_lock: Mutex<Option<HomeLock>>,
 }
 
 impl Agent {
@@ -87,7 +88,7 @@ impl Agent {
             news: broadcast::Sender::new(UNSENT_NEWS),
             stopping: CancellationToken::new(),
             stopped: CancellationToken::new(),
-            lock: Mutex::new(Some(lock)),
+            home_lock: Mutex::new(Some(lock)),
         });
         tokio::spawn(awake::keep(agent.clone()));
         agent.queue.set_slots(Config::default().work.slots());
@@ -112,7 +113,7 @@ impl Agent {
 
     /// Ends every request and command, journals that, and frees the home. The work goes on at the next start.
     pub async fn stop(self: &Arc<Self>) {
-        let Some(lock) = locked(&self.lock).take() else { return self.stopped.cancelled().await };
+        let Some(lock) = self.home_lock.lock().take() else { return self.stopped.cancelled().await };
         self.stopping.cancel();
         if self.kind != HostKind::None {
             socket::remove(&self.home);
@@ -153,9 +154,4 @@ impl Agent {
         // It fails only when nobody listens.
         drop(self.news.send(news));
     }
-}
-
-/// Nothing that these locks guard is left half changed by a panic.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,18 +1,19 @@
 //! Hands each alert to the user's command. An alert stays in the store until that has been done, or given up.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use api::News;
 use engine::Abort;
 use host::process::{Ending, run_hook};
+use parking_lot::Mutex;
 use store::QueuedAlert;
 use tokio::sync::Notify;
 use work::Alert;
 use work::text::clip;
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::config::Config;
 use crate::failure::{Failure, internal};
 
@@ -37,7 +38,7 @@ impl Agent {
     }
 
     pub fn hook_problem(&self) -> Option<String> {
-        locked(&self.alerts.problem).clone()
+        self.alerts.problem.lock().clone()
     }
 }
 
@@ -106,7 +107,7 @@ pub async fn hand_on(agent: &Agent, config: &Config, alert: &Alert, abort: &Abor
         }
         None => None,
     };
-    if std::mem::replace(&mut *locked(&agent.alerts.problem), problem.clone()) != problem {
+    if std::mem::replace(&mut *agent.alerts.problem.lock(), problem.clone()) != problem {
         agent.tell(News::Overview);
     }
     problem.map_or(Ok(()), |problem| {

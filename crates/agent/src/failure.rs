@@ -1,13 +1,12 @@
 //! Why something was not done, and how that is told to a client.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use api::{Error, ErrorCode};
 use engine::Output;
+use parking_lot::Mutex;
 use work::session::Objection;
 use work::{Fault, FaultKind, Refusal};
-
-use crate::agent::locked;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -139,11 +138,11 @@ pub struct Stumble(Arc<Mutex<Option<Failure>>>);
 impl Stumble {
     /// Ends the turn. The words are for the model, should its conversation go on later.
     pub fn over(&self, failure: Failure) -> Output {
-        *locked(&self.0) = Some(failure);
+        *self.0.lock() = Some(failure);
         Output::concluding("The work was interrupted before this call took effect. Make the call again.")
     }
 
     pub fn take(&self) -> Option<Failure> {
-        locked(&self.0).take()
+        self.0.lock().take()
     }
 }

@@ -4,13 +4,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use host::files::{UNFINISHED, swap_in};
+use parking_lot::Mutex;
 use work::{Fault, FaultKind};
 
 use crate::Home;
-use crate::agent::locked;
 use crate::failure::Failure;
 use crate::site::Site;
 
@@ -45,7 +44,7 @@ impl Watch {
         for Marks { directory, prefix, folder } in Marks::around(home, &site.users, site.workspace.root()) {
             let file = directory.join(format!("{prefix}{}", uuid::Uuid::new_v4().simple()));
             let mark = Mark { file, before: digest(&folder), folder };
-            let mut live = locked(&LIVE);
+            let mut live = LIVE.lock();
             live.insert(mark.file.clone());
             let left = swap_in(&mark.file, &mark.before);
             drop(live);
@@ -59,7 +58,7 @@ impl Watch {
 impl Drop for Mark {
     fn drop(&mut self) {
         let now = digest(&self.folder);
-        let mut live = locked(&LIVE);
+        let mut live = LIVE.lock();
         live.remove(&self.file);
         if let Ok(accepted) = std::fs::read_to_string(&self.file) {
             self.before = accepted;
@@ -112,7 +111,7 @@ impl Marks {
     }
 
     fn accept(&self) {
-        let (now, live) = (digest(&self.folder), locked(&LIVE));
+        let (now, live) = (digest(&self.folder), LIVE.lock());
         for mark in self.files() {
             drop(if live.contains(&mark) { swap_in(&mark, &now) } else { std::fs::remove_file(mark) });
         }

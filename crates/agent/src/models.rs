@@ -1,13 +1,11 @@
 //! From a model's name to a model that can be asked, and from its errors to faults.
 
-use std::sync::Mutex;
-
 use async_trait::async_trait;
 use llm::{Client, Delta, Endpoint, ErrorKind, Key, Limits, Model, Options, Prompt, Reply, catalogue};
+use parking_lot::Mutex;
 use work::assignment::Effort;
 use work::{Fault, FaultKind};
 
-use crate::agent::locked;
 use crate::config::{Config, Provider};
 use crate::keys::Keys;
 
@@ -86,23 +84,23 @@ impl Model for Renewing {
         prompt: Prompt<'_>,
         on_delta: &(dyn for<'d> Fn(Delta<'d>) + Sync),
     ) -> Result<Reply, llm::Error> {
-        let key = locked(&self.key).clone();
+        let key = self.key.lock().clone();
         // All but the key was accepted when the first client was made.
         let current = client(&self.provider_name, &self.provider, Some(key.clone()), &self.id, self.effort)
             .map_err(|fault| llm::Error::new(ErrorKind::Key, fault.message))?;
         let answer = current.reply(prompt, on_delta).await;
         if answer.as_ref().is_err_and(|error| error.kind == ErrorKind::Key) {
-            *locked(&self.refused) = Some(key);
+            *self.refused.lock() = Some(key);
         }
         answer
     }
 
     async fn renew_key(&self) -> bool {
-        let refused = locked(&self.refused).clone();
+        let refused = self.refused.lock().clone();
         let Some(refused) = refused else { return false };
         match self.keys.renew(&self.provider_name, &self.provider, &refused).await {
             Ok(Some(key)) => {
-                *locked(&self.key) = key;
+                *self.key.lock() = key;
                 true
             }
             Ok(None) => false,

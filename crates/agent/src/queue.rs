@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::{Semaphore, oneshot};
 use work::admission::{self, Claim};
 
-use crate::agent::locked;
 use crate::failure::Failure;
 
 /// Twice the most Runs, so that a Coordinator waits only in a flood of new items, which would swamp its provider too.
@@ -42,7 +42,7 @@ pub struct Permit {
 
 impl Queue {
     pub fn set_slots(&self, slots: usize) {
-        let mut state = locked(&self.state);
+        let mut state = self.state.lock();
         if std::mem::replace(&mut state.slots, slots) != slots {
             state.grant();
         }
@@ -51,7 +51,7 @@ impl Queue {
     pub async fn wait_for(&self, claim: Claim) -> Permit {
         let (grant, granted) = oneshot::channel();
         let permit = {
-            let mut state = locked(&self.state);
+            let mut state = self.state.lock();
             state.tickets += 1;
             let ticket = state.tickets;
             state.claims.join(ticket, claim);
@@ -84,7 +84,7 @@ impl State {
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        let mut state = locked(&self.state);
+        let mut state = self.state.lock();
         state.waiting.remove(&self.ticket);
         state.claims.leave(self.ticket);
         state.grant();

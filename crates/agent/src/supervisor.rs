@@ -1,16 +1,17 @@
 //! Gives each duty a task, and ends the task when the duty ends.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use api::HostKind;
 use engine::Abort;
+use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use work::{Duty, Effect, Item};
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::recovery;
 use crate::shift::Shift;
@@ -38,7 +39,7 @@ impl Supervisor {
     /// Whether a task is still on this Action, even one that was told to end.
     pub fn is_on(&self, id: &str, action: u32) -> bool {
         let is_it = |task: &Task| post(task.duty) == Some(action) && !task.ended.is_cancelled();
-        locked(&self.tasks).get(id).is_some_and(|tasks| tasks.iter().any(is_it))
+        self.tasks.lock().get(id).is_some_and(|tasks| tasks.iter().any(is_it))
     }
 
     /// A clean stop waits for this too.
@@ -75,7 +76,7 @@ impl Agent {
     pub fn perform(self: &Arc<Self>, id: &str, effects: &[Effect]) {
         let works_on_it = match self.kind {
             HostKind::None => false,
-            HostKind::Temporary => locked(&self.supervisor.followed).contains_key(id),
+            HostKind::Temporary => self.supervisor.followed.lock().contains_key(id),
             HostKind::Desktop | HostKind::Serve => true,
         };
         for effect in effects {
@@ -89,13 +90,13 @@ impl Agent {
 
     /// Returns what tells that each has ended.
     fn abort(&self, id: &str, is_meant: impl Fn(Duty) -> bool) -> Vec<CancellationToken> {
-        let tasks = locked(&self.supervisor.tasks);
+        let tasks = self.supervisor.tasks.lock();
         let meant = tasks.get(id).into_iter().flatten().filter(|task| is_meant(task.duty));
         meant.inspect(|task| task.abort.cancel()).map(|task| task.ended.clone()).collect()
     }
 
     fn spawn(self: &Arc<Self>, id: &str, duty: Duty) {
-        let mut all = locked(&self.supervisor.tasks);
+        let mut all = self.supervisor.tasks.lock();
         let tasks = all.entry(id.into()).or_default();
         if tasks.iter().any(|task| task.duty == duty && !task.abort.is_cancelled()) {
             return;
@@ -113,7 +114,7 @@ impl Agent {
             shift.work().await;
             ended.cancel();
             shift.tidy().await;
-            let mut all = locked(&shift.agent.supervisor.tasks);
+            let mut all = shift.agent.supervisor.tasks.lock();
             if let Some(tasks) = all.get_mut(&shift.id) {
                 tasks.retain(|task| !task.ended.is_cancelled());
                 if tasks.is_empty() {
@@ -133,7 +134,7 @@ impl Agent {
             chain.push(id);
         }
         for id in &chain {
-            *locked(&self.supervisor.followed).entry(id.clone()).or_default() += 1;
+            *self.supervisor.followed.lock().entry(id.clone()).or_default() += 1;
             self.take_up(id).await?;
         }
         Ok(chain)
@@ -144,7 +145,7 @@ impl Agent {
         let _one_at_a_time = self.supervisor.following.lock().await;
         for id in chain {
             let is_last = {
-                let mut followed = locked(&self.supervisor.followed);
+                let mut followed = self.supervisor.followed.lock();
                 let others = followed.remove(&id).unwrap_or_default().saturating_sub(1);
                 followed.extend((others > 0).then(|| (id.clone(), others)));
                 others == 0

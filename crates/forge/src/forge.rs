@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Weak};
+
+use parking_lot::Mutex;
 
 use crate::address::Kind;
 use crate::api::Api;
@@ -151,7 +153,7 @@ impl Forge {
 /// One lock for each branch that is being opened just now.
 fn turn_to_open(branch: String) -> Arc<tokio::sync::Mutex<()>> {
     static TURNS: LazyLock<Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>> = LazyLock::new(Mutex::default);
-    let mut turns = TURNS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut turns = TURNS.lock();
     turns.retain(|_, turn| turn.strong_count() > 0);
     let turn = turns.get(&branch).and_then(Weak::upgrade).unwrap_or_default();
     turns.insert(branch, Arc::downgrade(&turn));

@@ -1,9 +1,10 @@
 //! The wire: connections, redirects, limits of time and size, and conditional requests.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use reqwest::header::{AUTHORIZATION, ETAG, HeaderMap, HeaderValue, IF_NONE_MATCH, LOCATION};
 use reqwest::{Client, Method, Response, StatusCode, redirect};
 use serde_json::Value;
@@ -169,7 +170,7 @@ struct Remembered {
 impl Remembered {
     fn with<T>(use_it: impl FnOnce(&mut Self) -> T) -> T {
         static ALL: LazyLock<Mutex<Remembered>> = LazyLock::new(Mutex::default);
-        use_it(&mut ALL.lock().unwrap_or_else(PoisonError::into_inner))
+        use_it(&mut ALL.lock())
     }
 
     fn add(&mut self, url: Url, reply: Reply) {

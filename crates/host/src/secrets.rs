@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
+
+use parking_lot::RwLock;
 
 /// Anything shorter is a placeholder, such as the `ollama` or `none` that local servers are given.
 const SHORTEST_KEY: usize = 8;
@@ -45,7 +47,7 @@ impl Secrets {
 
     pub fn add(&self, secret: &str) {
         let secret = secret.trim();
-        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.known.write();
         if secret.len() >= SHORTEST_KEY && !known.iter().any(|other| other == secret) {
             known.push(secret.to_owned());
         }
@@ -71,7 +73,7 @@ impl Secrets {
             let from = text.len().saturating_sub(secret.len() - 1);
             (from..text.len()).find(|start| text.get(*start..).is_some_and(|rest| secret.starts_with(rest)))
         };
-        let first = self.known.read().unwrap_or_else(PoisonError::into_inner).iter().filter_map(begun).min();
+        let first = self.known.read().iter().filter_map(begun).min();
         let Some(first) = first else { return text.len() };
         // Nor may the cut fall inside a whole one.
         self.places(text).iter().rev().fold(first, |cut, place| if place.contains(&cut) { place.start } else { cut })
@@ -82,7 +84,7 @@ impl Secrets {
     }
 
     fn places(&self, text: &str) -> Vec<Range<usize>> {
-        let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
+        let known = self.known.read();
         let found = known.iter().flat_map(|secret| text.match_indices(secret.as_str()));
         let mut places: Vec<_> = found.map(|(start, secret)| start..start + secret.len()).collect();
         places.sort_by_key(|place| place.start);

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
 
 pub struct Earliest {
     most: usize,
@@ -25,7 +26,7 @@ impl Earliest {
         if lines.is_empty() {
             return;
         }
-        let kept = &mut *self.kept();
+        let kept = &mut *self.kept.lock();
         kept.lines += lines.len();
         kept.files.insert(path.into(), lines);
         while let Some(last) = kept.files.last_entry().filter(|last| kept.lines - last.get().len() > self.most) {
@@ -35,15 +36,11 @@ impl Earliest {
 
     /// Whether nothing at or below `path` can be among the first lines any more.
     pub fn is_past(&self, path: &Path) -> bool {
-        let kept = self.kept();
+        let kept = self.kept.lock();
         kept.lines > self.most && kept.files.last_key_value().is_some_and(|(last, _)| path > last.as_path())
     }
 
     pub fn take_lines(&self) -> impl Iterator<Item = String> + use<> {
-        std::mem::take(&mut *self.kept()).files.into_values().flatten()
-    }
-
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut *self.kept.lock()).files.into_values().flatten()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
@@ -12,6 +11,7 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, sinks};
 use host::{Workspace, files};
 use ignore::DirEntry;
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -69,14 +69,14 @@ fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Res
             };
             if let Err(cause) = search_file(&mut searcher, &matcher, entry, abort, on_match) {
                 let words = format!("{}: {cause}", name());
-                failures.lock().unwrap_or_else(PoisonError::into_inner).add(entry.path(), words);
+                failures.lock().add(entry.path(), words);
             }
             earliest.add(entry.path(), lines);
         }
     };
     let walk = Walk::new(workspace, args.path.as_deref(), args.glob.as_deref())?;
     let unreadable = walk.each(abort, |path| !earliest.is_past(path), visitor)?;
-    let failures = std::mem::take(&mut *failures.lock().unwrap_or_else(PoisonError::into_inner));
+    let failures = std::mem::take(&mut *failures.lock());
     Ok(report(earliest, failures, unreadable, page))
 }
 

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use host::files::digest_bytes;
+use parking_lot::{Mutex, MutexGuard};
 
 #[derive(Clone, Default)]
 pub struct Seen(Arc<Mutex<Readings>>);
@@ -13,7 +14,7 @@ pub struct Seen(Arc<Mutex<Readings>>);
 impl Seen {
     /// A tool that writes holds this from its read to its write, so that two calls cannot undo each other.
     pub fn lock(&self) -> MutexGuard<'_, Readings> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -1,12 +1,10 @@
 //! Takes the Coordinator's decisions to the rules, and their answer back to it.
 
-use std::sync::Mutex;
-
 use engine::{Output, ToolError};
+use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 use work::{Command, Decision, Item, Occupation, Refusal, Seen, evidence};
 
-use crate::agent::locked;
 use crate::checks;
 use crate::failure::{Failure, Stumble};
 use crate::shift::Shift;
@@ -37,7 +35,7 @@ impl Desk {
     }
 
     pub fn last_refusal(&self) -> Option<String> {
-        locked(&self.turn).refusal.clone()
+        self.turn.lock().refusal.clone()
     }
 
     pub async fn decide(&self, decision: Decision) -> Result<Output, ToolError> {
@@ -47,20 +45,19 @@ impl Desk {
             Err(Failure::Request(mistake)) => mistake.message,
             Err(failure) => return Ok(self.stumble.over(failure)),
         };
-        locked(&self.turn).refusal = Some(refusal.clone());
+        self.turn.lock().refusal = Some(refusal.clone());
         Err(ToolError::new(refusal))
     }
 
     async fn carry_out(&self, decision: Decision) -> Result<Output, Failure> {
-        let SoFar { seen, has_refined, incomplete, .. } = locked(&self.turn).clone();
+        let SoFar { seen, has_refined, incomplete, .. } = self.turn.lock().clone();
         match decision {
             Decision::RefineContract { .. } if has_refined => {
                 Err(Failure::invalid("You have refined the contract in this turn already. Decide what happens next."))
             }
             Decision::RefineContract { .. } => {
                 let item = self.shift.apply(Command::Decide { seen, decision }).await?.item;
-                *locked(&self.turn) =
-                    SoFar { seen: seen.refined(), has_refined: true, incomplete: None, refusal: None };
+                *self.turn.lock() = SoFar { seen: seen.refined(), has_refined: true, incomplete: None, refusal: None };
                 Ok(Output::text(super::report::refined(&item)))
             }
             Decision::Complete { .. } => match incomplete {
@@ -88,7 +85,7 @@ impl Desk {
         let _turn = if checks::commands(&item).is_empty() {
             None
         } else {
-            locked(&self.place).take();
+            self.place.lock().take();
             Some(shift.claim(false, Some(&self.site.workspace)).await?)
         };
         if let Some(fault) = checks::verify(&self.site, &shift.abort).await? {
@@ -96,7 +93,7 @@ impl Desk {
         }
         let outcome = self.conclude(seen, decision).await;
         if let Err(Failure::Refused(refusal @ Refusal::Incomplete { .. })) = &outcome {
-            locked(&self.turn).incomplete = Some(refusal.clone());
+            self.turn.lock().incomplete = Some(refusal.clone());
             attend(Occupation::Deciding).await?;
         }
         outcome

@@ -6,14 +6,15 @@ mod condition;
 mod tests;
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use work::schedule::{Schedule, Turn};
 use work::{Phase, Refusal, Time};
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::ids::new_id;
 use crate::{attachments, delivery, tidying};
@@ -37,14 +38,14 @@ struct Floor {
 
 impl Floor {
     fn take(agent: &Arc<Agent>, id: &str) -> Option<Self> {
-        let is_free = locked(&agent.scheduler.in_turn).insert(id.into());
+        let is_free = agent.scheduler.in_turn.lock().insert(id.into());
         is_free.then(|| Self { agent: agent.clone(), id: id.into() })
     }
 }
 
 impl Drop for Floor {
     fn drop(&mut self) {
-        locked(&self.agent.scheduler.in_turn).remove(&self.id);
+        self.agent.scheduler.in_turn.lock().remove(&self.id);
         self.agent.scheduler.changed.notify_one();
     }
 }

@@ -14,12 +14,13 @@ mod tools;
 pub mod worktree;
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use api::{News, SessionView};
 use engine::Abort;
 pub use export::export;
 pub use handing::{origin, show_card};
+use parking_lot::Mutex;
 pub use recall::excerpt;
 pub use sent::sent;
 use store::{Owner, SessionCommit};
@@ -27,7 +28,7 @@ use streamed::Streamed;
 use tokio::sync::watch;
 use work::session::{self, Advance, Command, Effect, NewSession, Project, ReplyState, Session};
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::items::Along;
 use crate::spawning::uncancellable;
@@ -100,7 +101,7 @@ impl Agent {
     }
 
     fn perform_in(self: &Arc<Self>, session: &Session, effects: &[Effect]) {
-        let mut aborts = locked(&self.sessions.aborts);
+        let mut aborts = self.sessions.aborts.lock();
         let is_running = |seat| session.at_work().any(|it| it.number == seat);
         aborts.retain(|(id, seat), _| *id != session.id || seat.map_or(session.recapping, is_running));
         let key = |seat| (session.id.clone(), seat);
@@ -121,7 +122,7 @@ pub async fn put_away(agent: &Arc<Agent>, id: &str, along: Along) -> Result<(), 
     let mut session =
         agent.change_session_along(id, Command::User(session::Change::Archive(true)), along).await?.session;
     while session.archived && session.is_busy() {
-        locked(&agent.sessions.aborts).get(&(id.into(), None)).into_iter().for_each(Abort::cancel);
+        agent.sessions.aborts.lock().get(&(id.into(), None)).into_iter().for_each(Abort::cancel);
         drop(changed.changed().await);
         session = agent.store.session(id).await?;
     }
@@ -164,7 +165,7 @@ async fn project(agent: &Agent, session: &Session) -> Result<Option<Project>, Fa
 
 /// The ids of those in which a VP is at work.
 pub fn at_work(agent: &Agent) -> BTreeSet<String> {
-    let aborts = locked(&agent.sessions.aborts);
+    let aborts = agent.sessions.aborts.lock();
     aborts.keys().filter(|(_, seat)| seat.is_some()).map(|(id, _)| id.clone()).collect()
 }
 

@@ -2,12 +2,12 @@
 
 use std::convert::Infallible;
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use host::Secrets;
+use parking_lot::Mutex;
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 
 const PAUSE: Duration = Duration::from_secs(1);
 
@@ -28,16 +28,16 @@ impl Streamed {
     pub fn recovered(agent: &Agent, id: &str, seat: u32) -> Self {
         let streamed = Self::new(agent, id, seat);
         let text = std::fs::read_to_string(&streamed.file).unwrap_or_default();
-        *locked(&streamed.text) = (text, usize::MAX);
+        *streamed.text.lock() = (text, usize::MAX);
         streamed
     }
 
     pub fn add(&self, more: &str) {
-        locked(&self.text).0.push_str(more);
+        self.text.lock().0.push_str(more);
     }
 
     pub fn clear(&self) {
-        let mut text = locked(&self.text);
+        let mut text = self.text.lock();
         if std::mem::take(&mut *text).1 > 0 {
             drop(std::fs::remove_file(&self.file));
         }
@@ -45,7 +45,7 @@ impl Streamed {
 
     /// A crash can come between a step's journalling and [`Self::clear`], and then `journalled` has these words too.
     pub fn after(&self, journalled: &str) -> String {
-        let text = self.secrets.redact(locked(&self.text).0.trim());
+        let text = self.secrets.redact(self.text.lock().0.trim());
         if journalled.contains(&text) { journalled.into() } else { format!("{journalled}\n\n{text}").trim().into() }
     }
 
@@ -53,7 +53,7 @@ impl Streamed {
     pub async fn keep_saving(&self) -> Infallible {
         loop {
             tokio::time::sleep(PAUSE).await;
-            let (text, saved) = &mut *locked(&self.text);
+            let (text, saved) = &mut *self.text.lock();
             if std::mem::replace(saved, text.len()) < text.len() {
                 drop(host::files::swap_in(&self.file, &self.secrets.redact(text)));
             }

@@ -1,14 +1,15 @@
 //! A Session's background tasks, which go on after the reply that began them.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use api::{News, TaskState, TaskView};
+use parking_lot::Mutex;
 use tools::{Bench, Tasks};
 use work::session::Session;
 use work::text::is_same_name;
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::git_guard::Watch;
 use crate::spawning::off_thread;
@@ -26,11 +27,11 @@ pub fn of(agent: &Agent, id: &str, seat: u32) -> Tasks {
         let tell = move || drop(news.send(News::Tasks { session: session.clone() }));
         Tasks::lasting(&agent.home.tasks(id).join(format!("seat-{seat}")), agent.secrets.clone(), tell)
     };
-    locked(&agent.sessions.tasks.0).entry((id.into(), seat)).or_insert_with(open).clone()
+    agent.sessions.tasks.0.lock().entry((id.into(), seat)).or_insert_with(open).clone()
 }
 
 fn all(agent: &Agent, id: &str) -> Vec<Tasks> {
-    let books = locked(&agent.sessions.tasks.0);
+    let books = agent.sessions.tasks.0.lock();
     books.iter().filter(|((session, _), _)| session == id).map(|(_, tasks)| tasks.clone()).collect()
 }
 
@@ -61,7 +62,7 @@ pub async fn cancel_all(agent: &Agent, id: &str) {
 }
 
 pub fn forget(agent: &Agent, id: &str) {
-    locked(&agent.sessions.tasks.0).retain(|(session, _), _| session != id);
+    agent.sessions.tasks.0.lock().retain(|(session, _), _| session != id);
 }
 
 pub fn list(agent: &Agent, session: &Session) -> Vec<TaskView> {

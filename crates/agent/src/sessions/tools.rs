@@ -1,10 +1,11 @@
 //! The tools that only a Session has. A call that a crash cuts off is never made again.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use engine::{Abort, Output, Replay, Tool, ToolError, Toolbox};
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use work::session::Command;
@@ -14,7 +15,6 @@ use work::{NewCriterion, Proposal, Target};
 use super::handing;
 use super::replier::Replier;
 use super::worktree::{self, Leaving, Mover};
-use crate::agent::locked;
 use crate::workshop::Team;
 
 const MOST_OPTIONS: usize = 8;
@@ -43,11 +43,11 @@ impl Desk {
     }
 
     pub fn conclusion(&self) -> Option<Conclusion> {
-        locked(&self.conclusion).take()
+        self.conclusion.lock().take()
     }
 
     fn conclude(&self, conclusion: Conclusion, words: impl Into<String>) -> Output {
-        *locked(&self.conclusion) = Some(conclusion);
+        *self.conclusion.lock() = Some(conclusion);
         Output::concluding(words)
     }
 

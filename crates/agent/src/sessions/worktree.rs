@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use api::{Error, ErrorCode};
 use engine::Abort;
 use host::git::Start;
 use host::{Workspace, files};
+use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 use work::Refusal;
 use work::changes::Paths;
 use work::session::{Command, Objection, Session, SessionWorktree};
 
 use super::tasks;
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::items::Along;
@@ -28,7 +29,7 @@ pub struct Moves(Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>);
 /// Waits for a move that is under way, and lets none begin.
 pub async fn hold(agent: &Agent, id: &str, abort: &Abort) -> Result<OwnedMutexGuard<()>, Refusal> {
     let lock = {
-        let mut locks = locked(&agent.sessions.moves.0);
+        let mut locks = agent.sessions.moves.0.lock();
         locks.retain(|_, lock| Arc::strong_count(lock) > 1);
         locks.entry(id.into()).or_default().clone()
     };

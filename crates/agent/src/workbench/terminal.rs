@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use api::workbench::Place;
@@ -13,8 +13,9 @@ use futures_util::future::join_all;
 use host::files::Canonical;
 use host::process::Environment;
 use host::process::terminal::{Excerpt, Size, Terminal, TerminalError};
+use parking_lot::Mutex;
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::ids::short_id;
 use crate::spawning::off_thread;
@@ -62,7 +63,7 @@ impl Open {
 impl Terminals {
     /// A worktree is not removed from under a shell.
     pub fn is_in(&self, folder: &Path) -> bool {
-        folder.canonical().is_ok_and(|folder| locked(&self.open).iter().any(|open| open.folder == folder))
+        folder.canonical().is_ok_and(|folder| self.open.lock().iter().any(|open| open.folder == folder))
     }
 
     pub async fn close_of(&self, id: &str) {
@@ -72,14 +73,14 @@ impl Terminals {
     async fn close(&self, is_meant: impl Fn(&Open) -> bool) -> Vec<Arc<Open>> {
         let meant: Vec<_> = {
             let _turn = self.opening.lock().await;
-            locked(&self.open).extract_if(.., |open| is_meant(open)).collect()
+            self.open.lock().extract_if(.., |open| is_meant(open)).collect()
         };
         join_all(meant.iter().map(|open| open.terminal.close())).await;
         meant
     }
 
     fn get(&self, id: &str) -> Result<Arc<Open>, Failure> {
-        locked(&self.open).iter().find(|open| open.id == id).cloned().ok_or_else(|| {
+        self.open.lock().iter().find(|open| open.id == id).cloned().ok_or_else(|| {
             let id = work::text::headline(id, 60);
             Failure::not_found(format!("There is no terminal {id}. `workcenter terminal list` shows the open ones."))
         })
@@ -94,7 +95,7 @@ pub async fn handle(agent: &Arc<Agent>, op: TerminalOp) -> Result<Response, Fail
                 Some(place) => Some(whole(agent, place).await?),
                 None => None,
             };
-            let all = locked(&terminals.open).clone();
+            let all = terminals.open.lock().clone();
             let meant = all.iter().filter(|open| place.as_ref().is_none_or(|place| open.place == *place));
             return Ok(Response::Terminals(meant.map(|open| open.view()).collect()));
         }
@@ -164,7 +165,7 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
             "A terminal needs an Agent that stays. Open the window, or run `workcenter serve`.",
         ));
     }
-    let others = locked(&agent.terminals.open).clone();
+    let others = agent.terminals.open.lock().clone();
     if others.len() >= MOST_TERMINALS {
         return Err(Failure::refused(format!(
             "{MOST_TERMINALS} terminals are open, which is the limit. Close one. `workcenter terminal list` shows them all."
@@ -176,7 +177,7 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
     let terminal = off_thread(move || Terminal::open(&start, &environment, size)).await??;
     let id = short_id();
     let open = Arc::new(Open { id, place, number, folder, terminal });
-    locked(&agent.terminals.open).push(open.clone());
+    agent.terminals.open.lock().push(open.clone());
     Ok(open.view())
 }
 

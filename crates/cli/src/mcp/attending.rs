@@ -1,9 +1,9 @@
 //! Follows the items that a caller has work for. With no Agent running, this process hosts one for them, as `wait` does.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 use api::{Error, ErrorCode, HostKind, ItemView, News, Request};
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -32,7 +32,7 @@ impl Attendance {
 
     /// With `anew`, the item has just been given work, which a follower that is on its way out may not have seen.
     pub fn attend(&self, id: &str, anew: bool) -> CancellationToken {
-        let mut all = self.settled.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.settled.lock();
         all.retain(|_, settled| !settled.is_cancelled());
         if let Some(settled) = all.get(id).filter(|_| !anew) {
             return settled.clone();

@@ -4,11 +4,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use notify::event::ModifyKind;
 use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use parking_lot::Mutex;
 use tokio::sync::watch::Sender;
 
 use super::{locate, locate_entry};
@@ -54,7 +54,7 @@ impl Watch {
     /// From now on these paths are watched and no others. A new one counts as changed, since it may have been read
     /// before. Gives the reason if the system has no watches left.
     pub fn cover(&self, workspace: &Workspace, paths: &[String]) -> Option<String> {
-        let mut watcher = self.watcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut watcher = self.watcher.lock();
         let places = |path: &String| {
             let real = locate(workspace, path).ok()?;
             Some((path.clone(), locate_entry(workspace, path).into_iter().chain([real]).collect()))

@@ -5,11 +5,11 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use git2::{ObjectType, Odb, OdbLookupFlags, Oid};
+use parking_lot::Mutex;
 use sha1::{Digest, Sha1};
 
 use super::storage::{PACKS, Storage};
@@ -54,7 +54,7 @@ impl<'a> Writer<'a> {
         if self.objects.exists_ext(id, OdbLookupFlags::NO_REFRESH) {
             return Ok(id);
         }
-        let mut waiting = self.waiting();
+        let mut waiting = self.waiting.lock();
         if !waiting.seen.insert(id) {
             return Ok(id);
         } else if waiting.loose.len() < MOST_LOOSE && bytes.len() <= LARGEST_LOOSE {
@@ -68,7 +68,7 @@ impl<'a> Writer<'a> {
     /// Into a new pack, even if the repository has it.
     pub fn pack(&self, id: Oid, kind: ObjectType, bytes: &[u8]) -> Result<()> {
         let entry = pack_entry(kind, bytes).at(&self.folder)?;
-        let mut waiting = self.waiting();
+        let mut waiting = self.waiting.lock();
         waiting.packed_bytes += entry.len();
         waiting.packed.push((id, entry));
         if waiting.packed_bytes >= PACK_BYTES {
@@ -79,15 +79,15 @@ impl<'a> Writer<'a> {
 
     /// Everything is on disk when this returns. Gives the packs that were written, without extension.
     pub fn finish(self) -> Result<Vec<PathBuf>> {
-        let loose = std::mem::take(&mut self.waiting().loose);
+        let loose = std::mem::take(&mut self.waiting.lock().loose);
         for (id, kind, bytes) in loose {
-            if self.waiting().packed.is_empty() {
+            if self.waiting.lock().packed.is_empty() {
                 self.objects.write(kind, &bytes)?;
             } else {
                 self.pack(id, kind, &bytes)?;
             }
         }
-        let mut waiting = self.waiting();
+        let mut waiting = self.waiting.lock();
         if !waiting.packed.is_empty() {
             self.flush(&mut waiting)?;
         }
@@ -99,10 +99,6 @@ impl<'a> Writer<'a> {
         let pack = write_pack(&self.folder, std::mem::take(&mut waiting.packed)).at(&self.folder)?;
         waiting.written.push(pack);
         Ok(())
-    }
-
-    fn waiting(&self) -> MutexGuard<'_, Waiting> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

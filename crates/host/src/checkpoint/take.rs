@@ -2,10 +2,10 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use git2::ObjectType;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::cache::{Folder, Node, Stamp};
@@ -59,7 +59,7 @@ impl Checkpoints {
         if !is_cached && let Err(cause) = found.save(&cache) {
             tracing::warn!(%cause, "a stat cache could not be saved");
         }
-        let mut left_out = reading.left_out.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut left_out = reading.left_out.into_inner();
         left_out.sort_unstable();
         left_out.truncate(MOST_NAMED);
         Ok(Checkpoint { tree: found.id.map_or(EMPTY.into(), |tree| tree.to_string()), left_out })
@@ -115,7 +115,7 @@ impl Reading<'_> {
             Node::LeftOut(stamp) => {
                 let path = path();
                 let shown = platform::shown(path.strip_prefix(self.root).unwrap_or(&path));
-                self.left_out.lock().unwrap_or_else(PoisonError::into_inner).push(shown);
+                self.left_out.lock().push(shown);
                 Some(Entry { mode: LEFT_OUT, id: objects::hash(ObjectType::Blob, &stamp.to_bytes())? })
             }
         })

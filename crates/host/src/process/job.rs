@@ -4,9 +4,10 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio::process::Child;
 use win32job::{ExtendedLimitInfo, Job};
 
@@ -19,7 +20,7 @@ const PAUSE: Duration = Duration::from_millis(10);
 /// By the child that each was made for.
 fn jobs() -> MutexGuard<'static, HashMap<Identity, Job>> {
     static JOBS: LazyLock<Mutex<HashMap<Identity, Job>>> = LazyLock::new(Mutex::default);
-    JOBS.lock().unwrap_or_else(PoisonError::into_inner)
+    JOBS.lock()
 }
 
 /// Makes a child that has just started the head of a family. `None` if it is gone already.

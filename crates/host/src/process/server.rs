@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::ByteSlice;
+use parking_lot::Mutex;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio_util::sync::CancellationToken;
@@ -106,13 +107,13 @@ impl Complaints {
     /// Waits a moment for the last words of a server that is ending. Not redacted.
     pub async fn text(&self) -> String {
         let _ = tokio::time::timeout(MOMENT, self.ended.cancelled()).await;
-        self.tail.lock().unwrap_or_else(PoisonError::into_inner).to_str_lossy().into_owned()
+        self.tail.lock().to_str_lossy().into_owned()
     }
 
     async fn collect(self, mut errors: ChildStderr) {
         let mut buffer = vec![0; KEPT];
         while let Ok(length @ 1..) = errors.read(&mut buffer).await {
-            let mut tail = self.tail.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut tail = self.tail.lock();
             tail.extend_from_slice(&buffer[..length]);
             let excess = tail.len().saturating_sub(KEPT);
             tail.drain(..excess);

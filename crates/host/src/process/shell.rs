@@ -2,9 +2,10 @@
 
 use std::io::{self, PipeWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::child::{Child, Stderr};
@@ -131,7 +132,7 @@ impl Shell {
 
     /// Ends a process that a command left, with the rest of its session. False if `pid` is not one of those.
     pub async fn end_process(&self, pid: i32) -> bool {
-        let family = self.page().as_ref().map(Page::family);
+        let family = self.shared.page.lock().as_ref().map(Page::family);
         match tokio::task::spawn_blocking(move || family?.member(pid)).await {
             Ok(Some(member)) => Family::new(None, vec![member]).end().await > 0,
             _ => false,
@@ -140,7 +141,7 @@ impl Shell {
 
     /// Ends all that the commands left behind. The Shell can still be used.
     pub async fn close(&self) {
-        let page = self.page().take();
+        let page = self.shared.page.lock().take();
         if let Some(page) = page {
             page.close().await;
         }
@@ -165,7 +166,7 @@ impl Shell {
     fn start_held(&self, script: &str, command: &str, dir: &Path) -> Result<Held, ProcessError> {
         let Shared { environment, program, ledger, sandbox, .. } = &*self.shared;
         let unrecorded = |cause| ProcessError::Unrecorded { ledger: ledger.clone(), cause };
-        let mut slot = self.page();
+        let mut slot = self.shared.page.lock();
         let page = match &mut *slot {
             Some(page) => page,
             empty => empty.insert(Page::create(ledger).map_err(unrecorded)?),
@@ -190,14 +191,10 @@ impl Shell {
 
     fn record(&self, survivors: Vec<Identity>) {
         for survivor in survivors {
-            if let Some(Err(cause)) = self.page().as_mut().map(|page| page.record(survivor)) {
+            if let Some(Err(cause)) = self.shared.page.lock().as_mut().map(|page| page.record(survivor)) {
                 tracing::warn!(%cause, "a background process could not be recorded");
             }
         }
-    }
-
-    fn page(&self) -> MutexGuard<'_, Option<Page>> {
-        self.shared.page.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn not_run(&self, cause: io::Error) -> ProcessError {

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use engine::{Abort, Toolbox};
 use futures_util::future::join_all;
 use host::Secrets;
 use host::sandbox::Rules;
+use parking_lot::Mutex;
 use rmcp::model::Tool;
 
 use super::connection::Place;
@@ -110,14 +111,14 @@ impl Pool {
     /// Ends every server, for good.
     pub async fn close(&self) {
         self.common.closed.cancel();
-        let Slots { current: _current, all } = std::mem::take(&mut *self.slots());
+        let Slots { current: _current, all } = std::mem::take(&mut *self.slots.lock());
         let all: Vec<_> = all.iter().filter_map(Weak::upgrade).collect();
         join_all(all.iter().map(|slot| slot.hang_up(None))).await;
     }
 
     /// Makes these the servers of `scope`, keeping those that are defined as before.
     fn keep(&self, scope: Option<PathBuf>, servers: Vec<(String, Server)>, place: &Place) -> Vec<Arc<Slot>> {
-        let mut slots = self.slots();
+        let mut slots = self.slots.lock();
         let old = slots.current.remove(&scope).unwrap_or_default();
         slots.all.retain(|slot| slot.strong_count() > 0);
         let mut kept = Vec::new();
@@ -134,10 +135,6 @@ impl Pool {
             slots.current.insert(scope, kept.clone());
         }
         kept
-    }
-
-    fn slots(&self) -> MutexGuard<'_, Slots> {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

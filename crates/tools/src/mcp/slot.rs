@@ -1,11 +1,12 @@
 //! One server as it is defined, through all its connections.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use engine::Abort;
 use host::Secrets;
+use parking_lot::Mutex;
 use rmcp::ServiceError;
 use rmcp::model::{CallToolRequestParams, CallToolResult, ClientRequest, ErrorCode, ErrorData, PingRequest, Tool};
 use tokio::time::{Instant, timeout, timeout_at};
@@ -65,7 +66,7 @@ impl Slot {
         let slot = self.clone();
         let asking = tokio::spawn(async move {
             let listing = slot.common.closed.run_until_cancelled(slot.list()).await;
-            let mut listed = slot.listed.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut listed = slot.listed.lock();
             *listed = match listing {
                 Some(Ok(tools)) => Some(Ok(tools)),
                 // It may only be busy with a call of another Run.
@@ -76,7 +77,7 @@ impl Slot {
                 None => None,
             };
         });
-        let known = || self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let known = || self.listed.lock().clone();
         let _ = if known().is_some() { timeout(BRIEFLY, asking).await.ok() } else { Some(asking.await) };
         known().unwrap_or_else(|| Err("the Agent is stopping".into()))
     }

@@ -20,11 +20,11 @@ impl Tasks {
     }
 
     pub fn records(&self) -> Vec<Record> {
-        self.book().entries().values().map(|entry| entry.record.clone()).collect()
+        self.book().entries.lock().values().map(|entry| entry.record.clone()).collect()
     }
 
     pub fn running(&self) -> Vec<u32> {
-        self.book().entries().iter().filter(|(_, entry)| entry.live.is_some()).map(|(number, _)| *number).collect()
+        self.book().entries.lock().iter().filter(|(_, entry)| entry.live.is_some()).map(|(number, _)| *number).collect()
     }
 
     /// One of them, or all.

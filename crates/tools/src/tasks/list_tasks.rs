@@ -24,7 +24,7 @@ impl Tool for ListTasks {
 
     async fn run(&self, _args: Args, _abort: &Abort) -> Result<Output, ToolError> {
         let lines: Vec<_> =
-            self.tasks.book().entries().values().map(|entry| format!("Task {}.", entry.record)).collect();
+            self.tasks.book().entries.lock().values().map(|entry| format!("Task {}.", entry.record)).collect();
         let none = "There is no task. Start one with Bash and `background: true`.";
         Ok(Output::text(if lines.is_empty() { none.into() } else { lines.join("\n") }))
     }

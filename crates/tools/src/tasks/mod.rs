@@ -12,12 +12,13 @@ mod spool;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use engine::{Abort, Tool, ToolError, Toolbox};
 use host::Secrets;
 use host::process::{Background, Ending};
+use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use self::log::Writer;
@@ -100,7 +101,7 @@ impl Tasks {
 
     /// The number of each task that has ended, and a line about it, until it is marked as told in this Run or a later one.
     pub fn notices(&self) -> Vec<(u32, String)> {
-        let entries = self.book().entries();
+        let entries = self.book().entries.lock();
         let untold = entries.values().filter(|entry| entry.live.is_none() && !entry.record.told);
         untold
             .map(|Entry { record, .. }| {
@@ -111,7 +112,7 @@ impl Tasks {
 
     /// The model knows that it ended, so a notice would only invite a second look.
     pub fn mark_told(&self, number: u32) {
-        if let Some(Entry { record, .. }) = self.book().entries().get_mut(&number).filter(|it| !it.record.told) {
+        if let Some(Entry { record, .. }) = self.book().entries.lock().get_mut(&number).filter(|it| !it.record.told) {
             record.told = true;
             record.update(&self.book().folder);
         }
@@ -124,7 +125,7 @@ impl Tasks {
 
     pub(crate) fn start(&self, command: &str, background: Background, timeout: Duration) -> Result<u32, ToolError> {
         let book = self.book().clone();
-        let mut entries = book.entries();
+        let mut entries = book.entries.lock();
         // A Session has no end, so its oldest task makes room.
         let oldest = entries.iter().find(|(_, entry)| entry.live.is_none()).map(|(number, _)| *number);
         if let Some(oldest) = oldest.filter(|_| self.are_lasting() && entries.len() >= MOST_TASKS) {
@@ -167,7 +168,7 @@ impl Tasks {
 
     async fn end(&self, is_meant: impl Fn(u32) -> bool, reason: State) {
         let mut ending = Vec::new();
-        for (number, entry) in self.book().entries().iter_mut().filter(|(number, _)| is_meant(**number)) {
+        for (number, entry) in self.book().entries.lock().iter_mut().filter(|(number, _)| is_meant(**number)) {
             if let Some(live) = &mut entry.live {
                 live.reason = reason.clone();
                 live.abort.cancel();
@@ -180,12 +181,12 @@ impl Tasks {
     /// Until none of these runs.
     pub async fn ended(&self, numbers: &[u32]) {
         let mut changes = self.book().changed.subscribe();
-        let runs = |number| self.book().entries().get(number).is_some_and(|entry| entry.live.is_some());
+        let runs = |number| self.book().entries.lock().get(number).is_some_and(|entry| entry.live.is_some());
         while numbers.iter().any(runs) && changes.changed().await.is_ok() {}
     }
 
     fn record(&self, number: u32) -> Result<Record, ToolError> {
-        let record = self.book().entries().get(&number).map(|entry| entry.record.clone());
+        let record = self.book().entries.lock().get(&number).map(|entry| entry.record.clone());
         record.ok_or_else(|| ToolError::new(format!("There is no task {number}. ListTasks shows yours.")))
     }
 
@@ -196,7 +197,7 @@ impl Tasks {
 
 impl Book {
     fn finish(&self, number: u32, ending: Result<Ending, String>) {
-        if let Some(Entry { record, live }) = self.entries().get_mut(&number)
+        if let Some(Entry { record, live }) = self.entries.lock().get_mut(&number)
             && let Some(Live { began, reason, .. }) = live.take()
         {
             record.seconds = Some(began.elapsed().as_secs());
@@ -212,14 +213,10 @@ impl Book {
         self.changed.send_replace(());
         self.watcher.iter().for_each(|tell| tell());
     }
-
-    fn entries(&self) -> MutexGuard<'_, BTreeMap<u32, Entry>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        self.0.entries().values().filter_map(|entry| entry.live.as_ref()).for_each(|live| live.abort.cancel());
+        self.0.entries.lock().values().filter_map(|entry| entry.live.as_ref()).for_each(|live| live.abort.cancel());
     }
 }

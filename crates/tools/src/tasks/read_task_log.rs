@@ -1,11 +1,11 @@
 //! Reading a task's output, and waiting for it.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
 use engine::{Abort, Output, Replay, Tool, ToolError};
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -56,7 +56,7 @@ impl Tool for ReadTaskLog {
         }
         let text = self.answer(&args).await?;
         // Waiting is no stall, so a wait that cannot last must not be a way to go round in circles.
-        let mut needless = self.needless.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut needless = self.needless.lock();
         if !has_waited && needless.replace(text.clone()).as_ref() == Some(&text) {
             return Err(ToolError::new(
                 "What you wait for has happened, and the log is as before. Go on, or leave `wait` out.",

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use host::files;
 use host::process::WHOLE_OUTPUT;
+use parking_lot::Mutex;
 
 use super::Tasks;
 use super::redactor::Redactor;
@@ -41,7 +42,7 @@ impl Tasks {
 
 impl Spool {
     pub fn push(&self, bytes: &[u8]) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         if state.file.is_some() {
             return state.write(|redactor| redactor.push(bytes));
         }
@@ -55,7 +56,7 @@ impl Spool {
 
     /// If the result is cut, what the model is told of the rest.
     pub fn finish(self) -> Option<String> {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         let kept = if state.is_full() { format!("Its first {MOST_MEBIBYTES} MiB are") } else { "All of it is".into() };
         state.write(Redactor::rest);
         let way = match state.file.as_ref()? {
@@ -63,10 +64,6 @@ impl Spool {
             Err(cause) => format!("It could not be kept ({cause}). To see it, send it to a file and search that."),
         };
         Some(format!("The middle of this output is left out. {way}"))
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,13 +1,14 @@
 //! Reading a page of the web.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use encoding_rs::{Encoding, UTF_8};
 use engine::{Abort, Output, Replay, Tool, ToolError};
 use host::Secrets;
+use parking_lot::Mutex;
 use reqwest::StatusCode;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -92,7 +93,7 @@ impl WebFetch {
             return Err(if is_absent { ToolError::absent(words) } else { ToolError::refused(words) });
         }
         let document = Arc::new(Document { asked, heading, text: text?.text });
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.kept.lock();
         kept.retain(|other| other.asked != document.asked);
         kept.push_front(document.clone());
         kept.truncate(KEPT);
@@ -100,7 +101,7 @@ impl WebFetch {
     }
 
     fn recall(&self, asked: &(Url, bool)) -> Option<Arc<Document>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner).iter().find(|kept| kept.asked == *asked).cloned()
+        self.kept.lock().iter().find(|kept| kept.asked == *asked).cloned()
     }
 }
 

@@ -1,16 +1,17 @@
 //! Quick open, and search in files.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use api::Response;
 use api::workbench::files::{FoundFiles, FoundLine, FoundLines};
 use host::Workspace;
 use host::browse::{self, Hit, Names, Query};
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::spawning::off_thread;
 
@@ -51,7 +52,7 @@ pub async fn find(agent: &Agent, workspace: Workspace, query: String, reuse: boo
 pub async fn search(agent: &Agent, workspace: Workspace, query: Query) -> Result<Response, Failure> {
     let (stop, began) = (agent.stopping.child_token(), Instant::now());
     let ours = (workspace.root().to_owned(), stop.clone());
-    let (folder, earlier) = std::mem::replace(&mut *locked(&agent.files.finder.search), ours);
+    let (folder, earlier) = std::mem::replace(&mut *agent.files.finder.search.lock(), ours);
     if folder == workspace.root() {
         earlier.cancel();
     }

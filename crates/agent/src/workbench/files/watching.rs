@@ -1,16 +1,17 @@
 //! Long polls for changes to files. A watch lasts for as long as it is asked again.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use api::workbench::files::FileNews;
 use api::{Error, ErrorCode};
 use host::Workspace;
 use host::browse::{Changes, Watch};
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::spawning::off_thread;
 
@@ -36,7 +37,7 @@ pub async fn wait(
     }
     let (ending, quiet) = (agent.stopping.child_token(), FileNews { cursor, changed: Vec::new(), unwatched: None });
     let watch = {
-        let mut all = locked(&agent.files.watches.0);
+        let mut all = agent.files.watches.0.lock();
         let earlier = all.remove(&id).inspect(|(_, poll)| poll.cancel());
         if paths.is_empty() {
             return Ok(quiet);
@@ -66,7 +67,7 @@ pub async fn wait(
 
 async fn expire(agent: Arc<Agent>, id: String, asked_again: CancellationToken) {
     asked_again.run_until_cancelled(tokio::time::sleep(GRACE)).await;
-    let mut all = locked(&agent.files.watches.0);
+    let mut all = agent.files.watches.0.lock();
     if !asked_again.is_cancelled() {
         all.remove(&id);
     }

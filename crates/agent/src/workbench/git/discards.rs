@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use api::workbench::git::{GitDiscard, GitOutcome};
 use host::checkpoint::EMPTY;
 use host::git::repository::{Change, Repository};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::Checkout;
 use crate::Home;
-use crate::agent::locked;
 use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::ids::short_id;
@@ -45,7 +44,7 @@ fn records(home: &Home, users: &str) -> Vec<Record> {
 
 /// Puts `record` in the place of the one with this id.
 fn replace(checkout: &Checkout<'_>, id: &str, record: Option<Record>) -> Result<(), Failure> {
-    let (home, _alone) = (&checkout.agent.home, locked(&WRITING));
+    let (home, _alone) = (&checkout.agent.home, WRITING.lock());
     let others = records(home, checkout.users()).into_iter().filter(|other| other.discard.id != id);
     // One that may yet come to nothing pushes no other out.
     let room = MOST_KEPT + usize::from(record.as_ref().is_some_and(|record| record.after.is_none()));

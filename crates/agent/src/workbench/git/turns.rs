@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
-use crate::agent::locked;
 use crate::failure::Failure;
 
 /// Staging ends sooner than this. A hook or a remote may take minutes.
@@ -32,7 +31,7 @@ impl Turns {
         let wait = async {
             loop {
                 let freed = self.freed.notified();
-                if *locked(&self.taken).entry(root.into()).or_insert_with(|| abort.clone()) == abort {
+                if *self.taken.lock().entry(root.into()).or_insert_with(|| abort.clone()) == abort {
                     return;
                 }
                 freed.await;
@@ -44,17 +43,17 @@ impl Turns {
     }
 
     pub fn is_taken(&self, root: &Path) -> bool {
-        locked(&self.taken).contains_key(root)
+        self.taken.lock().contains_key(root)
     }
 
     pub fn stop(&self, root: &Path) {
-        locked(&self.taken).get(root).inspect(|abort| abort.cancel());
+        self.taken.lock().get(root).inspect(|abort| abort.cancel());
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        locked(&self.turns.taken).remove(&self.root);
+        self.turns.taken.lock().remove(&self.root);
         self.turns.freed.notify_waiters();
     }
 }

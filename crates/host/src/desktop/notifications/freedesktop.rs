@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use zbus::Message;
 use zbus::blocking::Connection;
 use zbus::export::serde::Serialize;
@@ -44,7 +45,7 @@ impl Notifier {
     }
 
     pub fn withdraw(&self, key: &str) {
-        let id = self.shown.ids().remove(key);
+        let id = self.shown.0.lock().remove(key);
         // It may have gone by itself just now.
         drop(id.map(|id| self.call("CloseNotification", &id)));
     }
@@ -55,9 +56,9 @@ impl Notifier {
         let body = if can("body-markup") { escaped(body) } else { body.clone() };
         let actions = if can("actions") { vec![CLICK, action] } else { Vec::new() };
         let hints = HashMap::from([("desktop-entry", Value::from(ENTRY))]);
-        let replaces = self.shown.ids().get(key).copied().unwrap_or(0);
+        let replaces = self.shown.0.lock().get(key).copied().unwrap_or(0);
         let answer = self.call("Notify", &(NAME, replaces, ICON, title, body, actions, hints, USUAL_TIME))?;
-        self.shown.ids().insert(key.clone(), answer.body().deserialize()?);
+        self.shown.0.lock().insert(key.clone(), answer.body().deserialize()?);
         Ok(())
     }
 
@@ -68,26 +69,22 @@ impl Notifier {
 }
 
 impl Shown {
-    fn ids(&self) -> MutexGuard<'_, HashMap<String, u32>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn hear(&self, signal: &Message) -> Option<Event> {
         match signal.header().member()?.as_str() {
             "ActionInvoked" => {
                 let (id, _): (u32, String) = signal.body().deserialize().ok()?;
-                self.ids().iter().find(|(_, ours)| **ours == id).map(|(key, _)| Event::Clicked { key: key.clone() })
+                self.0.lock().iter().find(|(_, ours)| **ours == id).map(|(key, _)| Event::Clicked { key: key.clone() })
             }
             "NotificationClosed" => {
                 let (id, _): (u32, u32) = signal.body().deserialize().ok()?;
-                self.ids().retain(|_, ours| *ours != id);
+                self.0.lock().retain(|_, ours| *ours != id);
                 None
             }
             bus::OWNER_CHANGED => {
                 let (_, old, new): (String, String, String) = signal.body().deserialize().ok()?;
                 // The next server gives the same ids to other programs.
                 if !old.is_empty() {
-                    self.ids().clear();
+                    self.0.lock().clear();
                 }
                 (!new.is_empty()).then_some(Event::Available)
             }

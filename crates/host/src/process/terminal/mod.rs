@@ -11,10 +11,11 @@ mod tests;
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread::Builder;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
@@ -144,11 +145,16 @@ impl Terminal {
         let length = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
         let room =
             self.room_for_input.clone().try_acquire_many_owned(length).map_err(|_| TerminalError::TooMuchInput)?;
-        self.shared.line().as_ref().and_then(|line| line.input.send((bytes, room)).ok()).ok_or(TerminalError::Ended)
+        self.shared
+            .line
+            .lock()
+            .as_ref()
+            .and_then(|line| line.input.send((bytes, room)).ok())
+            .ok_or(TerminalError::Ended)
     }
 
     pub fn resize(&self, size: Size) -> Result<(), TerminalError> {
-        let (checked, line) = (size.checked()?, self.shared.line());
+        let (checked, line) = (size.checked()?, self.shared.line.lock());
         // First, since what the program then draws is of the new size.
         self.shared.output.resize(size);
         line.as_ref().and_then(|line| line.master.resize(checked).ok()).ok_or(TerminalError::Ended)
@@ -169,7 +175,7 @@ impl Terminal {
 
     /// Whether a program other than the shell is in front.
     pub fn is_busy(&self) -> bool {
-        self.shared.line().as_ref().is_some_and(|line| system::is_busy(&*line.master, self.pid))
+        self.shared.line.lock().as_ref().is_some_and(|line| system::is_busy(&*line.master, self.pid))
     }
 
     /// Ends the shell and all its jobs.
@@ -198,17 +204,13 @@ impl Drop for Terminal {
 }
 
 impl Shared {
-    fn line(&self) -> MutexGuard<'_, Option<Line>> {
-        self.line.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Blocks until the shell exits, and then ends what it left.
     fn see_out(&self, mut shell: Box<dyn Child + Send + Sync>, pid: u32, pumped: &mpsc::Receiver<()>) {
         let code = shell.wait().map_or(1, |status| status.exit_code());
         self.exited.cancel();
         self.output.release();
         system::end_jobs(pid);
-        let line = self.line().take();
+        let line = self.line.lock().take();
         drop(line);
         let _ = pumped.recv_timeout(LAST_WORDS);
         self.output.finish(code);

@@ -1,9 +1,9 @@
 //! Between a terminal's programs and whoever shows them. While someone follows, the programs wait for them.
 
 use std::io::{ErrorKind, Read};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Condvar, Mutex};
 use tokio::sync::watch;
 
 use super::Size;
@@ -51,10 +51,6 @@ impl Output {
         Self { state: Mutex::new(state), room: Condvar::new(), changed: watch::Sender::new(()) }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Blocks until `source` ends.
     pub fn pump(&self, mut source: impl Read) {
         let mut buffer = vec![0; CHUNK];
@@ -64,7 +60,7 @@ impl Output {
                 Ok(0) | Err(_) => return,
                 Ok(length) => length,
             };
-            let mut state = self.state();
+            let mut state = self.state.lock();
             if state.exit.is_some() {
                 return;
             }
@@ -74,33 +70,33 @@ impl Output {
                 && state.tape.end() - state.handed >= AHEAD
                 && let Some(left) = state.followed_until.checked_duration_since(Instant::now())
             {
-                state = self.room.wait_timeout(state, left.min(LEASE)).unwrap_or_else(PoisonError::into_inner).0;
+                self.room.wait_for(&mut state, left.min(LEASE));
             }
         }
     }
 
     pub fn resize(&self, size: Size) {
-        self.state().tape.resize(size);
+        self.state.lock().tape.resize(size);
     }
 
     /// A program that prints as it ends must not wait for anyone.
     pub fn release(&self) {
-        self.state().is_ending = true;
+        self.state.lock().is_ending = true;
         self.room.notify_all();
     }
 
     pub fn finish(&self, code: u32) {
-        self.state().exit = Some(code);
+        self.state.lock().exit = Some(code);
         self.changed.send_replace(());
     }
 
     pub fn exit(&self) -> Option<u32> {
-        self.state().exit
+        self.state.lock().exit
     }
 
     /// What is there now, after `cursor`.
     pub fn read(&self, cursor: Option<u64>) -> Excerpt {
-        self.state().excerpt(cursor, true)
+        self.state.lock().excerpt(cursor, true)
     }
 
     /// As `read`, but waits for something to tell, and paces the programs until the next call.
@@ -108,14 +104,14 @@ impl Output {
         let mut changed = self.changed.subscribe();
         let is_silent = |state: &State| cursor == Some(state.tape.end()) && state.exit.is_none();
         let is_replay = {
-            let (mut state, now) = (self.state(), Instant::now());
+            let (mut state, now) = (self.state.lock(), Instant::now());
             let was_followed = now < state.followed_until;
             state.followed_until = now + patience + LEASE;
             !was_followed && !is_silent(&state)
         };
-        let news = async { while is_silent(&self.state()) && changed.changed().await.is_ok() {} };
+        let news = async { while is_silent(&self.state.lock()) && changed.changed().await.is_ok() {} };
         drop(tokio::time::timeout(patience, news).await);
-        let mut state = self.state();
+        let mut state = self.state.lock();
         (state.handed, state.followed_until) = (state.tape.end(), Instant::now() + LEASE);
         self.room.notify_all();
         state.excerpt(cursor, is_replay)
