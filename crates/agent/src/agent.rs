@@ -40,7 +40,7 @@ pub struct Agent {
     pub scheduler: Scheduler,
     pub alerts: Alerts,
     pub activity: Activity,
-    pub git: crate::workbench::git::Turns,
+    pub git: crate::workbench::git::GitLocks,
     pub files: crate::workbench::files::Files,
     pub terminals: crate::workbench::terminal::Terminals,
     pub mcp: tools::mcp::Pool,

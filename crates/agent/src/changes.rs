@@ -21,7 +21,7 @@ const MAX_PATCH: usize = 2_000_000;
 pub async fn open(site: &Site, number: u32) -> Result<(), Failure> {
     let item = site.item().await?;
     let action = item.action(number)?;
-    if action.takes_turn() && action.open_span().is_none() {
+    if action.writes_in_place() && action.open_span().is_none() {
         open_from(site, number, site.checkpoint().await?).await?;
     }
     Ok(())
@@ -29,7 +29,7 @@ pub async fn open(site: &Site, number: u32) -> Result<(), Failure> {
 
 pub async fn open_from(site: &Site, number: u32, from: Option<String>) -> Result<(), Failure> {
     if let Some(from) = from
-        && site.item().await?.action(number)?.takes_turn()
+        && site.item().await?.action(number)?.writes_in_place()
     {
         site.record(Fact::Opened { action: number, from }).await?;
     }

@@ -12,17 +12,17 @@ use work::admission::{self, Claim};
 use crate::failure::Failure;
 
 /// Twice the most Runs, so that a Coordinator waits only in a flood of new items, which would swamp its provider too.
-const DESKS: usize = 24;
+const MOST_COORDINATORS: usize = 24;
 
 pub struct Queue {
     state: Arc<Mutex<State>>,
     /// One is held while a Coordinator thinks.
-    pub desks: Arc<Semaphore>,
+    pub coordinator_permits: Arc<Semaphore>,
 }
 
 impl Default for Queue {
     fn default() -> Self {
-        Self { state: Arc::default(), desks: Arc::new(Semaphore::new(DESKS)) }
+        Self { state: Arc::default(), coordinator_permits: Arc::new(Semaphore::new(MOST_COORDINATORS)) }
     }
 }
 

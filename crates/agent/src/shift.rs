@@ -40,7 +40,7 @@ impl Shift {
         chains::release_after(&self.agent, &self.id).await;
         if let Some(occasion) = self.item().await.ok().filter(|it| it.needed_person).and_then(|it| it.occasion.clone())
         {
-            // What fails here is tried again at the schedule's next turn.
+            // What fails here is tried again at the schedule's next tick.
             drop(Box::pin(scheduler::guard(&self.agent, &occasion.schedule)).await);
         }
     }
@@ -90,8 +90,11 @@ impl Shift {
     }
 
     /// Waits until fewer than the most Coordinators are thinking.
-    pub async fn take_desk(&self) -> Result<OwnedSemaphorePermit, Failure> {
-        Ok(self.unless_aborted(self.agent.queue.desks.clone().acquire_owned()).await?.map_err(internal)?)
+    pub async fn coordinator_permit(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        Ok(self
+            .unless_aborted(self.agent.queue.coordinator_permits.clone().acquire_owned())
+            .await?
+            .map_err(internal)?)
     }
 
     pub async fn model_failed(&self, error: &llm::Error) -> Result<(), Failure> {

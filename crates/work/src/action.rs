@@ -43,7 +43,7 @@ impl Action {
     }
 
     /// Whether it writes in the canonical workspace, and so needs the turn.
-    pub fn takes_turn(&self) -> bool {
+    pub fn writes_in_place(&self) -> bool {
         matches!(self.brief.workspace, WorkspaceMode::Shared | WorkspaceMode::Integrate)
     }
 

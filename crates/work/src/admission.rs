@@ -21,7 +21,7 @@ pub(crate) fn is_next(item: &Item, action: &Action) -> bool {
     // One that resolves a conflict is the source of an earlier Action, and all that follows is waiting for that one.
     let goes_first = item.unfinished().any(|it| it.number < action.number && it.brief.sources.contains(&action.number));
     let depends_on = |other: &&Action| {
-        let is_in_the_way = other.number < action.number && (other.takes_turn() || action.takes_turn());
+        let is_in_the_way = other.number < action.number && (other.writes_in_place() || action.writes_in_place());
         action.brief.sources.contains(&other.number) || is_in_the_way && !goes_first
     };
     // What was under way goes on, even past an earlier Action that is held back.

@@ -30,7 +30,7 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
     match command {
         Command::User { change, revision } => by_user(next, change, revision),
         Command::Relay { text, action } => callers::relay(next, &text, action),
-        Command::Attend { duty, occupation } => coordination::attend(next, duty, occupation),
+        Command::Occupy { duty, occupation } => coordination::occupy(next, duty, occupation),
         Command::Baseline { duty, checks } => coordination::baseline(next, duty, checks),
         Command::Decide { seen, decision } => coordination::decide(next, seen, decision),
         Command::CoordinatorFailed { duty, reason } => coordination::fail(next, duty, &reason),
@@ -41,7 +41,7 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
         Command::Doubt { action, entry, command } => run::doubt(next, action, entry, command),
         Command::Unmerged { duty, paths } => integration::stop(next, duty, paths),
         Command::Record(fact) => facts::record(next, fact),
-        Command::Pull { duty, progress } => delivery::record(next, duty, progress),
+        Command::Pull { duty, fact } => delivery::record(next, duty, fact),
         Command::Hear { duty, letters } => run::hear(next, duty, letters),
         Command::Submit { duty, outcome } => run::submit(next, duty, outcome),
         Command::RunFailed { duty, reason } => run::fail(next, duty, &reason),

@@ -126,7 +126,7 @@ impl Action {
 
     /// Whether what it wrote is, or once was, in the canonical workspace.
     pub fn has_landed(&self) -> bool {
-        self.takes_turn() || self.worktree.as_ref().is_some_and(|tree| matches!(tree.fate, Fate::Merged { .. }))
+        self.writes_in_place() || self.worktree.as_ref().is_some_and(|tree| matches!(tree.fate, Fate::Merged { .. }))
     }
 
     pub fn open_span(&self) -> Option<&Span> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::assignment::{Assignment, Policy};
 use crate::changes::{Paths, Worktree};
 use crate::evidence::{Check, Cited, Finding};
-use crate::pull::{Progress, Route};
+use crate::pull::{PullFact, Route};
 use crate::schedule::Start;
 use crate::{
     Access, Attachment, Brief, Charge, Day, Duty, Fault, Isolation, LimitChanges, NewCriterion, Occupation, Seen,
@@ -26,7 +26,7 @@ pub enum Command {
     },
 
     /// The baseline or the Coordinator's turn is now at this.
-    Attend {
+    Occupy {
         duty: Duty,
         occupation: Occupation,
     },
@@ -116,7 +116,7 @@ pub enum Command {
     /// With no `duty`, it is a look that the user asked for, or a fact about the worktree.
     Pull {
         duty: Option<Duty>,
-        progress: Progress,
+        fact: PullFact,
     },
 
     /// Nothing is running any more. `fruitless` are the Actions whose Run crashed with nothing new in its journal.

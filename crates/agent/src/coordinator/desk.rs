@@ -16,7 +16,7 @@ pub struct Desk {
     pub stumble: Stumble,
     turn: Mutex<SoFar>,
     /// Given up before the checks, which may wait and run for long.
-    place: Mutex<Option<OwnedSemaphorePermit>>,
+    permit: Mutex<Option<OwnedSemaphorePermit>>,
 }
 
 #[derive(Clone)]
@@ -29,9 +29,9 @@ struct SoFar {
 }
 
 impl Desk {
-    pub fn new(shift: Shift, site: Site, item: &Item, place: OwnedSemaphorePermit) -> Self {
+    pub fn new(shift: Shift, site: Site, item: &Item, permit: OwnedSemaphorePermit) -> Self {
         let turn = SoFar { seen: Seen::of(item), has_refined: false, incomplete: None, refusal: None };
-        Self { shift, site, stumble: Stumble::default(), turn: Mutex::new(turn), place: Mutex::new(Some(place)) }
+        Self { shift, site, stumble: Stumble::default(), turn: Mutex::new(turn), permit: Mutex::new(Some(permit)) }
     }
 
     pub fn last_refusal(&self) -> Option<String> {
@@ -80,12 +80,12 @@ impl Desk {
         if !gaps.is_empty() {
             return Err(Refusal::Incomplete { gaps }.into());
         }
-        let attend = |occupation| shift.apply(Command::Attend { duty: shift.duty, occupation });
-        attend(Occupation::Checking).await?;
+        let occupy = |occupation| shift.apply(Command::Occupy { duty: shift.duty, occupation });
+        occupy(Occupation::Checking).await?;
         let _turn = if checks::commands(&item).is_empty() {
             None
         } else {
-            self.place.lock().take();
+            self.permit.lock().take();
             Some(shift.claim(false, Some(&self.site.workspace)).await?)
         };
         if let Some(fault) = checks::verify(&self.site, &shift.abort).await? {
@@ -94,7 +94,7 @@ impl Desk {
         let outcome = self.conclude(seen, decision).await;
         if let Err(Failure::Refused(refusal @ Refusal::Incomplete { .. })) = &outcome {
             self.turn.lock().incomplete = Some(refusal.clone());
-            attend(Occupation::Deciding).await?;
+            occupy(Occupation::Deciding).await?;
         }
         outcome
     }

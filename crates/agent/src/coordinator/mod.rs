@@ -31,8 +31,8 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
     // While the model thinks.
     tokio::spawn(Environment::ask_login_shell());
     loop {
-        let place = shift.take_desk().await?;
-        match Box::pin(take_turn(shift, place)).await {
+        let permit = shift.coordinator_permit().await?;
+        match Box::pin(take_turn(shift, permit)).await {
             // The item moved on while the model thought. That is no failure: it is asked again.
             Err(Failure::Refused(Refusal::Stale)) if !shift.abort.is_cancelled() => {}
             outcome => return outcome,
@@ -40,14 +40,14 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
     }
 }
 
-async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Failure> {
-    let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
+async fn take_turn(shift: &Shift, permit: OwnedSemaphorePermit) -> Result<(), Failure> {
+    let item = shift.apply(Command::Occupy { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
     // Making a worktree may mean a fetch and a long set-up command, for which other Coordinators should not wait.
-    let place = Some(place).filter(|_| !preparing::is_yet_to_make(&item));
+    let permit = Some(permit).filter(|_| !preparing::is_yet_to_make(&item));
     let site = preparing::ensure_workspace(shift).await?;
-    let place = if let Some(kept) = place { kept } else { shift.take_desk().await? };
+    let permit = if let Some(kept) = permit { kept } else { shift.coordinator_permit().await? };
     let chosen = shift.unless_aborted(choose(shift, &site.config, &item)).await??;
-    if !item.actions.iter().any(|action| action.takes_turn() && action.running().is_some()) {
+    if !item.actions.iter().any(|action| action.writes_in_place() && action.running().is_some()) {
         site.look().await?;
     }
     checks::inspect(&site, &*shift.item().await?, Vec::new()).await?;
@@ -56,7 +56,7 @@ async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Fai
     let room = chosen.model.limits().context_window.min(48_000) as usize;
     let mut conversation = Conversation::replay([report::write(&site, &item, room).await?]);
     let system = system(&site, &item, room).await?;
-    let desk = Arc::new(Desk::new(shift.clone(), site, &item, place));
+    let desk = Arc::new(Desk::new(shift.clone(), site, &item, permit));
     let turn = Turn {
         model: chosen.model.as_ref(),
         fallback: chosen.fallback.as_deref(),

@@ -7,7 +7,7 @@ use engine::Abort;
 use forge::ErrorKind;
 use host::git::{GitError, OwnBranch, Upstream};
 use host::process::Shell;
-use work::pull::{Progress, Route};
+use work::pull::{PullFact, Route};
 use work::text::clip;
 use work::{Fact, Fault, FaultKind, Item, Refusal};
 
@@ -94,17 +94,17 @@ impl Gits {
     pub async fn stand_on(&self, commit: &str, is_theirs: bool) -> Result<(), Failure> {
         // So that whatever is reset away is in a checkpoint.
         self.site.checkpoints.take(self.site.workspace.root()).await?;
-        self.note(Progress::Unsettled { commit: commit.into(), is_theirs }).await?;
+        self.note(PullFact::Unsettled { commit: commit.into(), is_theirs }).await?;
         let reset = self.branch(&Abort::new()).reset(commit).await;
         reset.map_err(|cause| self.refused("The worktree could not be brought to its commit.", cause))?;
         let checkpoint = self.site.checkpoints.take(self.site.workspace.root()).await?;
         self.site.record(Fact::Seen(checkpoint.clone())).await?;
-        let item = self.note(Progress::Settled { checkpoint }).await?;
+        let item = self.note(PullFact::Settled { checkpoint }).await?;
         worktrees::refresh(&self.site.agent, &self.site.checkpoints, &item, None).await.map(drop)
     }
 
-    pub async fn note(&self, progress: Progress) -> Result<Arc<Item>, Failure> {
-        note(&self.site.agent, &self.site.id, progress).await
+    pub async fn note(&self, fact: PullFact) -> Result<Arc<Item>, Failure> {
+        note(&self.site.agent, &self.site.id, fact).await
     }
 
     /// Ends what its commands have left behind.

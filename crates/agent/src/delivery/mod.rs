@@ -1,5 +1,6 @@
 //! Takes a complete item to its forge, and sees it through. No model is asked here.
 
+mod branch;
 mod description;
 mod forges;
 mod gits;
@@ -7,18 +8,17 @@ mod issue;
 mod publishing;
 mod report;
 mod route;
-mod seat;
 mod watching;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use branch::{settle, start_on_branch};
 use forge::ErrorKind;
 pub use issue::import;
 pub use route::find_route;
-pub use seat::{settle, start_on_branch};
 pub use watching::{continued, refresh};
-use work::pull::{Progress, Pull, Stage, Trouble};
+use work::pull::{Pull, PullFact, Stage, Trouble};
 use work::{Command, Item, Refusal};
 
 use crate::agent::Agent;
@@ -38,13 +38,13 @@ fn pull_of(item: &Item) -> Result<&Pull, Refusal> {
 }
 
 /// What moves the item on, in the name of the duty.
-async fn record(shift: &Shift, progress: Progress) -> Result<Arc<Item>, Failure> {
-    Ok(shift.apply(Command::Pull { duty: Some(shift.duty), progress }).await?.item)
+async fn record(shift: &Shift, fact: PullFact) -> Result<Arc<Item>, Failure> {
+    Ok(shift.apply(Command::Pull { duty: Some(shift.duty), fact }).await?.item)
 }
 
 /// What has happened, whatever has become of the item.
-async fn note(agent: &Arc<Agent>, id: &str, progress: Progress) -> Result<Arc<Item>, Failure> {
-    Ok(agent.change_item(id, Command::Pull { duty: None, progress }).await?.item)
+async fn note(agent: &Arc<Agent>, id: &str, fact: PullFact) -> Result<Arc<Item>, Failure> {
+    Ok(agent.change_item(id, Command::Pull { duty: None, fact }).await?.item)
 }
 
 /// Until the duty ends. Every step can be done again, so a crash or a stop costs only time.
@@ -72,7 +72,7 @@ pub async fn deliver(shift: &Shift) -> Result<(), Failure> {
                     .as_ref()
                     .is_none_or(|known| trouble.lasting && !known.lasting)
                 {
-                    record(shift, Progress::Trouble(Some(trouble))).await?;
+                    record(shift, PullFact::Trouble(Some(trouble))).await?;
                 }
             }
             // A token that a command printed may only have expired.

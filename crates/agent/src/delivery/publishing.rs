@@ -6,7 +6,7 @@ use engine::Abort;
 use forge::{Forge, NewPull};
 use host::git::Content;
 use work::changes::Paths;
-use work::pull::{Progress, Pull, Stage};
+use work::pull::{Pull, PullFact, Stage};
 use work::{Command, Fault, FaultKind, Item, Refusal, evidence};
 
 use super::gits::Gits;
@@ -101,13 +101,13 @@ impl Publisher<'_> {
         let item = self.item().await?;
         let (pull, (commit, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
         if theirs.is_none() && self.gits.upstream(abort)?.contains(&base, commit).await? {
-            return record(shift, Progress::Empty).await.map(drop);
+            return record(shift, PullFact::Empty).await.map(drop);
         }
         if theirs.as_deref() != Some(commit) {
             self.push(pull, theirs.as_deref()).await?;
         }
         if pull.remote_head.as_deref() != Some(commit) {
-            record(shift, Progress::Pushed { commit: commit.into() }).await?;
+            record(shift, PullFact::Pushed { commit: commit.into() }).await?;
         }
         record(shift, shift.unless_aborted(self.open(&item)).await??).await.map(drop)
     }
@@ -125,7 +125,7 @@ impl Publisher<'_> {
             return Ok(false);
         }
         worktrees::refresh(&gits.site.agent, &gits.site.checkpoints, &*self.item().await?, None).await?;
-        record(self.shift, Progress::Checked { commit: commit.into() }).await.map(|_| true)
+        record(self.shift, PullFact::Checked { commit: commit.into() }).await.map(|_| true)
     }
 
     /// Afterwards the worktree's tracked files are exactly the commit.
@@ -135,7 +135,7 @@ impl Publisher<'_> {
         let (pull, (parent, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
         let left = pull.merging.as_ref().map(|(_, conflicts)| site.unresolved(conflicts)).unwrap_or_default();
         if !left.is_empty() {
-            record(self.shift, Progress::Unresolved(left)).await?;
+            record(self.shift, PullFact::Unresolved(left)).await?;
             return Err(Refusal::Late.into());
         }
         let (mut commit, now) = self.make_commit(&item, parent).await?;
@@ -200,7 +200,7 @@ impl Publisher<'_> {
     async fn merge(&self, ours: &str, other: &str, is_base: bool) -> Result<(), Failure> {
         let (gits, site, never) = (&self.gits, &self.gits.site, Abort::new());
         let (branch, failed) = (gits.branch(&never), |cause| gits.refused("A merge into the branch failed.", cause));
-        gits.note(Progress::Unsettled { commit: ours.into(), is_theirs: false }).await?;
+        gits.note(PullFact::Unsettled { commit: ours.into(), is_theirs: false }).await?;
         let mut base = None;
         if is_base {
             branch.reset(other).await.map_err(failed)?;
@@ -208,7 +208,7 @@ impl Publisher<'_> {
             branch.reset(ours).await.map_err(failed)?;
         }
         let conflicts = branch.merge(other).await.map_err(failed)?.into_iter().collect();
-        gits.note(Progress::Merging { commit: other.into(), conflicts, base }).await.map(drop)
+        gits.note(PullFact::Merging { commit: other.into(), conflicts, base }).await.map(drop)
     }
 
     async fn push(&self, pull: &Pull, theirs: Option<&str>) -> Result<(), Failure> {
@@ -226,7 +226,7 @@ impl Publisher<'_> {
     }
 
     /// Or finds it, and renews this item's part of its body.
-    async fn open(&self, item: &Item) -> Result<Progress, Failure> {
+    async fn open(&self, item: &Item) -> Result<PullFact, Failure> {
         let (pull, site) = (pull_of(item)?, &self.gits.site);
         let ((commit, branch), base) = (footing(pull)?, &pull.route.base);
         let kind = forges::of_route(&site.config, &pull.route)?.setting.kind;
@@ -243,6 +243,6 @@ impl Publisher<'_> {
         if renewed != present {
             self.forge.set_body(number, &renewed).await?;
         }
-        Ok(Progress::Published { number, expects_ci: customs.has_ci || self.forge.has_ci(base).await? })
+        Ok(PullFact::Published { number, expects_ci: customs.has_ci || self.forge.has_ci(base).await? })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use forge::{ErrorKind, Forge};
-use work::pull::{self, Awaiting, ForgeRules, Progress, Pull, PullState, Report, Stage, Trouble};
+use work::pull::{self, Awaiting, ForgeRules, Pull, PullFact, PullState, Report, Stage, Trouble};
 use work::{Command, Item, Refusal, Target};
 
 use super::forges::{self, refusal};
@@ -28,13 +28,13 @@ pub async fn watch(shift: &Shift, item: &Item, last: &mut Option<Report>) -> Res
     let steady = last.replace(report.clone()).as_ref() == Some(&report);
     if report.state == PullState::Open && steady {
         if let Some(base) = overtaken(shift, item, &report).await? {
-            return record(shift, Progress::Overtaken { base }).await.map(drop);
+            return record(shift, PullFact::Overtaken { base }).await.map(drop);
         }
         // Git has the last word on that.
         report.conflict = report.conflict.map(|_| false);
     }
-    let looked = Progress::Looked { report: Box::new(report), logs, steady };
-    let item = note_if_news(agent, Command::Pull { duty: Some(shift.duty), progress: looked }, &item.id).await?;
+    let looked = PullFact::Looked { report: Box::new(report), logs, steady };
+    let item = note_if_news(agent, Command::Pull { duty: Some(shift.duty), fact: looked }, &item.id).await?;
     let head = pull_of(&item)?.current().filter(|_| steady && pull::awaiting(&item) == Some(Awaiting::Merge));
     match head {
         Some(report) => match forge.merge(report.number, &report.head).await {
@@ -84,15 +84,15 @@ async fn note_if_news(agent: &Arc<Agent>, command: Command, id: &str) -> Result<
 /// Records how the pull request stands. Only the watch merges it, or finds it green for good.
 pub async fn look(agent: &Arc<Agent>, forge: &Forge, item: &Item) -> Result<Arc<Item>, Failure> {
     let (report, logs) = ask(agent, forge, pull_of(item)?).await?;
-    let progress = Progress::Looked { report: Box::new(report), logs, steady: false };
-    note_if_news(agent, Command::Pull { duty: None, progress }, &item.id).await
+    let fact = PullFact::Looked { report: Box::new(report), logs, steady: false };
+    note_if_news(agent, Command::Pull { duty: None, fact }, &item.id).await
 }
 
 /// At the user's wish. It also has a delivery that is waiting for the forge try again at once.
 pub async fn refresh(agent: &Arc<Agent>, id: &str) -> Result<Arc<Item>, Failure> {
     let mut item = agent.item(id).await?;
     if let Some(Trouble { text, lasting: true }) = pull_of(&item)?.trouble.clone() {
-        item = note(agent, id, Progress::Trouble(Some(Trouble { text, lasting: false }))).await?;
+        item = note(agent, id, PullFact::Trouble(Some(Trouble { text, lasting: false }))).await?;
     }
     let pull = pull_of(&item)?;
     if pull.number.is_none() || pull.stage == Stage::Publishing && !item.is_closed() {

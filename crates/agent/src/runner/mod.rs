@@ -36,8 +36,8 @@ struct Executor {
 
 pub async fn execute(shift: &Shift, number: u32) -> Result<(), Failure> {
     let Some(workspace) = Box::pin(prepare(shift, number)).await? else { return Ok(()) };
-    let takes_turn = shift.item().await?.action(number)?.takes_turn();
-    let _permit = shift.claim(true, takes_turn.then_some(&workspace)).await?;
+    let writes_in_place = shift.item().await?.action(number)?.writes_in_place();
+    let _permit = shift.claim(true, writes_in_place.then_some(&workspace)).await?;
     Box::pin(run(shift, number)).await
 }
 
@@ -104,22 +104,22 @@ async fn converse(
     let (employer, licence) = (Arc::new(shift.clone()), Licence { access: run.access, writes: action.writes() });
     let workshop =
         Arc::new(Workshop::new(employer, site, action.number, Arc::new(run.number.into()), licence, chosen).await?);
-    let mut seat = workshop.seat(None, action.writes()).await?;
-    if seat.warnings != run.warnings {
-        site.record(Fact::Warned { action: action.number, warnings: seat.warnings.clone() }).await?;
+    let mut kit = workshop.kit(None, action.writes()).await?;
+    if kit.warnings != run.warnings {
+        site.record(Fact::Warned { action: action.number, warnings: kit.warnings.clone() }).await?;
     }
-    let system = workshop::system("executor.md", &workshop, &seat, context! { persona })?;
-    let (conversation, mut opening) = (workshop.replay(&seat).await?, Vec::new());
+    let system = workshop::system("executor.md", &workshop, &kit, context! { persona })?;
+    let (conversation, mut opening) = (workshop.replay(&kit).await?, Vec::new());
     if conversation.is_empty() {
         opening.push(brief::write(site, item, action, workshop.room).await?);
     }
     let team = Team::open(workshop.clone()).await?;
-    let submit = outcome::SubmitOutcome::new(shift.clone(), workshop.clone(), seat.bench.clone(), team.clone());
+    let submit = outcome::SubmitOutcome::new(shift.clone(), workshop.clone(), kit.bench.clone(), team.clone());
     let stumble = submit.stumble.clone();
     let deferred = team.tools().with(ask::AskUser(submit.clone()));
-    seat.tools = seat.tools.with(submit).deferring(deferred);
+    kit.tools = kit.tools.with(submit).deferring(deferred);
     let conversing = Conversing {
-        seat: &seat,
+        kit: &kit,
         team: &team,
         system: &system,
         conversation,
@@ -129,6 +129,6 @@ async fn converse(
     };
     let ending = workshop.converse(conversing, &shift.abort).await;
     team.close().await;
-    seat.bench.close().await;
+    kit.bench.close().await;
     stumble.take().map_or(ending, Err)
 }

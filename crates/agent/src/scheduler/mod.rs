@@ -1,4 +1,4 @@
-//! Wakes when a schedule is due, and gives it its turn.
+//! Wakes when a schedule is due, and gives it its tick.
 
 mod commit;
 mod condition;
@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use work::schedule::{Schedule, Turn};
+use work::schedule::{Schedule, Tick};
 use work::{Phase, Refusal, Time};
 
 use crate::agent::Agent;
@@ -24,10 +24,10 @@ const PAUSE: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct Scheduler {
-    /// A schedule has changed, or its turn has ended.
+    /// A schedule has changed, or its tick has ended.
     pub changed: Notify,
-    /// The ids of those that are having their turn.
-    in_turn: Mutex<HashSet<String>>,
+    /// The ids of those that are in a tick.
+    ticking: Mutex<HashSet<String>>,
 }
 
 /// One schedule's, for as long as it is kept.
@@ -38,14 +38,14 @@ struct Floor {
 
 impl Floor {
     fn take(agent: &Arc<Agent>, id: &str) -> Option<Self> {
-        let is_free = agent.scheduler.in_turn.lock().insert(id.into());
+        let is_free = agent.scheduler.ticking.lock().insert(id.into());
         is_free.then(|| Self { agent: agent.clone(), id: id.into() })
     }
 }
 
 impl Drop for Floor {
     fn drop(&mut self) {
-        self.agent.scheduler.in_turn.lock().remove(&self.id);
+        self.agent.scheduler.ticking.lock().remove(&self.id);
         self.agent.scheduler.changed.notify_one();
     }
 }
@@ -54,7 +54,7 @@ impl Drop for Floor {
 pub async fn run(agent: Arc<Agent>) {
     let rounds = async {
         loop {
-            let next = start_turns(&agent).await.unwrap_or_else(|cause| {
+            let next = start_ticks(&agent).await.unwrap_or_else(|cause| {
                 tracing::error!(%cause, "the schedules could not be read");
                 Some(agent.clock.now() + PAUSE)
             });
@@ -72,12 +72,12 @@ pub async fn run(agent: Arc<Agent>) {
 }
 
 /// Each in a task of its own, since a condition may take long. Returns when the next of the others is due.
-async fn start_turns(agent: &Arc<Agent>) -> Result<Option<Time>, Failure> {
+async fn start_ticks(agent: &Arc<Agent>) -> Result<Option<Time>, Failure> {
     let (schedules, now) = (agent.store.schedules(false).await?, agent.clock.now());
     let wakes = || schedules.iter().filter_map(|schedule| Some((schedule, schedule.wakes(now)?)));
     for floor in wakes().filter(|(_, time)| *time <= now).filter_map(|(it, _)| Floor::take(agent, &it.id)) {
         agent.supervisor.spawn(async move {
-            match take_turn(&floor, false, None).await {
+            match take_tick(&floor, false, None).await {
                 // It was changed meanwhile, and is looked at again.
                 Ok(()) | Err(Failure::Refused(Refusal::StaleSchedule | Refusal::ScheduleClosed(_))) => {}
                 Err(cause) => {
@@ -95,25 +95,25 @@ pub async fn rehearse(agent: &Arc<Agent>, id: &str, request_id: &str) -> Result<
     let busy =
         || Failure::refused("This schedule is starting an item, or running its condition. Try again after that.");
     let floor = Floor::take(agent, id).ok_or_else(busy)?;
-    agent.supervisor.track(take_turn(&floor, true, Some(request_id.into()))).await
+    agent.supervisor.track(take_tick(&floor, true, Some(request_id.into()))).await
 }
 
-async fn take_turn(Floor { agent, id }: &Floor, rehearsal: bool, request_id: Option<String>) -> Result<(), Failure> {
+async fn take_tick(Floor { agent, id }: &Floor, rehearsal: bool, request_id: Option<String>) -> Result<(), Failure> {
     guard(agent, id).await?;
     let seen = agent.store.schedule(id).await?;
     let overlaps = match &seen.latest {
         Some(latest) => is_unfinished(agent, latest).await?,
         None => false,
     };
-    let mut turn = Turn { now: agent.clock.now(), rehearsal, overlaps, condition: None, id: new_id() };
-    if let Some(command) = seen.condition_for(&turn) {
-        turn.condition = Some(condition::run(agent, &seen, command).await?);
+    let mut tick = Tick { now: agent.clock.now(), rehearsal, overlaps, condition: None, id: new_id() };
+    if let Some(command) = seen.condition_for(&tick) {
+        tick.condition = Some(condition::run(agent, &seen, command).await?);
     }
-    let copies = attachments::copy(&agent.home, id, &turn.id, &seen.template.attachments)?;
-    let (item, earlier) = (turn.id.clone(), seen.latest.clone());
+    let copies = attachments::copy(&agent.home, id, &tick.id, &seen.template.attachments)?;
+    let (item, earlier) = (tick.id.clone(), seen.latest.clone());
     let take = move |schedule: &Schedule, now| {
         let is_as_seen = schedule.control == seen.control;
-        if is_as_seen { schedule.take_turn(Turn { now, ..turn }).map(Some) } else { Err(Refusal::StaleSchedule) }
+        if is_as_seen { schedule.take_tick(Tick { now, ..tick }).map(Some) } else { Err(Refusal::StaleSchedule) }
     };
     if agent.change_schedule(id, request_id, take).await?.latest == Some(item) {
         copies.keep();

@@ -16,7 +16,7 @@ use work::{Fault, FaultKind, Refusal};
 
 use super::recall::Recall;
 use super::replier::Replier;
-use super::tools::{self, Conclusion, Desk};
+use super::tools::{self, Conclusion, ReplyTools};
 use super::{insist, sent, tasks, telling, worktree};
 use crate::agent::Agent;
 use crate::config::Config;
@@ -160,30 +160,30 @@ async fn converse(
     let (watch, book) = (Watch::begin(site)?, tasks::of(agent, &session.id, replier.seat));
     let running = book.running();
     let recall = |calls| Recall::tools(replier.clone(), calls, workshop.room);
-    let mut seat = workshop.equip(None, true, book, recall).await?;
-    if !seat.warnings.is_empty() {
-        replier.apply(Command::Warn { seat: replier.seat, warnings: seat.warnings.clone() }).await?;
+    let mut kit = workshop.equip(None, true, book, recall).await?;
+    if !kit.warnings.is_empty() {
+        replier.apply(Command::Warn { seat: replier.seat, warnings: kit.warnings.clone() }).await?;
     }
 
     let is_a_peer = |other: &&Vp| other.name != vp.name && session.member(&other.name).is_ok();
     let others: Vec<_> = library.iter().filter(is_a_peer).collect();
     let project = super::project(agent, session).await?;
     let own = context! { vp => vp.name, persona => vp.persona, others, project };
-    let system = workshop::system("session.md", &workshop, &seat, own)?;
-    let conversation = workshop.replay(&seat).await?;
+    let system = workshop::system("session.md", &workshop, &kit, own)?;
+    let conversation = workshop.replay(&kit).await?;
 
     let team = Team::open(workshop.clone()).await?;
-    let desk = Desk::new(replier.clone(), team.clone());
-    seat.tools = seat.tools.and(tools::toolbox(&desk, !others.is_empty())).deferring(team.tools());
+    let shared = ReplyTools::new(replier.clone(), team.clone());
+    kit.tools = kit.tools.and(tools::toolbox(&shared, !others.is_empty())).deferring(team.tools());
     let turn = async {
         let mut opening = conversation.abandon_calls();
-        let digest = sent::keep(agent, &session.id, &workshop.frame(&seat, &system))?;
+        let digest = sent::keep(agent, &session.id, &workshop.frame(&kit, &system))?;
         opening.extend((conversation.frame() != Some(&digest)).then_some(Entry::Frame { digest }));
         if has_moved {
             opening.push(notice(format!("Your tools now work in {}. Go on.", session.folder())));
         }
         let conversing = |conversation, opening| Conversing {
-            seat: &seat,
+            kit: &kit,
             team: &team,
             system: &system,
             conversation,
@@ -200,14 +200,14 @@ async fn converse(
             "Sub-agent {number} is still at work, and is stopped when your reply ends. Call WaitAgent for its answer, \
              or tell the user in a line that it was stopped."
         ));
-        let conversation = workshop.replay(&seat).await?;
+        let conversation = workshop.replay(&kit).await?;
         workshop.converse(conversing(conversation, vec![warning]), &replier.abort).await
     };
     let ending = turn.await;
     team.close().await;
-    tasks::close_after(agent, seat.bench, &running, watch).await;
+    tasks::close_after(agent, kit.bench, &running, watch).await;
     for halted in workshop::halt_sub_agents(agent, replier.owner(), workshop.action).await? {
         replier.tell(None, Happening::SubAgent { sub_agent: halted.into() });
     }
-    Ok((ending?, desk.conclusion()))
+    Ok((ending?, shared.conclusion()))
 }

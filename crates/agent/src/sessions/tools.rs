@@ -31,13 +31,14 @@ pub enum Conclusion {
     Moved,
 }
 
-pub struct Desk {
+/// What the tools of one reply share.
+pub struct ReplyTools {
     replier: Arc<Replier>,
     team: Team,
     conclusion: Mutex<Option<Conclusion>>,
 }
 
-impl Desk {
+impl ReplyTools {
     pub fn new(replier: Arc<Replier>, team: Team) -> Arc<Self> {
         Arc::new(Self { replier, team, conclusion: Mutex::default() })
     }
@@ -61,15 +62,16 @@ impl Desk {
     }
 }
 
-pub fn toolbox(desk: &Arc<Desk>, has_peers: bool) -> Toolbox {
-    let desk = || desk.clone();
-    let offered = Toolbox::default().with(AskUser(desk())).with(CreateWorkItem(desk()));
-    let offered = if has_peers { offered.with(RouteForward(desk())) } else { offered };
-    let rare = Toolbox::default().with(EnterWorktree(desk())).with(ExitWorktree(desk())).with(ReadWorkItem(desk()));
+pub fn toolbox(shared: &Arc<ReplyTools>, has_peers: bool) -> Toolbox {
+    let shared = || shared.clone();
+    let offered = Toolbox::default().with(AskUser(shared())).with(CreateWorkItem(shared()));
+    let offered = if has_peers { offered.with(RouteForward(shared())) } else { offered };
+    let rare =
+        Toolbox::default().with(EnterWorktree(shared())).with(ExitWorktree(shared())).with(ReadWorkItem(shared()));
     offered.deferring(rare)
 }
 
-struct AskUser(Arc<Desk>);
+struct AskUser(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Question {
@@ -98,7 +100,7 @@ impl Tool for AskUser {
     }
 }
 
-struct RouteForward(Arc<Desk>);
+struct RouteForward(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Forward {
@@ -124,7 +126,7 @@ impl Tool for RouteForward {
     }
 }
 
-struct CreateWorkItem(Arc<Desk>);
+struct CreateWorkItem(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Work {
@@ -187,7 +189,7 @@ impl Tool for CreateWorkItem {
     }
 }
 
-struct ReadWorkItem(Arc<Desk>);
+struct ReadWorkItem(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Which {
@@ -210,7 +212,7 @@ impl Tool for ReadWorkItem {
     }
 }
 
-struct EnterWorktree(Arc<Desk>);
+struct EnterWorktree(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Enter {
@@ -233,7 +235,7 @@ impl Tool for EnterWorktree {
     }
 }
 
-struct ExitWorktree(Arc<Desk>);
+struct ExitWorktree(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Exit {

@@ -42,8 +42,8 @@ pub struct Workshop {
     chosen: Chosen,
 }
 
-/// One model's place in the workshop.
-pub struct Seat {
+/// What one model in the workshop is equipped with.
+pub struct Kit {
     pub journal: Journal,
     pub writes: bool,
     pub bench: Bench,
@@ -56,7 +56,7 @@ pub struct Seat {
 
 /// What one turn is made of.
 pub struct Conversing<'a> {
-    pub seat: &'a Seat,
+    pub kit: &'a Kit,
     pub team: &'a Team,
     pub system: &'a str,
     pub conversation: Conversation,
@@ -90,7 +90,7 @@ impl Workshop {
     }
 
     /// One whose background tasks end with its work.
-    pub async fn seat(&self, sub_agent: Option<u32>, writes: bool) -> Result<Seat, Failure> {
+    pub async fn kit(&self, sub_agent: Option<u32>, writes: bool) -> Result<Kit, Failure> {
         let (Site { agent, id, .. }, action) = (&self.site, self.action);
         let name = sub_agent.map_or_else(|| action.to_string(), |number| format!("{action}-{number}"));
         let tasks = Tasks::open(&agent.home.tasks(id).join(name), agent.secrets.clone());
@@ -98,14 +98,14 @@ impl Workshop {
     }
 
     /// This is the tool policy: whoever does not write is offered nothing that writes. `recall` is given the search of
-    /// the seat's journal, and gives what is offered for that.
+    /// the kit's journal, and gives what is offered for that.
     pub async fn equip(
         &self,
         sub_agent: Option<u32>,
         writes: bool,
         tasks: Tasks,
         recall: impl FnOnce(Toolbox) -> Toolbox + Send,
-    ) -> Result<Seat, Failure> {
+    ) -> Result<Kit, Failure> {
         let Site { agent, config, workspace, .. } = &self.site;
         let (journal, licence) = (Journal { action: self.action, sub_agent }, Licence { writes, ..self.licence });
         let bench = Bench::new(workspace.clone(), self.site.shell(licence).await, tasks);
@@ -130,7 +130,7 @@ impl Workshop {
         warnings.extend(self.skills.warnings().iter().cloned().chain(mcp.warnings));
         warnings.extend(standing.iter().chain(&instructions).filter_map(Instructions::warning));
         let warnings = warnings.iter().map(|warning| agent.secrets.redact(warning)).collect();
-        Ok(Seat { journal, writes, bench, tools, warnings, standing, instructions })
+        Ok(Kit { journal, writes, bench, tools, warnings, standing, instructions })
     }
 
     async fn mcp(&self, writes: bool) -> tools::mcp::Offer {
@@ -155,18 +155,18 @@ impl Workshop {
         matches!(self.employer.owner(), Owner::Session(_))
     }
 
-    pub fn frame(&self, seat: &Seat, system: &str) -> Frame {
-        Frame::of(self.chosen.model.as_ref(), system, &seat.tools)
+    pub fn frame(&self, kit: &Kit, system: &str) -> Frame {
+        Frame::of(self.chosen.model.as_ref(), system, &kit.tools)
     }
 
-    pub async fn replay(&self, seat: &Seat) -> Result<Conversation, Failure> {
-        journal::replay(&self.site.agent.store, self.employer.owner(), seat.journal, None).await
+    pub async fn replay(&self, kit: &Kit) -> Result<Conversation, Failure> {
+        journal::replay(&self.site.agent.store, self.employer.owner(), kit.journal, None).await
     }
 
     pub async fn converse(&self, conversing: Conversing<'_>, abort: &Abort) -> Result<Ending, Failure> {
-        let Conversing { seat, team, system, mut conversation, opening, reminder, patience } = conversing;
-        let (Site { config, id, .. }, journal) = (&self.site, seat.journal);
-        let crew = Some(Crew { journal, run: &self.run, tasks: &seat.bench.tasks, team });
+        let Conversing { kit, team, system, mut conversation, opening, reminder, patience } = conversing;
+        let (Site { config, id, .. }, journal) = (&self.site, kit.journal);
+        let crew = Some(Crew { journal, run: &self.run, tasks: &kit.bench.tasks, team });
         let keeper = Keeper { employer: &*self.employer, config, crew, room: self.room / 2 };
         for entry in opening {
             keeper.record(&entry).await?;
@@ -176,7 +176,7 @@ impl Workshop {
             model: self.chosen.model.as_ref(),
             fallback: self.chosen.fallback.as_deref(),
             system,
-            tools: &seat.tools,
+            tools: &kit.tools,
             cache_key: &format!("{id}-{}-{}", journal.action, journal.sub_agent.unwrap_or_default()),
             reminder,
             patience,

@@ -1,30 +1,30 @@
-//! The system prompt of a seat.
+//! The system prompt of a model in a workshop.
 
 use std::path::Path;
 
 use minijinja::{Value, context};
 use work::Fault;
 
-use super::{Instructions, Seat, Workshop};
+use super::{Instructions, Kit, Workshop};
 use crate::prompts;
 use crate::site::Site;
 
 const MAX_INSTRUCTIONS: usize = 32_000;
 
 /// `own` has the values that only this prompt uses.
-pub fn system(prompt: &str, workshop: &Workshop, seat: &Seat, own: Value) -> Result<String, Fault> {
+pub fn system(prompt: &str, workshop: &Workshop, kit: &Kit, own: Value) -> Result<String, Fault> {
     let (Site { agent, workspace, .. }, room) = (&workshop.site, MAX_INSTRUCTIONS.min(workshop.room / 2));
     let values = context! {
-        writes => seat.writes,
-        confined => seat.bench.shell.sandbox().is_some(),
+        writes => kit.writes,
+        confined => kit.bench.shell.sandbox().is_some(),
         workspace => workspace.root().to_string_lossy(),
         is_worktree => workspace.root() != Path::new(&workshop.site.users),
         users => workshop.site.users,
         platform => std::env::consts::OS,
-        shell => seat.bench.shell.program().to_string_lossy(),
+        shell => kit.bench.shell.program().to_string_lossy(),
         skills => workshop.skills.catalogue(),
-        standing => seat.standing.as_ref().map(|found| found.shown(room / 2)),
-        instructions => Instructions::all_shown(&seat.instructions, workspace, room),
+        standing => kit.standing.as_ref().map(|found| found.shown(room / 2)),
+        instructions => Instructions::all_shown(&kit.instructions, workspace, room),
         ..own
     };
     Ok(agent.secrets.redact(&prompts::render(prompt, &values)?))

@@ -134,14 +134,14 @@ async fn an_occurrence_is_stored_with_its_item_or_not_at_all_and_only_once() {
     super::rich::schedules(&db).await;
     let (before, now) = (db.store.schedule("weekly").await.unwrap(), noon() + chrono::TimeDelta::days(8));
     let condition = Some(evidence::Check::new("make test", evidence::CheckEnding::Exited { code: 0 }, "", 1));
-    let turn = |id: &str| schedule::Turn {
+    let tick = |id: &str| schedule::Tick {
         now,
         rehearsal: false,
         overlaps: false,
         condition: condition.clone(),
         id: id.into(),
     };
-    let [next, twin] = ["next", "twin"].map(|id| before.take_turn(turn(id)).unwrap());
+    let [next, twin] = ["next", "twin"].map(|id| before.take_tick(tick(id)).unwrap());
     for table in ["occurrences", "items", "events"] {
         db.sql(&format!("CREATE TRIGGER broken BEFORE INSERT ON {table} BEGIN SELECT raise(ABORT, 'no'); END")).await;
         assert!(super::rich::advance(&db, Some(&before), &next, None).await.is_err());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use work::assignment::{Effort, Policy, VpChoice};
 use work::changes::{Paths, Worktree};
 use work::evidence::{Check, CheckEnding, Cited, Finding, Ground, Scene};
-use work::schedule::{Advance, Every, NewPlan, Plan, Schedule, Start, Turn};
+use work::schedule::{Advance, Every, NewPlan, Plan, Schedule, Start, Tick};
 use work::*;
 
 use super::fixture::*;
@@ -51,9 +51,9 @@ pub async fn schedules(db: &Db) {
     advance(db, None, &next, Some("request-2")).await.unwrap();
     for (days, code) in [(2, 0), (3, 1)] {
         let before = next.schedule;
-        let turn =
-            Turn { now: day(days), rehearsal: false, overlaps: false, condition: Some(check(code)), id: "run".into() };
-        next = before.take_turn(turn).unwrap();
+        let tick =
+            Tick { now: day(days), rehearsal: false, overlaps: false, condition: Some(check(code)), id: "run".into() };
+        next = before.take_tick(tick).unwrap();
         advance(db, Some(&before), &next, None).await.unwrap();
     }
     db.add(NewItem { start, ..new_item("timed", "Release it") }).await;
@@ -69,8 +69,8 @@ pub async fn pull(db: &Db) {
     let new = with(new_item("pull", "Round it"), |it| (it.target, it.route) = (Target::Merge, route));
     let mut item = db.add(new).await;
     let (it, commit) = (&mut item, || "c1".to_owned());
-    let seated = Progress::Seated { worktree: Worktree::new("/branch".into(), "b1".into()), commit: "c0".into() };
-    db.step(it, |_| Command::Pull { duty: None, progress: seated }).await;
+    let seated = PullFact::Seated { worktree: Worktree::new("/branch".into(), "b1".into()), commit: "c0".into() };
+    db.step(it, |_| Command::Pull { duty: None, fact: seated }).await;
     db.step(it, |item| decide(item, plan(1, WorkspaceMode::Shared))).await;
     db.step(it, |item| begin(item.duties()[0])).await;
     db.step(it, |item| Command::Submit { duty: item.duties()[0], outcome: completed("Round.", vec![judged(1)]) }).await;
@@ -93,17 +93,17 @@ pub async fn pull(db: &Db) {
         reviews: vec![review],
     });
     let conflicts = Paths::from_iter(["a.py".to_owned()]);
-    for progress in [
-        Progress::Unsettled { commit: commit(), is_theirs: false },
-        Progress::Settled { checkpoint: "b2".into() },
-        Progress::Checked { commit: commit() },
-        Progress::Pushed { commit: commit() },
-        Progress::Published { number: 7, expects_ci: true },
-        Progress::Looked { report, logs: vec![("1".into(), "E501".into())], steady: true },
-        Progress::Merging { commit: "c2".into(), conflicts, base: Some("b3".into()) },
-        Progress::Trouble(Some(Trouble { text: "No answer.".into(), lasting: false })),
+    for fact in [
+        PullFact::Unsettled { commit: commit(), is_theirs: false },
+        PullFact::Settled { checkpoint: "b2".into() },
+        PullFact::Checked { commit: commit() },
+        PullFact::Pushed { commit: commit() },
+        PullFact::Published { number: 7, expects_ci: true },
+        PullFact::Looked { report, logs: vec![("1".into(), "E501".into())], steady: true },
+        PullFact::Merging { commit: "c2".into(), conflicts, base: Some("b3".into()) },
+        PullFact::Trouble(Some(Trouble { text: "No answer.".into(), lasting: false })),
     ] {
-        db.step(it, |item| Command::Pull { duty: Some(item.duties()[0]), progress }).await;
+        db.step(it, |item| Command::Pull { duty: Some(item.duties()[0]), fact }).await;
     }
 }
 
@@ -207,7 +207,7 @@ async fn rich(db: &Db) -> Item {
     db.step(it, |_| Command::Doubt { action: 4, entry: 2, command: "make deploy".into() }).await;
     db.step(it, |_| Command::RunFailed { duty: duties[4], reason: "It made no progress.".into() }).await;
     db.step(it, |item| reserve(Duty::Execute { action: 3, generation: item.actions[2].generation }, 6_000)).await;
-    db.step(it, |item| Command::Attend { duty: item.duties()[0], occupation: Occupation::Deciding }).await;
+    db.step(it, |item| Command::Occupy { duty: item.duties()[0], occupation: Occupation::Deciding }).await;
     db.step(it, |_| fault(duties[5], FaultKind::RateLimit)).await;
     db.step(it, |_| user(Change::Extend(LimitChanges { requests: Some(5), ..LimitChanges::default() }))).await;
     db.step(it, |_| user(Change::Deliver(Target::Ask))).await;

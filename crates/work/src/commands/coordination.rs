@@ -4,7 +4,7 @@ use super::{Step, decision};
 use crate::evidence::{Check, Finding};
 use crate::{Decision, Duty, Event, Halt, Limit, Occupation, Phase, Refusal, Seen, fence, text};
 
-pub(crate) fn attend(step: &mut Step, duty: Duty, occupation: Occupation) -> Result<(), Refusal> {
+pub(crate) fn occupy(step: &mut Step, duty: Duty, occupation: Occupation) -> Result<(), Refusal> {
     fence::duty(&step.item, duty)?;
     if !matches!(duty, Duty::Baseline { .. } | Duty::Coordinate { .. }) {
         return Err(Refusal::Late);

@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 
 use super::{Step, lifecycle};
-use crate::pull::{self, Feedback, Progress, Published, Pull, PullState, Report, Round, Route, Stage};
+use crate::pull::{self, Feedback, Published, Pull, PullFact, PullState, Report, Round, Route, Stage};
 use crate::{Duty, Event, Fault, FaultKind, Halt, Phase, Refusal, Speaker, Target, Topic, Wake, evidence, fence, text};
 
 /// How long CI may take to show that it has begun.
@@ -73,10 +73,10 @@ pub(crate) fn skip_ci(step: &mut Step) -> Result<(), Refusal> {
 
 /// What has happened to the worktree or the branch is recorded whatever has become of the item. What moves the item
 /// on takes the duty.
-pub(crate) fn record(step: &mut Step, duty: Option<Duty>, progress: Progress) -> Result<(), Refusal> {
+pub(crate) fn record(step: &mut Step, duty: Option<Duty>, fact: PullFact) -> Result<(), Refusal> {
     let has_duty = duty.is_some_and(|it| matches!(it, Duty::Deliver { .. }) && fence::duty(&step.item, it).is_ok());
-    match progress {
-        Progress::Seated { worktree, commit } => {
+    match fact {
+        PullFact::Seated { worktree, commit } => {
             let item = &mut step.item;
             item.contract.isolation.get_or_insert_default();
             (item.origin, item.checkpoint) = (Some(worktree.base.clone()), Some(worktree.tip.clone()));
@@ -86,18 +86,18 @@ pub(crate) fn record(step: &mut Step, duty: Option<Duty>, progress: Progress) ->
             pull.commit = Some(commit);
             step.events.push(Event::Isolated { action: None });
         }
-        Progress::Unsettled { commit, is_theirs } => {
+        PullFact::Unsettled { commit, is_theirs } => {
             let pull = pull(step)?;
             if is_theirs {
                 pull.remote_head = Some(commit.clone());
             }
             (pull.commit, pull.unsettled, pull.merging) = (Some(commit), true, None);
         }
-        Progress::Settled { checkpoint } => {
+        PullFact::Settled { checkpoint } => {
             let pull = pull(step)?;
             (pull.checkpoint, pull.unsettled) = (Some(checkpoint), false);
         }
-        Progress::Merging { commit, conflicts, base } => {
+        PullFact::Merging { commit, conflicts, base } => {
             let pull = pull(step)?;
             (pull.merging, pull.unsettled) = (Some((commit, conflicts.clone())), false);
             pull.outdated &= base.is_none();
@@ -109,28 +109,28 @@ pub(crate) fn record(step: &mut Step, duty: Option<Duty>, progress: Progress) ->
                 hand_back(step, vec![Feedback::Conflict { paths: conflicts }])?;
             }
         }
-        Progress::Pushed { commit } => {
+        PullFact::Pushed { commit } => {
             pull(step)?.remote_head = Some(commit.clone());
             step.events.push(Event::Pushed { commit });
         }
-        Progress::Looked { report, logs, steady } => look(step, *report, &logs, steady && has_duty)?,
-        Progress::Trouble(trouble) => pull(step)?.trouble = trouble,
+        PullFact::Looked { report, logs, steady } => look(step, *report, &logs, steady && has_duty)?,
+        PullFact::Trouble(trouble) => pull(step)?.trouble = trouble,
 
         _ if !has_duty => return Err(Refusal::Late),
-        Progress::Unresolved(paths) => hand_back(step, vec![Feedback::Conflict { paths }])?,
-        Progress::Checked { commit } => {
+        PullFact::Unresolved(paths) => hand_back(step, vec![Feedback::Conflict { paths }])?,
+        PullFact::Checked { commit } => {
             if holds(step)? {
                 pull(step)?.proven = Some(commit);
             }
         }
         // A recurring job often finds that there is nothing to do.
-        Progress::Empty if step.item.occasion.is_some() => {
+        PullFact::Empty if step.item.occasion.is_some() => {
             tell(step, "Nothing had to be changed, so no pull request was opened.");
             lifecycle::close(step, Phase::Done);
         }
-        Progress::Empty => pull(step)?.stage = Stage::Empty,
-        Progress::Published { number, expects_ci } => publish(step, number, expects_ci)?,
-        Progress::Overtaken { base } => {
+        PullFact::Empty => pull(step)?.stage = Stage::Empty,
+        PullFact::Published { number, expects_ci } => publish(step, number, expects_ci)?,
+        PullFact::Overtaken { base } => {
             let pull = pull(step)?;
             (pull.stage, pull.outdated) = (Stage::Publishing, base);
             let what = if base { "The base has moved on" } else { "Someone else has pushed to the branch" };

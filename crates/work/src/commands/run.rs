@@ -44,7 +44,7 @@ pub(crate) fn begin(step: &mut Step, duty: Duty, assignment: Assignment) -> Resu
             number
         }
     };
-    step.item.epoch += u64::from(action.takes_turn());
+    step.item.epoch += u64::from(action.writes_in_place());
     step.events.push(Event::Run { action: number, run, status: RunStatus::Running });
     Ok(())
 }

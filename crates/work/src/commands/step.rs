@@ -220,7 +220,7 @@ impl Step {
                 self.events.push(Event::Evidence { criterion: number, ground });
             }
         }
-        let may_still_write = |action: &Action| action.takes_turn() && action.running().is_some();
+        let may_still_write = |action: &Action| action.writes_in_place() && action.running().is_some();
         self.item.epoch += u64::from(self.item.actions.iter().any(may_still_write));
         Ok(())
     }

@@ -121,7 +121,7 @@ pub struct Trouble {
 
 /// What the Agent has done for the branch, or found.
 #[derive(Debug, Clone)]
-pub enum Progress {
+pub enum PullFact {
     /// The item now works in this worktree, which stands on that commit: the branch's head, or else the base's.
     Seated {
         worktree: Worktree,

@@ -10,7 +10,7 @@ pub use mistake::Mistake;
 pub use plan::{Every, NewPlan, Plan, Slot};
 pub use reading::{since, start, zone, zones};
 pub use record::{Occasion, Occurrence, OccurrenceResult, Schedule, ScheduleState, Skip, Start};
-pub use rules::{Advance, Amendment, MAX_TROUBLED, Turn};
+pub use rules::{Advance, Amendment, MAX_TROUBLED, Tick};
 
 /// The most items that a schedule's `count` may name, and the longest preview.
 pub const MAX_COUNT: u32 = 1_000;

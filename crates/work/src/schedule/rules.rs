@@ -37,7 +37,7 @@ pub enum Amendment {
 
 /// What the Agent found when it looked at a schedule.
 #[derive(Debug, Clone)]
-pub struct Turn {
+pub struct Tick {
     pub now: Time,
     /// The user asked for a run outside the plan.
     pub rehearsal: bool,
@@ -122,22 +122,22 @@ impl Schedule {
     }
 
     /// The time that would be run now, but for overlap and the condition.
-    fn due(&self, turn: &Turn) -> Option<Time> {
-        if turn.rehearsal {
-            return Some(turn.now);
+    fn due(&self, tick: &Tick) -> Option<Time> {
+        if tick.rehearsal {
+            return Some(tick.now);
         }
-        self.next(turn.now).filter(|next| *next <= turn.now)
+        self.next(tick.now).filter(|next| *next <= tick.now)
     }
 
-    /// The command that has to be run before [`Schedule::take_turn`].
-    pub fn condition_for(&self, turn: &Turn) -> Option<&str> {
-        self.only_if.as_deref().filter(|_| !turn.overlaps && self.due(turn).is_some())
+    /// The command that has to be run before [`Schedule::take_tick`].
+    pub fn condition_for(&self, tick: &Tick) -> Option<&str> {
+        self.only_if.as_deref().filter(|_| !tick.overlaps && self.due(tick).is_some())
     }
 
     /// Runs the latest time that has passed, and skips the others. A rehearsal leaves them all as they are.
-    pub fn take_turn(&self, turn: Turn) -> Result<Advance, Refusal> {
-        let (due, mut next) = (self.due(&turn), self.step(turn.now)?);
-        let Turn { now, rehearsal, overlaps, condition, id } = turn;
+    pub fn take_tick(&self, tick: Tick) -> Result<Advance, Refusal> {
+        let (due, mut next) = (self.due(&tick), self.step(tick.now)?);
+        let Tick { now, rehearsal, overlaps, condition, id } = tick;
         let skip = match (self.latest.clone().filter(|_| overlaps), condition) {
             (Some(item), _) if rehearsal => return Err(Refusal::Overlap { item }),
             (Some(item), _) => Some(Skip::Overlap { item }),

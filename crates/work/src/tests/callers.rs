@@ -55,7 +55,7 @@ fn a_caller_cannot_join_a_turn_that_the_user_woke() {
 #[test]
 fn no_decision_passes_over_a_callers_message() {
     let mut job = Job::new();
-    let seen = job.attend();
+    let seen = job.occupy();
     job.must(relay(None));
     assert_eq!(job.apply(Command::Decide { seen, decision: answer() }), Err(Refusal::Stale));
 }

@@ -38,7 +38,7 @@ fn a_fault_that_will_not_pass_asks_a_person_at_once() {
 #[test]
 fn a_fault_is_no_failure_of_the_coordinator() {
     let mut job = Job::new();
-    job.attend();
+    job.occupy();
     job.fault(job.turn(), FaultKind::Key, None);
     job.user(Change::Resume);
     assert_eq!((job.item.duties(), job.item.budget.failures), (vec![job.turn()], 0));

@@ -56,7 +56,7 @@ fn a_generation_has_one_run_and_no_outcome_before_it() {
 #[test]
 fn a_decision_is_applied_once() {
     let mut job = Job::new();
-    let decide = Command::Decide { seen: job.attend(), decision: plan(&[WRITE]) };
+    let decide = Command::Decide { seen: job.occupy(), decision: plan(&[WRITE]) };
     job.must(decide.clone());
     job.user(reply(None, "How is it going?"));
     assert_eq!(job.apply(decide), Err(Refusal::Late));
@@ -68,7 +68,7 @@ fn decided_after(meanwhile: impl FnOnce(&mut Job), decision: Decision) -> Result
     job.begin(1);
     job.begin(2);
     job.user(reply(None, "How is it going?"));
-    let seen = job.attend();
+    let seen = job.occupy();
     meanwhile(&mut job);
     let result = job.apply(Command::Decide { seen, decision });
     if result.is_err() {
@@ -105,7 +105,7 @@ fn an_item_is_not_completed_over_a_failure_that_the_coordinator_has_not_seen() {
 fn what_happens_during_a_turn_earns_another() {
     let (mut job, duty) = Job::new().running();
     job.user(reply(None, "How is it going?"));
-    let seen = job.attend();
+    let seen = job.occupy();
     job.submit(duty, failed());
     job.must(Command::Decide { seen, decision: answer() });
     assert_eq!(job.wakes(), [Wake::ActionFailed(1)]);

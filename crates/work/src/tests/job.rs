@@ -77,8 +77,8 @@ impl Job {
     }
 
     #[track_caller]
-    pub fn attend(&mut self) -> Seen {
-        self.must(Command::Attend { duty: self.turn(), occupation: Occupation::Deciding });
+    pub fn occupy(&mut self) -> Seen {
+        self.must(Command::Occupy { duty: self.turn(), occupation: Occupation::Deciding });
         Seen::of(&self.item)
     }
 

@@ -125,7 +125,7 @@ fn a_stopped_item_goes_on_in_a_new_run_at_no_cost_in_attempts() {
 #[test]
 fn a_turn_that_was_stopped_is_taken_again() {
     let mut job = Job::new();
-    job.attend();
+    job.occupy();
     job.user(Change::Stop);
     assert_eq!(job.item.duties(), []);
     job.user(Change::Resume);

@@ -81,7 +81,7 @@ fn questions_take_no_attempt() {
 fn retrying_a_failed_action_calls_off_the_turn_about_its_failure() {
     let mut job = Job::new().planned(&[WRITE]);
     job.run(1, failed());
-    let (seen, turn) = (job.attend(), job.turn());
+    let (seen, turn) = (job.occupy(), job.turn());
     job.user(retry(1));
     assert_eq!(job.effects, [Effect::Abort(turn), Effect::Start(job.duty(1))]);
     assert_eq!(job.apply(Command::Decide { seen, decision: plan(&[WRITE]) }), Err(Refusal::Late));

@@ -2,7 +2,7 @@ use chrono::{Datelike, TimeDelta, Timelike, Weekday};
 use chrono_tz::{TZ_VARIANTS, Tz};
 
 use super::prelude::*;
-use super::schedules::{daily, time, turn};
+use super::schedules::{daily, tick, time};
 use crate::schedule::{self, Every, Mistake, NewPlan, OccurrenceResult, Plan, Schedule, Skip};
 
 fn read(change: impl FnOnce(&mut NewPlan)) -> Result<Plan, Mistake> {
@@ -138,7 +138,7 @@ fn in_every_zone_the_scheduler_runs_what_the_preview_shows_and_the_clock_reads()
         while let Some(wakes) = schedule.wakes(schedule.updated_at).filter(|wakes| *wakes <= end) {
             // It is also woken early, and again after a clock was set back.
             for now in [wakes - QUARTER, wakes + TimeDelta::seconds(rng.i64(0..600)), wakes] {
-                let next = schedule.take_turn(turn(now)).unwrap();
+                let next = schedule.take_tick(tick(now)).unwrap();
                 ran.extend(next.item.map(|created| created.item.occasion.unwrap().due));
                 gaps += next
                     .history

@@ -12,9 +12,9 @@ fn duty(job: &Job) -> Option<Duty> {
 
 fn push(job: &mut Job, commit: &str, expects_ci: bool) {
     job.decide(complete());
-    let (pushed, checked) = (Progress::Pushed { commit: commit.into() }, Progress::Checked { commit: commit.into() });
-    for progress in [checked, pushed, Progress::Published { number: 7, expects_ci }] {
-        job.must(Command::Pull { duty: duty(job), progress });
+    let (pushed, checked) = (PullFact::Pushed { commit: commit.into() }, PullFact::Checked { commit: commit.into() });
+    for fact in [checked, pushed, PullFact::Published { number: 7, expects_ci }] {
+        job.must(Command::Pull { duty: duty(job), fact });
     }
 }
 
@@ -59,7 +59,7 @@ fn report(jobs: &[JobState], reviews: &[(&str, Verdict, &str)]) -> Report {
 }
 
 fn looked(job: &Job, report: Report, steady: bool) -> Command {
-    Command::Pull { duty: duty(job), progress: Progress::Looked { report: Box::new(report), logs: Vec::new(), steady } }
+    Command::Pull { duty: duty(job), fact: PullFact::Looked { report: Box::new(report), logs: Vec::new(), steady } }
 }
 
 fn look(job: &mut Job, report: Report) -> (Status, Option<Awaiting>) {
@@ -156,7 +156,7 @@ fn a_question_to_the_coordinator_leaves_the_watch_and_new_work_ends_it() {
     job.user(write.clone());
     job.decide(Decision::Reply { message: "It waits.".into(), title: None });
     assert_eq!(job.item.duties(), [duty(&job).unwrap()]);
-    assert_eq!(job.apply(Command::Pull { duty: old, progress: Progress::Empty }), Err(Refusal::Late));
+    assert_eq!(job.apply(Command::Pull { duty: old, fact: PullFact::Empty }), Err(Refusal::Late));
     job.user(write);
     job.decide(plan(&[WRITE]));
     assert_eq!(
@@ -191,7 +191,7 @@ fn a_review_that_nothing_was_pushed_for_is_still_offered_once_the_item_is_done()
 #[test]
 fn one_that_is_merged_while_others_commits_are_being_checked_is_done_and_says_so() {
     let mut job = published(Target::Merge, false);
-    job.must(Command::Pull { duty: duty(&job), progress: Progress::Overtaken { base: false } });
+    job.must(Command::Pull { duty: duty(&job), fact: PullFact::Overtaken { base: false } });
     assert_eq!(
         look(&mut job, Report { state: PullState::Merged, head: "theirs".into(), ..report(&[], &[]) }).0,
         Status::Done

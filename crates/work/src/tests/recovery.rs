@@ -29,12 +29,12 @@ fn after_a_crash_the_work_goes_on_and_the_lost_request_is_paid_for() {
 #[test]
 fn a_turn_or_a_baseline_that_a_crash_cut_off_is_taken_again() {
     let mut job = Job::new();
-    job.attend();
+    job.occupy();
     crash(&mut job, &[]);
     assert_eq!((job.status(), job.item.duties(), job.item.budget.failures), (Status::Ready, vec![job.turn()], 0));
 
     let mut job = Job::with(|new| new.template.criteria = vec![by_command(CHECK)]);
-    job.must(Command::Attend { duty: job.item.duties()[0], occupation: Occupation::Baseline });
+    job.must(Command::Occupy { duty: job.item.duties()[0], occupation: Occupation::Baseline });
     crash(&mut job, &[]);
     assert!(matches!(job.item.duties()[..], [Duty::Baseline { .. }]));
 }

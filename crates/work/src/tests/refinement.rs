@@ -32,7 +32,7 @@ fn a_refinement_keeps_the_requirement_and_shows_before_and_after() {
 fn the_turn_goes_on_to_plan_after_refining() {
     let mut job = Job::new();
     job.user(reply(None, "Change it, please."));
-    let seen = job.attend();
+    let seen = job.occupy();
     job.must(Command::Decide { seen, decision: refine(Some(EASIER), None) });
     assert_eq!(job.effects, []);
     job.must(Command::Decide { seen: seen.refined(), decision: plan(&[WRITE]) });

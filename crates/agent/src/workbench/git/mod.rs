@@ -2,8 +2,8 @@
 
 mod changing;
 pub mod discards;
+mod locks;
 mod reading;
-mod turns;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use host::git::repository::Repository;
 use host::process::Shell;
 use tokio_util::sync::CancellationToken;
 
-pub use turns::Turns;
+pub use locks::GitLocks;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
@@ -58,9 +58,9 @@ pub async fn handle(agent: &Arc<Agent>, place: &Place, op: GitOp) -> Result<Resp
             reading::answer(&checkout, &checkout.repository(&shell, &agent.stopping)?, op).await
         }
         _ => {
-            let turn = agent.git.take(checkout.root(), &agent.stopping).await?;
+            let lock = agent.git.take(checkout.root(), &agent.stopping).await?;
             let shell = checkout.shell().await?;
-            let repository = checkout.repository(&shell, &turn.abort)?;
+            let repository = checkout.repository(&shell, &lock.abort)?;
             // A Quit waits until Git has let go of its locks.
             let outcome = agent.supervisor.track(changing::carry_out(&checkout, &repository, op)).await;
             shell.close().await;

@@ -55,17 +55,17 @@ pub fn work(team: Team, record: SubAgent, abort: Abort) -> BoxFuture<'static, ()
 
 async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Ending, Failure> {
     let workshop = &team.0.workshop;
-    let seat = workshop.seat(Some(record.number), record.writes).await?;
+    let kit = workshop.kit(Some(record.number), record.writes).await?;
     let instruction = workshop.employer.instruction().await?.map(|text| clip(&text, workshop.room / 2).into_owned());
-    let system = system("sub-agent.md", workshop, &seat, context! { instruction })?;
-    let conversation = workshop.replay(&seat).await?;
+    let system = system("sub-agent.md", workshop, &kit, context! { instruction })?;
+    let conversation = workshop.replay(&kit).await?;
     let brief = || Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() };
     let mut opening = Vec::from_iter(conversation.is_empty().then(brief));
     if workshop.is_in_a_session() {
         opening.extend(conversation.abandon_calls());
     }
     let conversing = Conversing {
-        seat: &seat,
+        kit: &kit,
         team,
         system: &system,
         conversation,
@@ -74,6 +74,6 @@ async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Endin
         patience: Patience::Reminders(0),
     };
     let ending = workshop.converse(conversing, abort).await;
-    seat.bench.close().await;
+    kit.bench.close().await;
     ending
 }

@@ -147,7 +147,7 @@ fn in_the_name_of(rng: &mut Rng, item: &Item, duty: Duty) -> Command {
             Command::Reserve { duty, tokens: rng.u64(1..1_500), progressing: rng.bool(), day }
         }
         (Duty::Baseline { .. } | Duty::Coordinate { .. }, 38..50) => {
-            Command::Attend { duty, occupation: Occupation::Deciding }
+            Command::Occupy { duty, occupation: Occupation::Deciding }
         }
         (Duty::Baseline { .. }, _) => Command::Baseline { duty, checks: vec![check(CHECK, rng.i32(0..2))] },
         (Duty::Coordinate { .. }, 50..54) => Command::CoordinatorFailed { duty, reason: "It only talked.".into() },

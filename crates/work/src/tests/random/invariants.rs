@@ -54,7 +54,7 @@ impl Referee {
     fn only_the_holder_of_a_duty_acts(&mut self, before: &Item, command: &Command) {
         use Command::*;
         match command {
-            Attend { duty, .. }
+            Occupy { duty, .. }
             | Baseline { duty, .. }
             | CoordinatorFailed { duty, .. }
             | Begin { duty, .. }
@@ -158,7 +158,7 @@ impl Referee {
 
     fn done_is_proven(&mut self, before: &Item, next: &Transition) {
         let item = &next.item;
-        if item.actions.iter().any(|action| action.takes_turn() && action.status == ActionStatus::Running)
+        if item.actions.iter().any(|action| action.writes_in_place() && action.status == ActionStatus::Running)
             || next.events.iter().any(|event| matches!(event, Event::Integrated { .. }))
         {
             self.writing = item.revision;

@@ -14,19 +14,19 @@ use crate::failure::Failure;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub struct Turns {
+pub struct GitLocks {
     taken: Mutex<HashMap<PathBuf, CancellationToken>>,
     freed: Notify,
 }
 
-pub struct Turn<'a> {
-    turns: &'a Turns,
+pub struct GitLock<'a> {
+    locks: &'a GitLocks,
     root: PathBuf,
     pub abort: CancellationToken,
 }
 
-impl Turns {
-    pub async fn take(&self, root: &Path, stopping: &CancellationToken) -> Result<Turn<'_>, Failure> {
+impl GitLocks {
+    pub async fn take(&self, root: &Path, stopping: &CancellationToken) -> Result<GitLock<'_>, Failure> {
         let abort = stopping.child_token();
         let wait = async {
             loop {
@@ -39,7 +39,7 @@ impl Turns {
         };
         let busy = |_| Failure::refused("Git is still at work on an earlier request here. Wait for it, or stop it.");
         tokio::time::timeout(PATIENCE, wait).await.map_err(busy)?;
-        Ok(Turn { turns: self, root: root.into(), abort })
+        Ok(GitLock { locks: self, root: root.into(), abort })
     }
 
     pub fn is_taken(&self, root: &Path) -> bool {
@@ -51,9 +51,9 @@ impl Turns {
     }
 }
 
-impl Drop for Turn<'_> {
+impl Drop for GitLock<'_> {
     fn drop(&mut self) {
-        self.turns.taken.lock().remove(&self.root);
-        self.turns.freed.notify_waiters();
+        self.locks.taken.lock().remove(&self.root);
+        self.locks.freed.notify_waiters();
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use host::git::Start;
 use work::changes::{self, Span, Worktree};
-use work::pull::Progress;
+use work::pull::PullFact;
 use work::{Fault, FaultKind, Item};
 
 use super::gits::Gits;
@@ -66,7 +66,7 @@ pub async fn start_on_branch(shift: &Shift, from: &Site) -> Result<Site, Failure
         }
         worktree = Worktree { tip: landed.checkpoint, paths: landed.paths.into_iter().collect(), ..worktree };
     }
-    Site::of(&shift.agent, &*note(&shift.agent, &item.id, Progress::Seated { worktree, commit }).await?).await
+    Site::of(&shift.agent, &*note(&shift.agent, &item.id, PullFact::Seated { worktree, commit }).await?).await
 }
 
 fn unfit(message: String) -> Failure {
