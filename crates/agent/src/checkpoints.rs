@@ -24,7 +24,7 @@ impl Checkpoints {
     /// `workspace` is the user's folder.
     pub async fn open(home: &Home, workspace: &str) -> Result<Self, Failure> {
         let (repository, excluded) = (home.checkpoints(workspace), home.folders());
-        host::files::create_private_dir(&home.about(workspace)).map_err(|cause| home.unusable(&cause))?;
+        host::files::create_private_dir(&home.workspace_data(workspace)).map_err(|cause| home.unusable(&cause))?;
         Ok(Self(off_thread(move || checkpoint::Checkpoints::open(&repository, &excluded)).await??))
     }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::Home;
 
 fn folder(home: &Home, workspace: &str) -> PathBuf {
-    home.about(workspace).join("consents")
+    home.workspace_data(workspace).join("consents")
 }
 
 pub fn given(home: &Home, workspace: &str) -> BTreeSet<String> {

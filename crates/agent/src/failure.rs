@@ -133,11 +133,11 @@ fn code_of(refusal: &Refusal) -> ErrorCode {
 
 /// Carries a failure out of a tool, which can itself only answer the model.
 #[derive(Clone, Default)]
-pub struct Stumble(Arc<Mutex<Option<Failure>>>);
+pub struct FailureSlot(Arc<Mutex<Option<Failure>>>);
 
-impl Stumble {
-    /// Ends the turn. The words are for the model, should its conversation go on later.
-    pub fn over(&self, failure: Failure) -> Output {
+impl FailureSlot {
+    /// The words are for the model, should its conversation go on later.
+    pub fn end_turn_with(&self, failure: Failure) -> Output {
         *self.0.lock() = Some(failure);
         Output::concluding("The work was interrupted before this call took effect. Make the call again.")
     }

@@ -41,7 +41,7 @@ struct Marks {
 impl Watch {
     pub fn begin(site: &Site) -> Result<Self, Failure> {
         let (home, mut watch) = (&site.agent.home, Self { marks: Vec::new() });
-        for Marks { directory, prefix, folder } in Marks::around(home, &site.users, site.workspace.root()) {
+        for Marks { directory, prefix, folder } in Marks::around(home, &site.user_folder, site.workspace.root()) {
             let file = directory.join(format!("{prefix}{}", uuid::Uuid::new_v4().simple()));
             let mark = Mark { file, before: digest(&folder), folder };
             let mut live = LIVE.lock();
@@ -74,26 +74,26 @@ fn digest(folder: &Path) -> String {
 
 impl Marks {
     /// The folder's own, and those of its repository's top and main checkout, where work in any part of it is noticed.
-    fn of(home: &Home, users: &str) -> Vec<Self> {
-        let mut folders = BTreeSet::from([PathBuf::from(users)]);
-        if let Some(layout) = host::git::Layout::around(users.as_ref(), &[]) {
+    fn of(home: &Home, user_folder: &str) -> Vec<Self> {
+        let mut folders = BTreeSet::from([PathBuf::from(user_folder)]);
+        if let Some(layout) = host::git::Layout::around(user_folder.as_ref(), &[]) {
             folders.extend(layout.common.parent().filter(|_| layout.common.ends_with(".git")).map(PathBuf::from));
             folders.insert(layout.top);
         }
-        let directory = |folder: &Path| home.about(&folder.to_string_lossy()).join(FOLDERS[0]);
+        let directory = |folder: &Path| home.workspace_data(&folder.to_string_lossy()).join(FOLDERS[0]);
         folders
             .into_iter()
             .map(|folder| Self { directory: directory(&folder), prefix: String::new(), folder })
             .collect()
     }
 
-    fn around(home: &Home, users: &str, folder: &Path) -> impl Iterator<Item = Self> + use<> {
-        let own = (folder != Path::new(users)).then(|| Self {
-            directory: home.about(users).join(FOLDERS[1]),
+    fn around(home: &Home, user_folder: &str, folder: &Path) -> impl Iterator<Item = Self> + use<> {
+        let own = (folder != Path::new(user_folder)).then(|| Self {
+            directory: home.workspace_data(user_folder).join(FOLDERS[1]),
             prefix: host::files::digest_bytes(folder.as_os_str().as_encoded_bytes()),
             folder: folder.into(),
         });
-        Self::of(home, users).into_iter().chain(own)
+        Self::of(home, user_folder).into_iter().chain(own)
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -131,8 +131,8 @@ pub fn require_trust(home: &Home, workspace: &str) -> Result<(), Fault> {
 }
 
 /// `folder` is the user's, or a worktree of it.
-pub fn trusts_folder(home: &Home, users: &str, folder: &Path) -> bool {
-    Marks::around(home, users, folder).all(|marks| marks.show_no_change())
+pub fn trusts_folder(home: &Home, user_folder: &str, folder: &Path) -> bool {
+    Marks::around(home, user_folder, folder).all(|marks| marks.show_no_change())
 }
 
 /// With no command running, marks that show no change are dropped, so that the user's later changes raise no alarm.
@@ -147,9 +147,9 @@ pub fn accept(home: &Home, workspace: &str) {
 
 /// The user has looked at the settings and hooks of `folder`. Those of their own folder are accepted along with a
 /// worktree's only if they are among them.
-pub fn accept_folder(home: &Home, users: &str, folder: &Path) {
+pub fn accept_folder(home: &Home, user_folder: &str, folder: &Path) {
     let common = |folder: &Path| host::git::Layout::around(folder, &[]).map(|layout| layout.common);
-    Marks::around(home, users, folder)
+    Marks::around(home, user_folder, folder)
         .filter(|marks| common(&marks.folder) == common(folder))
         .for_each(|it| it.accept());
 }

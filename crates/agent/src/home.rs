@@ -109,13 +109,13 @@ impl Home {
     }
 
     /// For what is kept about one of the user's folders, by its canonical path.
-    pub(crate) fn about(&self, workspace: &str) -> PathBuf {
+    pub(crate) fn workspace_data(&self, workspace: &str) -> PathBuf {
         let digest = host::files::digest_bytes(workspace.as_bytes());
         self.root.join(WORKSPACES).join(digest.chars().take(24).collect::<String>())
     }
 
     pub(crate) fn checkpoints(&self, workspace: &str) -> PathBuf {
-        self.about(workspace).join(CHECKPOINTS)
+        self.workspace_data(workspace).join(CHECKPOINTS)
     }
 
     pub(crate) fn worktrees(&self, id: &str) -> PathBuf {

@@ -47,7 +47,7 @@ pub async fn after_a_reply(agent: &Agent, workspace: &str) {
 
 /// At most once a day. What an open or unapplied item needs is kept, whatever its age.
 pub async fn prune(agent: &Agent, checkpoints: &Checkpoints, config: &Config, workspace: &str) -> Result<(), Failure> {
-    let mark = agent.home.about(workspace).join("pruned");
+    let mark = agent.home.workspace_data(workspace).join("pruned");
     if is_due(&mark).map_err(|cause| agent.home.unusable(&cause))? {
         let items = agent.store.unsettled(workspace).await?;
         let discarded = crate::workbench::git::discards::checkpoints(&agent.home, workspace);

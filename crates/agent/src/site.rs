@@ -24,7 +24,7 @@ pub struct Site {
     /// Of the item or the Session.
     pub id: String,
     /// The user's folder, of which this may be a worktree.
-    pub users: String,
+    pub user_folder: String,
     pub workspace: Workspace,
     /// False for the worktree of one Action.
     pub is_canonical: bool,
@@ -41,25 +41,25 @@ pub struct Licence {
 impl Site {
     /// The canonical workspace.
     pub async fn of(agent: &Arc<Agent>, item: &Item) -> Result<Self, Failure> {
-        let users = &item.contract.workspace;
-        let workspace = item.apart().map_or_else(|| Ok(Workspace::open(users.as_ref())?), open)?;
-        Self::at(agent, agent.config_for(item)?, (&item.id, users), workspace).await
+        let user_folder = &item.contract.workspace;
+        let workspace = item.apart().map_or_else(|| Ok(Workspace::open(user_folder.as_ref())?), open)?;
+        Self::at(agent, agent.config_for(item)?, (&item.id, user_folder), workspace).await
     }
 
     /// For a Session, nothing that asks for the item can be used.
     pub async fn at(
         agent: &Arc<Agent>,
         config: Config,
-        (id, users): (&str, &str),
+        (id, user_folder): (&str, &str),
         workspace: Workspace,
     ) -> Result<Self, Failure> {
-        hide_passwords(agent, users);
+        hide_passwords(agent, user_folder);
         Ok(Self {
             agent: agent.clone(),
             config: Arc::new(config),
             id: id.into(),
-            checkpoints: Checkpoints::open(&agent.home, users).await?,
-            users: users.into(),
+            checkpoints: Checkpoints::open(&agent.home, user_folder).await?,
+            user_folder: user_folder.into(),
             workspace,
             is_canonical: true,
         })
@@ -126,7 +126,7 @@ impl Site {
 
     /// For commands that a model chose or can influence.
     pub async fn shell(&self, licence: Licence) -> Shell {
-        let environment = self.config.environment(&self.agent.secrets, &self.config.pass_env(&self.users)).await;
+        let environment = self.config.environment(&self.agent.secrets, &self.config.pass_env(&self.user_folder)).await;
         match self.rules(licence) {
             Some(rules) => Shell::confined(environment, &self.agent.home.ledger(), &rules),
             None => Shell::new(environment, &self.agent.home.ledger()),

@@ -38,7 +38,7 @@ struct Task {
 impl Supervisor {
     /// Whether a task is still on this Action, even one that was told to end.
     pub fn is_on(&self, id: &str, action: u32) -> bool {
-        let is_it = |task: &Task| post(task.duty) == Some(action) && !task.ended.is_cancelled();
+        let is_it = |task: &Task| sequence_of(task.duty) == Some(action) && !task.ended.is_cancelled();
         self.tasks.lock().get(id).is_some_and(|tasks| tasks.iter().any(is_it))
     }
 
@@ -102,8 +102,8 @@ impl Agent {
             return;
         }
         // The one before may still be journalling how its command ended.
-        let same_post = tasks.iter().filter(|task| post(task.duty) == post(duty));
-        let earlier: Vec<_> = same_post.map(|task| task.ended.clone()).collect();
+        let same_sequence = tasks.iter().filter(|task| sequence_of(task.duty) == sequence_of(duty));
+        let earlier: Vec<_> = same_sequence.map(|task| task.ended.clone()).collect();
         let (abort, ended) = (self.stopping.child_token(), CancellationToken::new());
         tasks.push(Task { duty, abort: abort.clone(), ended: ended.clone() });
         let shift = Shift { agent: self.clone(), id: id.into(), duty, abort };
@@ -160,8 +160,8 @@ impl Agent {
     }
 }
 
-/// Duties of one post follow each other, and never overlap.
-fn post(duty: Duty) -> Option<u32> {
+/// Duties of one sequence follow each other, and never overlap.
+fn sequence_of(duty: Duty) -> Option<u32> {
     match duty {
         Duty::Execute { action, .. } => Some(action),
         Duty::Baseline { .. } | Duty::Coordinate { .. } | Duty::Deliver { .. } => Some(0),

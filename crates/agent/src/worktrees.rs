@@ -32,12 +32,12 @@ pub async fn make_at(
     abort: &Abort,
 ) -> Result<Worktree, Failure> {
     let agent = &from.agent;
-    git_guard::require_trust(&agent.home, &from.users)?;
-    let shell = own_shell(agent, &from.config, &from.users).await;
+    git_guard::require_trust(&agent.home, &from.user_folder)?;
+    let shell = own_shell(agent, &from.config, &from.user_folder).await;
     let made = async {
         // The item does not know of it, so no Run has worked there. It may hold half a set-up, or merged sources.
         if place.exists() {
-            git::Worktree::remove(&shell, from.users.as_ref(), place).await?;
+            git::Worktree::remove(&shell, from.user_folder.as_ref(), place).await?;
         }
         git::Worktree::create(&shell, from.checkpoints.repository(), from.workspace.root(), place, start, abort).await
     };
@@ -48,10 +48,10 @@ pub async fn make_at(
     }
     let made = made?;
     let worktree = Worktree::new(made.folder.to_string_lossy().into(), made.base);
-    let Some(command) = setup.or(from.config.setup(&from.users)) else { return Ok(worktree) };
+    let Some(command) = setup.or(from.config.setup(&from.user_folder)) else { return Ok(worktree) };
     let site = from.in_worktree(&worktree)?;
     if let Err(failure) = set_up(&site, Licence { access, writes: true }, command, abort).await {
-        drop(remove(agent, &from.config, &from.users, place).await);
+        drop(remove(agent, &from.config, &from.user_folder, place).await);
         return Err(failure);
     }
     // What the set-up wrote is no part of the work.
@@ -107,10 +107,10 @@ pub async fn refresh(
 }
 
 /// Gives the refs under which commits that were made there are kept.
-pub async fn remove(agent: &Agent, config: &Config, users: &str, place: &Path) -> Result<Vec<String>, Failure> {
-    git_guard::require_trust(&agent.home, users)?;
-    let shell = own_shell(agent, config, users).await;
-    let removed = git::Worktree::remove(&shell, users.as_ref(), place).await;
+pub async fn remove(agent: &Agent, config: &Config, user_folder: &str, place: &Path) -> Result<Vec<String>, Failure> {
+    git_guard::require_trust(&agent.home, user_folder)?;
+    let shell = own_shell(agent, config, user_folder).await;
+    let removed = git::Worktree::remove(&shell, user_folder.as_ref(), place).await;
     shell.close().await;
     Ok(removed?)
 }
@@ -133,6 +133,6 @@ pub fn branch_place(agent: &Agent, id: &str) -> PathBuf {
 }
 
 /// For the Agent's own `git`, which no model chose, in the user's folder or a worktree of it.
-pub async fn own_shell(agent: &Agent, config: &Config, users: &str) -> Shell {
-    Shell::new(config.environment(&agent.secrets, &config.pass_env(users)).await, &agent.home.ledger())
+pub async fn own_shell(agent: &Agent, config: &Config, user_folder: &str) -> Shell {
+    Shell::new(config.environment(&agent.secrets, &config.pass_env(user_folder)).await, &agent.home.ledger())
 }

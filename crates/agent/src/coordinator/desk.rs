@@ -6,14 +6,14 @@ use tokio::sync::OwnedSemaphorePermit;
 use work::{Command, Decision, Item, Occupation, Refusal, Seen, evidence};
 
 use crate::checks;
-use crate::failure::{Failure, Stumble};
+use crate::failure::{Failure, FailureSlot};
 use crate::shift::Shift;
 use crate::site::Site;
 
 pub struct Desk {
     shift: Shift,
     pub site: Site,
-    pub stumble: Stumble,
+    pub failure_slot: FailureSlot,
     turn: Mutex<SoFar>,
     /// Given up before the checks, which may wait and run for long.
     permit: Mutex<Option<OwnedSemaphorePermit>>,
@@ -31,7 +31,13 @@ struct SoFar {
 impl Desk {
     pub fn new(shift: Shift, site: Site, item: &Item, permit: OwnedSemaphorePermit) -> Self {
         let turn = SoFar { seen: Seen::of(item), has_refined: false, incomplete: None, refusal: None };
-        Self { shift, site, stumble: Stumble::default(), turn: Mutex::new(turn), permit: Mutex::new(Some(permit)) }
+        Self {
+            shift,
+            site,
+            failure_slot: FailureSlot::default(),
+            turn: Mutex::new(turn),
+            permit: Mutex::new(Some(permit)),
+        }
     }
 
     pub fn last_refusal(&self) -> Option<String> {
@@ -43,7 +49,7 @@ impl Desk {
             Ok(output) => return Ok(output),
             Err(Failure::Refused(refusal)) if !matches!(refusal, Refusal::Late | Refusal::Stale) => refusal.to_string(),
             Err(Failure::Request(mistake)) => mistake.message,
-            Err(failure) => return Ok(self.stumble.over(failure)),
+            Err(failure) => return Ok(self.failure_slot.end_turn_with(failure)),
         };
         self.turn.lock().refusal = Some(refusal.clone());
         Err(ToolError::new(refusal))

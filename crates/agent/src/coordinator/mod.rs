@@ -69,7 +69,7 @@ async fn take_turn(shift: &Shift, permit: OwnedSemaphorePermit) -> Result<(), Fa
     };
     let ending =
         turn.run(&mut conversation, &Keeper { employer: shift, config: &desk.site.config, crew: None, room }).await;
-    let reason = match desk.stumble.take().map_or(ending, Err)? {
+    let reason = match desk.failure_slot.take().map_or(ending, Err)? {
         Ending::Concluded | Ending::Aborted => return Ok(()),
         Ending::ModelFailed(error) => return shift.model_failed(&error).await,
         Ending::AtOutputLimit { .. } => models::AT_OUTPUT_LIMIT.to_owned(),

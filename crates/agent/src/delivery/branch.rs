@@ -7,7 +7,7 @@ use work::changes::{self, Span, Worktree};
 use work::pull::PullFact;
 use work::{Fault, FaultKind, Item};
 
-use super::gits::Gits;
+use super::shells::BranchShells;
 use super::{note, pull_of};
 use crate::failure::Failure;
 use crate::shift::Shift;
@@ -19,9 +19,9 @@ pub async fn settle(site: &Site, item: &Item) -> Result<(), Failure> {
     let Some(commit) = item.pull.as_ref().filter(|pull| pull.unsettled).and_then(|pull| pull.commit.as_ref()) else {
         return Ok(());
     };
-    let gits = Gits::of(site).await?;
-    let settled = gits.stand_on(commit, false).await;
-    gits.close().await;
+    let shells = BranchShells::of(site).await?;
+    let settled = shells.stand_on(commit, false).await;
+    shells.close().await;
     settled
 }
 
@@ -31,9 +31,9 @@ pub async fn start_on_branch(shift: &Shift, from: &Site) -> Result<Site, Failure
     let item = shift.item().await?;
     let pull = pull_of(&item)?;
     let branch = pull.branch.as_ref().filter(|_| pull.number.is_some()).unwrap_or(&pull.route.base);
-    let gits = Gits::of(from).await?;
-    let commit = gits.fetch_existing(branch, &shift.abort).await;
-    gits.close().await;
+    let shells = BranchShells::of(from).await?;
+    let commit = shells.fetch_existing(branch, &shift.abort).await;
+    shells.close().await;
     let commit = commit?;
 
     let deltas = match item.apart() {
@@ -46,9 +46,9 @@ pub async fn start_on_branch(shift: &Shift, from: &Site) -> Result<Site, Failure
     if let Some(reason) = &item.unrecorded {
         return Err(unfit(format!("This item's changes cannot be told from yours. {reason} Deliver the files.")));
     }
-    let users = Site { workspace: host::Workspace::open(from.users.as_ref())?, ..from.clone() };
+    let origin = Site { workspace: host::Workspace::open(from.user_folder.as_ref())?, ..from.clone() };
     let place = worktrees::branch_place(&shift.agent, &item.id);
-    let mut worktree = worktrees::make(shift, &users, &place, Start::Ref(commit.clone())).await?;
+    let mut worktree = worktrees::make(shift, &origin, &place, Start::Ref(commit.clone())).await?;
     if !deltas.is_empty() {
         let deltas = from.checkpoints.joined(deltas).await?;
         let landed = from.checkpoints.land(Path::new(&worktree.folder), deltas).await?.map_err(|paths| {

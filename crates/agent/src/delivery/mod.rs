@@ -3,11 +3,11 @@
 mod branch;
 mod description;
 mod forges;
-mod gits;
 mod issue;
 mod publishing;
 mod report;
 mod route;
+mod shells;
 mod watching;
 
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use work::changes::Paths;
 use work::pull::{Pull, PullFact, Stage};
 use work::{Command, Fault, FaultKind, Item, Refusal, evidence};
 
-use super::gits::Gits;
+use super::shells::BranchShells;
 use super::{description, forges, pull_of, record, start_on_branch, watching};
 use crate::failure::Failure;
 use crate::items::preparing;
@@ -29,16 +29,16 @@ pub async fn publish(shift: &Shift) -> Result<(), Failure> {
         site = start_on_branch(shift, &site).await?;
     }
     let _turn = shift.claim(false, Some(&site.workspace)).await?;
-    let publisher = Publisher { shift, forge, gits: Gits::of(&site).await? };
+    let publisher = Publisher { shift, forge, shells: BranchShells::of(&site).await? };
     let published = publisher.publish().await;
-    publisher.gits.close().await;
+    publisher.shells.close().await;
     published
 }
 
 struct Publisher<'a> {
     shift: &'a Shift,
     forge: Forge,
-    gits: Gits,
+    shells: BranchShells,
 }
 
 /// The commit that the worktree stands on, and the branch.
@@ -87,8 +87,8 @@ impl Publisher<'_> {
     async fn publish(&self) -> Result<(), Failure> {
         let (shift, abort) = (self.shift, &self.shift.abort);
         let item = self.item().await?;
-        let theirs = self.gits.fetch(footing(pull_of(&item)?)?.1, abort).await?;
-        let base = self.gits.fetch_existing(&pull_of(&item)?.route.base, abort).await?;
+        let theirs = self.shells.fetch(footing(pull_of(&item)?)?.1, abort).await?;
+        let base = self.shells.fetch_existing(&pull_of(&item)?.route.base, abort).await?;
         for is_last in [false, true] {
             self.commit().await?;
             while self.take_in(pull_of(&*self.item().await?)?, theirs.as_deref(), &base).await? {
@@ -100,7 +100,7 @@ impl Publisher<'_> {
         }
         let item = self.item().await?;
         let (pull, (commit, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
-        if theirs.is_none() && self.gits.upstream(abort)?.contains(&base, commit).await? {
+        if theirs.is_none() && self.shells.upstream(abort)?.contains(&base, commit).await? {
             return record(shift, PullFact::Empty).await.map(drop);
         }
         if theirs.as_deref() != Some(commit) {
@@ -115,22 +115,22 @@ impl Publisher<'_> {
     /// False if the checks rewrote tracked files, as a formatter does, so that what passed is not the commit. A check
     /// that does so every time is accepted in the end, with its flag.
     async fn prove(&self, is_last: bool) -> Result<bool, Failure> {
-        let (gits, abort, item) = (&self.gits, &self.shift.abort, self.item().await?);
+        let (shells, abort, item) = (&self.shells, &self.shift.abort, self.item().await?);
         let (pull, (commit, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
         if pull.proven.as_deref() == Some(commit) && evidence::progress(&item).gaps.is_empty() {
             return Ok(true);
-        } else if let Some(fault) = checks::verify(&gits.site, abort).await? {
+        } else if let Some(fault) = checks::verify(&shells.site, abort).await? {
             return Err(fault.into());
-        } else if !is_last && !gits.branch(abort).edited().await?.is_empty() {
+        } else if !is_last && !shells.branch(abort).edited().await?.is_empty() {
             return Ok(false);
         }
-        worktrees::refresh(&gits.site.agent, &gits.site.checkpoints, &*self.item().await?, None).await?;
+        worktrees::refresh(&shells.site.agent, &shells.site.checkpoints, &*self.item().await?, None).await?;
         record(self.shift, PullFact::Checked { commit: commit.into() }).await.map(|_| true)
     }
 
     /// Afterwards the worktree's tracked files are exactly the commit.
     async fn commit(&self) -> Result<(), Failure> {
-        let (gits, site, abort) = (&self.gits, &self.gits.site, &self.shift.abort);
+        let (shells, site, abort) = (&self.shells, &self.shells.site, &self.shift.abort);
         let item = self.item().await?;
         let (pull, (parent, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
         let left = pull.merging.as_ref().map(|(_, conflicts)| site.unresolved(conflicts)).unwrap_or_default();
@@ -141,27 +141,27 @@ impl Publisher<'_> {
         let (mut commit, now) = self.make_commit(&item, parent).await?;
         // Hooks can take minutes, and what was saved meanwhile must not be reset away.
         let later = site.checkpoints.changed(&now, &site.checkpoints.take(site.workspace.root()).await?).await?;
-        if gits.branch(abort).edited().await?.iter().any(|path| later.contains(path)) {
+        if shells.branch(abort).edited().await?.iter().any(|path| later.contains(path)) {
             (commit, _) = self.make_commit(&item, parent).await?;
         }
         if commit != parent {
-            let signed = gits.upstream(abort)?.sign(&commit).await;
-            commit = signed.map_err(|cause| gits.refused("The commit could not be signed.", cause))?;
+            let signed = shells.upstream(abort)?.sign(&commit).await;
+            commit = signed.map_err(|cause| shells.refused("The commit could not be signed.", cause))?;
         }
-        gits.stand_on(&commit, false).await
+        shells.stand_on(&commit, false).await
     }
 
     /// Also gives the checkpoint that it was made from.
     async fn make_commit(&self, item: &Item, parent: &str) -> Result<(String, String), Failure> {
-        let (gits, site, pull) = (&self.gits, &self.gits.site, pull_of(item)?);
+        let (shells, site, pull) = (&self.shells, &self.shells.site, pull_of(item)?);
         let now = site.checkpoints.take(site.workspace.root()).await?;
         let ToCommit { changed, new, ignored } = paths_to_commit(site, item, &now).await?;
         let merging = pull.merging.as_ref().map(|(commit, _)| commit.as_str());
         let message = commit_message(pull);
         let content =
             Content { parent, merging, changed: &changed, new: &new, message: &site.agent.secrets.redact(&message) };
-        let made = gits.branch(&self.shift.abort).commit(content).await;
-        let (commit, left_out) = made.map_err(|cause| gits.refused("The commit was refused.", cause))?;
+        let made = shells.branch(&self.shift.abort).commit(content).await;
+        let (commit, left_out) = made.map_err(|cause| shells.refused("The commit was refused.", cause))?;
         let left_out: Paths = left_out.into_iter().chain(ignored).collect();
         if commit != parent && !left_out.is_empty() {
             let text = format!(
@@ -175,10 +175,10 @@ impl Publisher<'_> {
 
     /// Begins to take in what others have pushed or, if the forge needs that, the base. Says whether there was any.
     async fn take_in(&self, pull: &Pull, theirs: Option<&str>, base: &str) -> Result<bool, Failure> {
-        let (git, (commit, branch)) = (self.gits.upstream(&self.shift.abort)?, footing(pull)?);
+        let (git, (commit, branch)) = (self.shells.upstream(&self.shift.abort)?, footing(pull)?);
         let known = pull.remote_head.as_deref();
         match theirs {
-            Some(theirs) if theirs != commit && known == Some(commit) => self.gits.stand_on(theirs, true).await?,
+            Some(theirs) if theirs != commit && known == Some(commit) => self.shells.stand_on(theirs, true).await?,
             Some(theirs) if !git.contains(commit, theirs).await? => {
                 // Merging would bring back what they took out.
                 if !git.contains(theirs, known.unwrap_or(commit)).await? {
@@ -198,9 +198,10 @@ impl Publisher<'_> {
     }
 
     async fn merge(&self, ours: &str, other: &str, is_base: bool) -> Result<(), Failure> {
-        let (gits, site, never) = (&self.gits, &self.gits.site, Abort::new());
-        let (branch, failed) = (gits.branch(&never), |cause| gits.refused("A merge into the branch failed.", cause));
-        gits.note(PullFact::Unsettled { commit: ours.into(), is_theirs: false }).await?;
+        let (shells, site, never) = (&self.shells, &self.shells.site, Abort::new());
+        let (branch, failed) =
+            (shells.branch(&never), |cause| shells.refused("A merge into the branch failed.", cause));
+        shells.note(PullFact::Unsettled { commit: ours.into(), is_theirs: false }).await?;
         let mut base = None;
         if is_base {
             branch.reset(other).await.map_err(failed)?;
@@ -208,29 +209,29 @@ impl Publisher<'_> {
             branch.reset(ours).await.map_err(failed)?;
         }
         let conflicts = branch.merge(other).await.map_err(failed)?.into_iter().collect();
-        gits.note(PullFact::Merging { commit: other.into(), conflicts, base }).await.map(drop)
+        shells.note(PullFact::Merging { commit: other.into(), conflicts, base }).await.map(drop)
     }
 
     async fn push(&self, pull: &Pull, theirs: Option<&str>) -> Result<(), Failure> {
-        let (gits, abort, remote) = (&self.gits, &self.shift.abort, &pull.route.remote);
+        let (shells, abort, remote) = (&self.shells, &self.shift.abort, &pull.route.remote);
         let (commit, branch) = footing(pull)?;
-        gits.upstream(abort)?.advance(branch, commit).await?;
-        let allowed = gits.branch(abort).before_push(remote, branch, commit, theirs).await;
-        allowed.map_err(|cause| gits.refused("The pre-push hook refused the push.", cause))?;
-        let Err(cause) = gits.upstream(abort)?.push(remote, commit, branch, false).await else { return Ok(()) };
-        if gits.fetch(branch, abort).await?.as_deref() != theirs {
+        shells.upstream(abort)?.advance(branch, commit).await?;
+        let allowed = shells.branch(abort).before_push(remote, branch, commit, theirs).await;
+        allowed.map_err(|cause| shells.refused("The pre-push hook refused the push.", cause))?;
+        let Err(cause) = shells.upstream(abort)?.push(remote, commit, branch, false).await else { return Ok(()) };
+        if shells.fetch(branch, abort).await?.as_deref() != theirs {
             // Someone pushed while the checks ran, and that is taken in on the next round.
             return Err(Refusal::Stale.into());
         }
-        Err(gits.refused_by_remote(&format!("{remote} refused the push of {branch}."), cause).await)
+        Err(shells.refused_by_remote(&format!("{remote} refused the push of {branch}."), cause).await)
     }
 
     /// Or finds it, and renews this item's part of its body.
     async fn open(&self, item: &Item) -> Result<PullFact, Failure> {
-        let (pull, site) = (pull_of(item)?, &self.gits.site);
+        let (pull, site) = (pull_of(item)?, &self.shells.site);
         let ((commit, branch), base) = (footing(pull)?, &pull.route.base);
         let kind = forges::of_route(&site.config, &pull.route)?.setting.kind;
-        let customs = description::customs(self.gits.upstream(&self.shift.abort)?, kind, commit).await?;
+        let customs = description::customs(self.shells.upstream(&self.shift.abort)?, kind, commit).await?;
         let section = description::section(&site.agent, item, commit).await?;
         let (title, body) =
             (work::text::headline(&item.title, 200), description::with(&customs.template, item, &section));

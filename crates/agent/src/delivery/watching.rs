@@ -8,8 +8,8 @@ use work::pull::{self, Awaiting, ForgeRules, Pull, PullFact, PullState, Report, 
 use work::{Command, Item, Refusal, Target};
 
 use super::forges::{self, refusal};
-use super::gits::Gits;
 use super::report::ask;
+use super::shells::BranchShells;
 use super::{note, pull_of, record};
 use crate::agent::Agent;
 use crate::failure::Failure;
@@ -56,17 +56,17 @@ async fn overtaken(shift: &Shift, item: &Item, report: &Report) -> Result<Option
     if report.head == *ours && report.conflict != Some(true) && !is_behind {
         return Ok(None);
     }
-    let gits = Gits::of(&Site::of(&shift.agent, item).await?).await?;
+    let shells = BranchShells::of(&Site::of(&shift.agent, item).await?).await?;
     let found = async {
         if report.head != *ours {
             // The forge may only be late in showing our own push.
-            return Ok((gits.fetch_existing(branch, &shift.abort).await? != *ours).then_some(false));
+            return Ok((shells.fetch_existing(branch, &shift.abort).await? != *ours).then_some(false));
         }
-        let base = gits.fetch_existing(&pull.route.base, &shift.abort).await?;
-        Ok((!gits.upstream(&shift.abort)?.contains(ours, &base).await?).then_some(true))
+        let base = shells.fetch_existing(&pull.route.base, &shift.abort).await?;
+        Ok((!shells.upstream(&shift.abort)?.contains(ours, &base).await?).then_some(true))
     };
     let found = found.await;
-    gits.close().await;
+    shells.close().await;
     found
 }
 

@@ -21,7 +21,7 @@ const IN_THE_TRAY: u32 = 10;
 const IN_A_DIGEST: u32 = 100;
 const ANY: Filter = Filter { lane: None, statuses: &[], workspace: None, search: None, before: None, limit: 0 };
 
-async fn blocked(agent: &Agent, limit: u32) -> Result<(Vec<ItemSummary>, u64), Failure> {
+async fn needing_attention(agent: &Agent, limit: u32) -> Result<(Vec<ItemSummary>, u64), Failure> {
     let (items, count) = agent.store.list(Filter { lane: Some(Lane::NeedsAttention), limit, ..ANY }).await?;
     Ok((items.iter().map(ItemSummary::of).collect(), count))
 }
@@ -33,7 +33,8 @@ fn stalled(schedules: &[Schedule], now: Time) -> Vec<ScheduleSummary> {
 
 pub async fn overview(agent: &Agent) -> Result<Response, Failure> {
     let (store, now, config) = (&agent.store, agent.clock.now(), agent.config().unwrap_or_default());
-    let (schedules, (waiting, waiting_count)) = (store.schedules(false).await?, blocked(agent, IN_THE_TRAY).await?);
+    let (schedules, (waiting, waiting_count)) =
+        (store.schedules(false).await?, needing_attention(agent, IN_THE_TRAY).await?);
     let (scheduled, _) = store.list(Filter { statuses: &[Status::Scheduled], limit: u32::MAX, ..ANY }).await?;
     let once = scheduled.into_iter().filter_map(|item| {
         let at = item.timed().filter(|start| !start.paused)?.at;
@@ -76,7 +77,7 @@ pub async fn digest(agent: &Arc<Agent>, since: Option<&str>) -> Result<Response,
         let title = agent.store.schedule(&schedule).await?.title();
         skipped.push(Skipped { schedule, title, occurrence: OccurrenceView::of(occurrence, None) });
     }
-    let (blocked, blocked_count) = blocked(agent, IN_A_DIGEST).await?;
+    let (blocked, blocked_count) = needing_attention(agent, IN_A_DIGEST).await?;
     let stalled = stalled(&agent.store.schedules(false).await?, until);
     let digest =
         Digest { since, until, finished, finished_count, blocked, blocked_count, stalled, skipped, skipped_count };

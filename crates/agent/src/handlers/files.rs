@@ -100,17 +100,17 @@ pub async fn undo(
 pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Response, Failure> {
     let item = agent.find_item(item).await?;
     work::changes::applicable(&item)?;
-    let users = &item.contract.workspace;
-    let _here = turn(agent, &item, users).await?;
+    let user_folder = &item.contract.workspace;
+    let _here = turn(agent, &item, user_folder).await?;
     // The home may lie inside the user's folder.
-    let is_covered = Path::new(item.folder()).starts_with(users);
+    let is_covered = Path::new(item.folder()).starts_with(user_folder);
     let _there = if is_covered { None } else { Some(turn(agent, &item, item.folder()).await?) };
-    let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, users).await?);
+    let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, user_folder).await?);
     work::changes::applicable(&item)?;
     let (base, tip) = worktrees::refresh(agent, &checkpoints, &item, None).await?.delta();
     let given = carrying::applied_so_far(agent, &item).await?.filter(|tree| checkpoints.has(tree));
     let delta = (given.unwrap_or(base), tip);
-    let landed = checkpoints.land(Path::new(users), vec![delta]).await?.map_err(|paths| {
+    let landed = checkpoints.land(Path::new(user_folder), vec![delta]).await?.map_err(|paths| {
         Failure::refused(format!(
             "Nothing was applied, because your folder has changed the same lines in {paths}. Bring those files into \
              agreement, in your folder or in {}, and apply again.",

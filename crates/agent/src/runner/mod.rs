@@ -115,7 +115,7 @@ async fn converse(
     }
     let team = Team::open(workshop.clone()).await?;
     let submit = outcome::SubmitOutcome::new(shift.clone(), workshop.clone(), kit.bench.clone(), team.clone());
-    let stumble = submit.stumble.clone();
+    let failure_slot = submit.failure_slot.clone();
     let deferred = team.tools().with(ask::AskUser(submit.clone()));
     kit.tools = kit.tools.with(submit).deferring(deferred);
     let conversing = Conversing {
@@ -130,5 +130,5 @@ async fn converse(
     let ending = workshop.converse(conversing, &shift.abort).await;
     team.close().await;
     kit.bench.close().await;
-    stumble.take().map_or(ending, Err)
+    failure_slot.take().map_or(ending, Err)
 }

@@ -14,7 +14,7 @@ use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
 use crate::changes;
 use crate::checks::{self, Wanted};
-use crate::failure::{Failure, Stumble};
+use crate::failure::{Failure, FailureSlot};
 use crate::shift::Shift;
 use crate::site::{Licence, Site};
 use crate::workshop::{Team, Workshop};
@@ -27,7 +27,7 @@ pub struct SubmitOutcome {
     workshop: Arc<Workshop>,
     bench: Bench,
     team: Team,
-    pub stumble: Stumble,
+    pub failure_slot: FailureSlot,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -120,7 +120,7 @@ impl Tool for SubmitOutcome {
         if !self.shift.abort.is_cancelled()
             && let Err(failure) = changes::open(&self.workshop.site, self.workshop.action).await
         {
-            return Ok(self.stumble.over(failure));
+            return Ok(self.failure_slot.end_turn_with(failure));
         }
         match answer {
             Ok(Answer::Recorded) => Ok(Output::concluding("Recorded.")),
@@ -130,14 +130,14 @@ impl Tool for SubmitOutcome {
             )),
             Err(Failure::Refused(refusal)) if refusal != Refusal::Late => Err(ToolError::new(refusal)),
             Err(Failure::Request(mistake)) => Err(ToolError::new(mistake)),
-            Err(failure) => Ok(self.stumble.over(failure)),
+            Err(failure) => Ok(self.failure_slot.end_turn_with(failure)),
         }
     }
 }
 
 impl SubmitOutcome {
     pub fn new(shift: Shift, workshop: Arc<Workshop>, bench: Bench, team: Team) -> Self {
-        Self { shift, workshop, bench, team, stumble: Stumble::default() }
+        Self { shift, workshop, bench, team, failure_slot: FailureSlot::default() }
     }
 
     async fn submit(&self, args: Args) -> Result<Answer, Failure> {

@@ -42,14 +42,14 @@ async fn in_its_folder(
     command: &str,
     abort: &Abort,
 ) -> Result<Check, Failure> {
-    let users = schedule.template.workspace.clone();
+    let user_folder = schedule.template.workspace.clone();
     let site = Site {
         agent: agent.clone(),
         config: Arc::new(agent.config()?),
         id: schedule.id.clone(),
-        workspace: Workspace::open(users.as_ref())?,
-        checkpoints: Checkpoints::open(&agent.home, &users).await?,
-        users,
+        workspace: Workspace::open(user_folder.as_ref())?,
+        checkpoints: Checkpoints::open(&agent.home, &user_folder).await?,
+        user_folder,
         is_canonical: false,
     };
     let claim = Claim { item: schedule.id.clone(), slot: false, folder: Some(site.workspace.root().to_owned()) };

@@ -31,19 +31,19 @@ pub struct Scheduler {
 }
 
 /// One schedule's, for as long as it is kept.
-struct Floor {
+struct ScheduleLock {
     agent: Arc<Agent>,
     id: String,
 }
 
-impl Floor {
+impl ScheduleLock {
     fn take(agent: &Arc<Agent>, id: &str) -> Option<Self> {
         let is_free = agent.scheduler.ticking.lock().insert(id.into());
         is_free.then(|| Self { agent: agent.clone(), id: id.into() })
     }
 }
 
-impl Drop for Floor {
+impl Drop for ScheduleLock {
     fn drop(&mut self) {
         self.agent.scheduler.ticking.lock().remove(&self.id);
         self.agent.scheduler.changed.notify_one();
@@ -75,14 +75,14 @@ pub async fn run(agent: Arc<Agent>) {
 async fn start_ticks(agent: &Arc<Agent>) -> Result<Option<Time>, Failure> {
     let (schedules, now) = (agent.store.schedules(false).await?, agent.clock.now());
     let wakes = || schedules.iter().filter_map(|schedule| Some((schedule, schedule.wakes(now)?)));
-    for floor in wakes().filter(|(_, time)| *time <= now).filter_map(|(it, _)| Floor::take(agent, &it.id)) {
+    for lock in wakes().filter(|(_, time)| *time <= now).filter_map(|(it, _)| ScheduleLock::take(agent, &it.id)) {
         agent.supervisor.spawn(async move {
-            match take_tick(&floor, false, None).await {
+            match take_tick(&lock, false, None).await {
                 // It was changed meanwhile, and is looked at again.
                 Ok(()) | Err(Failure::Refused(Refusal::StaleSchedule | Refusal::ScheduleClosed(_))) => {}
                 Err(cause) => {
-                    tracing::warn!(schedule = floor.id, %cause, "a schedule's turn is tried again");
-                    floor.agent.stopping.run_until_cancelled(tokio::time::sleep(PAUSE)).await;
+                    tracing::warn!(schedule = lock.id, %cause, "a schedule's turn is tried again");
+                    lock.agent.stopping.run_until_cancelled(tokio::time::sleep(PAUSE)).await;
                 }
             }
         });
@@ -94,11 +94,15 @@ async fn start_ticks(agent: &Arc<Agent>) -> Result<Option<Time>, Failure> {
 pub async fn rehearse(agent: &Arc<Agent>, id: &str, request_id: &str) -> Result<(), Failure> {
     let busy =
         || Failure::refused("This schedule is starting an item, or running its condition. Try again after that.");
-    let floor = Floor::take(agent, id).ok_or_else(busy)?;
-    agent.supervisor.track(take_tick(&floor, true, Some(request_id.into()))).await
+    let lock = ScheduleLock::take(agent, id).ok_or_else(busy)?;
+    agent.supervisor.track(take_tick(&lock, true, Some(request_id.into()))).await
 }
 
-async fn take_tick(Floor { agent, id }: &Floor, rehearsal: bool, request_id: Option<String>) -> Result<(), Failure> {
+async fn take_tick(
+    ScheduleLock { agent, id }: &ScheduleLock,
+    rehearsal: bool,
+    request_id: Option<String>,
+) -> Result<(), Failure> {
     guard(agent, id).await?;
     let seen = agent.store.schedule(id).await?;
     let overlaps = match &seen.latest {

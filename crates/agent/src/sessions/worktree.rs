@@ -112,7 +112,7 @@ pub async fn leave(agent: &Arc<Agent>, id: &str, leaving: Leaving, mover: Mover<
     let _held = hold(agent, id, mover.abort).await?;
     let session = alone(agent, id, &mover).await?;
     let tree = session.worktree.clone().ok_or_else(|| Failure::refused("This Session has no worktree."))?;
-    let (mut tree, users) = (SessionWorktree { entered: false, ..tree }, &session.workspace);
+    let (mut tree, user_folder) = (SessionWorktree { entered: false, ..tree }, &session.workspace);
     let is_in_use = agent.terminals.is_in(tree.folder.as_ref()) || tasks::any_runs(agent, id);
     let (note, why_it_stays) = match leaving {
         Leaving::Keep => (String::new(), Some("Its changes are there, until they are merged or discarded.".into())),
@@ -121,12 +121,12 @@ pub async fn leave(agent: &Arc<Agent>, id: &str, leaving: Leaving, mover: Mover<
         }
         Leaving::Discard => ("The worktree's changes were discarded. ".into(), None),
         Leaving::Merge => {
-            let checkpoints = Checkpoints::open(&agent.home, users).await?;
+            let checkpoints = Checkpoints::open(&agent.home, user_folder).await?;
             let tip = checkpoints.take(folder(&session, true)?.root()).await?;
             let delta = (tree.base.clone(), tip.clone());
-            let landed = checkpoints.land(users.as_ref(), vec![delta]).await?.map_err(|paths| {
+            let landed = checkpoints.land(user_folder.as_ref(), vec![delta]).await?.map_err(|paths| {
                 Failure::refused(format!(
-                    "Nothing was merged, since {users} has other changes to the same lines of {paths}. Make those files \
+                    "Nothing was merged, since {user_folder} has other changes to the same lines of {paths}. Make those files \
                      agree in the two folders, then merge again."
                 ))
             })?;
@@ -149,7 +149,7 @@ pub async fn leave(agent: &Arc<Agent>, id: &str, leaving: Leaving, mover: Mover<
         stays => stays,
     };
     let stays = why_it_stays.as_ref().map(|why| format!(" The worktree is kept. {why}")).unwrap_or_default();
-    let note = format!("{note}The Session works in {users}.{stays}");
+    let note = format!("{note}The Session works in {user_folder}.{stays}");
     record(agent, id, (why_it_stays.map(|_| tree), note), mover).await
 }
 
@@ -179,10 +179,11 @@ pub async fn has_changes(agent: &Agent, session: &Session) -> Result<bool, Failu
 
 /// Ignored files, such as `.env`, that differ from the user's. A folder that is ignored whole counts as a build's output.
 async fn stranded(checkpoints: &Checkpoints, session: &Session, tip: &str) -> Result<Vec<String>, Failure> {
-    let (apart, users, tip) = (folder(session, true)?, PathBuf::from(&session.workspace), tip.to_owned());
+    let (apart, user_folder, tip) = (folder(session, true)?, PathBuf::from(&session.workspace), tip.to_owned());
     let differing = move |all: &host::checkpoint::Checkpoints| {
         let mut paths = all.loose_files(apart.root(), &tip)?;
-        paths.retain(|path| files::digest(&apart.root().join(path)).ok() != files::digest(&users.join(path)).ok());
+        paths
+            .retain(|path| files::digest(&apart.root().join(path)).ok() != files::digest(&user_folder.join(path)).ok());
         Ok::<_, host::checkpoint::CheckpointError>(paths)
     };
     checkpoints.with(differing).await

@@ -20,7 +20,7 @@ pub struct Found {
     /// Of the item or the Session.
     pub id: String,
     /// The user's folder, of which `workspace` may be a worktree.
-    pub users: String,
+    pub user_folder: String,
     /// That of the models which work there.
     pub access: work::Access,
     pub workspace: Workspace,
@@ -34,15 +34,21 @@ pub async fn locate(agent: &Agent, place: &Place) -> Result<Found, Failure> {
             let item = agent.find_item(item).await?;
             let is_present = |action: &&Action| action.worktree.as_ref().is_some_and(|tree| !tree.removed);
             let worktrees = item.actions.iter().filter(is_present).map(|action| action.number).collect();
-            let (id, users) = (item.id.clone(), item.contract.workspace.clone());
-            Ok(Found { id, users, access: item.contract.access, workspace: folder_of(&item, *action)?, worktrees })
+            let (id, user_folder) = (item.id.clone(), item.contract.workspace.clone());
+            Ok(Found {
+                id,
+                user_folder,
+                access: item.contract.access,
+                workspace: folder_of(&item, *action)?,
+                worktrees,
+            })
         }
         Place::Session { session, worktree } => {
             let session = agent.store.session(&agent.session_id(session).await?).await?;
             let workspace = sessions::worktree::folder(&session, *worktree == Some(true))?;
             Ok(Found {
                 id: session.id,
-                users: session.workspace,
+                user_folder: session.workspace,
                 access: session.access,
                 workspace,
                 worktrees: Vec::new(),
@@ -56,12 +62,12 @@ pub async fn open(agent: &Agent, place: &Place) -> Result<Workspace, Failure> {
 }
 
 pub async fn describe(agent: &Agent, place: &Place) -> Result<Response, Failure> {
-    let Found { users, workspace, worktrees, .. } = locate(agent, place).await?;
-    let users = std::path::Path::new(&users);
+    let Found { user_folder, workspace, worktrees, .. } = locate(agent, place).await?;
+    let user_folder = std::path::Path::new(&user_folder);
     Ok(Response::Workbench(Workbench {
         folder: workspace.root().to_string_lossy().into(),
-        label: users.file_name().unwrap_or(users.as_os_str()).to_string_lossy().into(),
-        is_worktree: workspace.root() != users,
+        label: user_folder.file_name().unwrap_or(user_folder.as_os_str()).to_string_lossy().into(),
+        is_worktree: workspace.root() != user_folder,
         git: git_presence(&workspace),
         worktrees,
     }))

@@ -134,19 +134,19 @@ impl Workshop {
     }
 
     async fn mcp(&self, writes: bool) -> tools::mcp::Offer {
-        let Site { agent, config, users, workspace, .. } = &self.site;
+        let Site { agent, config, user_folder, workspace, .. } = &self.site;
         // A workspace's server outlives the Run and serves every item there, so it gets no folder of this item's.
         let sandbox = self.site.rules(Licence { writes: true, ..self.licence });
         let sandbox =
-            sandbox.map(|rules| host::sandbox::Rules { workspace: users.into(), readable: Vec::new(), ..rules });
+            sandbox.map(|rules| host::sandbox::Rules { workspace: user_folder.into(), readable: Vec::new(), ..rules });
         let wanted = Wanted {
             configured: &config.mcp,
-            workspace: users.as_ref(),
-            consented: &consent::given(&agent.home, users),
+            workspace: user_folder.as_ref(),
+            consented: &consent::given(&agent.home, user_folder),
             sandbox: sandbox.as_ref(),
             withheld: &config.key_variables(),
             read_only: !writes,
-            is_apart: workspace.root() != std::path::Path::new(users),
+            is_apart: workspace.root() != std::path::Path::new(user_folder),
         };
         agent.mcp.tools(wanted).await
     }

@@ -25,15 +25,15 @@ pub async fn carry_out(checkout: &Checkout<'_>, repository: &Repository<'_>, op:
         GitOp::Stage { .. } | GitOp::Unstage { .. } | GitOp::Commit { .. } | GitOp::Fetch | GitOp::Push { .. }
     ) && !matches!(op, GitOp::Switch { create: Some(true), .. });
     let _turn = if writes_files { Some(turn_to_write(checkout).await?) } else { None };
-    let hand = Hand { checkout, repository };
+    let changer = Changer { checkout, repository };
     let (command, unconfined) = match op {
-        GitOp::Stage { paths, hunk } => return hand.shift(HunkMove::Stage, paths, hunk).await,
-        GitOp::Unstage { paths, hunk } => return hand.shift(HunkMove::Unstage, paths, hunk).await,
-        GitOp::Discard { paths, hunk } => return hand.shift(HunkMove::Discard, paths, hunk).await,
+        GitOp::Stage { paths, hunk } => return changer.shift(HunkMove::Stage, paths, hunk).await,
+        GitOp::Unstage { paths, hunk } => return changer.shift(HunkMove::Unstage, paths, hunk).await,
+        GitOp::Discard { paths, hunk } => return changer.shift(HunkMove::Discard, paths, hunk).await,
         GitOp::Restore { discard } => return discards::restore(checkout, &discard).await,
-        GitOp::Resolve { path, side } => return hand.resolve(path, side).await,
-        GitOp::Abort => return hand.abort().await,
-        GitOp::Commit { message, unconfined } => (Ok(hand.commit(&message).await?), unconfined),
+        GitOp::Resolve { path, side } => return changer.resolve(path, side).await,
+        GitOp::Abort => return changer.abort().await,
+        GitOp::Commit { message, unconfined } => (Ok(changer.commit(&message).await?), unconfined),
         GitOp::Switch { branch, create: Some(true), unconfined } => {
             (repository.create_branch(branch.trim()).await, unconfined)
         }
@@ -41,10 +41,10 @@ pub async fn carry_out(checkout: &Checkout<'_>, repository: &Repository<'_>, op:
         GitOp::Fetch => (repository.fetch().await, None),
         GitOp::Pull { rebase, unconfined } => (repository.pull(rebase).await, unconfined),
         GitOp::Push { remote, unconfined } => (repository.push(remote.as_deref()).await, unconfined),
-        GitOp::Continue { unconfined } => (Ok(Command::go_on(hand.operation().await?)), unconfined),
+        GitOp::Continue { unconfined } => (Ok(Command::go_on(changer.operation().await?)), unconfined),
         _ => return Err(Failure::invalid("That operation changes nothing.")),
     };
-    hand.run(&hand.told(command)?, unconfined == Some(true)).await
+    changer.run(&changer.told(command)?, unconfined == Some(true)).await
 }
 
 /// Or what Git wrote would be taken for the Action's work, and what the Action wrote could be lost.
@@ -52,12 +52,12 @@ async fn turn_to_write(checkout: &Checkout<'_>) -> Result<Permit, Failure> {
     checkout.agent.queue.turn_within(&checkout.id, checkout.root(), PATIENCE).await
 }
 
-struct Hand<'a> {
+struct Changer<'a> {
     checkout: &'a Checkout<'a>,
     repository: &'a Repository<'a>,
 }
 
-impl Hand<'_> {
+impl Changer<'_> {
     fn told<T>(&self, result: Result<T, GitError>) -> Result<T, Failure> {
         result.map_err(|cause| self.checkout.failure(cause))
     }
@@ -154,8 +154,8 @@ impl Hand<'_> {
 
     /// A hook runs code that a model may have written. With none, Git is as free as in the user's terminal.
     async fn run(&self, command: &Command, unconfined: bool) -> Result<GitOutcome, Failure> {
-        let Checkout { agent, id, users, access, workspace } = self.checkout;
-        let site = Site::at(agent, agent.config()?, (id, users), workspace.clone()).await?;
+        let Checkout { agent, id, user_folder, access, workspace } = self.checkout;
+        let site = Site::at(agent, agent.config()?, (id, user_folder), workspace.clone()).await?;
         let has_hook = self.repository.has_hook_for(command);
         let access = if has_hook && !unconfined { *access } else { work::Access::Full };
         let shell = site.shell(Licence { access, writes: true }).await;

@@ -33,35 +33,38 @@ struct Record {
     meant: Vec<String>,
 }
 
-fn file(home: &Home, users: &str) -> PathBuf {
-    home.about(users).join("discards.json")
+fn file(home: &Home, user_folder: &str) -> PathBuf {
+    home.workspace_data(user_folder).join("discards.json")
 }
 
 /// Newest first.
-fn records(home: &Home, users: &str) -> Vec<Record> {
-    std::fs::read(file(home, users)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+fn records(home: &Home, user_folder: &str) -> Vec<Record> {
+    std::fs::read(file(home, user_folder))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+        .unwrap_or_default()
 }
 
 /// Puts `record` in the place of the one with this id.
 fn replace(checkout: &Checkout<'_>, id: &str, record: Option<Record>) -> Result<(), Failure> {
     let (home, _alone) = (&checkout.agent.home, WRITING.lock());
-    let others = records(home, checkout.users()).into_iter().filter(|other| other.discard.id != id);
+    let others = records(home, checkout.user_folder()).into_iter().filter(|other| other.discard.id != id);
     // One that may yet come to nothing pushes no other out.
     let room = MOST_KEPT + usize::from(record.as_ref().is_some_and(|record| record.after.is_none()));
     let all: Vec<_> = record.into_iter().chain(others).take(room).collect();
     let written = serde_json::to_vec(&all).map_err(std::io::Error::other);
-    let written = written.and_then(|bytes| host::files::write_atomically(&file(home, checkout.users()), &bytes));
+    let written = written.and_then(|bytes| host::files::write_atomically(&file(home, checkout.user_folder()), &bytes));
     Ok(written.map_err(|cause| home.unusable(&cause))?)
 }
 
 pub(super) fn listed(checkout: &Checkout<'_>) -> Vec<GitDiscard> {
-    let records = records(&checkout.agent.home, checkout.users()).into_iter();
+    let records = records(&checkout.agent.home, checkout.user_folder()).into_iter();
     records.filter(|record| record.folder == checkout.root()).map(|record| record.discard).collect()
 }
 
 /// Those that pruning must spare.
-pub fn checkpoints(home: &Home, users: &str) -> impl Iterator<Item = String> {
-    records(home, users).into_iter().flat_map(|record| record.after.into_iter().chain([record.before]))
+pub fn checkpoints(home: &Home, user_folder: &str) -> impl Iterator<Item = String> {
+    records(home, user_folder).into_iter().flat_map(|record| record.after.into_iter().chain([record.before]))
 }
 
 /// From the checkpoint before a discard until the one after it.
@@ -78,7 +81,7 @@ impl<'a> Keeping<'a> {
         repository: &Repository<'_>,
         changes: Vec<Change>,
     ) -> Result<(Self, Vec<Change>, Vec<String>), Failure> {
-        let checkpoints = Checkpoints::open(&checkout.agent.home, checkout.users()).await?;
+        let checkpoints = Checkpoints::open(&checkout.agent.home, checkout.user_folder()).await?;
         let before = checkpoints.take(checkout.root()).await?;
         let is_there = |change: &&Change| repository.location(change).symlink_metadata().is_ok_and(|it| !it.is_dir());
         let (tree, present) = (before.clone(), changes.iter().filter(is_there).map(Change::name).collect());
@@ -121,14 +124,14 @@ async fn after(checkpoints: &Checkpoints, record: &Record, only_meant: bool) -> 
 
 /// Later edits stay. Where they overlap, both versions are left in the file, between markers.
 pub(super) async fn restore(checkout: &Checkout<'_>, id: &str) -> Result<GitOutcome, Failure> {
-    let mut records = records(&checkout.agent.home, checkout.users()).into_iter();
+    let mut records = records(&checkout.agent.home, checkout.user_folder()).into_iter();
     let record =
         records.find(|record| record.discard.id == id && record.folder == checkout.root()).ok_or_else(|| {
             Failure::not_found(format!(
                 "There is no discard {id} here. It may be restored already; the status lists the rest."
             ))
         })?;
-    let checkpoints = Checkpoints::open(&checkout.agent.home, checkout.users()).await?;
+    let checkpoints = Checkpoints::open(&checkout.agent.home, checkout.user_folder()).await?;
     let after = match record.after.clone() {
         Some(after) => after,
         None => after(&checkpoints, &record, true).await?,

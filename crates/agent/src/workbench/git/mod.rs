@@ -29,20 +29,20 @@ struct Checkout<'a> {
     agent: &'a Arc<Agent>,
     /// Of the item or the Session.
     id: String,
-    users: String,
+    user_folder: String,
     access: work::Access,
     workspace: Workspace,
 }
 
 pub async fn handle(agent: &Arc<Agent>, place: &Place, op: GitOp) -> Result<Response, Failure> {
-    let super::Found { id, users, access, workspace, .. } = super::locate(agent, place).await?;
-    let checkout = Checkout { agent, id, users, access, workspace };
+    let super::Found { id, user_folder, access, workspace, .. } = super::locate(agent, place).await?;
+    let checkout = Checkout { agent, id, user_folder, access, workspace };
     checkout.require_root()?;
     let done = || Response::GitOutcome(GitOutcome { succeeded: true, ..GitOutcome::default() });
     match op {
         GitOp::Setup => reading::setup(&checkout).await.map(Response::GitSetup),
         GitOp::Trust { digest } if reading::setup(&checkout).await?.digest == digest => {
-            git_guard::accept_folder(&agent.home, checkout.users(), checkout.root());
+            git_guard::accept_folder(&agent.home, checkout.user_folder(), checkout.root());
             Ok(done())
         }
         GitOp::Trust { .. } => {
@@ -75,8 +75,8 @@ impl Checkout<'_> {
     }
 
     /// The user's folder, of which this may be a worktree.
-    fn users(&self) -> &str {
-        &self.users
+    fn user_folder(&self) -> &str {
+        &self.user_folder
     }
 
     fn require_root(&self) -> Result<(), Failure> {
@@ -91,13 +91,14 @@ impl Checkout<'_> {
 
     /// The only way to `git`, so that it never runs on settings that the user has not seen.
     async fn shell(&self) -> Result<Shell, Failure> {
-        let (home, users, root) = (self.agent.home.clone(), self.users().to_owned(), self.root().to_owned());
-        if !off_thread(move || git_guard::trusts_folder(&home, &users, &root)).await? {
+        let (home, user_folder, root) =
+            (self.agent.home.clone(), self.user_folder().to_owned(), self.root().to_owned());
+        if !off_thread(move || git_guard::trusts_folder(&home, &user_folder, &root)).await? {
             let message = "Git's settings or hooks changed while a Run or a hook was at work here, and they can make \
                            `git` run programs with no sandbox. Look at them, and accept them if they are harmless.";
             return Err(Error::new(ErrorCode::Untrusted, message).into());
         }
-        Ok(worktrees::own_shell(self.agent, &self.agent.config().unwrap_or_default(), self.users()).await)
+        Ok(worktrees::own_shell(self.agent, &self.agent.config().unwrap_or_default(), self.user_folder()).await)
     }
 
     fn repository<'a>(&self, shell: &'a Shell, abort: &'a CancellationToken) -> Result<Repository<'a>, Failure> {

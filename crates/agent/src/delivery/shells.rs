@@ -18,7 +18,7 @@ use crate::git_guard::{self, Watch};
 use crate::site::{Licence, Site};
 use crate::worktrees;
 
-pub struct Gits {
+pub struct BranchShells {
     pub site: Site,
     route: Route,
     own: Shell,
@@ -26,12 +26,12 @@ pub struct Gits {
     _watch: Watch,
 }
 
-impl Gits {
+impl BranchShells {
     pub async fn of(site: &Site) -> Result<Self, Failure> {
         let item = site.item().await?;
         Ok(Self {
             route: pull_of(&item)?.route.clone(),
-            own: worktrees::own_shell(&site.agent, &site.config, &site.users).await,
+            own: worktrees::own_shell(&site.agent, &site.config, &site.user_folder).await,
             sandboxed: site.shell(Licence { access: item.contract.access, writes: true }).await,
             _watch: Watch::begin(site)?,
             site: site.clone(),
@@ -40,8 +40,8 @@ impl Gits {
 
     /// Asked for at each use, since a hook or a check may have changed Git's settings since the last.
     pub fn upstream<'a>(&'a self, abort: &'a Abort) -> Result<Upstream<'a>, Fault> {
-        git_guard::require_trust(&self.site.agent.home, &self.site.users)?;
-        Ok(Upstream::new(&self.own, Path::new(&self.site.users), abort))
+        git_guard::require_trust(&self.site.agent.home, &self.site.user_folder)?;
+        Ok(Upstream::new(&self.own, Path::new(&self.site.user_folder), abort))
     }
 
     pub fn branch<'a>(&'a self, abort: &'a Abort) -> OwnBranch<'a> {
