@@ -21,7 +21,7 @@ pub struct Paused {
     pub id: String,
     pub is_schedule: bool,
     /// The control revision at which it was left.
-    pub revision: u64,
+    pub control: u64,
 }
 
 /// After the first time, up to and including the second.
@@ -99,12 +99,12 @@ impl Store {
     pub async fn paused(&self) -> Result<Vec<Paused>, Error> {
         let rows: Vec<(String, bool, u64)> =
             query_as("SELECT id, is_schedule, revision FROM paused").fetch_all(&self.readers).await?;
-        Ok(rows.into_iter().map(|(id, is_schedule, revision)| Paused { id, is_schedule, revision }).collect())
+        Ok(rows.into_iter().map(|(id, is_schedule, control)| Paused { id, is_schedule, control }).collect())
     }
 
     pub async fn mark_paused(&self, paused: &Paused) -> Result<(), Error> {
         let put = query("REPLACE INTO paused VALUES (?, ?, ?)").bind(&paused.id).bind(paused.is_schedule);
-        put.bind(signed(paused.revision)).execute(&self.writer).await?;
+        put.bind(signed(paused.control)).execute(&self.writer).await?;
         Ok(())
     }
 

@@ -28,7 +28,7 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
     let next = &mut step;
     let is_by_user = matches!(command, Command::User { .. });
     match command {
-        Command::User { change, revision } => by_user(next, change, revision),
+        Command::User { change, control } => by_user(next, change, control),
         Command::Relay { text, action } => callers::relay(next, &text, action),
         Command::Occupy { duty, occupation } => coordination::occupy(next, duty, occupation),
         Command::Baseline { duty, checks } => coordination::baseline(next, duty, checks),
@@ -72,8 +72,8 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
     Ok(next)
 }
 
-fn by_user(step: &mut Step, change: Change, revision: Option<u64>) -> Result<(), Refusal> {
-    fence::control(&step.item, revision)?;
+fn by_user(step: &mut Step, change: Change, control: Option<u64>) -> Result<(), Refusal> {
+    fence::control(&step.item, control)?;
     // What is done can be verified again, so its checks stay the user's to set.
     let is_about_checks = matches!(change, Change::SetCheck { .. } | Change::Adopt { .. });
     if step.item.is_closed() && !(is_about_checks && step.item.phase == Phase::Done) {

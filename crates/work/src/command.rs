@@ -14,10 +14,10 @@ use crate::{
 
 #[derive(Debug, Clone)]
 pub enum Command {
-    /// `revision` is the control revision that the user saw.
+    /// `control` is the item's, as the user saw it.
     User {
         change: Change,
-        revision: Option<u64>,
+        control: Option<u64>,
     },
     /// A caller's message to the Coordinator, or to this Action.
     Relay {

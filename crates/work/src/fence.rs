@@ -44,9 +44,15 @@ pub(crate) fn decision(item: &Item, seen: Seen, named: impl IntoIterator<Item = 
     if is_stale { Err(Refusal::Stale) } else { Ok(()) }
 }
 
-/// A user's change that names no revision is based on whatever is there.
-pub(crate) fn control(item: &Item, revision: Option<u64>) -> Result<(), Refusal> {
-    if revision.is_none_or(|revision| revision == item.control) { Ok(()) } else { Err(Refusal::Stale) }
+impl Item {
+    /// A user's change that names no control revision is based on whatever is there.
+    pub fn is_at_control(&self, control: Option<u64>) -> bool {
+        control.is_none_or(|control| control == self.control)
+    }
+}
+
+pub(crate) fn control(item: &Item, control: Option<u64>) -> Result<(), Refusal> {
+    if item.is_at_control(control) { Ok(()) } else { Err(Refusal::Stale) }
 }
 
 /// The Action that a user's change names, if it is still as they saw it and can take the change.

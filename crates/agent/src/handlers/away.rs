@@ -129,8 +129,8 @@ fn unless_refused<T>(changed: Result<T, Failure>) -> Result<Option<T>, Failure> 
     if matches!(changed, Err(Failure::Refused(_))) { Ok(None) } else { changed.map(Some) }
 }
 
-async fn amend(agent: &Arc<Agent>, id: &str, amendment: Amendment, revision: u64) -> Result<Option<Schedule>, Failure> {
-    let amend = move |schedule: &Schedule, now| schedule.amend(amendment, Some(revision), now).map(Some);
+async fn amend(agent: &Arc<Agent>, id: &str, amendment: Amendment, control: u64) -> Result<Option<Schedule>, Failure> {
+    let amend = move |schedule: &Schedule, now| schedule.amend(amendment, Some(control), now).map(Some);
     unless_refused(agent.change_schedule(id, None, amend).await)
 }
 
@@ -139,15 +139,15 @@ pub async fn pause_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
     // First, so that none of them adds an item behind the sweep.
     for active in agent.store.schedules(false).await?.iter().filter(|it| it.state == ScheduleState::Active) {
         if let Some(it) = amend(agent, &active.id, Amendment::Pause, active.control).await? {
-            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: true, revision: it.control }).await?;
+            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: true, control: it.control }).await?;
             swept.schedules.push(ScheduleSummary::of(&it, it.updated_at));
         }
     }
     let goes_on = |item: &&Item| matches!(item.phase, Phase::Open | Phase::Timed) && !item.duties().is_empty();
     for busy in agent.store.busy().await?.iter().filter(goes_on) {
-        let stop = Command::User { change: Change::Stop, revision: None };
+        let stop = Command::User { change: Change::Stop, control: None };
         if let Some(it) = unless_refused(agent.change_item(&busy.id, stop).await)?.map(|changed| changed.item) {
-            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: false, revision: it.control }).await?;
+            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: false, control: it.control }).await?;
             swept.items.push(ItemSummary::of(&it));
         }
     }
@@ -162,25 +162,25 @@ pub async fn pause_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
 async fn still_paused(agent: &Agent) -> Result<Vec<Paused>, Failure> {
     let mut still = Vec::new();
     for paused in agent.store.paused().await? {
-        let revision = if paused.is_schedule {
+        let control = if paused.is_schedule {
             agent.store.schedule(&paused.id).await.ok().map(|schedule| schedule.control)
         } else {
             agent.item(&paused.id).await.ok().map(|item| item.control)
         };
-        still.extend((revision == Some(paused.revision)).then_some(paused));
+        still.extend((control == Some(paused.control)).then_some(paused));
     }
     Ok(still)
 }
 
 pub async fn resume_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
     let mut swept = Swept::default();
-    for Paused { id, is_schedule, revision } in still_paused(agent).await? {
+    for Paused { id, is_schedule, control } in still_paused(agent).await? {
         if is_schedule {
-            let resumed = amend(agent, &id, Amendment::Resume, revision).await?;
+            let resumed = amend(agent, &id, Amendment::Resume, control).await?;
             swept.schedules.extend(resumed.map(|it| ScheduleSummary::of(&it, it.updated_at)));
             continue;
         }
-        let resume = Command::User { change: Change::Resume, revision: Some(revision) };
+        let resume = Command::User { change: Change::Resume, control: Some(control) };
         match unless_refused(agent.change_item(&id, resume).await)? {
             Some(changed) => swept.items.push(ItemSummary::of(&changed.item)),
             None => swept.left.push(ItemSummary::of(&*agent.item(&id).await?)),

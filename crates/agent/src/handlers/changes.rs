@@ -38,7 +38,7 @@ pub async fn change(
     agent: &Arc<Agent>,
     request_id: &str,
     item: &str,
-    revision: Option<u64>,
+    control: Option<u64>,
     change: Change,
 ) -> Result<String, Failure> {
     let id = agent.item_id(item).await?;
@@ -54,7 +54,7 @@ pub async fn change(
         Change::Stop => work::Change::Stop,
         Change::Resume => {
             let item = agent.item(&id).await?;
-            let is_current = revision.is_none_or(|revision| revision == item.control);
+            let is_current = item.is_at_control(control);
             if is_current && matches!(item.halt(), Some(Halt::Fault(fault)) if fault.kind == FaultKind::Git) {
                 git_guard::accept(&agent.home, &item.contract.workspace);
             }
@@ -97,7 +97,7 @@ pub async fn change(
         Change::DropSource { source } => work::Change::DropSource { source },
     };
     let along = Along { request_id: Some(request_id.into()), ..Along::default() };
-    match agent.change_item_along(&id, Command::User { change, revision }, along).await {
+    match agent.change_item_along(&id, Command::User { change, control }, along).await {
         Ok(_) => received.keep(),
         Err(refusal @ Failure::Refused(_)) => {
             let item = Some(Box::new(ItemView::of(&*agent.item(&id).await?)));
@@ -139,7 +139,7 @@ pub fn remove_files(agent: &Agent, id: &str) -> Result<Response, Failure> {
 pub async fn resume_blocked(agent: &Arc<Agent>) -> Result<Response, Failure> {
     let mut items = Vec::new();
     for id in agent.store.blocked().await? {
-        match agent.change_item(&id, Command::User { change: work::Change::Resume, revision: None }).await {
+        match agent.change_item(&id, Command::User { change: work::Change::Resume, control: None }).await {
             Ok(changed) => items.push(ItemSummary::of(&changed.item)),
             // Someone else has seen to it since.
             Err(Failure::Refused(_)) => {}

@@ -110,12 +110,12 @@ pub async fn change(
     agent: &Arc<Agent>,
     request_id: &str,
     schedule: &str,
-    revision: Option<u64>,
+    control: Option<u64>,
     change: ScheduleChange,
 ) -> Result<String, Failure> {
     let id = agent.schedule_id(schedule).await?;
     let (seen, mut received) = (agent.store.schedule(&id).await?, Received::default());
-    seen.require_revision(revision)?;
+    seen.require_control(control)?;
     let amendment = match change {
         ScheduleChange::RunNow => return scheduler::rehearse(agent, &id, request_id).await.map(|()| id),
         ScheduleChange::Pause => Amendment::Pause,
@@ -135,7 +135,7 @@ pub async fn change(
             Amendment::Edit { plan, template: work, only_if }
         }
     };
-    let amend = move |schedule: &Schedule, now| schedule.amend(amendment, revision, now).map(Some);
+    let amend = move |schedule: &Schedule, now| schedule.amend(amendment, control, now).map(Some);
     agent.change_schedule(&id, Some(request_id.into()), amend).await?;
     received.keep();
     Ok(id)

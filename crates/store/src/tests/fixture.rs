@@ -31,7 +31,7 @@ pub fn with(mut new: NewItem, change: impl FnOnce(&mut Template)) -> NewItem {
 }
 
 pub fn user(change: Change) -> Command {
-    Command::User { change, revision: None }
+    Command::User { change, control: None }
 }
 
 pub fn say(text: &str) -> Command {

@@ -61,7 +61,7 @@ async fn everything(db: &Db) -> Value {
         "skipped": store.skipped_in(ever, 9).await.unwrap(),
         "alerts": Vec::from_iter(store.alerts().await.unwrap().into_iter().map(|queued| queued.alert)),
         "unread": store.unread().await.unwrap(),
-        "paused": Vec::from_iter(store.paused().await.unwrap().into_iter().map(|it| (it.id, it.is_schedule, it.revision))),
+        "paused": Vec::from_iter(store.paused().await.unwrap().into_iter().map(|it| (it.id, it.is_schedule, it.control))),
         "caught up": store.caught_up().await.unwrap(),
         "sessions": sessions(db).await,
         "spent": store.spent_on(today()).await.unwrap(),

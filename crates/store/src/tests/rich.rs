@@ -57,7 +57,7 @@ pub async fn schedules(db: &Db) {
         advance(db, Some(&before), &next, None).await.unwrap();
     }
     db.add(NewItem { start, ..new_item("timed", "Release it") }).await;
-    db.store.mark_paused(&Paused { id: "timed".into(), is_schedule: false, revision: 1 }).await.unwrap();
+    db.store.mark_paused(&Paused { id: "timed".into(), is_schedule: false, control: 1 }).await.unwrap();
     db.store.catch_up(noon()).await.unwrap();
 }
 

@@ -157,13 +157,13 @@ impl Schedule {
         Ok(next.finish(self))
     }
 
-    /// A change that names no revision is based on whatever is there.
-    pub fn require_revision(&self, revision: Option<u64>) -> Result<(), Refusal> {
-        if revision.is_none_or(|revision| revision == self.control) { Ok(()) } else { Err(Refusal::StaleSchedule) }
+    /// A change that names no control revision is based on whatever is there.
+    pub fn require_control(&self, control: Option<u64>) -> Result<(), Refusal> {
+        if control.is_none_or(|control| control == self.control) { Ok(()) } else { Err(Refusal::StaleSchedule) }
     }
 
-    pub fn amend(&self, amendment: Amendment, revision: Option<u64>, now: Time) -> Result<Advance, Refusal> {
-        self.require_revision(revision)?;
+    pub fn amend(&self, amendment: Amendment, control: Option<u64>, now: Time) -> Result<Advance, Refusal> {
+        self.require_control(control)?;
         let mut next = self.step(now)?;
         match amendment {
             Amendment::Pause => next.schedule.state = ScheduleState::Paused,

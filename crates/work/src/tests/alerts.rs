@@ -26,7 +26,7 @@ fn a_need_is_told_once_and_stays_unread_until_the_user_looks() {
 #[test]
 fn what_the_user_does_is_not_told_to_them() {
     let mut job = Job::new();
-    assert_eq!(alert(&mut job, Command::User { change: Change::Stop, revision: None }), None);
+    assert_eq!(alert(&mut job, Command::User { change: Change::Stop, control: None }), None);
     assert_eq!(alert(&mut job, Command::Recover { fruitless: Vec::new() }), None);
     assert_eq!((job.item.unread, job.item.needed_person), (None, false));
 }

@@ -115,7 +115,7 @@ fn what_happens_during_a_turn_earns_another() {
 fn a_users_change_outlives_the_steps_of_a_run_but_not_another_change() {
     let (mut job, duty) = Job::new().running();
     let extend = Change::Extend(limits(|more| more.requests = Some(5)));
-    let extend = Command::User { change: extend, revision: Some(job.item.control) };
+    let extend = Command::User { change: extend, control: Some(job.item.control) };
     job.request(duty, 100, used(10));
     job.must(extend.clone());
     assert_eq!(job.apply(extend), Err(Refusal::Stale));

@@ -64,7 +64,7 @@ impl Job {
     }
 
     pub fn try_user(&mut self, change: Change) -> Result<(), Refusal> {
-        self.apply(Command::User { change, revision: None })
+        self.apply(Command::User { change, control: None })
     }
 
     #[track_caller]

@@ -21,7 +21,7 @@ fn a_paused_one_stays_in_progress_and_takes_a_new_time_once_overdue() {
     let mut job = timed();
     job.user(Change::Stop);
     assert_eq!((job.status(), job.item.duties(), job.cause()), (Status::Scheduled, vec![], Some(Cause::Paused)));
-    let resume = Command::User { change: Change::Resume, revision: None };
+    let resume = Command::User { change: Change::Resume, control: None };
     assert_eq!(apply(&job.item, resume.clone(), tomorrow().at), Err(Refusal::Overdue));
     assert_eq!(apply(&job.item, resume, noon()).unwrap().item.duties().len(), 1);
     let later = Start { at: tomorrow().at + chrono::TimeDelta::days(1), ..tomorrow() };

@@ -46,7 +46,7 @@ pub fn next(rng: &mut Rng, item: &Item) -> Command {
     let (duties, in_flight) = (item.duties(), &item.budget.in_flight);
     let ways = status::need(item).map(|need| need.ways).unwrap_or_default();
     match rng.u8(..100) {
-        0..10 => Command::User { change: change(rng, item), revision: rng.bool().then_some(item.control) },
+        0..10 => Command::User { change: change(rng, item), control: rng.bool().then_some(item.control) },
         10..12 => Command::Recover { fruitless: Vec::from_iter(rng.bool().then(|| action(rng, item))) },
         12..14 => Command::Doubt { action: action(rng, item), entry: rng.u64(1..4), command: "make deploy".into() },
         14..16 => Command::Release { done: !one_in(rng, 3), result: "It adds now.".into() },
@@ -57,7 +57,7 @@ pub fn next(rng: &mut Rng, item: &Item) -> Command {
             Command::Settle { reservation: pick(rng, in_flight).id, charge: pick(rng, &charges) }
         }
         _ if !ways.is_empty() && (duties.is_empty() || one_in(rng, 4)) => {
-            Command::User { change: way_out(pick(rng, &ways)), revision: None }
+            Command::User { change: way_out(pick(rng, &ways)), control: None }
         }
         _ if one_in(rng, 40) => Command::Relay { text: "Go on.".into(), action: rng.bool().then(|| action(rng, item)) },
         _ if duties.is_empty() => Command::Release { done: !one_in(rng, 3), result: "It adds now.".into() },

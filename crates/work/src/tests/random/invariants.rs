@@ -75,8 +75,8 @@ impl Referee {
                     self.decided = before.revision + 1;
                 }
             }
-            User { change, revision } => {
-                assert!(revision.is_none_or(|revision| revision == before.control), "a stale change was applied");
+            User { change, control } => {
+                assert!(control.is_none_or(|control| control == before.control), "a stale change was applied");
                 if matches!(change, Change::Reply { action: None, .. }) {
                     self.written = before.revision + 1;
                 }
@@ -288,7 +288,7 @@ fn there_is_a_way_on(item: &Item) {
     };
     assert!(!need.text.is_empty() && !need.ways.is_empty());
     for way in &need.ways {
-        let taken = apply(item, Command::User { change: way_out(*way), revision: None }, item.updated_at);
+        let taken = apply(item, Command::User { change: way_out(*way), control: None }, item.updated_at);
         let after = taken.unwrap_or_else(|refusal| panic!("{way:?} is offered and refused: {refusal}")).item;
         assert!(*way == Way::Extend || status::need(&after).as_ref() != Some(&need), "{way:?} leads nowhere");
     }
