@@ -10,18 +10,19 @@ use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 use work::{Fault, Item};
 
-use crate::alerts::Alerts;
+use crate::Home;
+use crate::alerts::{self, Alerts};
 use crate::awake::{self, Activity};
 use crate::clock::Clock;
 use crate::config::Config;
+use crate::config::keys::Keys;
+use crate::connection::{server, socket};
 use crate::failure::Failure;
-use crate::items::Items;
-use crate::keys::Keys;
-use crate::queue::Queue;
-use crate::scheduler::Scheduler;
+use crate::items::queue::Queue;
+use crate::items::supervisor::Supervisor;
+use crate::items::{Items, recovery};
+use crate::scheduler::{self, Scheduler};
 use crate::sessions::Sessions;
-use crate::supervisor::Supervisor;
-use crate::{Home, alerts, recovery, scheduler, server, socket};
 
 /// A connection that falls further behind than this is shown a gap.
 const UNSENT_NEWS: usize = 4_096;
@@ -61,7 +62,7 @@ pub struct Agent {
 
 impl Agent {
     pub async fn start(home: Home, kind: HostKind, lock: HomeLock) -> Result<Arc<Self>, Failure> {
-        crate::backup::require_no_loss(&home)?;
+        crate::upkeep::backup::require_no_loss(&home)?;
         let secrets = Secrets::from_environment();
         let agent = Arc::new(Self {
             store: Store::open(&home.database()).await?,

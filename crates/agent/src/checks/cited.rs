@@ -7,8 +7,8 @@ use work::evidence::{self, Cited, Finding, Ground, Judgement};
 use work::{Command, Fact, Item, outputs};
 
 use crate::failure::Failure;
-use crate::site::Site;
 use crate::spawning::off_thread;
+use crate::workspaces::site::Site;
 
 /// Each path as a cited file, or as given if it is no file in the workspace.
 pub async fn cite(workspace: &Workspace, paths: Vec<String>) -> Result<Vec<Result<Cited, String>>, Failure> {

@@ -11,8 +11,8 @@ use work::{Access, Command, Criterion, Fault, FaultKind, Item, Occupation};
 
 use crate::failure::Failure;
 use crate::items::preparing;
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
+use crate::items::shift::Shift;
+use crate::workspaces::site::{Licence, Site};
 
 /// The command of each criterion that has one. A proposed one keeps the licence of the Run that chose it.
 pub fn commands(item: &Item) -> Vec<Wanted> {

@@ -12,9 +12,9 @@ use work::{Fact, Item, Refusal};
 
 use super::cite;
 use crate::failure::Failure;
-use crate::git_guard::Watch;
-use crate::site::{Licence, Site};
 use crate::spawning::off_thread;
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 /// What a shell exits with when it finds no such program.
 const NOT_FOUND: i32 = 127;

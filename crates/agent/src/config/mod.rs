@@ -2,10 +2,12 @@
 
 mod agents;
 mod edit;
+pub mod keys;
 #[cfg(test)]
 mod tests;
 mod typed;
 mod values;
+pub mod vps;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

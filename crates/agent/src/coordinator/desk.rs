@@ -7,8 +7,8 @@ use work::{Command, Decision, Item, Occupation, Refusal, Seen, evidence};
 
 use crate::checks;
 use crate::failure::{Failure, FailureSlot};
-use crate::shift::Shift;
-use crate::site::Site;
+use crate::items::shift::Shift;
+use crate::workspaces::site::Site;
 
 pub struct Desk {
     shift: Shift,

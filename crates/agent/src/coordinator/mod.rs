@@ -16,12 +16,13 @@ use work::{Command, Item, Occupation, Refusal};
 use crate::config::Config;
 use crate::failure::Failure;
 use crate::items::preparing;
-use crate::keeper::Keeper;
-use crate::models::{self, Chosen};
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
+use crate::items::shift::Shift;
+use crate::turns::keeper::Keeper;
+use crate::turns::models::{self, Chosen};
+use crate::turns::prompts;
 use crate::workshop::Instructions;
-use crate::{checks, demo, prompts};
+use crate::workspaces::site::{Licence, Site};
+use crate::{checks, demo};
 use desk::Desk;
 
 const REMINDER: &str = "Your reply called no tool, and nobody reads such a reply. Make your decision by calling one of \

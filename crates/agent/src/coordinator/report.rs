@@ -7,9 +7,11 @@ use work::evidence::{self, CriterionState};
 use work::text::{headline, word};
 use work::{Item, Wake};
 
+use crate::attachments;
 use crate::failure::Failure;
-use crate::site::Site;
-use crate::{attachments, memory, prompts};
+use crate::items::memory;
+use crate::turns::prompts;
+use crate::workspaces::site::Site;
 
 const RECENT_MESSAGES: u32 = 60;
 

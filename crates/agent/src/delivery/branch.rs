@@ -10,9 +10,9 @@ use work::{Fault, FaultKind, Item};
 use super::shells::BranchShells;
 use super::{note, pull_of};
 use crate::failure::Failure;
-use crate::shift::Shift;
-use crate::site::Site;
-use crate::worktrees;
+use crate::items::shift::Shift;
+use crate::workspaces::site::Site;
+use crate::workspaces::worktrees;
 
 /// After a crash in the middle of a reset or a merge.
 pub async fn settle(site: &Site, item: &Item) -> Result<(), Failure> {

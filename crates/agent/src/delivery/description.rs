@@ -9,7 +9,7 @@ use work::text::clip;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::receipt;
+use crate::items::receipt;
 
 /// GitHub takes 65,536 characters, and follow-up items add theirs.
 const LONGEST_BODY: usize = 60_000;

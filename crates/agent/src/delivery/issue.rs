@@ -6,7 +6,7 @@ use minijinja::context;
 use super::forges;
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::prompts;
+use crate::turns::prompts;
 
 pub struct Imported {
     pub title: String,

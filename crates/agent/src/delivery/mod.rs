@@ -23,7 +23,7 @@ use work::{Command, Item, Refusal};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::shift::Shift;
+use crate::items::shift::Shift;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_mins(1);

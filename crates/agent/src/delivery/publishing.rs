@@ -11,11 +11,12 @@ use work::{Command, Fault, FaultKind, Item, Refusal, evidence};
 
 use super::shells::BranchShells;
 use super::{description, forges, pull_of, record, start_on_branch, watching};
+use crate::checks;
 use crate::failure::Failure;
 use crate::items::preparing;
-use crate::shift::Shift;
-use crate::site::Site;
-use crate::{checks, worktrees};
+use crate::items::shift::Shift;
+use crate::workspaces::site::Site;
+use crate::workspaces::worktrees;
 
 pub async fn publish(shift: &Shift) -> Result<(), Failure> {
     let (item, _active) = (shift.item().await?, shift.agent.activity.begin());

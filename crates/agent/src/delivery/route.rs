@@ -12,7 +12,7 @@ use super::forges::{self, refusal};
 use crate::agent::Agent;
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::{git_guard, site, worktrees};
+use crate::workspaces::{git_guard, site, worktrees};
 
 /// A person is waiting.
 const PATIENCE: Duration = Duration::from_secs(90);

@@ -14,9 +14,9 @@ use work::{Fact, Fault, FaultKind, Item, Refusal};
 use super::forges::{self, refusal};
 use super::{note, pull_of};
 use crate::failure::Failure;
-use crate::git_guard::{self, Watch};
-use crate::site::{Licence, Site};
-use crate::worktrees;
+use crate::workspaces::git_guard::{self, Watch};
+use crate::workspaces::site::{Licence, Site};
+use crate::workspaces::worktrees;
 
 pub struct BranchShells {
     pub site: Site,

@@ -13,8 +13,8 @@ use super::shells::BranchShells;
 use super::{note, pull_of, record};
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::shift::Shift;
-use crate::site::Site;
+use crate::items::shift::Shift;
+use crate::workspaces::site::Site;
 
 /// A person is waiting.
 const PATIENCE: Duration = Duration::from_secs(15);

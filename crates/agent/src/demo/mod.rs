@@ -7,7 +7,7 @@ use work::{Item, NewCriterion, NewItem, Template, Terms};
 
 use crate::Home;
 use crate::failure::Failure;
-use crate::models::Chosen;
+use crate::turns::models::Chosen;
 
 const MODEL: &str = "tour/scripted";
 const SAMPLE: [(&str, &str); 2] =

@@ -15,7 +15,8 @@ use work::{Alert, AlertKind, Change, Command, Item, Phase, Refusal, Time, eviden
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::ids::new_id;
-use crate::{alerts, changes, sessions};
+use crate::workspaces::changes;
+use crate::{alerts, sessions};
 
 const IN_THE_TRAY: u32 = 10;
 const IN_A_DIGEST: u32 = 100;

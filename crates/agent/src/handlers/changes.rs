@@ -8,10 +8,11 @@ use work::{Command, Confirmation, FaultKind, Halt};
 use super::{request_ids, schedules, show};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
+use crate::delivery;
 use crate::failure::Failure;
-use crate::items::Along;
 use crate::items::template::{self, require_no_secret};
-use crate::{chains, delivery, git_guard, tidying};
+use crate::items::{Along, chains};
+use crate::workspaces::{git_guard, tidying};
 
 /// Makes a change, which gives the id of its item, unless that request was applied before.
 pub async fn change_item_once(

@@ -9,8 +9,8 @@ use super::schedules;
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::ids::new_id;
-use crate::items::template;
-use crate::{delivery, demo, memory, sessions, workspaces};
+use crate::items::{memory, template};
+use crate::{delivery, demo, sessions, workspaces};
 
 pub async fn create(agent: &Arc<Agent>, request_id: &str, mut new: api::NewItem) -> Result<String, Failure> {
     let (link, linked) = link(agent, &new).await?.unzip();

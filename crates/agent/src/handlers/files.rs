@@ -9,12 +9,13 @@ use work::{Command, Fact, Item, Refusal};
 
 use super::{request_ids, show};
 use crate::agent::Agent;
-use crate::checkpoints::{Checkpoints, Landed};
+use crate::checks;
 use crate::failure::Failure;
-use crate::items::Along;
-use crate::queue::Permit;
-use crate::site::Site;
-use crate::{carrying, chains, changes, checks, receipt, recovery, tidying, worktrees};
+use crate::items::queue::Permit;
+use crate::items::{Along, chains, receipt, recovery};
+use crate::workspaces::checkpoints::{Checkpoints, Landed};
+use crate::workspaces::site::Site;
+use crate::workspaces::{carrying, changes, tidying, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(5);

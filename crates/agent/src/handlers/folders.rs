@@ -7,7 +7,7 @@ use api::{Error, ErrorCode, Folder, Folders, McpServer, Response, Subfolder, Sug
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::spawning::off_thread;
-use crate::{consent, workspaces};
+use crate::workspaces::{self, consent};
 
 const MOST: usize = 2_000;
 

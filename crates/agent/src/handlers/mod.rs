@@ -163,8 +163,8 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
 
         Request::Settings => settings::show(agent).await,
         Request::Configure { settings } => settings::configure(agent, &settings).await,
-        Request::Doctor => Ok(Response::Diagnoses(Box::pin(crate::doctor::examine(agent)).await)),
-        Request::Backup { folder } => crate::backup::take(agent, &folder).await.map(Response::Backup),
+        Request::Doctor => Ok(Response::Diagnoses(Box::pin(crate::upkeep::doctor::examine(agent)).await)),
+        Request::Backup { folder } => crate::upkeep::backup::take(agent, &folder).await.map(Response::Backup),
         Request::SaveVp { vp, replaces } => settings::save_vp(agent, &vp, replaces.as_deref()).await,
         Request::RemoveVp { name } => settings::remove_vp(agent, &name).await,
         Request::ListModels { connection } => providers::list_models(agent, connection).await,

@@ -11,7 +11,7 @@ use super::settings;
 use crate::agent::Agent;
 use crate::config::{self, Provider, Saved};
 use crate::failure::Failure;
-use crate::models;
+use crate::turns::models;
 
 /// A local server may have to load the model first.
 const TEST_TIME: Duration = Duration::from_secs(120);

@@ -6,7 +6,8 @@ use work::status::{Lane, Status};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{attachments, steps, workshop, workspaces};
+use crate::turns::steps;
+use crate::{attachments, workshop, workspaces};
 
 pub fn page(limit: Option<u32>) -> u32 {
     limit.unwrap_or(50).min(500)

@@ -12,7 +12,7 @@ use work::{Isolation, Item, NewCriterion};
 use super::{changes, creating};
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::prompts;
+use crate::turns::prompts;
 
 const MOST_COMMENTS: usize = 200;
 /// In bytes. The Coordinator's report holds no more of a message, so a longer review is attached too.
@@ -90,7 +90,10 @@ async fn compose(
         if comment.code.is_none() {
             let key = (action, path.clone());
             if !patches.contains_key(&key) {
-                patches.insert(key.clone(), crate::changes::diff(agent, item, action, Some(path.clone()), true).await?);
+                patches.insert(
+                    key.clone(),
+                    crate::workspaces::changes::diff(agent, item, action, Some(path.clone()), true).await?,
+                );
             }
             let code = patches.get(&key).filter(|diff| diff.files.iter().all(|file| file.path == path));
             let code = code.and_then(|diff| quote(&diff.patch, comment.before == Some(true), (line, last)));

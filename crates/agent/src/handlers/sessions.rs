@@ -11,11 +11,12 @@ use work::{ActionType, LimitChanges, assignment};
 use super::{projects, request_ids};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
+use crate::config::vps;
 use crate::failure::Failure;
 use crate::ids::new_id;
 use crate::items::Along;
 use crate::sessions::worktree::{self, Leaving, Mover};
-use crate::{sessions, vps, workspaces};
+use crate::{sessions, workspaces};
 
 /// Of the library, for a Session that names none.
 const USUAL_ROSTER: usize = 16;

@@ -6,8 +6,9 @@ use work::LimitChanges;
 use work::assignment::Vp;
 
 use crate::agent::Agent;
+use crate::config::{self, vps};
 use crate::failure::Failure;
-use crate::{config, models, vps};
+use crate::turns::models;
 
 const RECENT: u32 = 12;
 

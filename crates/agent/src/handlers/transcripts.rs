@@ -11,7 +11,8 @@ use super::reading::page;
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::sessions::{self, tasks};
-use crate::{attachments, steps, workshop};
+use crate::turns::steps;
+use crate::{attachments, workshop};
 
 pub async fn handle(agent: &Arc<Agent>, start: &str, op: SessionOp) -> Result<Response, Failure> {
     let session = agent.store.session(&agent.session_id(start).await?).await?;

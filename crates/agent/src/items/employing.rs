@@ -10,11 +10,11 @@ use work::{Charge, Command, Day, Letter, Refusal, Speaker};
 
 use crate::agent::Agent;
 use crate::attachments;
-use crate::employer::Employer;
 use crate::failure::Failure;
 use crate::items::Along;
-use crate::journal::Writer;
-use crate::shift::Shift;
+use crate::items::shift::Shift;
+use crate::turns::employer::Employer;
+use crate::turns::journal::Writer;
 
 #[async_trait]
 impl Employer for Shift {

@@ -6,10 +6,11 @@ use host::git::Start;
 use work::changes::{self, Worktree};
 use work::{Action, Fact, Item};
 
+use crate::delivery;
 use crate::failure::Failure;
-use crate::shift::Shift;
-use crate::site::Site;
-use crate::{carrying, delivery, worktrees};
+use crate::items::shift::Shift;
+use crate::workspaces::site::Site;
+use crate::workspaces::{carrying, worktrees};
 
 /// The canonical workspace, which for an isolated item is made first if need be.
 pub async fn ensure_workspace(shift: &Shift) -> Result<Site, Failure> {

@@ -5,9 +5,11 @@ use engine::{Entry, Voice};
 use minijinja::context;
 use work::{Action, Item, Speaker, Topic};
 
+use crate::attachments;
 use crate::failure::Failure;
-use crate::site::Site;
-use crate::{attachments, memory, prompts};
+use crate::items::memory;
+use crate::turns::prompts;
+use crate::workspaces::site::Site;
 
 const RECENT_MESSAGES: u32 = 200;
 

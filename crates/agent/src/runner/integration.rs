@@ -4,9 +4,9 @@ use work::changes::{self, Paths};
 use work::{Action, Command, Fact};
 
 use crate::failure::Failure;
-use crate::shift::Shift;
-use crate::site::Site;
-use crate::worktrees;
+use crate::items::shift::Shift;
+use crate::workspaces::site::Site;
+use crate::workspaces::worktrees;
 
 /// Merges all the sources into the workspace, or else none, and stops the Action. Says which.
 ///

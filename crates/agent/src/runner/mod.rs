@@ -15,15 +15,16 @@ use work::changes::Paths;
 use work::text::clip;
 use work::{Action, Command, Fact, Item, Refusal, WorkspaceMode};
 
-use crate::config::Config;
+use crate::config::{Config, vps};
+use crate::demo;
 use crate::failure::Failure;
-use crate::git_guard::Watch;
-use crate::items::preparing;
-use crate::models::{self, Chosen};
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
+use crate::items::shift::Shift;
+use crate::items::{preparing, recovery};
+use crate::turns::models::{self, Chosen};
 use crate::workshop::{self, Conversing, Team, Workshop};
-use crate::{changes, demo, recovery, vps};
+use crate::workspaces::changes;
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 const REMINDER: &str = "Your reply called no tool. Nobody reads such a reply, and it does not end the Action. Go on \
     with the work, or call SubmitOutcome: `completed` if it is done, `waiting` with a question if you need the user.";

@@ -12,12 +12,12 @@ use work::evidence::{Cited, Finding, Ground, Judgement};
 use work::text::clip;
 use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
-use crate::changes;
 use crate::checks::{self, Wanted};
 use crate::failure::{Failure, FailureSlot};
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
+use crate::items::shift::Shift;
 use crate::workshop::{Team, Workshop};
+use crate::workspaces::changes;
+use crate::workspaces::site::{Licence, Site};
 
 const MAX_FILES: usize = 500;
 

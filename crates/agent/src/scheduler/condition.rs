@@ -11,11 +11,11 @@ use work::evidence::{Check, CheckEnding};
 use work::schedule::Schedule;
 
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::checks;
 use crate::failure::Failure;
-use crate::git_guard::Watch;
-use crate::site::{Licence, Site};
+use crate::workspaces::checkpoints::Checkpoints;
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 /// A change to the schedule ends it, and so does the Agent's stop. It is then run again, if it is still due.
 pub async fn run(agent: &Arc<Agent>, schedule: &Schedule, command: &str) -> Result<Check, Failure> {

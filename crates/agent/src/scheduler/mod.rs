@@ -17,7 +17,8 @@ use work::{Phase, Refusal, Time};
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::ids::new_id;
-use crate::{attachments, delivery, tidying};
+use crate::workspaces::tidying;
+use crate::{attachments, delivery};
 
 /// After the store has failed, as it does on a full disk.
 const PAUSE: Duration = Duration::from_secs(30);

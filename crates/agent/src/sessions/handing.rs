@@ -9,10 +9,10 @@ use work::{Access, Attachment, NewItem, Proposal, Target};
 use super::replier::Replier;
 use super::{project, telling};
 use crate::agent::Agent;
+use crate::attachments;
 use crate::failure::Failure;
 use crate::ids::new_id;
-use crate::items::template;
-use crate::{attachments, memory};
+use crate::items::{memory, template};
 
 /// In bytes: of the recap, and of the messages after it.
 const RECAP_SIZE: usize = 3_000;

@@ -184,7 +184,7 @@ pub async fn recover(agent: &Arc<Agent>) -> Result<(), Failure> {
             agent.change_session(&id, Command::End { seat, state, text, worked, full: false }).await?;
             streamed.clear();
         }
-        crate::git_guard::settle(&agent.home, &session.workspace);
+        crate::workspaces::git_guard::settle(&agent.home, &session.workspace);
     }
     Ok(())
 }

@@ -14,11 +14,12 @@ use work::{Charge, Day, Refusal, assignment};
 
 use super::{insist, telling};
 use crate::agent::Agent;
-use crate::employer::Employer;
+use crate::attachments;
 use crate::failure::Failure;
-use crate::journal::Writer;
-use crate::keeper::Keeper;
-use crate::{attachments, models, prompts};
+use crate::turns::employer::Employer;
+use crate::turns::journal::Writer;
+use crate::turns::keeper::Keeper;
+use crate::turns::{models, prompts};
 
 /// The last messages stay as they are.
 const KEPT: usize = 20;

@@ -14,10 +14,10 @@ use work::{Charge, Day, Refusal};
 use super::streamed::Streamed;
 use super::{Changed, telling};
 use crate::agent::Agent;
-use crate::employer::Employer;
 use crate::failure::Failure;
 use crate::items::Along;
-use crate::journal::{self, Writer};
+use crate::turns::employer::Employer;
+use crate::turns::journal::{self, Writer};
 
 const PAGE: u32 = 100;
 

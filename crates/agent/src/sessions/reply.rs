@@ -19,14 +19,13 @@ use super::replier::Replier;
 use super::tools::{self, Conclusion, ReplyTools};
 use super::{insist, sent, tasks, telling, worktree};
 use crate::agent::Agent;
-use crate::config::Config;
-use crate::employer::Employer;
+use crate::config::{Config, vps};
 use crate::failure::{Failure, internal};
-use crate::git_guard::Watch;
-use crate::models::{self, Chosen};
-use crate::site::{Licence, Site};
-use crate::vps;
+use crate::turns::employer::Employer;
+use crate::turns::models::{self, Chosen};
 use crate::workshop::{self, Conversing, Team, Workshop};
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 /// In tokens. A larger window is not filled, since every turn would pay for it.
 const LARGEST_WINDOW: u64 = 200_000;
@@ -52,7 +51,7 @@ pub fn work(agent: &Arc<Agent>, session: &Session, seat: u32, abort: Abort) -> B
         replier.streamed.clear();
         insist(&replier.agent, &replier.id, Command::End { seat, state, text, worked, full }).await;
         if let Ok(session) = replier.session().await {
-            Box::pin(crate::retention::after_a_reply(&replier.agent, &session.workspace)).await;
+            Box::pin(crate::upkeep::retention::after_a_reply(&replier.agent, &session.workspace)).await;
         }
     })
 }

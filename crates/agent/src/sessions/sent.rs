@@ -10,7 +10,7 @@ use store::Owner;
 
 use crate::agent::Agent;
 use crate::failure::{Failure, internal};
-use crate::journal;
+use crate::turns::journal;
 
 const PAGE: u32 = 200;
 

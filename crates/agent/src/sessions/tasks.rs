@@ -11,8 +11,8 @@ use work::text::is_same_name;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::git_guard::Watch;
 use crate::spawning::off_thread;
+use crate::workspaces::git_guard::Watch;
 
 /// In bytes.
 const SHOWN_OUTPUT: usize = 100_000;

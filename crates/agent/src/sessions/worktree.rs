@@ -16,11 +16,11 @@ use work::session::{Command, Objection, Session, SessionWorktree};
 
 use super::tasks;
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::items::Along;
-use crate::site::Site;
-use crate::{git_guard, worktrees};
+use crate::workspaces::checkpoints::Checkpoints;
+use crate::workspaces::site::Site;
+use crate::workspaces::{git_guard, worktrees};
 
 /// A lock for each Session whose worktree is being made, merged or removed.
 #[derive(Default)]
@@ -126,8 +126,8 @@ pub async fn leave(agent: &Arc<Agent>, id: &str, leaving: Leaving, mover: Mover<
             let delta = (tree.base.clone(), tip.clone());
             let landed = checkpoints.land(user_folder.as_ref(), vec![delta]).await?.map_err(|paths| {
                 Failure::refused(format!(
-                    "Nothing was merged, since {user_folder} has other changes to the same lines of {paths}. Make those files \
-                     agree in the two folders, then merge again."
+                    "Nothing was merged, since {user_folder} has other changes to the same lines of {paths}. Make \
+                     those files agree in the two folders, then merge again."
                 ))
             })?;
             let ignored = stranded(&checkpoints, &session, &tip).await?;

@@ -17,9 +17,10 @@ use parking_lot::Mutex;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
+use crate::home;
 use crate::ids::short_id;
 use crate::spawning::off_thread;
-use crate::{home, tidying};
+use crate::workspaces::tidying;
 
 const MOST_TERMINALS: usize = 32;
 const LONGEST_WAIT: Duration = Duration::from_secs(50);

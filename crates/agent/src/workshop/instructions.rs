@@ -7,7 +7,7 @@ use host::Workspace;
 use host::process::Shell;
 use host::sandbox::Sandbox;
 
-use crate::site::{Licence, Site};
+use crate::workspaces::site::{Licence, Site};
 
 const NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 

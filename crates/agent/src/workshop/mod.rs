@@ -17,14 +17,14 @@ use tools::skills::Skills;
 use tools::{Bench, Tasks, web};
 use work::{Access, Refusal};
 
-use crate::consent;
-use crate::employer::Employer;
 use crate::failure::Failure;
-use crate::journal::{self, History};
-use crate::keeper::{Crew, Keeper};
-use crate::models::Chosen;
-use crate::site::{Licence, Site};
 use crate::spawning::off_thread;
+use crate::turns::employer::Employer;
+use crate::turns::journal::{self, History};
+use crate::turns::keeper::{Crew, Keeper};
+use crate::turns::models::Chosen;
+use crate::workspaces::consent;
+use crate::workspaces::site::{Licence, Site};
 
 const FULL_ACCESS: &str = "Access is full, so commands run with no sandbox and can change whatever you can.";
 

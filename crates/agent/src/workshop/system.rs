@@ -6,8 +6,8 @@ use minijinja::{Value, context};
 use work::Fault;
 
 use super::{Instructions, Kit, Workshop};
-use crate::prompts;
-use crate::site::Site;
+use crate::turns::prompts;
+use crate::workspaces::site::Site;
 
 const MAX_INSTRUCTIONS: usize = 32_000;
 

@@ -1,4 +1,13 @@
-//! The folders in which work happens.
+//! The folders in which work happens, with their checkpoints and worktrees.
+
+pub mod carrying;
+pub mod changes;
+pub mod checkpoints;
+pub mod consent;
+pub mod git_guard;
+pub mod site;
+pub mod tidying;
+pub mod worktrees;
 
 use api::{Error, ErrorCode};
 use host::Workspace;

@@ -9,7 +9,7 @@ use work::ActionStatus;
 use crate::agent::Agent;
 use crate::checks;
 use crate::failure::Failure;
-use crate::site::Site;
+use crate::workspaces::site::Site;
 
 /// Checkpoints cannot tell the user's edit from those of the Action that is writing there.
 pub async fn writer(agent: &Agent, place: &Place) -> Option<u32> {

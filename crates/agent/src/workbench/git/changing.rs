@@ -11,9 +11,9 @@ use work::changes::Paths;
 use super::discards::{self, Keeping};
 use super::{Checkout, require_inside};
 use crate::failure::Failure;
-use crate::git_guard::Watch;
-use crate::queue::Permit;
-use crate::site::{Licence, Site};
+use crate::items::queue::Permit;
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(2);

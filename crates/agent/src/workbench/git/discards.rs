@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Checkout;
 use crate::Home;
-use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::ids::short_id;
+use crate::workspaces::checkpoints::Checkpoints;
 
 /// Of one of the user's folders with its worktrees.
 const MOST_KEPT: usize = 50;

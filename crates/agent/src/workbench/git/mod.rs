@@ -22,7 +22,7 @@ pub use locks::GitLocks;
 use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::spawning::off_thread;
-use crate::{git_guard, worktrees};
+use crate::workspaces::{git_guard, worktrees};
 
 /// A place that is a repository's root.
 struct Checkout<'a> {

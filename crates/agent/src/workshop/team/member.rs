@@ -12,7 +12,7 @@ use work::text::clip;
 
 use super::{Member, Team};
 use crate::failure::{Failure, internal};
-use crate::models::AT_OUTPUT_LIMIT;
+use crate::turns::models::AT_OUTPUT_LIMIT;
 use crate::workshop::{Conversing, system};
 
 /// In bytes. Its journal has the whole.

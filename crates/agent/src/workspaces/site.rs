@@ -13,9 +13,9 @@ use work::{Access, Command, Fact, Fault, FaultKind, Item};
 
 use crate::agent::Agent;
 use crate::attachments;
-use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::failure::Failure;
+use crate::workspaces::checkpoints::Checkpoints;
 
 #[derive(Clone)]
 pub struct Site {

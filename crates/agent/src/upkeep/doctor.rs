@@ -10,10 +10,11 @@ use host::sandbox::Rules;
 use host::{Secrets, keychain};
 use work::text::{grouped, headline};
 
+use crate::Home;
 use crate::agent::Agent;
-use crate::config::{Config, Provider};
-use crate::keys::Keys;
-use crate::{Home, models, vps};
+use crate::config::keys::Keys;
+use crate::config::{Config, Provider, vps};
+use crate::turns::models;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 

@@ -8,7 +8,7 @@ use work::text::clip;
 use work::{Speaker, Time};
 
 use crate::failure::Failure;
-use crate::journal::{read, usage};
+use crate::turns::journal::{read, usage};
 
 /// In bytes, of each text in a step that is not asked for whole.
 const SHORT: usize = 4_000;

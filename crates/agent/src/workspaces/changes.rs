@@ -9,10 +9,10 @@ use work::changes::{self, Delta, Fate};
 use work::{Fact, Item};
 
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
-use crate::site::Site;
-use crate::worktrees;
+use crate::workspaces::checkpoints::Checkpoints;
+use crate::workspaces::site::Site;
+use crate::workspaces::worktrees;
 
 const MAX_FILES: usize = 5_000;
 const MAX_PATCH: usize = 2_000_000;

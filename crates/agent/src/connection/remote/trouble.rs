@@ -82,7 +82,7 @@ impl Trouble {
             },
             Some(126 | 127) => Self::NoProgram { host, program: remote.program().into(), said },
             Some(2) if says(&["unrecognized subcommand 'connect'"]) => Self::TooOld { host },
-            Some(_) if says(&[crate::connect::NOT_RUNNING]) => Self::NotRunning { host },
+            Some(_) if says(&[crate::connection::connect::NOT_RUNNING]) => Self::NotRunning { host },
             Some(_) => Self::Failed { host, said },
         }
     }

@@ -12,9 +12,9 @@ use work::Day;
 
 use crate::attachments;
 use crate::config::Config;
-use crate::employer::Employer;
 use crate::failure::Failure;
-use crate::journal::{self, Writer};
+use crate::turns::employer::Employer;
+use crate::turns::journal::{self, Writer};
 use crate::workshop::Team;
 
 pub struct Keeper<'a> {

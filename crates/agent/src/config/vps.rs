@@ -13,10 +13,10 @@ use work::{ActionType, Fault, FaultKind};
 use crate::failure::Failure;
 
 const BUILT_IN: [&str; 4] = [
-    include_str!("../vps/builder.md"),
-    include_str!("../vps/researcher.md"),
-    include_str!("../vps/tester.md"),
-    include_str!("../vps/reviewer.md"),
+    include_str!("../../vps/builder.md"),
+    include_str!("../../vps/researcher.md"),
+    include_str!("../../vps/tester.md"),
+    include_str!("../../vps/reviewer.md"),
 ];
 const MAX_PERSONA: usize = 16_000;
 

@@ -10,7 +10,7 @@ use work::text::clip;
 use crate::failure::internal;
 
 macro_rules! prompts {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../prompts/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../prompts/", $name)))),*] };
 }
 
 static PROMPTS: LazyLock<Result<Environment<'static>, minijinja::Error>> = LazyLock::new(|| {

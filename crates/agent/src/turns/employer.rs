@@ -10,8 +10,8 @@ use work::{Charge, Day};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::journal::Writer;
-use crate::steps;
+use crate::turns::journal::Writer;
+use crate::turns::steps;
 
 #[async_trait]
 pub trait Employer: Send + Sync {

@@ -13,8 +13,8 @@ use work::{Duty, Effect, Item};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::recovery;
-use crate::shift::Shift;
+use crate::items::recovery;
+use crate::items::shift::Shift;
 
 #[derive(Default)]
 pub struct Supervisor {

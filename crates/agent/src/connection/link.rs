@@ -8,8 +8,9 @@ use host::HomeLock;
 use host::process::Tunnel;
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::Home;
 use crate::agent::Agent;
-use crate::{Home, server, socket};
+use crate::connection::{server, socket};
 
 /// The home's lock may be held by a command that is waiting for the keychain.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(45);

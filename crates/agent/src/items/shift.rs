@@ -13,9 +13,12 @@ use work::{Command, Duty, Fault, FaultKind, Item, Refusal, Time};
 
 use crate::agent::Agent;
 use crate::failure::{Failure, internal};
-use crate::items::Changed;
-use crate::queue::Permit;
-use crate::{chains, checks, coordinator, delivery, models, retention, runner, scheduler, tidying};
+use crate::items::queue::Permit;
+use crate::items::{Changed, chains};
+use crate::turns::models;
+use crate::upkeep::retention;
+use crate::workspaces::tidying;
+use crate::{checks, coordinator, delivery, runner, scheduler};
 
 #[derive(Clone)]
 pub struct Shift {

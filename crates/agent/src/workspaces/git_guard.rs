@@ -11,7 +11,7 @@ use work::{Fault, FaultKind};
 
 use crate::Home;
 use crate::failure::Failure;
-use crate::site::Site;
+use crate::workspaces::site::Site;
 
 /// The marks whose commands are still running. Accepting renews these, so that a further change is noticed too.
 /// It is held while any mark is written.

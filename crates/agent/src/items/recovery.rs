@@ -9,9 +9,12 @@ use work::{Action, ActionStatus, Command, Item};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::site::Site;
+use crate::items::chains;
+use crate::sessions;
+use crate::turns::journal;
 use crate::workshop::sub_agents;
-use crate::{chains, changes, git_guard, journal, sessions, tidying};
+use crate::workspaces::site::Site;
+use crate::workspaces::{changes, git_guard, tidying};
 
 /// More than the letters that a Run can be given before its first reply.
 const LATEST_ENTRIES: u32 = 64;

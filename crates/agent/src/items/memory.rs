@@ -6,7 +6,7 @@ use work::{Fault, Item, changes};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::prompts;
+use crate::turns::prompts;
 
 const RECALLED: usize = 3;
 /// More than are recalled, since some may be passed over.

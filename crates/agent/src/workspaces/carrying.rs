@@ -7,10 +7,11 @@ use work::changes::Worktree;
 use work::{Command, Fact, Item, LinkKind};
 
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
-use crate::site::Site;
-use crate::{chains, tidying, worktrees};
+use crate::items::chains;
+use crate::workspaces::checkpoints::Checkpoints;
+use crate::workspaces::site::Site;
+use crate::workspaces::{tidying, worktrees};
 
 /// The items whose work this one was asked to carry, the nearest first.
 async fn forerunners(agent: &Agent, item: &Item) -> Result<Vec<Item>, Failure> {

@@ -6,7 +6,7 @@ use work::{Command, Phase};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::memory;
+use crate::items::memory;
 
 /// What fails here is tried again at the next start.
 pub async fn release_all(agent: &Arc<Agent>) {

@@ -11,7 +11,8 @@ use host::process::{Detached, Ending, Environment, run_hook};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, copy};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::{Home, Link, Starting, home, link, socket};
+use crate::connection::{link, socket};
+use crate::{Home, Link, Starting, home};
 
 /// The other end knows the case by these words.
 pub(crate) const NOT_RUNNING: &str = "No Agent is running";

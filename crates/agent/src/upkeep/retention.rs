@@ -7,9 +7,9 @@ use std::time::Duration;
 use engine::{Entry, Voice};
 
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::failure::{Failure, internal};
+use crate::workspaces::checkpoints::Checkpoints;
 
 const DAY: Duration = Duration::from_hours(24);
 

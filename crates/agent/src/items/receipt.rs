@@ -10,7 +10,8 @@ use work::pull::Round;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::{changes, prompts};
+use crate::turns::prompts;
+use crate::workspaces::changes;
 
 pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> {
     let view = ItemView::of(item);

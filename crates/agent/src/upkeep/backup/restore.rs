@@ -10,8 +10,9 @@ use host::{HomeLock, files};
 use store::Store;
 
 use super::{copy_of_each_workspace, entries, stamped};
+use crate::Home;
 use crate::home::{DATA, DATABASE, DATABASE_INDEX, DATABASE_LOG, SETTINGS, WORKSPACES, WORKTREES};
-use crate::{Home, git_guard};
+use crate::workspaces::git_guard;
 
 /// With no Agent running. Gives the folders into which what the home held has been moved.
 pub async fn restore(home: &Home, backup: &Path) -> Result<Vec<PathBuf>, Error> {

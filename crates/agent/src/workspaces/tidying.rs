@@ -8,11 +8,12 @@ use work::changes::{self, Fate, Paths, Worktree};
 use work::{Command, Fact, Item, evidence};
 
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::failure::Failure;
 use crate::spawning::off_thread;
-use crate::worktrees::{branch_place, first_place, place, refresh, remove};
-use crate::{git_guard, retention};
+use crate::upkeep::retention;
+use crate::workspaces::checkpoints::Checkpoints;
+use crate::workspaces::git_guard;
+use crate::workspaces::worktrees::{branch_place, first_place, place, refresh, remove};
 
 /// Also prunes. What fails here is tried again the next time.
 pub async fn tidy(agent: &Arc<Agent>, id: &str) {

@@ -1,7 +1,14 @@
 //! The one path by which an item changes: the rules, then the commit, then the effects and the news.
 
+pub mod chains;
 mod employing;
+pub mod memory;
 pub mod preparing;
+pub mod queue;
+pub mod receipt;
+pub mod recovery;
+pub mod shift;
+pub mod supervisor;
 pub mod template;
 
 use std::collections::HashMap;

@@ -7,8 +7,8 @@ use chrono::Utc;
 use engine::{Conversation, Entry, ToolError};
 use store::{Journal, JournalRow, NewEntry, Owner, Store};
 
-use crate::employer::Employer;
 use crate::failure::{Failure, internal};
+use crate::turns::employer::Employer;
 
 const PAGE: u32 = 200;
 

@@ -11,12 +11,12 @@ use work::text::clip;
 use work::{Access, Action, Command, Fact, Fault, FaultKind, Item, Refusal};
 
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::git_guard::{self, Watch};
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
+use crate::items::shift::Shift;
+use crate::workspaces::checkpoints::Checkpoints;
+use crate::workspaces::git_guard::{self, Watch};
+use crate::workspaces::site::{Licence, Site};
 
 pub async fn make(shift: &Shift, from: &Site, place: &Path, start: Start) -> Result<Worktree, Failure> {
     let contract = &shift.item().await?.contract;

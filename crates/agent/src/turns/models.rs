@@ -6,8 +6,8 @@ use parking_lot::Mutex;
 use work::assignment::Effort;
 use work::{Fault, FaultKind};
 
+use crate::config::keys::Keys;
 use crate::config::{Config, Provider};
-use crate::keys::Keys;
 
 pub const AT_OUTPUT_LIMIT: &str = "The model's replies kept reaching its output limit. Raise its max_output in \
     config.toml, or ask for less at once.";
