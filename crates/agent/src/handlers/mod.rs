@@ -23,8 +23,7 @@ use store::Journal;
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::workbench;
-use crate::{delivery, workspaces};
+use crate::{delivery, workbench, workspaces};
 use changes::change_item_once;
 use files::write_files_once;
 use schedules::change_schedule_once;
