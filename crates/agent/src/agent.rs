@@ -1,26 +1,28 @@
 //! An Agent's parts, its start and its clean stop.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use api::{HostKind, News};
 use host::{HomeLock, Secrets};
+use parking_lot::Mutex;
 use store::Store;
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 use work::{Fault, Item};
 
-use crate::alerts::Alerts;
+use crate::Home;
+use crate::alerts::{self, Alerts};
 use crate::awake::{self, Activity};
 use crate::clock::Clock;
 use crate::config::Config;
+use crate::config::keys::Keys;
+use crate::connection::{server, socket};
 use crate::failure::Failure;
-use crate::items::Items;
-use crate::keys::Keys;
-use crate::queue::Queue;
-use crate::scheduler::Scheduler;
+use crate::items::queue::Queue;
+use crate::items::supervisor::Supervisor;
+use crate::items::{Items, recovery};
+use crate::scheduler::{self, Scheduler};
 use crate::sessions::Sessions;
-use crate::supervisor::Supervisor;
-use crate::{Home, alerts, recovery, scheduler, server, socket};
 
 /// A connection that falls further behind than this is shown a gap.
 const UNSENT_NEWS: usize = 4_096;
@@ -39,7 +41,7 @@ pub struct Agent {
     pub scheduler: Scheduler,
     pub alerts: Alerts,
     pub activity: Activity,
-    pub git: crate::workbench::git::Turns,
+    pub git: crate::workbench::git::GitLocks,
     pub files: crate::workbench::files::Files,
     pub terminals: crate::workbench::terminal::Terminals,
     pub mcp: tools::mcp::Pool,
@@ -55,12 +57,12 @@ pub struct Agent {
     pub stopping: CancellationToken,
     /// The home is free.
     pub stopped: CancellationToken,
-    lock: Mutex<Option<HomeLock>>,
+    home_lock: Mutex<Option<HomeLock>>,
 }
 
 impl Agent {
     pub async fn start(home: Home, kind: HostKind, lock: HomeLock) -> Result<Arc<Self>, Failure> {
-        crate::backup::require_no_loss(&home)?;
+        crate::upkeep::backup::require_no_loss(&home)?;
         let secrets = Secrets::from_environment();
         let agent = Arc::new(Self {
             store: Store::open(&home.database()).await?,
@@ -87,7 +89,7 @@ impl Agent {
             news: broadcast::Sender::new(UNSENT_NEWS),
             stopping: CancellationToken::new(),
             stopped: CancellationToken::new(),
-            lock: Mutex::new(Some(lock)),
+            home_lock: Mutex::new(Some(lock)),
         });
         tokio::spawn(awake::keep(agent.clone()));
         agent.queue.set_slots(Config::default().work.slots());
@@ -112,7 +114,7 @@ impl Agent {
 
     /// Ends every request and command, journals that, and frees the home. The work goes on at the next start.
     pub async fn stop(self: &Arc<Self>) {
-        let Some(lock) = locked(&self.lock).take() else { return self.stopped.cancelled().await };
+        let Some(lock) = self.home_lock.lock().take() else { return self.stopped.cancelled().await };
         self.stopping.cancel();
         if self.kind != HostKind::None {
             socket::remove(&self.home);
@@ -153,9 +155,4 @@ impl Agent {
         // It fails only when nobody listens.
         drop(self.news.send(news));
     }
-}
-
-/// Nothing that these locks guard is left half changed by a panic.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

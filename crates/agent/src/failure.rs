@@ -1,13 +1,12 @@
 //! Why something was not done, and how that is told to a client.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use api::{Error, ErrorCode};
 use engine::Output;
+use parking_lot::Mutex;
 use work::session::Objection;
 use work::{Fault, FaultKind, Refusal};
-
-use crate::agent::locked;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -59,11 +58,6 @@ impl Failure {
 pub fn internal(cause: impl std::fmt::Display) -> Fault {
     let message = format!("Work Center met a fault of its own: {cause}. Nothing was lost. Resume to try again.");
     Fault::new(FaultKind::Internal, message)
-}
-
-/// Does work that blocks off the async threads.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Failure> {
-    Ok(tokio::task::spawn_blocking(work).await.map_err(internal)?)
 }
 
 impl From<host::PathError> for Failure {
@@ -139,16 +133,16 @@ fn code_of(refusal: &Refusal) -> ErrorCode {
 
 /// Carries a failure out of a tool, which can itself only answer the model.
 #[derive(Clone, Default)]
-pub struct Stumble(Arc<Mutex<Option<Failure>>>);
+pub struct FailureSlot(Arc<Mutex<Option<Failure>>>);
 
-impl Stumble {
-    /// Ends the turn. The words are for the model, should its conversation go on later.
-    pub fn over(&self, failure: Failure) -> Output {
-        *locked(&self.0) = Some(failure);
+impl FailureSlot {
+    /// The words are for the model, should its conversation go on later.
+    pub fn end_turn_with(&self, failure: Failure) -> Output {
+        *self.0.lock() = Some(failure);
         Output::concluding("The work was interrupted before this call took effect. Make the call again.")
     }
 
     pub fn take(&self) -> Option<Failure> {
-        locked(&self.0).take()
+        self.0.lock().take()
     }
 }

@@ -60,6 +60,13 @@ pub struct Span {
     pub undone: bool,
 }
 
+impl Span {
+    /// `None` while it lasts.
+    pub fn delta(&self) -> Option<Delta> {
+        Some((self.from.clone(), self.to.clone()?))
+    }
+}
+
 /// A folder under the home, in which an Action or a whole item works apart.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Worktree {
@@ -119,7 +126,7 @@ impl Action {
 
     /// Whether what it wrote is, or once was, in the canonical workspace.
     pub fn has_landed(&self) -> bool {
-        self.takes_turn() || self.worktree.as_ref().is_some_and(|tree| matches!(tree.fate, Fate::Merged { .. }))
+        self.writes_in_place() || self.worktree.as_ref().is_some_and(|tree| matches!(tree.fate, Fate::Merged { .. }))
     }
 
     pub fn open_span(&self) -> Option<&Span> {
@@ -198,7 +205,7 @@ pub fn reversal(item: &Item, action: Option<u32>, redo: bool) -> Result<Vec<Delt
         return Err(Refusal::AtWork);
     }
     let meant = spans(item, action).into_iter().filter(|span| span.undone == redo);
-    let forward: Vec<_> = meant.filter_map(|span| Some((span.from.clone(), span.to.clone()?))).collect();
+    let forward: Vec<_> = meant.filter_map(Span::delta).collect();
     match redo {
         _ if forward.is_empty() => Err(if redo { Refusal::NothingUndone } else { Refusal::NoChanges }),
         true => Ok(forward),

@@ -5,14 +5,14 @@ mod running;
 
 pub use cited::{cite, inspect, sort_out};
 use engine::Abort;
-pub use running::{Wanted, once, run};
+pub use running::{Wanted, run, run_command};
 use work::evidence::{CheckEnding, Finding, Ground};
 use work::{Access, Command, Criterion, Fault, FaultKind, Item, Occupation};
 
 use crate::failure::Failure;
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
-use crate::worktrees;
+use crate::items::preparing;
+use crate::items::shift::Shift;
+use crate::workspaces::site::{Licence, Site};
 
 /// The command of each criterion that has one. A proposed one keeps the licence of the Run that chose it.
 pub fn commands(item: &Item) -> Vec<Wanted> {
@@ -37,9 +37,9 @@ pub fn licence(item: &Item, criterion: &Criterion) -> Licence {
 }
 
 pub async fn baseline(shift: &Shift) -> Result<(), Failure> {
-    let site = worktrees::canonical(shift).await?;
+    let site = preparing::ensure_workspace(shift).await?;
     let _turn = shift.claim(false, Some(&site.workspace)).await?;
-    let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Baseline }).await?.item;
+    let item = shift.apply(Command::Occupy { duty: shift.duty, occupation: Occupation::Baseline }).await?.item;
     let findings = run(&site, site.look().await?, commands(&item), &shift.abort).await?;
     let checks = findings.into_iter().filter_map(|finding| match finding.ground {
         Ground::Check(check) => Some(check),

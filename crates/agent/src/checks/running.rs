@@ -11,9 +11,10 @@ use work::evidence::{Check, CheckEnding, Cited, Finding, Ground, Scene};
 use work::{Fact, Item, Refusal};
 
 use super::cite;
-use crate::failure::{Failure, off_thread};
-use crate::git_guard::Watch;
-use crate::site::{Licence, Site};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 /// What a shell exits with when it finds no such program.
 const NOT_FOUND: i32 = 127;
@@ -64,11 +65,11 @@ async fn steadily(
     before: Option<String>,
     abort: &Abort,
 ) -> Result<Check, Failure> {
-    let mut check = once(site, command, *licence, abort).await?;
+    let mut check = run_command(site, command, *licence, abort).await?;
     let mut after = site.checkpoint().await?;
     let mut wrote = BTreeSet::from_iter(between(site, before.as_ref(), after.as_ref()).await?);
     if !wrote.is_empty() && check.ending != CheckEnding::TimedOut && !item.needs_baseline {
-        check = once(site, command, *licence, abort).await?;
+        check = run_command(site, command, *licence, abort).await?;
         let between_runs = std::mem::replace(&mut after, site.checkpoint().await?);
         wrote.extend(between(site, between_runs.as_ref(), after.as_ref()).await?);
     }
@@ -91,7 +92,7 @@ async fn scene(site: &Site, item: &Item, command: &str, checkpoint: Option<Strin
         return Ok(Scene { checkpoint, named, ..Scene::default() });
     }
     let changed = match &item.origin {
-        Some(origin) if site.checkpoints.0.has(origin) => between(site, Some(origin), checkpoint.as_ref()).await?,
+        Some(origin) if site.checkpoints.has(origin) => between(site, Some(origin), checkpoint.as_ref()).await?,
         // An old item is verified again, and its first checkpoint was pruned.
         _ => item.actions.iter().filter(|action| action.has_landed()).flat_map(|it| it.changed().named).collect(),
     };
@@ -115,13 +116,13 @@ async fn have_only_grown(site: &Site, tests: &Paths, span: Option<(String, Strin
             !suggest::is_test_setting(path) && matches!(&changes[..], [it] if it.added > 0 && it.removed == 0)
         }))
     };
-    Ok(site.checkpoints.with(have_grown).await??)
+    site.checkpoints.with(have_grown).await
 }
 
 /// A new test leaves the others as they are, and nearly all good work adds one.
 async fn weakened(site: &Site, item: &Item, changed: Vec<String>) -> Result<Paths, Failure> {
     let mut tests: Vec<_> = changed.into_iter().filter(|path| suggest::is_test_path(path)).collect();
-    if let Some(origin) = item.origin.as_ref().filter(|origin| site.checkpoints.0.has(origin)) {
+    if let Some(origin) = item.origin.as_ref().filter(|origin| site.checkpoints.has(origin)) {
         let new = BTreeSet::from_iter(site.checkpoints.lacks(origin, tests.clone()).await?);
         tests.retain(|path| !new.contains(path) || suggest::is_test_setting(path));
     }
@@ -132,7 +133,7 @@ async fn weakened(site: &Site, item: &Item, changed: Vec<String>) -> Result<Path
     Ok(tests.into_iter().collect())
 }
 
-pub async fn once(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {
+pub async fn run_command(site: &Site, command: &str, licence: Licence, abort: &Abort) -> Result<Check, Failure> {
     let _active = site.agent.activity.begin();
     let shell = site.shell(licence).await;
     let finished = shell.run(command, site.workspace.root(), site.config.work.check_timeout(), abort).await;

@@ -1,24 +1,22 @@
 //! Takes the Coordinator's decisions to the rules, and their answer back to it.
 
-use std::sync::Mutex;
-
 use engine::{Output, ToolError};
+use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 use work::{Command, Decision, Item, Occupation, Refusal, Seen, evidence};
 
-use crate::agent::locked;
 use crate::checks;
-use crate::failure::{Failure, Stumble};
-use crate::shift::Shift;
-use crate::site::Site;
+use crate::failure::{Failure, FailureSlot};
+use crate::items::shift::Shift;
+use crate::workspaces::site::Site;
 
 pub struct Desk {
     shift: Shift,
     pub site: Site,
-    pub stumble: Stumble,
+    pub failure_slot: FailureSlot,
     turn: Mutex<SoFar>,
     /// Given up before the checks, which may wait and run for long.
-    place: Mutex<Option<OwnedSemaphorePermit>>,
+    permit: Mutex<Option<OwnedSemaphorePermit>>,
 }
 
 #[derive(Clone)]
@@ -31,13 +29,19 @@ struct SoFar {
 }
 
 impl Desk {
-    pub fn new(shift: Shift, site: Site, item: &Item, place: OwnedSemaphorePermit) -> Self {
+    pub fn new(shift: Shift, site: Site, item: &Item, permit: OwnedSemaphorePermit) -> Self {
         let turn = SoFar { seen: Seen::of(item), has_refined: false, incomplete: None, refusal: None };
-        Self { shift, site, stumble: Stumble::default(), turn: Mutex::new(turn), place: Mutex::new(Some(place)) }
+        Self {
+            shift,
+            site,
+            failure_slot: FailureSlot::default(),
+            turn: Mutex::new(turn),
+            permit: Mutex::new(Some(permit)),
+        }
     }
 
     pub fn last_refusal(&self) -> Option<String> {
-        locked(&self.turn).refusal.clone()
+        self.turn.lock().refusal.clone()
     }
 
     pub async fn decide(&self, decision: Decision) -> Result<Output, ToolError> {
@@ -45,22 +49,21 @@ impl Desk {
             Ok(output) => return Ok(output),
             Err(Failure::Refused(refusal)) if !matches!(refusal, Refusal::Late | Refusal::Stale) => refusal.to_string(),
             Err(Failure::Request(mistake)) => mistake.message,
-            Err(failure) => return Ok(self.stumble.over(failure)),
+            Err(failure) => return Ok(self.failure_slot.end_turn_with(failure)),
         };
-        locked(&self.turn).refusal = Some(refusal.clone());
+        self.turn.lock().refusal = Some(refusal.clone());
         Err(ToolError::new(refusal))
     }
 
     async fn carry_out(&self, decision: Decision) -> Result<Output, Failure> {
-        let SoFar { seen, has_refined, incomplete, .. } = locked(&self.turn).clone();
+        let SoFar { seen, has_refined, incomplete, .. } = self.turn.lock().clone();
         match decision {
             Decision::RefineContract { .. } if has_refined => {
                 Err(Failure::invalid("You have refined the contract in this turn already. Decide what happens next."))
             }
             Decision::RefineContract { .. } => {
                 let item = self.shift.apply(Command::Decide { seen, decision }).await?.item;
-                *locked(&self.turn) =
-                    SoFar { seen: seen.refined(), has_refined: true, incomplete: None, refusal: None };
+                *self.turn.lock() = SoFar { seen: seen.refined(), has_refined: true, incomplete: None, refusal: None };
                 Ok(Output::text(super::report::refined(&item)))
             }
             Decision::Complete { .. } => match incomplete {
@@ -83,12 +86,12 @@ impl Desk {
         if !gaps.is_empty() {
             return Err(Refusal::Incomplete { gaps }.into());
         }
-        let attend = |occupation| shift.apply(Command::Attend { duty: shift.duty, occupation });
-        attend(Occupation::Checking).await?;
+        let occupy = |occupation| shift.apply(Command::Occupy { duty: shift.duty, occupation });
+        occupy(Occupation::Checking).await?;
         let _turn = if checks::commands(&item).is_empty() {
             None
         } else {
-            locked(&self.place).take();
+            self.permit.lock().take();
             Some(shift.claim(false, Some(&self.site.workspace)).await?)
         };
         if let Some(fault) = checks::verify(&self.site, &shift.abort).await? {
@@ -96,8 +99,8 @@ impl Desk {
         }
         let outcome = self.conclude(seen, decision).await;
         if let Err(Failure::Refused(refusal @ Refusal::Incomplete { .. })) = &outcome {
-            locked(&self.turn).incomplete = Some(refusal.clone());
-            attend(Occupation::Deciding).await?;
+            self.turn.lock().incomplete = Some(refusal.clone());
+            occupy(Occupation::Deciding).await?;
         }
         outcome
     }

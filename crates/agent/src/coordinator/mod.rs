@@ -11,16 +11,18 @@ use host::process::Environment;
 use minijinja::context;
 use tokio::sync::OwnedSemaphorePermit;
 use work::text::clip;
-use work::{Command, Item, Occupation, Refusal, assignment};
+use work::{Command, Item, Occupation, Refusal};
 
 use crate::config::Config;
 use crate::failure::Failure;
-use crate::keeper::Keeper;
-use crate::models::{self, Chosen};
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
+use crate::items::preparing;
+use crate::items::shift::Shift;
+use crate::turns::keeper::Keeper;
+use crate::turns::models::{self, Chosen};
+use crate::turns::prompts;
 use crate::workshop::Instructions;
-use crate::{checks, demo, prompts, worktrees};
+use crate::workspaces::site::{Licence, Site};
+use crate::{checks, demo};
 use desk::Desk;
 
 const REMINDER: &str = "Your reply called no tool, and nobody reads such a reply. Make your decision by calling one of \
@@ -30,8 +32,8 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
     // While the model thinks.
     tokio::spawn(Environment::ask_login_shell());
     loop {
-        let place = shift.take_desk().await?;
-        match Box::pin(take_turn(shift, place)).await {
+        let permit = shift.coordinator_permit().await?;
+        match Box::pin(take_turn(shift, permit)).await {
             // The item moved on while the model thought. That is no failure: it is asked again.
             Err(Failure::Refused(Refusal::Stale)) if !shift.abort.is_cancelled() => {}
             outcome => return outcome,
@@ -39,14 +41,14 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
     }
 }
 
-async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Failure> {
-    let item = shift.apply(Command::Attend { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
+async fn take_turn(shift: &Shift, permit: OwnedSemaphorePermit) -> Result<(), Failure> {
+    let item = shift.apply(Command::Occupy { duty: shift.duty, occupation: Occupation::Deciding }).await?.item;
     // Making a worktree may mean a fetch and a long set-up command, for which other Coordinators should not wait.
-    let place = Some(place).filter(|_| !worktrees::is_yet_to_make(&item));
-    let site = worktrees::canonical(shift).await?;
-    let place = if let Some(kept) = place { kept } else { shift.take_desk().await? };
+    let permit = Some(permit).filter(|_| !preparing::is_yet_to_make(&item));
+    let site = preparing::ensure_workspace(shift).await?;
+    let permit = if let Some(kept) = permit { kept } else { shift.coordinator_permit().await? };
     let chosen = shift.unless_aborted(choose(shift, &site.config, &item)).await??;
-    if !item.actions.iter().any(|action| action.takes_turn() && action.running().is_some()) {
+    if !item.actions.iter().any(|action| action.writes_in_place() && action.running().is_some()) {
         site.look().await?;
     }
     checks::inspect(&site, &*shift.item().await?, Vec::new()).await?;
@@ -55,7 +57,7 @@ async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Fai
     let room = chosen.model.limits().context_window.min(48_000) as usize;
     let mut conversation = Conversation::replay([report::write(&site, &item, room).await?]);
     let system = system(&site, &item, room).await?;
-    let desk = Arc::new(Desk::new(shift.clone(), site, &item, place));
+    let desk = Arc::new(Desk::new(shift.clone(), site, &item, permit));
     let turn = Turn {
         model: chosen.model.as_ref(),
         fallback: chosen.fallback.as_deref(),
@@ -68,7 +70,7 @@ async fn take_turn(shift: &Shift, place: OwnedSemaphorePermit) -> Result<(), Fai
     };
     let ending =
         turn.run(&mut conversation, &Keeper { employer: shift, config: &desk.site.config, crew: None, room }).await;
-    let reason = match desk.stumble.take().map_or(ending, Err)? {
+    let reason = match desk.failure_slot.take().map_or(ending, Err)? {
         Ending::Concluded | Ending::Aborted => return Ok(()),
         Ending::ModelFailed(error) => return shift.model_failed(&error).await,
         Ending::AtOutputLimit { .. } => models::AT_OUTPUT_LIMIT.to_owned(),
@@ -95,7 +97,6 @@ async fn choose(shift: &Shift, config: &Config, item: &Item) -> Result<Chosen, F
     if item.scripted {
         return Ok(demo::model(item));
     }
-    let wanted = config.coordinator.model.as_deref().unwrap_or("primary");
-    let (model, fallback) = assignment::model(wanted, &config.models)?;
+    let (model, fallback) = config.coordinator_model()?;
     Ok(models::choose(config, &shift.agent.keys, (&model, fallback.as_deref()), config.coordinator.effort).await?)
 }

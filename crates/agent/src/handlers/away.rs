@@ -14,14 +14,15 @@ use work::{Alert, AlertKind, Change, Command, Item, Phase, Refusal, Time, eviden
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::items::new_id;
-use crate::{alerts, changes, sessions};
+use crate::ids::new_id;
+use crate::workspaces::changes;
+use crate::{alerts, sessions};
 
 const IN_THE_TRAY: u32 = 10;
 const IN_A_DIGEST: u32 = 100;
 const ANY: Filter = Filter { lane: None, statuses: &[], workspace: None, search: None, before: None, limit: 0 };
 
-async fn blocked(agent: &Agent, limit: u32) -> Result<(Vec<ItemSummary>, u64), Failure> {
+async fn needing_attention(agent: &Agent, limit: u32) -> Result<(Vec<ItemSummary>, u64), Failure> {
     let (items, count) = agent.store.list(Filter { lane: Some(Lane::NeedsAttention), limit, ..ANY }).await?;
     Ok((items.iter().map(ItemSummary::of).collect(), count))
 }
@@ -33,7 +34,8 @@ fn stalled(schedules: &[Schedule], now: Time) -> Vec<ScheduleSummary> {
 
 pub async fn overview(agent: &Agent) -> Result<Response, Failure> {
     let (store, now, config) = (&agent.store, agent.clock.now(), agent.config().unwrap_or_default());
-    let (schedules, (waiting, waiting_count)) = (store.schedules(false).await?, blocked(agent, IN_THE_TRAY).await?);
+    let (schedules, (waiting, waiting_count)) =
+        (store.schedules(false).await?, needing_attention(agent, IN_THE_TRAY).await?);
     let (scheduled, _) = store.list(Filter { statuses: &[Status::Scheduled], limit: u32::MAX, ..ANY }).await?;
     let once = scheduled.into_iter().filter_map(|item| {
         let at = item.timed().filter(|start| !start.paused)?.at;
@@ -76,7 +78,7 @@ pub async fn digest(agent: &Arc<Agent>, since: Option<&str>) -> Result<Response,
         let title = agent.store.schedule(&schedule).await?.title();
         skipped.push(Skipped { schedule, title, occurrence: OccurrenceView::of(occurrence, None) });
     }
-    let (blocked, blocked_count) = blocked(agent, IN_A_DIGEST).await?;
+    let (blocked, blocked_count) = needing_attention(agent, IN_A_DIGEST).await?;
     let stalled = stalled(&agent.store.schedules(false).await?, until);
     let digest =
         Digest { since, until, finished, finished_count, blocked, blocked_count, stalled, skipped, skipped_count };
@@ -90,7 +92,7 @@ async fn summed_up(agent: &Arc<Agent>, item: &Item, at: Time) -> Finished {
             flags.push(*flag);
         }
     }
-    let verified = standings.iter().filter(|standing| standing.state == evidence::CriterionState::Verified);
+    let verified = standings.iter().filter(|standing| standing.is_verified());
     let diff = changes::diff(agent, item, None, None, false).await.ok();
     Finished {
         item: ItemSummary::of(item),
@@ -107,7 +109,7 @@ async fn summed_up(agent: &Arc<Agent>, item: &Item, at: Time) -> Finished {
 /// Unless it became unread after `until`.
 pub async fn mark_read(agent: &Arc<Agent>, id: &str, until: Option<Time>) -> Result<Response, Failure> {
     if agent.item(id).await?.unread.is_some_and(|since| until.is_none_or(|until| since <= until)) {
-        agent.change(id, Command::Read).await?;
+        agent.change_item(id, Command::Read).await?;
     }
     Ok(Response::Done(()))
 }
@@ -128,8 +130,8 @@ fn unless_refused<T>(changed: Result<T, Failure>) -> Result<Option<T>, Failure> 
     if matches!(changed, Err(Failure::Refused(_))) { Ok(None) } else { changed.map(Some) }
 }
 
-async fn amend(agent: &Arc<Agent>, id: &str, amendment: Amendment, revision: u64) -> Result<Option<Schedule>, Failure> {
-    let amend = move |schedule: &Schedule, now| schedule.amend(amendment, Some(revision), now).map(Some);
+async fn amend(agent: &Arc<Agent>, id: &str, amendment: Amendment, control: u64) -> Result<Option<Schedule>, Failure> {
+    let amend = move |schedule: &Schedule, now| schedule.amend(amendment, Some(control), now).map(Some);
     unless_refused(agent.change_schedule(id, None, amend).await)
 }
 
@@ -138,15 +140,15 @@ pub async fn pause_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
     // First, so that none of them adds an item behind the sweep.
     for active in agent.store.schedules(false).await?.iter().filter(|it| it.state == ScheduleState::Active) {
         if let Some(it) = amend(agent, &active.id, Amendment::Pause, active.control).await? {
-            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: true, revision: it.control }).await?;
+            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: true, control: it.control }).await?;
             swept.schedules.push(ScheduleSummary::of(&it, it.updated_at));
         }
     }
     let goes_on = |item: &&Item| matches!(item.phase, Phase::Open | Phase::Timed) && !item.duties().is_empty();
     for busy in agent.store.busy().await?.iter().filter(goes_on) {
-        let stop = Command::User { change: Change::Stop, revision: None };
-        if let Some(it) = unless_refused(agent.change(&busy.id, stop).await)?.map(|changed| changed.item) {
-            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: false, revision: it.control }).await?;
+        let stop = Command::User { change: Change::Stop, control: None };
+        if let Some(it) = unless_refused(agent.change_item(&busy.id, stop).await)?.map(|changed| changed.item) {
+            agent.store.mark_paused(&Paused { id: it.id.clone(), is_schedule: false, control: it.control }).await?;
             swept.items.push(ItemSummary::of(&it));
         }
     }
@@ -161,26 +163,26 @@ pub async fn pause_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
 async fn still_paused(agent: &Agent) -> Result<Vec<Paused>, Failure> {
     let mut still = Vec::new();
     for paused in agent.store.paused().await? {
-        let revision = if paused.is_schedule {
+        let control = if paused.is_schedule {
             agent.store.schedule(&paused.id).await.ok().map(|schedule| schedule.control)
         } else {
             agent.item(&paused.id).await.ok().map(|item| item.control)
         };
-        still.extend((revision == Some(paused.revision)).then_some(paused));
+        still.extend((control == Some(paused.control)).then_some(paused));
     }
     Ok(still)
 }
 
 pub async fn resume_all(agent: &Arc<Agent>) -> Result<Response, Failure> {
     let mut swept = Swept::default();
-    for Paused { id, is_schedule, revision } in still_paused(agent).await? {
+    for Paused { id, is_schedule, control } in still_paused(agent).await? {
         if is_schedule {
-            let resumed = amend(agent, &id, Amendment::Resume, revision).await?;
+            let resumed = amend(agent, &id, Amendment::Resume, control).await?;
             swept.schedules.extend(resumed.map(|it| ScheduleSummary::of(&it, it.updated_at)));
             continue;
         }
-        let resume = Command::User { change: Change::Resume, revision: Some(revision) };
-        match unless_refused(agent.change(&id, resume).await)? {
+        let resume = Command::User { change: Change::Resume, control: Some(control) };
+        match unless_refused(agent.change_item(&id, resume).await)? {
             Some(changed) => swept.items.push(ItemSummary::of(&changed.item)),
             None => swept.left.push(ItemSummary::of(&*agent.item(&id).await?)),
         }

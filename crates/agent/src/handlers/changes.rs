@@ -5,65 +5,33 @@ use std::sync::Arc;
 use api::{Change, Error, ItemSummary, ItemView, Listing, Response};
 use work::{Command, Confirmation, FaultKind, Halt};
 
-use super::creating::{self, require_no_secret};
-use super::{find, schedules, show};
+use super::{request_ids, schedules, show};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
+use crate::delivery;
 use crate::failure::Failure;
-use crate::items::Along;
-use crate::{chains, delivery, git_guard, tidying};
-
-const MAX_REQUEST_ID: usize = 200;
+use crate::items::template::{self, require_no_secret};
+use crate::items::{Along, chains};
+use crate::workspaces::{git_guard, tidying};
 
 /// Makes a change, which gives the id of its item, unless that request was applied before.
-pub async fn once(
+pub async fn change_item_once(
     agent: &Arc<Agent>,
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    let id = unless_applied(request_id, || agent.store.applied(request_id), change).await?;
-    if let Some(before) = agent.item(&id).await?.held_for() {
-        drop(chains::release(agent, &id, before).await);
-    }
-    chains::release_after(agent, &id).await;
-    tidying::tidy(agent, &id).await;
+    let id = request_ids::unless_applied(request_id, || agent.store.applied(request_id), change).await?;
+    after_change(agent, &id).await?;
     show(agent, &id).await
 }
 
-/// The id that `change` gives, or that `applied` finds from an earlier time that this request came.
-pub async fn unless_applied<F: Future<Output = Result<Option<String>, store::Error>>>(
-    request_id: &str,
-    applied: impl Fn() -> F,
-    change: impl Future<Output = Result<String, Failure>>,
-) -> Result<String, Failure> {
-    require_request_id(request_id)?;
-    if let Some(id) = applied().await? {
-        return Ok(id);
+/// Lets go the items that need wait no longer, this one among them, and removes the worktrees that it is done with.
+async fn after_change(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
+    if let Some(before) = agent.item(id).await?.held_for() {
+        drop(chains::release(agent, id, before).await);
     }
-    match change.await {
-        Ok(id) => Ok(id),
-        // Its twin may have come at the same moment, and won.
-        Err(failure) => applied().await.ok().flatten().ok_or(failure),
-    }
-}
-
-/// The item that this request has changed already.
-pub async fn applied(agent: &Agent, request_id: &str) -> Result<Option<String>, Failure> {
-    require_request_id(request_id)?;
-    Ok(agent.store.applied(request_id).await?)
-}
-
-/// To an item, a schedule or a Session.
-pub async fn is_applied(agent: &Agent, request_id: &str) -> Result<bool, Failure> {
-    Ok(applied(agent, request_id).await?.is_some()
-        || agent.store.applied_to_schedule(request_id).await?.is_some()
-        || agent.store.applied_to_session(request_id).await?.is_some())
-}
-
-pub fn require_request_id(request_id: &str) -> Result<(), Failure> {
-    if request_id.is_empty() || request_id.len() > MAX_REQUEST_ID {
-        return Err(Failure::invalid(format!("A request id has 1 to {MAX_REQUEST_ID} bytes. Give a new, unique one.")));
-    }
+    chains::release_after(agent, id).await;
+    tidying::tidy(agent, id).await;
     Ok(())
 }
 
@@ -71,23 +39,23 @@ pub async fn change(
     agent: &Arc<Agent>,
     request_id: &str,
     item: &str,
-    revision: Option<u64>,
+    control: Option<u64>,
     change: Change,
 ) -> Result<String, Failure> {
-    let id = find(agent, item).await?;
+    let id = agent.item_id(item).await?;
     let mut received = Received::default();
     let change = match change {
         Change::Confirm { criteria, access, target, isolation, draft } => {
             let workspace = &agent.item(&id).await?.contract.workspace;
-            let (isolation, route) = creating::placement(agent, workspace, target, isolation).await?;
-            let (criteria, draft) = (creating::criteria(agent, criteria)?, draft.unwrap_or_default());
+            let (isolation, route) = template::placement(agent, workspace, target, isolation).await?;
+            let (criteria, draft) = (template::criteria(agent, criteria)?, draft.unwrap_or_default());
             work::Change::Confirm(Box::new(Confirmation { criteria, access, target, isolation, route, draft }))
         }
         Change::Start => work::Change::Start,
         Change::Stop => work::Change::Stop,
         Change::Resume => {
             let item = agent.item(&id).await?;
-            let is_current = revision.is_none_or(|revision| revision == item.control);
+            let is_current = item.is_at_control(control);
             if is_current && matches!(item.halt(), Some(Halt::Fault(fault)) if fault.kind == FaultKind::Git) {
                 git_guard::accept(&agent.home, &item.contract.workspace);
             }
@@ -130,7 +98,7 @@ pub async fn change(
         Change::DropSource { source } => work::Change::DropSource { source },
     };
     let along = Along { request_id: Some(request_id.into()), ..Along::default() };
-    match agent.change_along(&id, Command::User { change, revision }, along).await {
+    match agent.change_item_along(&id, Command::User { change, control }, along).await {
         Ok(_) => received.keep(),
         Err(refusal @ Failure::Refused(_)) => {
             let item = Some(Box::new(ItemView::of(&*agent.item(&id).await?)));
@@ -155,7 +123,7 @@ pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Respo
     }
     // Whatever comes after it must have its result first.
     chains::release_after(agent, id).await;
-    agent.delete(id).await?;
+    agent.delete_item(id).await?;
     // What waited for its work to be applied now needs a person.
     chains::release_after(agent, id).await;
     remove_files(agent, id)
@@ -172,7 +140,7 @@ pub fn remove_files(agent: &Agent, id: &str) -> Result<Response, Failure> {
 pub async fn resume_blocked(agent: &Arc<Agent>) -> Result<Response, Failure> {
     let mut items = Vec::new();
     for id in agent.store.blocked().await? {
-        match agent.change(&id, Command::User { change: work::Change::Resume, revision: None }).await {
+        match agent.change_item(&id, Command::User { change: work::Change::Resume, control: None }).await {
             Ok(changed) => items.push(ItemSummary::of(&changed.item)),
             // Someone else has seen to it since.
             Err(Failure::Refused(_)) => {}

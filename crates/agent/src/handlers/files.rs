@@ -1,37 +1,31 @@
-//! Requests about an item's files, and about folders.
+//! Requests about an item's files.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use api::{Error, ErrorCode, Folder, ItemView, McpServer, Response, Suggestion, Written};
-use work::admission::Claim;
+use api::{Error, ErrorCode, ItemView, Response, Written};
 use work::{Command, Fact, Item, Refusal};
 
-use super::{find, show};
+use super::{request_ids, show};
 use crate::agent::Agent;
-use crate::checkpoints::{Checkpoints, Landed};
-use crate::failure::{Failure, off_thread};
-use crate::items::Along;
-use crate::queue::Permit;
-use crate::site::Site;
-use crate::{carrying, chains, changes, checks, consent, receipt, tidying, worktrees};
+use crate::checks;
+use crate::failure::Failure;
+use crate::items::queue::Permit;
+use crate::items::{Along, chains, receipt, recovery};
+use crate::workspaces::checkpoints::{Checkpoints, Landed};
+use crate::workspaces::site::Site;
+use crate::workspaces::{carrying, changes, tidying, worktrees};
 
 /// A person is waiting, and a Run may keep its turn for hours.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-async fn load(agent: &Agent, start: &str) -> Result<Arc<Item>, Failure> {
-    agent.item(&find(agent, start).await?).await
-}
-
 async fn turn(agent: &Agent, item: &Item, folder: &str) -> Result<Permit, Failure> {
-    let claim = Claim { item: item.id.clone(), slot: false, folder: Some(folder.into()) };
-    let busy = |_| Failure::refused(format!("An Action or a check is at work in {folder}. Wait for it, or stop it."));
-    tokio::time::timeout(PATIENCE, agent.queue.wait_for(claim)).await.map_err(busy)
+    agent.queue.turn_within(&item.id, Path::new(folder), PATIENCE).await
 }
 
 pub async fn verify(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
-    let item = load(agent, item).await?;
+    let item = agent.find_item(item).await?;
     if item.contract.isolation.is_some() && item.worktree.is_none() {
         return Err(Failure::refused("This item has not begun, so it has no worktree to check yet."));
     }
@@ -55,21 +49,21 @@ pub async fn diff(
     path: Option<String>,
     with_patch: bool,
 ) -> Result<Response, Failure> {
-    Ok(Response::Diff(changes::diff(agent, &*load(agent, item).await?, action, path, with_patch).await?))
+    Ok(Response::Diff(changes::diff(agent, &*agent.find_item(item).await?, action, path, with_patch).await?))
 }
 
 pub async fn report(agent: &Arc<Agent>, item: &str) -> Result<Response, Failure> {
-    Ok(Response::Receipt(Box::new(receipt::write(agent, &*load(agent, item).await?).await?)))
+    Ok(Response::Receipt(Box::new(receipt::write(agent, &*agent.find_item(item).await?).await?)))
 }
 
 /// Writes files, unless that request was applied before. A Quit waits until they are all written.
-pub async fn once<Writing: Future<Output = Result<Response, Failure>>>(
+pub async fn write_files_once<Writing: Future<Output = Result<Response, Failure>>>(
     agent: &Arc<Agent>,
     request_id: Option<String>,
     write: impl FnOnce(Along) -> Writing,
 ) -> Result<Response, Failure> {
     if let Some(request_id) = &request_id
-        && let Some(id) = super::changes::applied(agent, request_id).await?
+        && let Some(id) = request_ids::item_changed_by(agent, request_id).await?
     {
         let item = ItemView::of(&*agent.item(&id).await?);
         return Ok(Response::Written(Box::new(Written { item, paths: Vec::new(), left: Vec::new() })));
@@ -84,12 +78,12 @@ pub async fn undo(
     redo: bool,
     along: Along,
 ) -> Result<Response, Failure> {
-    let item = load(agent, item).await?;
+    let item = agent.find_item(item).await?;
     if !item.duties().is_empty() {
         return Err(Refusal::AtWork.into());
     }
     let _turn = turn(agent, &item, item.folder()).await?;
-    changes::close_all(agent, &*agent.item(&item.id).await?).await?;
+    recovery::close_spans(agent, &*agent.item(&item.id).await?).await?;
     let item = agent.item(&item.id).await?;
     let (deltas, site) = (work::changes::reversal(&item, action, redo)?, Site::of(agent, &item).await?);
     let deltas = site.checkpoints.joined(deltas).await?;
@@ -100,31 +94,31 @@ pub async fn undo(
         ))
     })?;
     let undone = Fact::Undone { action, redo, left: landed.left.iter().cloned().collect() };
-    agent.change_along(&item.id, Command::Record(undone), along).await?;
+    agent.change_item_along(&item.id, Command::Record(undone), along).await?;
     written(agent, &item.id, landed).await
 }
 
 pub async fn apply(agent: &Arc<Agent>, item: &str, along: Along) -> Result<Response, Failure> {
-    let item = load(agent, item).await?;
+    let item = agent.find_item(item).await?;
     work::changes::applicable(&item)?;
-    let users = &item.contract.workspace;
-    let _here = turn(agent, &item, users).await?;
+    let user_folder = &item.contract.workspace;
+    let _here = turn(agent, &item, user_folder).await?;
     // The home may lie inside the user's folder.
-    let is_covered = Path::new(item.folder()).starts_with(users);
+    let is_covered = Path::new(item.folder()).starts_with(user_folder);
     let _there = if is_covered { None } else { Some(turn(agent, &item, item.folder()).await?) };
-    let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, users).await?);
+    let (item, checkpoints) = (agent.item(&item.id).await?, Checkpoints::open(&agent.home, user_folder).await?);
     work::changes::applicable(&item)?;
     let (base, tip) = worktrees::refresh(agent, &checkpoints, &item, None).await?.delta();
-    let given = carrying::applied_so_far(agent, &item).await?.filter(|tree| checkpoints.0.has(tree));
+    let given = carrying::applied_so_far(agent, &item).await?.filter(|tree| checkpoints.has(tree));
     let delta = (given.unwrap_or(base), tip);
-    let landed = checkpoints.land(Path::new(users), vec![delta]).await?.map_err(|paths| {
+    let landed = checkpoints.land(Path::new(user_folder), vec![delta]).await?.map_err(|paths| {
         Failure::refused(format!(
             "Nothing was applied, because your folder has changed the same lines in {paths}. Bring those files into \
              agreement, in your folder or in {}, and apply again.",
             item.folder()
         ))
     })?;
-    agent.change_along(&item.id, Command::Record(Fact::Applied), along).await?;
+    agent.change_item_along(&item.id, Command::Record(Fact::Applied), along).await?;
     carrying::settle(agent, &item).await?;
     tidying::tidy(agent, &item.id).await;
     chains::release_after(agent, &item.id).await;
@@ -137,35 +131,7 @@ async fn written(
     id: &str,
     Landed { checkpoint, paths, left }: Landed,
 ) -> Result<Response, Failure> {
-    let item = agent.change(id, Command::Record(Fact::Seen(checkpoint))).await?.item;
+    let item = agent.change_item(id, Command::Record(Fact::Seen(checkpoint))).await?.item;
     checks::inspect(&Site::of(agent, &item).await?, &item, Vec::new()).await?;
     Ok(Response::Written(Box::new(Written { item: ItemView::of(&*agent.item(id).await?), paths, left })))
-}
-
-pub async fn folder(agent: &Agent, path: &str) -> Result<Folder, Failure> {
-    let path = super::creating::workspace(path)?;
-    let allowed = consent::given(&agent.home, &path);
-    off_thread(move || {
-        let suggestions = host::suggest::checks(path.as_ref()).into_iter();
-        let suggestions = suggestions.map(|it| Suggestion { command: it.command, source: it.source });
-        let declared = tools::mcp::declared(path.as_ref());
-        let servers = declared.servers.into_iter().map(|server| McpServer {
-            allowed: allowed.contains(&server.digest),
-            name: server.name,
-            digest: server.digest,
-            summary: server.summary,
-            variables: server.variables,
-        });
-        Folder { suggestions: suggestions.collect(), mcp_servers: servers.collect(), warnings: declared.warnings, path }
-    })
-    .await
-}
-
-pub async fn consent(agent: &Agent, path: &str, digest: &str, allow: bool) -> Result<Response, Failure> {
-    let found = folder(agent, path).await?;
-    if found.mcp_servers.iter().all(|server| server.digest != digest) {
-        return Err(Failure::refused("The folder no longer declares that server as you saw it. Look at it again."));
-    }
-    consent::set(&agent.home, &found.path, digest, allow).map_err(|cause| agent.home.unusable(&cause))?;
-    folder(agent, path).await.map(Response::Folder)
 }

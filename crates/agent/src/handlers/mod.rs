@@ -3,12 +3,13 @@
 mod away;
 mod callers;
 mod changes;
-pub mod creating;
+mod creating;
 mod files;
 mod folders;
 mod projects;
 mod providers;
 mod reading;
+mod request_ids;
 mod review;
 mod schedules;
 pub mod sessions;
@@ -21,9 +22,12 @@ use api::{AgentStatus, Capability, Error, ErrorCode, HostKind, ItemView, Request
 use store::Journal;
 
 use crate::agent::Agent;
-use crate::delivery;
 use crate::failure::Failure;
-use crate::workbench;
+use crate::{delivery, workbench, workspaces};
+use changes::change_item_once;
+use files::write_files_once;
+use schedules::change_schedule_once;
+use sessions::change_session_once;
 
 pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Failure> {
     let agent = &agent;
@@ -36,23 +40,25 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             host: agent.kind,
             capabilities: Capability::all(),
         })),
-        Request::Applied { request_id } => changes::is_applied(agent, &request_id).await.map(Response::Applied),
+        Request::Applied { request_id } => {
+            request_ids::is_known_request(agent, &request_id).await.map(Response::Applied)
+        }
         Request::Propose { request_id, caller, item } => {
-            changes::once(agent, &request_id, Box::pin(callers::propose(agent, &request_id, caller, *item))).await
+            change_item_once(agent, &request_id, Box::pin(callers::propose(agent, &request_id, caller, *item))).await
         }
         Request::Relay { request_id, item, text, action } => {
-            changes::once(agent, &request_id, callers::relay(agent, &request_id, &item, &text, action)).await
+            change_item_once(agent, &request_id, callers::relay(agent, &request_id, &item, &text, action)).await
         }
         Request::Create { request_id, item } => {
-            changes::once(agent, &request_id, Box::pin(creating::create(agent, &request_id, *item))).await
+            change_item_once(agent, &request_id, Box::pin(creating::create(agent, &request_id, *item))).await
         }
-        Request::Demo { request_id } => changes::once(agent, &request_id, creating::demo(agent, &request_id)).await,
+        Request::Demo { request_id } => change_item_once(agent, &request_id, creating::demo(agent, &request_id)).await,
         Request::Change { request_id, item, revision, change } => {
-            changes::once(agent, &request_id, Box::pin(changes::change(agent, &request_id, &item, revision, change)))
+            change_item_once(agent, &request_id, Box::pin(changes::change(agent, &request_id, &item, revision, change)))
                 .await
         }
         Request::Delete { item, discard } => {
-            changes::delete(agent, &find(agent, &item).await?, discard == Some(true)).await
+            changes::delete(agent, &agent.item_id(&item).await?, discard == Some(true)).await
         }
         Request::ResumeBlocked => changes::resume_blocked(agent).await,
 
@@ -61,21 +67,26 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             files::diff(agent, &item, action, path, patch != Some(false)).await
         }
         Request::Undo { request_id, item, action, redo } => {
-            files::once(agent, request_id, |along| files::undo(agent, &item, action, redo == Some(true), along)).await
+            write_files_once(agent, request_id, |along| files::undo(agent, &item, action, redo == Some(true), along))
+                .await
         }
         Request::Apply { request_id, item } => {
-            files::once(agent, request_id, |along| Box::pin(files::apply(agent, &item, along))).await
+            write_files_once(agent, request_id, |along| Box::pin(files::apply(agent, &item, along))).await
         }
-        Request::Refresh { item } => show(agent, &delivery::refresh(agent, &find(agent, &item).await?).await?.id).await,
+        Request::Refresh { item } => {
+            show(agent, &delivery::refresh(agent, &agent.item_id(&item).await?).await?.id).await
+        }
         Request::Route { path, base } => {
-            delivery::find_route(agent, &creating::workspace(&path)?, base.as_deref(), false).await.map(Response::Route)
+            delivery::find_route(agent, &workspaces::canonical_path(&path)?, base.as_deref(), false)
+                .await
+                .map(Response::Route)
         }
         Request::Report { item } => files::report(agent, &item).await,
-        Request::Folder { path } => files::folder(agent, &path).await.map(Response::Folder),
+        Request::Folder { path } => folders::describe(agent, &path).await.map(Response::Folder),
         Request::Folders { path, hidden } => folders::list(path, hidden == Some(true)).await,
-        Request::Consent { path, digest, allow } => files::consent(agent, &path, &digest, allow).await,
+        Request::Consent { path, digest, allow } => folders::consent(agent, &path, &digest, allow).await,
 
-        Request::Show { item } => show(agent, &find(agent, &item).await?).await,
+        Request::Show { item } => show(agent, &agent.item_id(&item).await?).await,
         Request::List { lane, statuses, workspace, search, before, limit } => {
             reading::list(agent, (lane, &statuses.unwrap_or_default()), workspace, search, before, limit).await
         }
@@ -96,25 +107,30 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         }
         Request::PreviewOnce { at, zone } => schedules::preview_once(agent, &at, zone.as_deref()),
         Request::CreateSchedule { request_id, plan, item, only_if } => {
-            schedules::once(agent, &request_id, Box::pin(schedules::create(agent, &request_id, &plan, *item, only_if)))
-                .await
+            change_schedule_once(
+                agent,
+                &request_id,
+                Box::pin(schedules::create(agent, &request_id, &plan, *item, only_if)),
+            )
+            .await
         }
         Request::ChangeSchedule { request_id, schedule, revision, change } => {
             let change = Box::pin(schedules::change(agent, &request_id, &schedule, revision, change));
-            schedules::once(agent, &request_id, change).await
+            change_schedule_once(agent, &request_id, change).await
         }
         Request::DeleteSchedule { schedule } => schedules::delete(agent, &schedule).await,
-        Request::Schedule { schedule } => schedules::show(agent, &schedules::find(agent, &schedule).await?).await,
+        Request::Schedule { schedule } => schedules::show(agent, &agent.schedule_id(&schedule).await?).await,
         Request::Schedules => schedules::list(agent).await,
         Request::Occurrences { schedule, before, limit } => {
             schedules::occurrences(agent, &schedule, before, limit).await
         }
 
         Request::CreateSession { request_id, session } => {
-            sessions::once(agent, &request_id, sessions::create(agent, &request_id, session)).await
+            change_session_once(agent, &request_id, sessions::create(agent, &request_id, session)).await
         }
         Request::ChangeSession { request_id, session, change } => {
-            sessions::once(agent, &request_id, Box::pin(sessions::change(agent, &request_id, &session, change))).await
+            change_session_once(agent, &request_id, Box::pin(sessions::change(agent, &request_id, &session, change)))
+                .await
         }
         Request::Session { session, op } => transcripts::handle(agent, &session, op).await,
         Request::Sessions { search, archived, project, limit } => {
@@ -130,7 +146,7 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
 
         Request::Overview => away::overview(agent).await,
         Request::Digest { since } => away::digest(agent, since.as_deref()).await,
-        Request::MarkRead { item } => away::mark_read(agent, &find(agent, &item).await?, None).await,
+        Request::MarkRead { item } => away::mark_read(agent, &agent.item_id(&item).await?, None).await,
         Request::CatchUp { until } => away::catch_up(agent, until).await,
         Request::PauseAll => away::pause_all(agent).await,
         Request::ResumeAll => away::resume_all(agent).await,
@@ -138,15 +154,16 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
         Request::Workbench { place } => workbench::describe(agent, &place).await,
         Request::Git { place, op } => workbench::git::handle(agent, &place, op).await,
         Request::Review { request_id, item, comments, note } => {
-            changes::once(agent, &request_id, Box::pin(review::send(agent, &request_id, &item, comments, note))).await
+            change_item_once(agent, &request_id, Box::pin(review::send(agent, &request_id, &item, comments, note)))
+                .await
         }
         Request::Files { place, op } => workbench::files::handle(agent, &place, op).await,
         Request::Terminal { op } => workbench::terminal::handle(agent, op).await,
 
         Request::Settings => settings::show(agent).await,
         Request::Configure { settings } => settings::configure(agent, &settings).await,
-        Request::Doctor => Ok(Response::Diagnoses(Box::pin(crate::doctor::examine(agent)).await)),
-        Request::Backup { folder } => crate::backup::take(agent, &folder).await.map(Response::Backup),
+        Request::Doctor => Ok(Response::Diagnoses(Box::pin(crate::upkeep::doctor::examine(agent)).await)),
+        Request::Backup { folder } => crate::upkeep::backup::take(agent, &folder).await.map(Response::Backup),
         Request::SaveVp { vp, replaces } => settings::save_vp(agent, &vp, replaces.as_deref()).await,
         Request::RemoveVp { name } => settings::remove_vp(agent, &name).await,
         Request::ListModels { connection } => providers::list_models(agent, connection).await,
@@ -166,25 +183,6 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             Err(Failure::invalid("Only a connection can subscribe."))
         }
     }
-}
-
-/// The whole id, from its start.
-pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
-    only_match("item", start, agent.store.matching(start.trim()).await?)
-}
-
-/// The one of `ids`, which all begin with `start`. `what` is "item", "schedule" or "Session".
-fn only_match(what: &str, start: &str, mut ids: Vec<String>) -> Result<String, Failure> {
-    let start = work::text::headline(start, 60);
-    let command = if what == "item" { "list".into() } else { format!("{} list", what.to_lowercase()) };
-    let way = format!("`workcenter {command}` shows the ids.");
-    if start.is_empty() {
-        return Err(Failure::invalid(format!("The {what}'s id is empty. {way}")));
-    } else if ids.len() > 1 {
-        let ids = ids.join(", ");
-        return Err(Failure::invalid(format!("The id {start} is ambiguous: it fits {ids}. Give more of it.")));
-    }
-    ids.pop().ok_or_else(|| Failure::not_found(format!("There is no {what} {start}. {way}")))
 }
 
 pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use api::{News, Response};
-use work::session::{Change, Command, Project, is_same_name};
-use work::text::headline;
+use work::session::{Change, Command, Project};
+use work::text::{headline, is_same_name};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::items::new_id;
+use crate::ids::new_id;
 
 const MAX_PROJECTS: usize = 500;
 

@@ -2,16 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use api::{Connection, Error, ErrorCode, ModelChoice, News, Response, Secret, TestReport};
+use api::{Connection, Error, ErrorCode, ModelChoice, Response, Secret, TestReport};
 use host::keychain;
-use llm::{Key, Message, Model, Prompt, Protocol, ToolSpec, catalogue};
+use llm::{Key, Message, Model, Prompt, ToolSpec, catalogue};
 use serde_json::json;
 
 use super::settings;
 use crate::agent::Agent;
 use crate::config::{self, Provider, Saved};
 use crate::failure::Failure;
-use crate::models;
+use crate::turns::models;
 
 /// A local server may have to load the model first.
 const TEST_TIME: Duration = Duration::from_secs(120);
@@ -28,11 +28,7 @@ impl Candidate {
     async fn of(agent: &Agent, connection: Connection) -> Result<Self, Failure> {
         let name = checked_name(&connection.name)?.to_owned();
         llm::check_base_url(&connection.base_url).map_err(Failure::invalid)?;
-        let protocol = match connection.protocol {
-            api::Protocol::Anthropic => Protocol::Anthropic,
-            api::Protocol::OpenaiResponses => Protocol::OpenaiResponses,
-            api::Protocol::OpenaiChat => Protocol::OpenaiChat,
-        };
+        let protocol = models::spoken_protocol(connection.protocol);
         let new_key = connection.key.map(|key| agent.keys.adopt(key.0)).filter(|key| !key.expose().is_empty());
         let mut provider = Provider::new(protocol, &connection.base_url);
         let origin = |provider: &Provider| url::Url::parse(&provider.base_url.0).ok().map(|url| url.origin());
@@ -121,7 +117,7 @@ pub async fn save(
         &agent.home.config(),
         &Saved { name: &name, provider: &provider, model: id, is_primary, context_window },
     )?;
-    changed(agent).await
+    settings::changed(agent).await
 }
 
 pub async fn set_key(agent: &Agent, name: &str, key: Secret) -> Result<Response, Failure> {
@@ -130,18 +126,12 @@ pub async fn set_key(agent: &Agent, name: &str, key: Secret) -> Result<Response,
         return Err(Failure::invalid("A key is one line of text. Give the key, and nothing else."));
     }
     keychain::set(checked_name(name)?, key.expose()).await?;
-    changed(agent).await
+    settings::changed(agent).await
 }
 
 pub async fn remove_key(agent: &Agent, name: &str) -> Result<Response, Failure> {
     if !keychain::remove(checked_name(name)?).await? {
         return Err(Failure::not_found(format!("The keychain holds no key for {name}, so none was removed.")));
     }
-    changed(agent).await
-}
-
-pub async fn changed(agent: &Agent) -> Result<Response, Failure> {
-    agent.keys.forget().await;
-    agent.tell(News::Settings);
-    settings::show(agent).await
+    settings::changed(agent).await
 }

@@ -9,10 +9,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::context;
 use work::{Isolation, Item, NewCriterion};
 
-use super::{changes, creating, find};
+use super::{changes, creating};
 use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::prompts;
+use crate::turns::prompts;
 
 const MOST_COMMENTS: usize = 200;
 /// In bytes. The Coordinator's report holds no more of a message, so a longer review is attached too.
@@ -26,7 +26,7 @@ pub async fn send(
     comments: Vec<ReviewComment>,
     note: Option<String>,
 ) -> Result<String, Failure> {
-    let item = agent.item(&find(agent, item).await?).await?;
+    let item = agent.find_item(item).await?;
     let text = agent.secrets.redact(&compose(agent, &item, comments, note).await?);
     let whole = Upload { name: "review.md".into(), base64: BASE64_STANDARD.encode(&text) };
     let attachments = Vec::from_iter((text.len() > READ_WHOLE).then_some(whole));
@@ -90,7 +90,10 @@ async fn compose(
         if comment.code.is_none() {
             let key = (action, path.clone());
             if !patches.contains_key(&key) {
-                patches.insert(key.clone(), crate::changes::diff(agent, item, action, Some(path.clone()), true).await?);
+                patches.insert(
+                    key.clone(),
+                    crate::workspaces::changes::diff(agent, item, action, Some(path.clone()), true).await?,
+                );
             }
             let code = patches.get(&key).filter(|diff| diff.files.iter().all(|file| file.path == path));
             let code = code.and_then(|diff| quote(&diff.patch, comment.before == Some(true), (line, last)));

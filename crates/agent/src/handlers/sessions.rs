@@ -4,35 +4,34 @@ use std::sync::Arc;
 
 use api::{HostKind, NewSession, Response, SessionChange, SessionHit, SessionListing, SessionView};
 use store::SessionFilter;
-use work::session::{self, Change, Command, Quote, is_same_name};
+use work::session::{self, Change, Command, Quote};
+use work::text::is_same_name;
 use work::{ActionType, LimitChanges, assignment};
 
-use super::{changes, creating, only_match, projects};
+use super::{projects, request_ids};
 use crate::agent::Agent;
 use crate::attachments::{self, Received};
+use crate::config::vps;
 use crate::failure::Failure;
-use crate::items::{Along, new_id};
+use crate::ids::new_id;
+use crate::items::Along;
 use crate::sessions::worktree::{self, Leaving, Mover};
-use crate::{sessions, vps};
+use crate::{sessions, workspaces};
 
 /// Of the library, for a Session that names none.
 const USUAL_ROSTER: usize = 16;
-
-pub async fn find(agent: &Agent, start: &str) -> Result<String, Failure> {
-    only_match("Session", start, agent.store.matching_sessions(start.trim()).await?)
-}
 
 pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {
     Ok(Response::Session(Box::new(SessionView::of(&agent.store.session(id).await?))))
 }
 
 /// Makes a change, which gives the id of its Session, unless that request was applied before.
-pub async fn once(
+pub async fn change_session_once(
     agent: &Agent,
     request_id: &str,
     change: impl Future<Output = Result<String, Failure>>,
 ) -> Result<Response, Failure> {
-    let id = changes::unless_applied(request_id, || agent.store.applied_to_session(request_id), change).await?;
+    let id = request_ids::unless_applied(request_id, || agent.store.applied_to_session(request_id), change).await?;
     show(agent, &id).await
 }
 
@@ -66,7 +65,7 @@ pub async fn create(agent: &Arc<Agent>, request_id: &str, new: NewSession) -> Re
     let session = session::NewSession {
         id: id.clone(),
         title: new.title.map(|title| agent.secrets.redact(&title)),
-        workspace: creating::workspace(&new.workspace)?,
+        workspace: workspaces::canonical_path(&new.workspace)?,
         roster: roster(agent, new.roster, &[])?,
         model: model(agent, new.model)?,
         effort: new.effort,
@@ -84,7 +83,7 @@ pub async fn change(
     start: &str,
     change: SessionChange,
 ) -> Result<String, Failure> {
-    let (id, mut received) = (find(agent, start).await?, Received::default());
+    let (id, mut received) = (agent.session_id(start).await?, Received::default());
     let along = Along { request_id: Some(request_id.into()), ..Along::default() };
     agent.learn_secrets();
     let change = match change {

@@ -15,14 +15,16 @@ use work::changes::Paths;
 use work::text::clip;
 use work::{Action, Command, Fact, Item, Refusal, WorkspaceMode};
 
-use crate::config::Config;
+use crate::config::{Config, vps};
+use crate::demo;
 use crate::failure::Failure;
-use crate::git_guard::Watch;
-use crate::models::{self, Chosen};
-use crate::shift::Shift;
-use crate::site::{Licence, Site};
-use crate::workshop::{self, Team, Workshop};
-use crate::{changes, demo, recovery, vps, worktrees};
+use crate::items::shift::Shift;
+use crate::items::{preparing, recovery};
+use crate::turns::models::{self, Chosen};
+use crate::workshop::{self, Conversing, Team, Workshop};
+use crate::workspaces::changes;
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 const REMINDER: &str = "Your reply called no tool. Nobody reads such a reply, and it does not end the Action. Go on \
     with the work, or call SubmitOutcome: `completed` if it is done, `waiting` with a question if you need the user.";
@@ -35,14 +37,14 @@ struct Executor {
 
 pub async fn execute(shift: &Shift, number: u32) -> Result<(), Failure> {
     let Some(workspace) = Box::pin(prepare(shift, number)).await? else { return Ok(()) };
-    let takes_turn = shift.item().await?.action(number)?.takes_turn();
-    let _permit = shift.claim(true, takes_turn.then_some(&workspace)).await?;
+    let writes_in_place = shift.item().await?.action(number)?.writes_in_place();
+    let _permit = shift.claim(true, writes_in_place.then_some(&workspace)).await?;
     Box::pin(run(shift, number)).await
 }
 
 /// Gives the canonical workspace, unless the Action needs a person first.
 async fn prepare(shift: &Shift, number: u32) -> Result<Option<Workspace>, Failure> {
-    let (item, site) = (shift.item().await?, worktrees::canonical(shift).await?);
+    let (item, site) = (shift.item().await?, preparing::ensure_workspace(shift).await?);
     Ok((!recovery::doubt(&shift.agent, &shift.id, item.action(number)?).await?).then_some(site.workspace))
 }
 
@@ -55,7 +57,7 @@ async fn run(shift: &Shift, number: u32) -> Result<(), Failure> {
         WorkspaceMode::IsolatedWrite if action.worktree.is_none() && !item.incomplete_sources(action).is_empty() => {
             return shift.apply(Command::Unmerged { duty: shift.duty, paths: Paths::default() }).await.map(drop);
         }
-        WorkspaceMode::IsolatedWrite => site = worktrees::of_action(shift, &site, action).await?,
+        WorkspaceMode::IsolatedWrite => site = preparing::ensure_worktree(shift, &site, action).await?,
         WorkspaceMode::Integrate if !integration::merge(shift, &site, action).await? => return Ok(()),
         _ => {}
     }
@@ -100,26 +102,34 @@ async fn converse(
     Executor { persona, chosen, .. }: Executor,
 ) -> Result<Ending, Failure> {
     let run = action.running().ok_or(Refusal::Late)?;
-    let (post, licence) =
-        ((action.number, Arc::new(run.number.into())), Licence { access: run.access, writes: action.writes() });
-    let workshop = Arc::new(Workshop::new(Arc::new(shift.clone()), site, post, licence, chosen).await?);
-    let mut seat = workshop.seat(None, action.writes()).await?;
-    if seat.warnings != run.warnings {
-        site.record(Fact::Warned { action: action.number, warnings: seat.warnings.clone() }).await?;
+    let (employer, licence) = (Arc::new(shift.clone()), Licence { access: run.access, writes: action.writes() });
+    let workshop =
+        Arc::new(Workshop::new(employer, site, action.number, Arc::new(run.number.into()), licence, chosen).await?);
+    let mut kit = workshop.kit(None, action.writes()).await?;
+    if kit.warnings != run.warnings {
+        site.record(Fact::Warned { action: action.number, warnings: kit.warnings.clone() }).await?;
     }
-    let system = workshop::system("executor.md", &workshop, &seat, context! { persona })?;
-    let (conversation, mut opening) = (workshop.replay(&seat).await?, Vec::new());
+    let system = workshop::system("executor.md", &workshop, &kit, context! { persona })?;
+    let (conversation, mut opening) = (workshop.replay(&kit).await?, Vec::new());
     if conversation.is_empty() {
         opening.push(brief::write(site, item, action, workshop.room).await?);
     }
     let team = Team::open(workshop.clone()).await?;
-    let submit = outcome::SubmitOutcome::new(shift.clone(), workshop.clone(), seat.bench.clone(), team.clone());
-    let stumble = submit.stumble.clone();
+    let submit = outcome::SubmitOutcome::new(shift.clone(), workshop.clone(), kit.bench.clone(), team.clone());
+    let failure_slot = submit.failure_slot.clone();
     let deferred = team.tools().with(ask::AskUser(submit.clone()));
-    seat.tools = seat.tools.with(submit).deferring(deferred);
-    let manner = (REMINDER, Patience::Reminders(2));
-    let ending = workshop.converse((&seat, &team), &system, (conversation, opening), manner, &shift.abort).await;
+    kit.tools = kit.tools.with(submit).deferring(deferred);
+    let conversing = Conversing {
+        kit: &kit,
+        team: &team,
+        system: &system,
+        conversation,
+        opening,
+        reminder: REMINDER,
+        patience: Patience::Reminders(2),
+    };
+    let ending = workshop.converse(conversing, &shift.abort).await;
     team.close().await;
-    seat.bench.close().await;
-    stumble.take().map_or(ending, Err)
+    kit.bench.close().await;
+    failure_slot.take().map_or(ending, Err)
 }

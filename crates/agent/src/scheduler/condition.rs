@@ -11,11 +11,11 @@ use work::evidence::{Check, CheckEnding};
 use work::schedule::Schedule;
 
 use crate::agent::Agent;
-use crate::checkpoints::Checkpoints;
 use crate::checks;
 use crate::failure::Failure;
-use crate::git_guard::Watch;
-use crate::site::{Licence, Site};
+use crate::workspaces::checkpoints::Checkpoints;
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 /// A change to the schedule ends it, and so does the Agent's stop. It is then run again, if it is still due.
 pub async fn run(agent: &Arc<Agent>, schedule: &Schedule, command: &str) -> Result<Check, Failure> {
@@ -42,18 +42,18 @@ async fn in_its_folder(
     command: &str,
     abort: &Abort,
 ) -> Result<Check, Failure> {
-    let users = schedule.template.workspace.clone();
+    let user_folder = schedule.template.workspace.clone();
     let site = Site {
         agent: agent.clone(),
         config: Arc::new(agent.config()?),
         id: schedule.id.clone(),
-        workspace: Workspace::open(users.as_ref())?,
-        checkpoints: Checkpoints::open(&agent.home, &users).await?,
-        users,
+        workspace: Workspace::open(user_folder.as_ref())?,
+        checkpoints: Checkpoints::open(&agent.home, &user_folder).await?,
+        user_folder,
         is_canonical: false,
     };
     let claim = Claim { item: schedule.id.clone(), slot: false, folder: Some(site.workspace.root().to_owned()) };
     let _turn = abort.run_until_cancelled(agent.queue.wait_for(claim)).await.ok_or(Refusal::Late)?;
     let _watch = Watch::begin(&site)?;
-    checks::once(&site, command, Licence { access: schedule.template.access, writes: true }, abort).await
+    checks::run_command(&site, command, Licence { access: schedule.template.access, writes: true }, abort).await
 }

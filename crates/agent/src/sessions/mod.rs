@@ -14,13 +14,13 @@ mod tools;
 pub mod worktree;
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use api::{News, SessionView};
-use chrono::Local;
 use engine::Abort;
 pub use export::export;
 pub use handing::{origin, show_card};
+use parking_lot::Mutex;
 pub use recall::excerpt;
 pub use sent::sent;
 use store::{Owner, SessionCommit};
@@ -28,9 +28,10 @@ use streamed::Streamed;
 use tokio::sync::watch;
 use work::session::{self, Advance, Command, Effect, NewSession, Project, ReplyState, Session};
 
-use crate::agent::{Agent, locked};
+use crate::agent::Agent;
 use crate::failure::Failure;
-use crate::items::{Along, to_the_end};
+use crate::items::Along;
+use crate::spawning::uncancellable;
 use crate::workshop::halt_sub_agents;
 
 #[derive(Default)]
@@ -54,7 +55,7 @@ pub struct Changed {
 impl Agent {
     pub async fn create_session(self: &Arc<Self>, new: NewSession, request_id: String) -> Result<(), Failure> {
         let (agent, along) = (self.clone(), Along { request_id: Some(request_id), ..Along::default() });
-        to_the_end(async move {
+        uncancellable(async move {
             let _order = agent.sessions.order.lock().await;
             agent.advance_session(None, session::create(new, agent.clock.now())?, &along).await.map(drop)
         })
@@ -72,7 +73,7 @@ impl Agent {
         along: Along,
     ) -> Result<Changed, Failure> {
         let (agent, id) = (self.clone(), id.to_owned());
-        to_the_end(async move {
+        uncancellable(async move {
             let _order = agent.sessions.order.lock().await;
             let before = agent.store.session(&id).await?;
             agent.advance_session(Some(&before), session::apply(&before, command, agent.clock.now())?, &along).await
@@ -86,7 +87,7 @@ impl Agent {
         next: Advance,
         along: &Along,
     ) -> Result<Changed, Failure> {
-        let (request_id, journal, day) = (along.request_id.as_deref(), &along.journal[..], Local::now().date_naive());
+        let (request_id, journal, day) = (along.request_id.as_deref(), &along.journal[..], self.clock.today());
         let numbers =
             self.store.commit_session(SessionCommit { before, next: &next, request_id, journal, day }).await?;
         let Advance { session, posts, effects, reservation } = next;
@@ -100,7 +101,7 @@ impl Agent {
     }
 
     fn perform_in(self: &Arc<Self>, session: &Session, effects: &[Effect]) {
-        let mut aborts = locked(&self.sessions.aborts);
+        let mut aborts = self.sessions.aborts.lock();
         let is_running = |seat| session.at_work().any(|it| it.number == seat);
         aborts.retain(|(id, seat), _| *id != session.id || seat.map_or(session.recapping, is_running));
         let key = |seat| (session.id.clone(), seat);
@@ -121,7 +122,7 @@ pub async fn put_away(agent: &Arc<Agent>, id: &str, along: Along) -> Result<(), 
     let mut session =
         agent.change_session_along(id, Command::User(session::Change::Archive(true)), along).await?.session;
     while session.archived && session.is_busy() {
-        locked(&agent.sessions.aborts).get(&(id.into(), None)).into_iter().for_each(Abort::cancel);
+        agent.sessions.aborts.lock().get(&(id.into(), None)).into_iter().for_each(Abort::cancel);
         drop(changed.changed().await);
         session = agent.store.session(id).await?;
     }
@@ -164,7 +165,7 @@ async fn project(agent: &Agent, session: &Session) -> Result<Option<Project>, Fa
 
 /// The ids of those in which a VP is at work.
 pub fn at_work(agent: &Agent) -> BTreeSet<String> {
-    let aborts = locked(&agent.sessions.aborts);
+    let aborts = agent.sessions.aborts.lock();
     aborts.keys().filter(|(_, seat)| seat.is_some()).map(|(id, _)| id.clone()).collect()
 }
 
@@ -183,7 +184,7 @@ pub async fn recover(agent: &Arc<Agent>) -> Result<(), Failure> {
             agent.change_session(&id, Command::End { seat, state, text, worked, full: false }).await?;
             streamed.clear();
         }
-        crate::git_guard::settle(&agent.home, &session.workspace);
+        crate::workspaces::git_guard::settle(&agent.home, &session.workspace);
     }
     Ok(())
 }

@@ -10,22 +10,22 @@ use futures_util::future::BoxFuture;
 use llm::Limits;
 use minijinja::context;
 use work::assignment::{self, Vp};
-use work::session::{Command, Post, Reply, ReplyState, Seat, Session, Window, is_same_name};
+use work::session::{Command, Post, Reply, ReplyState, Seat, Session, Window};
+use work::text::is_same_name;
 use work::{Fault, FaultKind, Refusal};
 
 use super::recall::Recall;
 use super::replier::Replier;
-use super::tools::{self, Conclusion, Desk};
+use super::tools::{self, Conclusion, ReplyTools};
 use super::{insist, sent, tasks, telling, worktree};
 use crate::agent::Agent;
-use crate::config::Config;
-use crate::employer::Employer;
+use crate::config::{Config, vps};
 use crate::failure::{Failure, internal};
-use crate::git_guard::Watch;
-use crate::models::{self, Chosen};
-use crate::site::{Licence, Site};
-use crate::vps;
-use crate::workshop::{self, Team, Workshop};
+use crate::turns::employer::Employer;
+use crate::turns::models::{self, Chosen};
+use crate::workshop::{self, Conversing, Team, Workshop};
+use crate::workspaces::git_guard::Watch;
+use crate::workspaces::site::{Licence, Site};
 
 /// In tokens. A larger window is not filled, since every turn would pay for it.
 const LARGEST_WINDOW: u64 = 200_000;
@@ -51,7 +51,7 @@ pub fn work(agent: &Arc<Agent>, session: &Session, seat: u32, abort: Abort) -> B
         replier.streamed.clear();
         insist(&replier.agent, &replier.id, Command::End { seat, state, text, worked, full }).await;
         if let Ok(session) = replier.session().await {
-            Box::pin(crate::retention::after_a_reply(&replier.agent, &session.workspace)).await;
+            Box::pin(crate::upkeep::retention::after_a_reply(&replier.agent, &session.workspace)).await;
         }
     })
 }
@@ -83,9 +83,8 @@ async fn reply(replier: &Arc<Replier>, full: &mut bool) -> Result<ReplyState, Fa
 
         let workspace = worktree::folder(&session, session.folder() != session.workspace)?;
         let site = Site::at(agent, config, (&session.id, &session.workspace), workspace).await?;
-        let (post, licence) =
-            ((window.number, replier.message.clone()), Licence { access: session.access, writes: true });
-        let workshop = Arc::new(Workshop::new(replier.clone(), &site, post, licence, chosen).await?);
+        let (message, licence) = (replier.message.clone(), Licence { access: session.access, writes: true });
+        let workshop = Arc::new(Workshop::new(replier.clone(), &site, window.number, message, licence, chosen).await?);
         let ending = converse(replier, workshop, &session, (vp, &library), has_moved).await;
         // Both bounds keep the start of a turn from growing with the Session.
         *full = replier.session().await?.messages - window.opened > telling::MOST_MESSAGES
@@ -160,31 +159,38 @@ async fn converse(
     let (watch, book) = (Watch::begin(site)?, tasks::of(agent, &session.id, replier.seat));
     let running = book.running();
     let recall = |calls| Recall::tools(replier.clone(), calls, workshop.room);
-    let mut seat = workshop.equip(None, true, book, recall).await?;
-    if !seat.warnings.is_empty() {
-        replier.apply(Command::Warn { seat: replier.seat, warnings: seat.warnings.clone() }).await?;
+    let mut kit = workshop.equip(None, true, book, recall).await?;
+    if !kit.warnings.is_empty() {
+        replier.apply(Command::Warn { seat: replier.seat, warnings: kit.warnings.clone() }).await?;
     }
 
     let is_a_peer = |other: &&Vp| other.name != vp.name && session.member(&other.name).is_ok();
     let others: Vec<_> = library.iter().filter(is_a_peer).collect();
     let project = super::project(agent, session).await?;
     let own = context! { vp => vp.name, persona => vp.persona, others, project };
-    let system = workshop::system("session.md", &workshop, &seat, own)?;
-    let conversation = workshop.replay(&seat).await?;
+    let system = workshop::system("session.md", &workshop, &kit, own)?;
+    let conversation = workshop.replay(&kit).await?;
 
     let team = Team::open(workshop.clone()).await?;
-    let desk = Desk::new(replier.clone(), team.clone());
-    seat.tools = seat.tools.and(tools::toolbox(&desk, !others.is_empty())).deferring(team.tools());
+    let shared = ReplyTools::new(replier.clone(), team.clone());
+    kit.tools = kit.tools.and(tools::toolbox(&shared, !others.is_empty())).deferring(team.tools());
     let turn = async {
         let mut opening = conversation.abandon_calls();
-        let digest = sent::keep(agent, &session.id, &workshop.frame(&seat, &system))?;
+        let digest = sent::keep(agent, &session.id, &workshop.frame(&kit, &system))?;
         opening.extend((conversation.frame() != Some(&digest)).then_some(Entry::Frame { digest }));
         if has_moved {
             opening.push(notice(format!("Your tools now work in {}. Go on.", session.folder())));
         }
-        let manner = ("", Patience::Reminders(0));
-        let ending =
-            workshop.converse((&seat, &team), &system, (conversation, opening), manner, &replier.abort).await?;
+        let conversing = |conversation, opening| Conversing {
+            kit: &kit,
+            team: &team,
+            system: &system,
+            conversation,
+            opening,
+            reminder: "",
+            patience: Patience::Reminders(0),
+        };
+        let ending = workshop.converse(conversing(conversation, opening), &replier.abort).await?;
         // Once, so that "a helper will report back" is not the last word on a helper that is about to be stopped.
         let (true, Some(number)) = (matches!(ending, Ending::OutOfPatience { .. }), team.at_work().await) else {
             return Ok(ending);
@@ -193,14 +199,14 @@ async fn converse(
             "Sub-agent {number} is still at work, and is stopped when your reply ends. Call WaitAgent for its answer, \
              or tell the user in a line that it was stopped."
         ));
-        let again = (workshop.replay(&seat).await?, vec![warning]);
-        workshop.converse((&seat, &team), &system, again, manner, &replier.abort).await
+        let conversation = workshop.replay(&kit).await?;
+        workshop.converse(conversing(conversation, vec![warning]), &replier.abort).await
     };
     let ending = turn.await;
     team.close().await;
-    tasks::close_after(agent, seat.bench, &running, watch).await;
+    tasks::close_after(agent, kit.bench, &running, watch).await;
     for halted in workshop::halt_sub_agents(agent, replier.owner(), workshop.action).await? {
         replier.tell(None, Happening::SubAgent { sub_agent: halted.into() });
     }
-    Ok((ending?, desk.conclusion()))
+    Ok((ending?, shared.conclusion()))
 }

@@ -1,10 +1,11 @@
 //! The tools that only a Session has. A call that a crash cuts off is never made again.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use engine::{Abort, Output, Replay, Tool, ToolError, Toolbox};
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use work::session::Command;
@@ -14,7 +15,6 @@ use work::{NewCriterion, Proposal, Target};
 use super::handing;
 use super::replier::Replier;
 use super::worktree::{self, Leaving, Mover};
-use crate::agent::locked;
 use crate::workshop::Team;
 
 const MOST_OPTIONS: usize = 8;
@@ -31,23 +31,24 @@ pub enum Conclusion {
     Moved,
 }
 
-pub struct Desk {
+/// What the tools of one reply share.
+pub struct ReplyTools {
     replier: Arc<Replier>,
     team: Team,
     conclusion: Mutex<Option<Conclusion>>,
 }
 
-impl Desk {
+impl ReplyTools {
     pub fn new(replier: Arc<Replier>, team: Team) -> Arc<Self> {
         Arc::new(Self { replier, team, conclusion: Mutex::default() })
     }
 
     pub fn conclusion(&self) -> Option<Conclusion> {
-        locked(&self.conclusion).take()
+        self.conclusion.lock().take()
     }
 
     fn conclude(&self, conclusion: Conclusion, words: impl Into<String>) -> Output {
-        *locked(&self.conclusion) = Some(conclusion);
+        *self.conclusion.lock() = Some(conclusion);
         Output::concluding(words)
     }
 
@@ -61,15 +62,16 @@ impl Desk {
     }
 }
 
-pub fn toolbox(desk: &Arc<Desk>, has_peers: bool) -> Toolbox {
-    let desk = || desk.clone();
-    let offered = Toolbox::default().with(AskUser(desk())).with(CreateWorkItem(desk()));
-    let offered = if has_peers { offered.with(RouteForward(desk())) } else { offered };
-    let rare = Toolbox::default().with(EnterWorktree(desk())).with(ExitWorktree(desk())).with(ReadWorkItem(desk()));
+pub fn toolbox(shared: &Arc<ReplyTools>, has_peers: bool) -> Toolbox {
+    let shared = || shared.clone();
+    let offered = Toolbox::default().with(AskUser(shared())).with(CreateWorkItem(shared()));
+    let offered = if has_peers { offered.with(RouteForward(shared())) } else { offered };
+    let rare =
+        Toolbox::default().with(EnterWorktree(shared())).with(ExitWorktree(shared())).with(ReadWorkItem(shared()));
     offered.deferring(rare)
 }
 
-struct AskUser(Arc<Desk>);
+struct AskUser(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Question {
@@ -98,7 +100,7 @@ impl Tool for AskUser {
     }
 }
 
-struct RouteForward(Arc<Desk>);
+struct RouteForward(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Forward {
@@ -124,7 +126,7 @@ impl Tool for RouteForward {
     }
 }
 
-struct CreateWorkItem(Arc<Desk>);
+struct CreateWorkItem(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Work {
@@ -187,7 +189,7 @@ impl Tool for CreateWorkItem {
     }
 }
 
-struct ReadWorkItem(Arc<Desk>);
+struct ReadWorkItem(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Which {
@@ -210,7 +212,7 @@ impl Tool for ReadWorkItem {
     }
 }
 
-struct EnterWorktree(Arc<Desk>);
+struct EnterWorktree(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Enter {
@@ -233,7 +235,7 @@ impl Tool for EnterWorktree {
     }
 }
 
-struct ExitWorktree(Arc<Desk>);
+struct ExitWorktree(Arc<ReplyTools>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Exit {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use api::workbench::Place;
@@ -13,11 +13,14 @@ use futures_util::future::join_all;
 use host::files::Canonical;
 use host::process::Environment;
 use host::process::terminal::{Excerpt, Size, Terminal, TerminalError};
+use parking_lot::Mutex;
 
-use crate::agent::{Agent, locked};
-use crate::failure::{Failure, off_thread};
-use crate::handlers::{find, sessions};
-use crate::{home, tidying};
+use crate::agent::Agent;
+use crate::failure::Failure;
+use crate::home;
+use crate::ids::short_id;
+use crate::spawning::off_thread;
+use crate::workspaces::tidying;
 
 const MOST_TERMINALS: usize = 32;
 const LONGEST_WAIT: Duration = Duration::from_secs(50);
@@ -61,7 +64,7 @@ impl Open {
 impl Terminals {
     /// A worktree is not removed from under a shell.
     pub fn is_in(&self, folder: &Path) -> bool {
-        folder.canonical().is_ok_and(|folder| locked(&self.open).iter().any(|open| open.folder == folder))
+        folder.canonical().is_ok_and(|folder| self.open.lock().iter().any(|open| open.folder == folder))
     }
 
     pub async fn close_of(&self, id: &str) {
@@ -71,14 +74,14 @@ impl Terminals {
     async fn close(&self, is_meant: impl Fn(&Open) -> bool) -> Vec<Arc<Open>> {
         let meant: Vec<_> = {
             let _turn = self.opening.lock().await;
-            locked(&self.open).extract_if(.., |open| is_meant(open)).collect()
+            self.open.lock().extract_if(.., |open| is_meant(open)).collect()
         };
         join_all(meant.iter().map(|open| open.terminal.close())).await;
         meant
     }
 
     fn get(&self, id: &str) -> Result<Arc<Open>, Failure> {
-        locked(&self.open).iter().find(|open| open.id == id).cloned().ok_or_else(|| {
+        self.open.lock().iter().find(|open| open.id == id).cloned().ok_or_else(|| {
             let id = work::text::headline(id, 60);
             Failure::not_found(format!("There is no terminal {id}. `workcenter terminal list` shows the open ones."))
         })
@@ -93,7 +96,7 @@ pub async fn handle(agent: &Arc<Agent>, op: TerminalOp) -> Result<Response, Fail
                 Some(place) => Some(whole(agent, place).await?),
                 None => None,
             };
-            let all = locked(&terminals.open).clone();
+            let all = terminals.open.lock().clone();
             let meant = all.iter().filter(|open| place.as_ref().is_none_or(|place| open.place == *place));
             return Ok(Response::Terminals(meant.map(|open| open.view()).collect()));
         }
@@ -140,11 +143,10 @@ async fn close_and_tidy(agent: &Arc<Agent>, is_meant: impl Fn(&Open) -> bool) {
 
 async fn whole(agent: &Agent, place: Place) -> Result<Place, Failure> {
     Ok(match place {
-        Place::Item { item, action } => Place::Item { item: find(agent, &item).await?, action },
-        Place::Session { session, worktree } => Place::Session {
-            session: sessions::find(agent, &session).await?,
-            worktree: worktree.filter(|apart| *apart),
-        },
+        Place::Item { item, action } => Place::Item { item: agent.item_id(&item).await?, action },
+        Place::Session { session, worktree } => {
+            Place::Session { session: agent.session_id(&session).await?, worktree: worktree.filter(|apart| *apart) }
+        }
     })
 }
 
@@ -152,7 +154,8 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
     // A broken config.toml may be just what the user wants a terminal for.
     let config = agent.config().unwrap_or_default();
     // A place that cannot be found is refused below, where no worktree can be removed meanwhile.
-    let passed = super::locate(agent, &place).await.map(|found| config.pass_env(&found.users)).unwrap_or_default();
+    let passed =
+        super::locate(agent, &place).await.map(|found| config.pass_env(&found.user_folder)).unwrap_or_default();
     let mut environment = Environment::for_terminal(&agent.secrets, &config.key_variables(), &passed).await;
     if let Some(root) = home::given(&agent.home) {
         environment = environment.with(home::VARIABLE, root);
@@ -164,7 +167,7 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
             "A terminal needs an Agent that stays. Open the window, or run `workcenter serve`.",
         ));
     }
-    let others = locked(&agent.terminals.open).clone();
+    let others = agent.terminals.open.lock().clone();
     if others.len() >= MOST_TERMINALS {
         return Err(Failure::refused(format!(
             "{MOST_TERMINALS} terminals are open, which is the limit. Close one. `workcenter terminal list` shows them all."
@@ -174,9 +177,9 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
     let folder = super::open(agent, &place).await?.root().to_owned();
     let start = folder.clone();
     let terminal = off_thread(move || Terminal::open(&start, &environment, size)).await??;
-    let id = uuid::Uuid::new_v4().simple().to_string().chars().take(8).collect();
+    let id = short_id();
     let open = Arc::new(Open { id, place, number, folder, terminal });
-    locked(&agent.terminals.open).push(open.clone());
+    agent.terminals.open.lock().push(open.clone());
     Ok(open.view())
 }
 

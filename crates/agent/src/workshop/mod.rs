@@ -17,13 +17,14 @@ use tools::skills::Skills;
 use tools::{Bench, Tasks, web};
 use work::{Access, Refusal};
 
-use crate::consent;
-use crate::employer::Employer;
-use crate::failure::{Failure, off_thread};
-use crate::journal::{self, History};
-use crate::keeper::{Crew, Keeper};
-use crate::models::Chosen;
-use crate::site::{Licence, Site};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
+use crate::turns::employer::Employer;
+use crate::turns::journal::{self, History};
+use crate::turns::keeper::{Crew, Keeper};
+use crate::turns::models::Chosen;
+use crate::workspaces::consent;
+use crate::workspaces::site::{Licence, Site};
 
 const FULL_ACCESS: &str = "Access is full, so commands run with no sandbox and can change whatever you can.";
 
@@ -41,8 +42,8 @@ pub struct Workshop {
     chosen: Chosen,
 }
 
-/// One model's place in the workshop.
-pub struct Seat {
+/// What one model in the workshop is equipped with.
+pub struct Kit {
     pub journal: Journal,
     pub writes: bool,
     pub bench: Bench,
@@ -53,11 +54,25 @@ pub struct Seat {
     instructions: Vec<Instructions>,
 }
 
+/// What one turn is made of.
+pub struct Conversing<'a> {
+    pub kit: &'a Kit,
+    pub team: &'a Team,
+    pub system: &'a str,
+    pub conversation: Conversation,
+    /// Journalled first, and the turn goes on from there.
+    pub opening: Vec<Entry>,
+    /// The answer to a reply with no call, for as long as `patience` lasts.
+    pub reminder: &'a str,
+    pub patience: Patience,
+}
+
 impl Workshop {
     pub async fn new(
         employer: Arc<dyn Employer>,
         site: &Site,
-        (action, run): (u32, Arc<AtomicU32>),
+        action: u32,
+        run: Arc<AtomicU32>,
         licence: Licence,
         chosen: Chosen,
     ) -> Result<Self, Failure> {
@@ -75,7 +90,7 @@ impl Workshop {
     }
 
     /// One whose background tasks end with its work.
-    pub async fn seat(&self, sub_agent: Option<u32>, writes: bool) -> Result<Seat, Failure> {
+    pub async fn kit(&self, sub_agent: Option<u32>, writes: bool) -> Result<Kit, Failure> {
         let (Site { agent, id, .. }, action) = (&self.site, self.action);
         let name = sub_agent.map_or_else(|| action.to_string(), |number| format!("{action}-{number}"));
         let tasks = Tasks::open(&agent.home.tasks(id).join(name), agent.secrets.clone());
@@ -83,14 +98,14 @@ impl Workshop {
     }
 
     /// This is the tool policy: whoever does not write is offered nothing that writes. `recall` is given the search of
-    /// the seat's journal, and gives what is offered for that.
+    /// the kit's journal, and gives what is offered for that.
     pub async fn equip(
         &self,
         sub_agent: Option<u32>,
         writes: bool,
         tasks: Tasks,
         recall: impl FnOnce(Toolbox) -> Toolbox + Send,
-    ) -> Result<Seat, Failure> {
+    ) -> Result<Kit, Failure> {
         let Site { agent, config, workspace, .. } = &self.site;
         let (journal, licence) = (Journal { action: self.action, sub_agent }, Licence { writes, ..self.licence });
         let bench = Bench::new(workspace.clone(), self.site.shell(licence).await, tasks);
@@ -115,23 +130,23 @@ impl Workshop {
         warnings.extend(self.skills.warnings().iter().cloned().chain(mcp.warnings));
         warnings.extend(standing.iter().chain(&instructions).filter_map(Instructions::warning));
         let warnings = warnings.iter().map(|warning| agent.secrets.redact(warning)).collect();
-        Ok(Seat { journal, writes, bench, tools, warnings, standing, instructions })
+        Ok(Kit { journal, writes, bench, tools, warnings, standing, instructions })
     }
 
     async fn mcp(&self, writes: bool) -> tools::mcp::Offer {
-        let Site { agent, config, users, workspace, .. } = &self.site;
+        let Site { agent, config, user_folder, workspace, .. } = &self.site;
         // A workspace's server outlives the Run and serves every item there, so it gets no folder of this item's.
         let sandbox = self.site.rules(Licence { writes: true, ..self.licence });
         let sandbox =
-            sandbox.map(|rules| host::sandbox::Rules { workspace: users.into(), readable: Vec::new(), ..rules });
+            sandbox.map(|rules| host::sandbox::Rules { workspace: user_folder.into(), readable: Vec::new(), ..rules });
         let wanted = Wanted {
             configured: &config.mcp,
-            workspace: users.as_ref(),
-            consented: &consent::given(&agent.home, users),
+            workspace: user_folder.as_ref(),
+            consented: &consent::given(&agent.home, user_folder),
             sandbox: sandbox.as_ref(),
             withheld: &config.key_variables(),
             read_only: !writes,
-            is_apart: workspace.root() != std::path::Path::new(users),
+            is_apart: workspace.root() != std::path::Path::new(user_folder),
         };
         agent.mcp.tools(wanted).await
     }
@@ -140,25 +155,18 @@ impl Workshop {
         matches!(self.employer.owner(), Owner::Session(_))
     }
 
-    pub fn frame(&self, seat: &Seat, system: &str) -> Frame {
-        Frame::of(self.chosen.model.as_ref(), system, &seat.tools)
+    pub fn frame(&self, kit: &Kit, system: &str) -> Frame {
+        Frame::of(self.chosen.model.as_ref(), system, &kit.tools)
     }
 
-    pub async fn replay(&self, seat: &Seat) -> Result<Conversation, Failure> {
-        journal::replay(&self.site.agent.store, self.employer.owner(), seat.journal, None).await
+    pub async fn replay(&self, kit: &Kit) -> Result<Conversation, Failure> {
+        journal::replay(&self.site.agent.store, self.employer.owner(), kit.journal, None).await
     }
 
-    /// Journals `opening`, and goes on from there. `manner` answers a reply with no call.
-    pub async fn converse(
-        &self,
-        (seat, team): (&Seat, &Team),
-        system: &str,
-        (mut conversation, opening): (Conversation, Vec<Entry>),
-        (reminder, patience): (&str, Patience),
-        abort: &Abort,
-    ) -> Result<Ending, Failure> {
-        let (Site { config, id, .. }, journal) = (&self.site, seat.journal);
-        let crew = Some(Crew { journal, run: &self.run, tasks: &seat.bench.tasks, team });
+    pub async fn converse(&self, conversing: Conversing<'_>, abort: &Abort) -> Result<Ending, Failure> {
+        let Conversing { kit, team, system, mut conversation, opening, reminder, patience } = conversing;
+        let (Site { config, id, .. }, journal) = (&self.site, kit.journal);
+        let crew = Some(Crew { journal, run: &self.run, tasks: &kit.bench.tasks, team });
         let keeper = Keeper { employer: &*self.employer, config, crew, room: self.room / 2 };
         for entry in opening {
             keeper.record(&entry).await?;
@@ -168,7 +176,7 @@ impl Workshop {
             model: self.chosen.model.as_ref(),
             fallback: self.chosen.fallback.as_deref(),
             system,
-            tools: &seat.tools,
+            tools: &kit.tools,
             cache_key: &format!("{id}-{}-{}", journal.action, journal.sub_agent.unwrap_or_default()),
             reminder,
             patience,

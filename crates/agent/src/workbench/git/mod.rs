@@ -2,8 +2,8 @@
 
 mod changing;
 pub mod discards;
+mod locks;
 mod reading;
-mod turns;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,31 +17,32 @@ use host::git::repository::Repository;
 use host::process::Shell;
 use tokio_util::sync::CancellationToken;
 
-pub use turns::Turns;
+pub use locks::GitLocks;
 
 use crate::agent::Agent;
-use crate::failure::{Failure, off_thread};
-use crate::{git_guard, worktrees};
+use crate::failure::Failure;
+use crate::spawning::off_thread;
+use crate::workspaces::{git_guard, worktrees};
 
 /// A place that is a repository's root.
 struct Checkout<'a> {
     agent: &'a Arc<Agent>,
     /// Of the item or the Session.
     id: String,
-    users: String,
+    user_folder: String,
     access: work::Access,
     workspace: Workspace,
 }
 
 pub async fn handle(agent: &Arc<Agent>, place: &Place, op: GitOp) -> Result<Response, Failure> {
-    let super::Found { id, users, access, workspace, .. } = super::locate(agent, place).await?;
-    let checkout = Checkout { agent, id, users, access, workspace };
+    let super::Found { id, user_folder, access, workspace, .. } = super::locate(agent, place).await?;
+    let checkout = Checkout { agent, id, user_folder, access, workspace };
     checkout.require_root()?;
     let done = || Response::GitOutcome(GitOutcome { succeeded: true, ..GitOutcome::default() });
     match op {
         GitOp::Setup => reading::setup(&checkout).await.map(Response::GitSetup),
         GitOp::Trust { digest } if reading::setup(&checkout).await?.digest == digest => {
-            git_guard::accept_folder(&agent.home, checkout.users(), checkout.root());
+            git_guard::accept_folder(&agent.home, checkout.user_folder(), checkout.root());
             Ok(done())
         }
         GitOp::Trust { .. } => {
@@ -57,9 +58,9 @@ pub async fn handle(agent: &Arc<Agent>, place: &Place, op: GitOp) -> Result<Resp
             reading::answer(&checkout, &checkout.repository(&shell, &agent.stopping)?, op).await
         }
         _ => {
-            let turn = agent.git.take(checkout.root(), &agent.stopping).await?;
+            let lock = agent.git.take(checkout.root(), &agent.stopping).await?;
             let shell = checkout.shell().await?;
-            let repository = checkout.repository(&shell, &turn.abort)?;
+            let repository = checkout.repository(&shell, &lock.abort)?;
             // A Quit waits until Git has let go of its locks.
             let outcome = agent.supervisor.track(changing::carry_out(&checkout, &repository, op)).await;
             shell.close().await;
@@ -74,8 +75,8 @@ impl Checkout<'_> {
     }
 
     /// The user's folder, of which this may be a worktree.
-    fn users(&self) -> &str {
-        &self.users
+    fn user_folder(&self) -> &str {
+        &self.user_folder
     }
 
     fn require_root(&self) -> Result<(), Failure> {
@@ -90,13 +91,14 @@ impl Checkout<'_> {
 
     /// The only way to `git`, so that it never runs on settings that the user has not seen.
     async fn shell(&self) -> Result<Shell, Failure> {
-        let (home, users, root) = (self.agent.home.clone(), self.users().to_owned(), self.root().to_owned());
-        if !off_thread(move || git_guard::trusts_folder(&home, &users, &root)).await? {
+        let (home, user_folder, root) =
+            (self.agent.home.clone(), self.user_folder().to_owned(), self.root().to_owned());
+        if !off_thread(move || git_guard::trusts_folder(&home, &user_folder, &root)).await? {
             let message = "Git's settings or hooks changed while a Run or a hook was at work here, and they can make \
                            `git` run programs with no sandbox. Look at them, and accept them if they are harmless.";
             return Err(Error::new(ErrorCode::Untrusted, message).into());
         }
-        Ok(worktrees::own_shell(self.agent, &self.agent.config().unwrap_or_default(), self.users()).await)
+        Ok(worktrees::own_shell(self.agent, &self.agent.config().unwrap_or_default(), self.user_folder()).await)
     }
 
     fn repository<'a>(&self, shell: &'a Shell, abort: &'a CancellationToken) -> Result<Repository<'a>, Failure> {

@@ -12,8 +12,8 @@ use work::text::clip;
 
 use super::{Member, Team};
 use crate::failure::{Failure, internal};
-use crate::models::AT_OUTPUT_LIMIT;
-use crate::workshop::system;
+use crate::turns::models::AT_OUTPUT_LIMIT;
+use crate::workshop::{Conversing, system};
 
 /// In bytes. Its journal has the whole.
 const KEPT_REPLY: usize = 30_000;
@@ -55,17 +55,25 @@ pub fn work(team: Team, record: SubAgent, abort: Abort) -> BoxFuture<'static, ()
 
 async fn converse(team: &Team, record: &SubAgent, abort: &Abort) -> Result<Ending, Failure> {
     let workshop = &team.0.workshop;
-    let seat = workshop.seat(Some(record.number), record.writes).await?;
+    let kit = workshop.kit(Some(record.number), record.writes).await?;
     let instruction = workshop.employer.instruction().await?.map(|text| clip(&text, workshop.room / 2).into_owned());
-    let system = system("sub-agent.md", workshop, &seat, context! { instruction })?;
-    let conversation = workshop.replay(&seat).await?;
+    let system = system("sub-agent.md", workshop, &kit, context! { instruction })?;
+    let conversation = workshop.replay(&kit).await?;
     let brief = || Entry::User { from: Voice::Brief, text: record.task.clone(), media: Vec::new() };
     let mut opening = Vec::from_iter(conversation.is_empty().then(brief));
     if workshop.is_in_a_session() {
         opening.extend(conversation.abandon_calls());
     }
-    let manner = ("", Patience::Reminders(0));
-    let ending = workshop.converse((&seat, team), &system, (conversation, opening), manner, abort).await;
-    seat.bench.close().await;
+    let conversing = Conversing {
+        kit: &kit,
+        team,
+        system: &system,
+        conversation,
+        opening,
+        reminder: "",
+        patience: Patience::Reminders(0),
+    };
+    let ending = workshop.converse(conversing, abort).await;
+    kit.bench.close().await;
     ending
 }

@@ -54,7 +54,7 @@ impl Referee {
     fn only_the_holder_of_a_duty_acts(&mut self, before: &Item, command: &Command) {
         use Command::*;
         match command {
-            Attend { duty, .. }
+            Occupy { duty, .. }
             | Baseline { duty, .. }
             | CoordinatorFailed { duty, .. }
             | Begin { duty, .. }
@@ -75,8 +75,8 @@ impl Referee {
                     self.decided = before.revision + 1;
                 }
             }
-            User { change, revision } => {
-                assert!(revision.is_none_or(|revision| revision == before.control), "a stale change was applied");
+            User { change, control } => {
+                assert!(control.is_none_or(|control| control == before.control), "a stale change was applied");
                 if matches!(change, Change::Reply { action: None, .. }) {
                     self.written = before.revision + 1;
                 }
@@ -158,7 +158,7 @@ impl Referee {
 
     fn done_is_proven(&mut self, before: &Item, next: &Transition) {
         let item = &next.item;
-        if item.actions.iter().any(|action| action.takes_turn() && action.status == ActionStatus::Running)
+        if item.actions.iter().any(|action| action.writes_in_place() && action.status == ActionStatus::Running)
             || next.events.iter().any(|event| matches!(event, Event::Integrated { .. }))
         {
             self.writing = item.revision;
@@ -288,7 +288,7 @@ fn there_is_a_way_on(item: &Item) {
     };
     assert!(!need.text.is_empty() && !need.ways.is_empty());
     for way in &need.ways {
-        let taken = apply(item, Command::User { change: way_out(*way), revision: None }, item.updated_at);
+        let taken = apply(item, Command::User { change: way_out(*way), control: None }, item.updated_at);
         let after = taken.unwrap_or_else(|refusal| panic!("{way:?} is offered and refused: {refusal}")).item;
         assert!(*way == Way::Extend || status::need(&after).as_ref() != Some(&need), "{way:?} leads nowhere");
     }
