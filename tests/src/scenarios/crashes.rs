@@ -44,7 +44,7 @@ fn killed_in_step(number: usize) -> Ended {
     assert_eq!(files, ["first\nsecond\n", "note note\n", "hello\n"], "write {number}");
     let (sent, counted) = (world.model.requests().len(), done["budget"]["requests"]["used"].as_u64().unwrap() as usize);
     assert!(sent <= counted && counted <= REQUESTS + 1, "write {number}: {sent} sent, {counted} counted");
-    assert_eq!(Database::of(&world).text("PRAGMA integrity_check").unwrap(), "ok");
+    assert_eq!(Database::of(&world).read("PRAGMA integrity_check"), "ok");
     ended
 }
 
@@ -83,7 +83,7 @@ fn killed_between_queueing_a_retry_and_starting_it_the_job_goes_on_and_nothing_s
         let world = World::new(Cast::solo([outcome("retryable", "The mirror is down."), mend(), finish(&[])]));
         let item = world.add(&[]);
         assert!(kill_in_write(&world, &item, &[&writes[0], &writes[1]], number));
-        let runs = Database::of(&world).text("SELECT group_concat(state ->> '$.status') FROM runs").unwrap();
+        let runs = Database::of(&world).read("SELECT group_concat(state ->> '$.status') FROM runs");
         if runs != "retryable" {
             return false;
         }
@@ -221,5 +221,5 @@ fn when_nothing_can_be_written_work_stops_with_a_message_and_goes_on_afterwards(
     world.ask(&["resume", &item]);
     assert_eq!(world.wait(DONE, &item)["budget"]["reserved"], 0);
     assert_eq!(world.repository.read("ran.tmp"), "first\n");
-    assert_eq!(Database::of(&world).text("PRAGMA integrity_check").unwrap(), "ok");
+    assert_eq!(Database::of(&world).read("PRAGMA integrity_check"), "ok");
 }

@@ -31,6 +31,15 @@ impl Database {
         until("the database is free", || self.try_execute(sql));
     }
 
+    pub fn read(&mut self, sql: &str) -> String {
+        let mut text = None;
+        until("the database is free", || {
+            text = self.text(sql);
+            text.is_some()
+        });
+        text.unwrap()
+    }
+
     /// `None` while the database is locked.
     pub fn text(&mut self, sql: &str) -> Option<String> {
         self.runtime.block_on(sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut self.connection)).ok()

@@ -212,7 +212,7 @@ impl SubmitOutcome {
     async fn run_claimed_checks(&self, commands: Vec<Wanted>) -> Result<(Vec<Finding>, Option<String>), Failure> {
         let (shift, Workshop { site, action, .. }) = (&self.shift, &*self.workshop);
         let mut checkpoint = site.look().await?;
-        let mut findings = checks::run(site, checkpoint.clone(), commands, &shift.abort).await?;
+        let findings = checks::run(site, checkpoint.clone(), commands, &shift.abort).await?;
         let wrote = |it: &Finding| matches!(&it.ground, Ground::Check(check) if !check.scene.wrote.is_empty());
         if findings.iter().any(wrote) {
             // A formatter in a check works on this Action's lines, and a proposed command is the model's own doing.

@@ -138,6 +138,7 @@ async fn apart(db: &Db) -> Item {
         Fact::Warned { action: 1, warnings },
         Fact::Opened { action: 1, from: "b1".into() },
         Fact::Closed { action: 1, to: "b2".into(), paths: paths() },
+        Fact::Untouched(vec!["Makefile".into()]),
     ] {
         db.step(it, |_| Command::Record(fact)).await;
     }

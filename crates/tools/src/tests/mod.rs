@@ -130,8 +130,9 @@ async fn a_panic_fails_that_call_only() {
 #[tokio::test]
 async fn the_engine_is_told_what_a_failure_means() {
     let desk = Desk::new().await;
-    let gone = json!({"pattern": "a", "path": "gone", "file_path": "gone"});
-    for tool in ["FileRead", "Grep", "Glob", "ListDir", "DiskUsage", "ViewImage"] {
+    assert_eq!(desk.failure("FileRead", json!({"file_path": "gone"})).await.kind, Some(ToolErrorKind::Absent));
+    let gone = json!({"pattern": "a", "path": "gone"});
+    for tool in ["Grep", "Glob", "ListDir", "DiskUsage", "ViewImage"] {
         assert_eq!(desk.failure(tool, gone.clone()).await.kind, Some(ToolErrorKind::Absent), "{tool}");
     }
     assert_eq!(desk.failure("FileRead", json!({"file_path": "."})).await.kind, None);
