@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { configure, FINISH, GOAL, KEPT, millisOf, newFolder, Player, rank, Served, show, type Call } from "./rig";
+import { configure, FINISH, GOAL, homeWithSchedules, KEPT, millisOf, newFolder, Player, rank, Served, show, type Call } from "./rig";
 
 const kilobytes = (folder: string): number =>
   (parseInt(execFileSync("du", ["-sk", folder], { encoding: "utf8" })) * 1024) / 1000;
@@ -32,15 +32,7 @@ export async function many(): Promise<void> {
 }
 
 export async function idle(): Promise<void> {
-  const home = configure(newFolder(), await new Player().start());
-  const [maker, item] = [await Served.on(home), { goal: GOAL, workspace: newFolder(), criteria: [], attachments: [] }];
-  const hour = String((new Date().getUTCHours() + 12) % 24).padStart(2, "0");
-  for (let n = 0; n < 100; n++) {
-    const plan = { every: "day" as const, at: `${hour}:${String(n % 60).padStart(2, "0")}`, zone: "UTC" };
-    await maker.agent.ask("schedule", { type: "createSchedule", requestId: crypto.randomUUID(), plan, item });
-  }
-  await maker.stop();
-  const served = await Served.on(home);
+  const served = await Served.on(await homeWithSchedules());
   await sleep(15_000);
   const before = served.sleeps();
   await sleep(60_000);

@@ -107,9 +107,10 @@ export class Served {
     readonly startMillis: number,
   ) {}
 
-  static async on(home: string): Promise<Served> {
+  static async on(home: string, wrapper: string[] = []): Promise<Served> {
     const began = performance.now();
-    const child = spawn(COMMAND, ["serve"], { env: { ...ENV, WORKCENTER_HOME: home }, stdio: "ignore" });
+    const [program, ...args] = [...wrapper, COMMAND, "serve"];
+    const child = spawn(program, args, { env: { ...ENV, WORKCENTER_HOME: home }, stdio: "ignore" });
     process.once("exit", () => child.kill());
     for (; child.exitCode === null; await sleep(1)) {
       const agent = await link(join(home, "run/agent.sock")).catch(() => undefined);
@@ -149,6 +150,19 @@ export class Served {
     this.child.kill();
     await once(this.child, "exit");
   }
+}
+
+/** There are 100, and none is due for hours. */
+export async function homeWithSchedules(): Promise<string> {
+  const home = configure(newFolder(), await new Player().start());
+  const [maker, item] = [await Served.on(home), { goal: GOAL, workspace: newFolder(), criteria: [], attachments: [] }];
+  const hour = String((new Date().getUTCHours() + 12) % 24).padStart(2, "0");
+  for (let n = 0; n < 100; n++) {
+    const plan = { every: "day" as const, at: `${hour}:${String(n % 60).padStart(2, "0")}`, zone: "UTC" };
+    await maker.agent.ask("schedule", { type: "createSchedule", requestId: crypto.randomUUID(), plan, item });
+  }
+  await maker.stop();
+  return home;
 }
 
 export const field = (file: string, name: string): number =>
