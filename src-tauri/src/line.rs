@@ -128,7 +128,12 @@ impl Line {
         while let Some(opened) = self.ending.run_until_cancelled(Link::open(home, HostKind::Desktop)).await {
             match opened {
                 Ok(mut link) => {
-                    if self.ending.run_until_cancelled(self.relay(&mut link, hear)).await.is_some() {
+                    let has_ended = self.ending.run_until_cancelled(self.relay(&mut link, hear)).await.is_some();
+                    if has_ended && link.host_kind() == Some(HostKind::Temporary) {
+                        // It was asked to go. The home is taken before another command can, and requests wait for that.
+                        self.standing.send_replace(Standing::Connecting);
+                        continue;
+                    } else if has_ended {
                         self.set(offline(ended()), hear);
                     }
                     link.close().await;

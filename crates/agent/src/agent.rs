@@ -16,6 +16,7 @@ use crate::awake::{self, Activity};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::config::keys::Keys;
+use crate::connection::relief::Relief;
 use crate::connection::{server, socket};
 use crate::failure::Failure;
 use crate::items::queue::Queue;
@@ -41,6 +42,7 @@ pub struct Agent {
     pub scheduler: Scheduler,
     pub alerts: Alerts,
     pub activity: Activity,
+    pub relief: Relief,
     pub git: crate::workbench::git::GitLocks,
     pub files: crate::workbench::files::Files,
     pub terminals: crate::workbench::terminal::Terminals,
@@ -80,6 +82,7 @@ impl Agent {
             scheduler: Scheduler::default(),
             alerts: Alerts::default(),
             activity: Activity::default(),
+            relief: Relief::default(),
             git: Default::default(),
             files: Default::default(),
             terminals: Default::default(),

@@ -26,6 +26,10 @@ impl Activity {
         self.0.send_modify(|count| *count += 1);
         Active(self.0.clone())
     }
+
+    pub fn count(&self) -> usize {
+        *self.0.borrow()
+    }
 }
 
 impl Drop for Active {

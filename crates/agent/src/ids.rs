@@ -22,7 +22,16 @@ fn random(digits: usize) -> String {
 
 impl Agent {
     pub async fn item_id(&self, start: &str) -> Result<String, Failure> {
-        only_match("item", start, self.store.matching(start.trim()).await?)
+        let ids = self.store.matching(start.trim()).await?;
+        if ids.is_empty()
+            && let Ok(schedule) = self.schedule_id(start).await
+        {
+            return Err(Failure::not_found(format!(
+                "There is no item {}. That is a schedule's id: `workcenter schedule show {schedule}` shows it.",
+                start.trim()
+            )));
+        }
+        only_match("item", start, ids)
     }
 
     pub async fn schedule_id(&self, start: &str) -> Result<String, Failure> {

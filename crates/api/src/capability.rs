@@ -17,13 +17,17 @@ pub enum Capability {
     Settling,
     Callers,
     Upkeep,
+    Relief,
 }
 
 impl Capability {
     /// Those of this release, as [`AgentStatus`] names them.
     pub fn all() -> Vec<String> {
         use Capability::*;
-        [Schedules, Digest, Workbench, Forges, Sessions, Folders, Settling, Callers, Upkeep].iter().map(word).collect()
+        [Schedules, Digest, Workbench, Forges, Sessions, Folders, Settling, Callers, Upkeep, Relief]
+            .iter()
+            .map(word)
+            .collect()
     }
 
     fn of(request: &Request) -> Option<Self> {
@@ -44,6 +48,7 @@ impl Capability {
             Applied { .. } => Self::Settling,
             Propose { .. } | Relay { .. } => Self::Callers,
             Doctor | Backup { .. } => Self::Upkeep,
+            Relieve => Self::Relief,
             // Every Agent takes these, so a new request never belongs here.
             Status | Subscribe { .. } | Follow { .. } | Handover => return None,
             Create { .. } | Demo { .. } | Change { .. } | Delete { .. } | Verify { .. } | ResumeBlocked => return None,

@@ -60,6 +60,7 @@ impl Request {
             SaveVp { .. } | RemoveVp { .. } | RemoveKey { .. } | Backup { .. } | TestAlert => Repeat::Never,
 
             Status | Applied { .. } | Subscribe { .. } | Follow { .. } | Attend { .. } | Handover => Repeat::Freely,
+            Relieve => Repeat::Freely,
             Show { .. } | List { .. } | Messages { .. } | Steps { .. } | Step { .. } | Events { .. } => Repeat::Freely,
             SubAgents { .. } | Attachment { .. } | Diff { .. } | Report { .. } => Repeat::Freely,
             Verify { .. } | Refresh { .. } | Route { .. } | Folder { .. } | Folders { .. } | Consent { .. } => {

@@ -184,6 +184,9 @@ pub enum Request {
     Attend { session: String },
     /// Asks a temporary Agent to give the home up. Answered with `done`.
     Handover,
+    /// As `handover`, but only once nothing is under way, and only if this connection lasts until then. Answered at once
+    /// with `done`. The connection ends when the home is free.
+    Relieve,
 }
 
 /// An unknown field is refused, so that a misspelt `isolation` never means work in the user's folder. So a field that

@@ -56,7 +56,8 @@ pub fn apply(item: &Item, command: Command, now: Time) -> Result<Transition, Ref
             Ok(())
         }
         Command::Note { duty, text } => conversation::note(next, duty, &text),
-        Command::Recover { fruitless } => fault::recover(next, &fruitless),
+        Command::Recover { fruitless } => fault::recover(next, &fruitless, "The Agent ended."),
+        Command::Relieved => fault::recover(next, &[], "The desktop app took the work over."),
         Command::Release { done, result } => lifecycle::release(next, done, result),
     }?;
     let mut next = step.finish(Some(item));

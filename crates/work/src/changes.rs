@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::pull::PullState;
 use crate::{Action, ActionStatus, Item, Refusal};
 
 const MAX_NAMED: usize = 30;
@@ -169,6 +170,13 @@ impl Item {
         }
     }
 
+    /// Whether its work reaches the user's folder by a merge on the forge, and not from its worktree.
+    fn is_merged_on_the_forge(&self) -> bool {
+        let is_applied = self.worktree.as_ref().is_some_and(|tree| matches!(tree.fate, Fate::Merged { .. }));
+        let report = self.pull().and_then(|pull| pull.report.as_ref());
+        !is_applied && report.is_some_and(|report| report.state == PullState::Merged)
+    }
+
     fn worktrees(&self) -> impl Iterator<Item = &Worktree> {
         self.actions.iter().filter_map(|action| action.worktree.as_ref()).chain(&self.worktree)
     }
@@ -200,9 +208,17 @@ pub fn spans(item: &Item, action: Option<u32>) -> Vec<&Span> {
 /// What to merge into the workspace to take changes back or, for `redo`, to bring them back.
 pub fn reversal(item: &Item, action: Option<u32>, redo: bool) -> Result<Vec<Delta>, Refusal> {
     action.map(|number| item.action(number)).transpose()?;
+    if !redo && item.is_merged_on_the_forge() {
+        return Err(Refusal::PullMerged);
+    }
     item.require_its_files()?;
     if !item.duties().is_empty() {
         return Err(Refusal::AtWork);
+    }
+    if let Some(number) = action
+        && let Some(through) = merged_through(item, number)
+    {
+        return Err(Refusal::MergedThrough { number, through });
     }
     let meant = spans(item, action).into_iter().filter(|span| span.undone == redo);
     let forward: Vec<_> = meant.filter_map(Span::delta).collect();
@@ -211,6 +227,13 @@ pub fn reversal(item: &Item, action: Option<u32>, redo: bool) -> Result<Vec<Delt
         true => Ok(forward),
         false => Ok(forward.into_iter().rev().map(|(from, to)| (to, from)).collect()),
     }
+}
+
+/// The Action whose worktree was merged in the place of this one's.
+fn merged_through(item: &Item, number: u32) -> Option<u32> {
+    let holds_it = |action: &&Action| action.worktree.as_ref().is_some_and(|tree| tree.contains.contains(&number));
+    let holder = item.actions.iter().filter(holds_it).find(|action| !action.spans.is_empty())?;
+    spans(item, Some(number)).is_empty().then_some(holder.number)
 }
 
 /// The worktrees that an Action builds on or integrates, and those that they built on, in the order of merging.
@@ -245,6 +268,9 @@ pub fn is_undone(item: &Item) -> bool {
 
 /// The worktree that `apply` brings into the user's folder.
 pub fn applicable(item: &Item) -> Result<&Worktree, Refusal> {
+    if item.is_merged_on_the_forge() && !item.has_work_apart() {
+        return Err(Refusal::PullMerged);
+    }
     item.require_its_files()?;
     match &item.worktree {
         None => Err(Refusal::NotIsolated),

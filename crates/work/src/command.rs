@@ -123,6 +123,8 @@ pub enum Command {
     Recover {
         fruitless: Vec<u32>,
     },
+    /// As `Recover`, when the Agent has stopped so that the desktop app can go on.
+    Relieved,
     /// The item that this one is held for has closed, or is gone.
     Release {
         done: bool,

@@ -68,6 +68,16 @@ pub enum Refusal {
     AtWork,
     #[error("There are no changes in the workspace to undo.")]
     NoChanges,
+    #[error(
+        "The changes of Action {number} were merged as part of those of Action {through}, which resolved a conflict. \
+         They are undone and brought back only with that Action."
+    )]
+    MergedThrough { number: u32, through: u32 },
+    #[error(
+        "This item's pull request is merged. To get its changes into your folder, run `git pull` there. To take them \
+         back, revert the merge commit on the forge."
+    )]
+    PullMerged,
     #[error("No changes are undone, so there are none to bring back.")]
     NothingUndone,
     #[error("This item has no worktree of its own, so what it changed is in your folder already.")]
@@ -104,8 +114,10 @@ pub enum Refusal {
     TwoStarts,
     #[error("This item's time passed while it was paused. Give it a new time, or start it now.")]
     Overdue,
-    #[error("This schedule's latest item, {item}, is not finished, or its pull request is open. See to that first.")]
+    #[error("This schedule's latest item, {item}, is not finished. See to that first.")]
     Overlap { item: String },
+    #[error("The pull request of this schedule's latest item, {item}, is open. Merge or close that first.")]
+    PullOpen { item: String },
     #[error("This schedule is {}, and takes no more changes. Make a new one.", word(.0))]
     ScheduleClosed(ScheduleState),
     #[error("The schedule has changed since it was last read. Look at it again, then repeat the change.")]

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::changes::{self, Paths};
 use crate::pull::{self, Awaiting};
-use crate::text::{clip, grouped};
+use crate::text::{actions, clip, grouped};
 use crate::{Action, ActionStatus, FaultKind, Halt, Item, Limit, Phase, Wait, evidence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -279,8 +279,9 @@ pub fn of_action(item: &Item, action: &Action) -> Option<Need> {
         }
         Wait::Conflict(paths) => {
             let text = format!(
-                "Action {number} merged nothing, since its sources conflict with each other or with the workspace in \
-                 {paths}. Have an Action resolve that in a worktree, or drop a source."
+                "Action {number} merged nothing, since {} in {paths}. Have an Action resolve that in a worktree, or \
+                 leave a source out.",
+                rivalry(item, action, paths)
             );
             let drops = changes::to_merge(item, action).into_iter().map(|(source, _)| Way::DropSource { source });
             let ways = [Way::Resolve { action: number }].into_iter().chain(drops);
@@ -298,6 +299,23 @@ pub fn of_action(item: &Item, action: &Action) -> Option<Need> {
             Need::new(Cause::Conflict { action: number, paths: Paths::default() }, &text, &ways)
         }
     })
+}
+
+/// Who conflicts with whom, as far as the files that each source changed can tell.
+fn rivalry(item: &Item, action: &Action, conflicts: &Paths) -> String {
+    let is_in_conflict = |path: &String| conflicts.named.iter().any(|it| std::path::Path::new(path).starts_with(it));
+    let mut rivals = changes::to_merge(item, action);
+    rivals.retain(|(_, tree)| {
+        !conflicts.is_whole() || !tree.paths.is_whole() || tree.paths.named.iter().any(is_in_conflict)
+    });
+    let who = actions(&Vec::from_iter(rivals.iter().map(|(number, _)| *number)));
+    let is_workspace_as_it_was = rivals.iter().all(|(_, tree)| item.checkpoint.as_ref() == Some(&tree.base));
+    match rivals.len() {
+        0 => "its sources conflict".into(),
+        1 => format!("{who} conflicts with later edits to the workspace"),
+        _ if is_workspace_as_it_was => format!("{who} conflict with each other"),
+        _ => format!("{who} conflict with each other or with later edits to the workspace"),
+    }
 }
 
 fn of_coordinator(item: &Item) -> Option<Need> {

@@ -52,6 +52,11 @@ pub fn grouped(count: u64) -> String {
     groups.join(",")
 }
 
+pub fn actions(numbers: &[u32]) -> String {
+    let list = Vec::from_iter(numbers.iter().map(u32::to_string)).join(", ");
+    format!("Action{} {list}", if numbers.len() == 1 { "" } else { "s" })
+}
+
 /// A plain enum's variant, as JSON spells it.
 pub fn word(variant: &impl Serialize) -> String {
     serde_plain::to_string(variant).unwrap_or_default()

@@ -48,6 +48,8 @@ fn undo_keeps_later_edits_and_can_be_undone() {
     assert_eq!((&undone["status"], &undone["criteria"][0]["state"]), (&json!("done"), &json!("unverified")));
     assert_eq!(world.repository.read("greeting.txt"), "helo\n");
     assert_says(world.refuses(&["undo", &item]), "no changes");
+    assert_eq!(undone["criteria"][0]["flags"], json!([]));
+    assert_says(world.print(&["show", &item]), "files in the workspace · undone");
 
     assert_eq!(world.ask(&["redo", &item])["item"]["verified"], 0, "the poem has the user's edit");
     assert_eq!(world.repository.read("poem.txt"), POEM.replace("one", "ONE").replace("eight", "EIGHT"));

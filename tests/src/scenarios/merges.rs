@@ -30,7 +30,10 @@ fn changes_are_requested_mended_approved_and_merged() {
     let done = world.wait(DONE, &item);
     assert_eq!(hosted.file(&project.base, "greeting.txt").unwrap(), "hello\nworld\n");
     assert_eq!(done["delivery"]["pull"]["report"]["mergeCommit"], hosted.head(&project.base));
-    assert_eq!(world.repository.read("greeting.txt"), "helo\n");
+    assert_says(world.refuses(&["undo", &item]), "revert the merge commit");
+    assert_says(world.refuses(&["apply", &item]), "`git pull`");
+    assert_says(world.print(&["show", &item]), "`git pull`");
+    assert_eq!((&done["unapplied"], world.repository.read("greeting.txt")), (&json!(false), "helo\n".into()));
 }
 
 #[test]

@@ -220,7 +220,7 @@ fn a_schedule_makes_no_second_pull_request_while_its_last_is_open() {
     let (world, schedule) = (&project.world, super::schedules::add(&project.world, &PR));
     let run_now = ["schedule", "run-now", &schedule];
     world.wait(DONE, &id(&world.ask(&run_now)["last"]["item"]));
-    assert_says(world.refuses(&run_now), "its pull request is open");
+    assert_says(world.refuses(&run_now), "is open. Merge or close that first");
     project.hosted.close(1);
     assert_eq!(world.ask(&run_now)["occurrences"], 2);
 }

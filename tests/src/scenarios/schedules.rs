@@ -79,7 +79,9 @@ fn a_condition_that_fails_skips_the_occurrence_at_no_model_cost() {
     neglect(&world, 1);
     let _agent = world.serve();
     until("it is skipped", || show(&world, &schedule)["occurrences"] == 1);
+    assert_says(world.refuses(&["show", &schedule]), &format!("schedule show {schedule}"));
     let page = world.print(&["schedule", "show", &schedule]);
+    assert_says(&page, " on schedule");
     assert_says(&page, "exited with 1");
     assert_says(&page, "nothing new\n");
     assert_says(world.print(&["digest"]), "The condition `echo nothing new");

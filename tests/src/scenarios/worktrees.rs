@@ -34,9 +34,9 @@ fn a_conflict_is_resolved_by_an_action_in_a_worktree() {
     let resolver = [shell("cat greeting.txt"), shell("echo hello > greeting.txt"), finish(&[])];
     let world = World::new(in_conflict().when("Approach: Your folder holds", resolver));
     let item = world.run(NEEDS_A_PERSON, &[]);
-    assert_says(&item["attention"], "greeting.txt");
+    assert_says(&item["attention"], "Actions 1, 2 conflict with each other in greeting.txt");
     assert_eq!(world.repository.git(&["status", "--porcelain"]), "");
-    world.ask(&["resolve", &id(&item), "3"]);
+    assert_says(world.print(&["resolve", &id(&item), "--action", "3"]), &format!("wait {}", id(&item)));
     world.wait(DONE, &id(&item));
     assert!(
         world.model.requests().iter().flat_map(|request| &request.results).any(|result| result.contains("<<<<<<<"))
@@ -45,6 +45,8 @@ fn a_conflict_is_resolved_by_an_action_in_a_worktree() {
         (world.repository.read("greeting.txt"), world.has("b.txt"), world.worktrees()),
         ("hello\n".into(), true, 0)
     );
+    assert_says(world.refuses(&["undo", &id(&item), "--action", "1"]), "part of those of Action 4");
+    assert_says(world.print(&["undo", &id(&item), "--action", "4"]), "the work of Actions 1, 2");
 }
 
 #[test]
@@ -66,7 +68,7 @@ fn an_overlap_with_the_users_own_edit_stops_the_integration_until_it_is_taken_ba
     world.repository.write("greeting.txt", "mine\n");
     gate.open();
     let item = run.ends(NEEDS_A_PERSON);
-    assert_says(&item["attention"], "greeting.txt");
+    assert_says(&item["attention"], "Action 1 conflicts with later edits to the workspace in greeting.txt");
     assert_eq!((world.repository.read("greeting.txt"), world.has("b.txt")), ("mine\n".into(), false));
     world.repository.write("greeting.txt", "helo\n");
     world.ask(&["retry", &id(&item), "--action", "3"]);

@@ -17,6 +17,8 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(45);
 const GREETING: Duration = Duration::from_secs(10);
 /// For the program that asked for the home to take it.
 const HANDOVER: Duration = Duration::from_secs(3);
+/// The same, for a client of a temporary Agent, which cannot tell whether anyone asked.
+const GRACE: Duration = Duration::from_millis(500);
 const PAUSE: Duration = Duration::from_millis(5);
 const PIPE_BYTES: usize = 256 * 1024;
 
@@ -43,7 +45,8 @@ impl Link {
         Self { client, notices, far_end: FarEnd::Remote(Box::new(tunnel)) }
     }
 
-    /// Attaches, or else hosts an Agent of this kind. The window and `serve` take the home from a temporary one.
+    /// Attaches, or else hosts an Agent of this kind. The window and `serve` take the home from a temporary one:
+    /// `serve` at once, while the window stays attached until that has stopped, and then opens its link again.
     pub async fn open(home: &Home, kind: HostKind) -> Result<Self, Error> {
         home.prepare()?;
         let deadline = Instant::now() + PATIENCE;
@@ -71,6 +74,11 @@ impl Link {
         let AgentStatus { pid, version, .. } = status;
         let refusal = match (kind, status.host) {
             (HostKind::Desktop | HostKind::Serve, HostKind::Temporary) => {
+                let may_wait = kind == HostKind::Desktop && status.protocol == api::PROTOCOL;
+                // An Agent of an earlier release cannot be relieved.
+                if may_wait && self.client.call(Request::Relieve).await.is_ok() {
+                    return Ok(true);
+                }
                 drop(self.client.call(Request::Handover).await);
                 return Ok(false);
             }
@@ -104,12 +112,21 @@ impl Link {
         self.hosted().is_some()
     }
 
+    /// The kind of Agent that it leads to, once that has been greeted.
+    pub fn host_kind(&self) -> Option<HostKind> {
+        self.client.agent().map(|agent| agent.host)
+    }
+
     /// For when the connection that [`Link::open`] gave has ended.
     pub async fn reopen(self, home: &Home, kind: HostKind) -> Result<Self, Error> {
-        let has_handed_over = self.hosted().is_some_and(|agent| agent.stopping.is_cancelled());
+        let head_start = match self.hosted() {
+            Some(agent) if agent.stopping.is_cancelled() => HANDOVER,
+            None if self.host_kind() == Some(HostKind::Temporary) => GRACE,
+            _ => Duration::ZERO,
+        };
         self.close().await;
-        let deadline = Instant::now() + HANDOVER;
-        while has_handed_over && Instant::now() < deadline && Self::attach(home).await.is_none() {
+        let deadline = Instant::now() + head_start;
+        while Instant::now() < deadline && Self::attach(home).await.is_none() {
             sleep(PAUSE).await;
         }
         Self::open(home, kind).await

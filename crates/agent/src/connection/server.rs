@@ -14,6 +14,8 @@ use tokio::sync::mpsc;
 use tokio_util::codec::Framed;
 
 use crate::agent::Agent;
+use crate::awake::Active;
+use crate::connection::relief;
 use crate::failure::{Failure, internal};
 use crate::{delivery, handlers};
 
@@ -51,9 +53,18 @@ async fn admit(agent: Arc<Agent>, stream: Stream) {
 
 pub async fn serve(agent: Arc<Agent>, stream: impl AsyncRead + AsyncWrite + Unpin, peer: Peer) {
     let is_guest = peer != Peer::Host;
-    let mut connection =
-        Connection { agent: agent.clone(), peer, news: None, only: None, seq: 0, follows: Vec::new(), waits: false };
+    let mut connection = Connection {
+        agent: agent.clone(),
+        peer,
+        news: None,
+        only: None,
+        seq: 0,
+        follows: Vec::new(),
+        waits: false,
+        asking: None,
+    };
     agent.stopped.run_until_cancelled(connection.converse(stream)).await;
+    drop(connection.asking.take());
     if !connection.follows.is_empty() {
         agent.unfollow(connection.follows).await;
     }
@@ -76,6 +87,8 @@ struct Connection {
     follows: Vec<String>,
     /// It follows an item or attends a Session.
     waits: bool,
+    /// It has asked for the home.
+    asking: Option<Active>,
 }
 
 impl Connection {
@@ -130,6 +143,10 @@ impl Connection {
             Ok(Request::Subscribe { item }) => reply(self.subscribe(item).await),
             Ok(Request::Follow { item }) => reply(self.follow(&item).await),
             Ok(Request::Attend { session }) => reply(self.attend(&session).await),
+            Ok(Request::Relieve) if self.agent.kind == HostKind::Temporary => {
+                self.asking.get_or_insert_with(|| relief::ask(self.agent.clone()));
+                reply(Ok(Response::Done(())));
+            }
             Ok(request) => {
                 let handling = tokio::spawn(handlers::handle(self.agent.clone(), request));
                 tokio::spawn(async move { reply(handling.await.unwrap_or_else(|cause| Err(internal(cause).into()))) });

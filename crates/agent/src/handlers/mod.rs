@@ -178,7 +178,9 @@ pub async fn handle(agent: Arc<Agent>, request: Request) -> Result<Response, Fai
             agent.stop().await;
             Ok(Response::Done(()))
         }
-        Request::Handover => Err(Error::new(ErrorCode::Refused, "Only a temporary Agent gives its home up.").into()),
+        Request::Handover | Request::Relieve => {
+            Err(Error::new(ErrorCode::Refused, "Only a temporary Agent gives its home up.").into())
+        }
         Request::Subscribe { .. } | Request::Follow { .. } | Request::Attend { .. } => {
             Err(Failure::invalid("Only a connection can subscribe."))
         }

@@ -7,7 +7,7 @@ use api::{
 };
 use chrono::{TimeDelta, TimeZone};
 use work::schedule::{self, Amendment, MAX_COUNT, Mistake, NewPlan, OccurrenceResult, Plan, Schedule, Start};
-use work::{Refusal, Time};
+use work::{Phase, Refusal, Time};
 
 use super::{changes, reading, request_ids};
 use crate::agent::Agent;
@@ -117,7 +117,7 @@ pub async fn change(
     let (seen, mut received) = (agent.store.schedule(&id).await?, Received::default());
     seen.require_control(control)?;
     let amendment = match change {
-        ScheduleChange::RunNow => return scheduler::rehearse(agent, &id, request_id).await.map(|()| id),
+        ScheduleChange::RunNow => return run_now(agent, &id, request_id).await.map(|()| id),
         ScheduleChange::Pause => Amendment::Pause,
         ScheduleChange::Resume => Amendment::Resume,
         ScheduleChange::Cancel => Amendment::Cancel,
@@ -139,6 +139,16 @@ pub async fn change(
     agent.change_schedule(&id, Some(request_id.into()), amend).await?;
     received.keep();
     Ok(id)
+}
+
+async fn run_now(agent: &Arc<Agent>, id: &str, request_id: &str) -> Result<(), Failure> {
+    let item = match scheduler::rehearse(agent, id, request_id).await {
+        Err(Failure::Refused(Refusal::Overlap { item })) => item,
+        outcome => return outcome,
+    };
+    // Only its pull request keeps a done item in the way.
+    let is_done = agent.item(&item).await?.phase == Phase::Done;
+    Err(if is_done { Refusal::PullOpen { item } } else { Refusal::Overlap { item } }.into())
 }
 
 pub async fn delete(agent: &Agent, schedule: &str) -> Result<Response, Failure> {

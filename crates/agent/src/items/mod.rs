@@ -121,7 +121,10 @@ impl Agent {
         let mut cache = self.items.lock().await;
         let before = self.live(&cache, id).await?;
         // These tell what has happened already. On a full disk they hold in memory, so that work stops and says why.
-        let is_fact = matches!(command, Command::Fault { .. } | Command::Settle { .. } | Command::Recover { .. });
+        let is_fact = matches!(
+            command,
+            Command::Fault { .. } | Command::Settle { .. } | Command::Recover { .. } | Command::Relieved
+        );
         let mut transition = work::apply(&before.item, command, self.clock.now())?;
         transition.events.splice(..0, before.events);
         transition.messages.splice(..0, before.messages);

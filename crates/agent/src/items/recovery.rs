@@ -64,7 +64,8 @@ pub async fn after_a_stop(agent: &Arc<Agent>, only: Option<&str>) -> bool {
 
 impl Agent {
     async fn recover(self: &Arc<Self>, id: &str, fruitless: Vec<u32>) -> Result<Arc<Item>, Failure> {
-        Ok(self.change_item(id, Command::Recover { fruitless }).await?.item)
+        let command = if self.relief.is_granted() { Command::Relieved } else { Command::Recover { fruitless } };
+        Ok(self.change_item(id, command).await?.item)
     }
 }
 

@@ -89,11 +89,13 @@ impl Shift {
     /// Waits for a slot, for the turn to write in a workspace, or for both.
     pub async fn claim(&self, slot: bool, workspace: Option<&Workspace>) -> Result<Permit, Failure> {
         let claim = Claim { item: self.id.clone(), slot, folder: workspace.map(|it| it.root().to_owned()) };
+        let _waiting = self.agent.relief.waiting.begin();
         self.unless_aborted(self.agent.queue.wait_for(claim)).await
     }
 
     /// Waits until fewer than the most Coordinators are thinking.
     pub async fn coordinator_permit(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        let _waiting = self.agent.relief.waiting.begin();
         Ok(self
             .unless_aborted(self.agent.queue.coordinator_permits.clone().acquire_owned())
             .await?

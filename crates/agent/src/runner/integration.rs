@@ -23,7 +23,11 @@ pub async fn merge(shift: &Shift, site: &Site, action: &Action) -> Result<bool, 
     }
     let landed = match site.checkpoints.land(site.workspace.root(), deltas).await? {
         Ok(landed) => landed,
-        Err(conflicts) => return stop(conflicts).await,
+        Err(conflicts) => {
+            // So that the item can tell whether the workspace may have a part in the conflict.
+            site.look().await?;
+            return stop(conflicts).await;
+        }
     };
     site.record(Fact::Integrated { action: action.number }).await?;
     if !landed.left.is_empty() {

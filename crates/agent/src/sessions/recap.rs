@@ -37,6 +37,7 @@ struct Recapper {
 /// Without a recap, a new window begins with the latest messages alone. Boxed, since a change of the Session begins it.
 pub fn work(agent: Arc<Agent>, id: String, abort: Abort) -> BoxFuture<'static, ()> {
     Box::pin(async move {
+        let _active = agent.activity.begin();
         let recapper = Recapper { agent, id, abort };
         let recap = recapper.write().await.unwrap_or_else(|cause| {
             let cause = recapper.agent.secrets.redact(&cause.to_string());

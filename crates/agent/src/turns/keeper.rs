@@ -6,12 +6,13 @@ use api::Happening;
 use async_trait::async_trait;
 use engine::{Attached, Charge, Counters, Entry, Image, Live, Voice};
 use llm::{Delta, Media};
-use store::{Journal, NewEntry};
+use store::{Journal, NewEntry, Owner};
 use tools::Tasks;
-use work::Day;
+use work::{Day, Refusal};
 
 use crate::attachments;
 use crate::config::Config;
+use crate::connection::relief;
 use crate::failure::Failure;
 use crate::turns::employer::Employer;
 use crate::turns::journal::{self, Writer};
@@ -88,6 +89,23 @@ impl Keeper<'_> {
         self.crew.and_then(|crew| Some((crew.team, crew.journal.sub_agent?)))
     }
 
+    /// An item begins no request while the home is asked for. Session replies and sub-agents are left to finish.
+    async fn give_way(&self) -> Result<(), Failure> {
+        let (agent, mut waiting) = (self.employer.agent(), None);
+        let gives_way = matches!(self.employer.owner(), Owner::Item(_)) && self.sub_agent().is_none();
+        while gives_way && agent.relief.is_asked() {
+            let is_alone = match self.crew {
+                Some(crew) => crew.team.at_work().await.is_none(),
+                None => true,
+            };
+            if is_alone && waiting.is_none() {
+                waiting = Some(agent.relief.waiting.begin());
+            }
+            self.employer.abort().run_until_cancelled(tokio::time::sleep(relief::PAUSE)).await.ok_or(Refusal::Late)?;
+        }
+        Ok(())
+    }
+
     async fn day(&self) -> Result<Option<Day>, Failure> {
         let agent = self.employer.agent();
         // A cap that is set while a Run is under way holds for it too.
@@ -142,6 +160,7 @@ impl engine::Keeper for Keeper<'_> {
     }
 
     async fn reserve(&self, tokens: u64, progressing: bool) -> Result<u64, Failure> {
+        self.give_way().await?;
         if let Some((team, number)) = self.sub_agent() {
             team.admit_request(number).await?;
         }

@@ -200,14 +200,17 @@ pub enum Command {
         #[command(flatten)]
         subject: Subject,
         /// The integrate Action that the conflict stopped
-        #[arg(value_name = "N")]
-        action: u32,
+        #[arg(value_name = "N", required_unless_present = "action")]
+        number: Option<u32>,
+        /// The same, as an option
+        #[arg(long, value_name = "N", conflicts_with = "number")]
+        action: Option<u32>,
     },
-    /// Give up an isolated Action's changes, so that the others can be merged
+    /// Leave out an isolated Action's changes, so that the others can be merged
     DropSource {
         #[command(flatten)]
         subject: Subject,
-        /// The Action whose changes are given up
+        /// The Action whose changes are left out
         #[arg(value_name = "N")]
         source: u32,
     },

@@ -2,7 +2,8 @@
 
 use std::pin::pin;
 
-use api::{Error, ErrorCode, ItemSummary, News, Request};
+use agent::Link;
+use api::{Error, ErrorCode, HostKind, ItemSummary, News, Request};
 use work::Message;
 use work::status::{Lane, Status};
 
@@ -78,6 +79,14 @@ pub fn exit_code(item: &ItemSummary) -> u8 {
     }
 }
 
+fn reconnected(before: Option<HostKind>, now: Option<HostKind>) -> &'static str {
+    match before.zip(now) {
+        Some((HostKind::Temporary, HostKind::Desktop)) => "The desktop app took the work over. Following it there.",
+        Some((HostKind::Temporary, HostKind::Serve)) => "`workcenter serve` took the work over. Following it there.",
+        _ => "The line to the Agent is back. Following the item again.",
+    }
+}
+
 struct Follower {
     progress: Progress,
     screen: Screen,
@@ -97,9 +106,10 @@ impl Follower {
             if error.code != ErrorCode::Disconnected {
                 return Err(error.into());
             }
+            let before = channel.link().and_then(Link::host_kind);
             channel.reopen().await?;
             self.progress.restart(channel.ask(Request::Follow { item: self.id() }).await?);
-            self.screen.log(Page::of([dim("The line to the Agent is back. Following the item again.")]));
+            self.screen.log(Page::of([dim(reconnected(before, channel.link().and_then(Link::host_kind)))]));
         }
         self.screen.print(&Page::of([]));
         Ok(())

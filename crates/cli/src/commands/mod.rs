@@ -127,7 +127,9 @@ async fn dispatch(channel: &mut Channel, command: Command, json: bool) -> Result
         Command::Access { subject, access } => {
             change::make(channel, subject, Change::Access { access: access.into() }).await
         }
-        Command::Resolve { subject, action } => change::make(channel, subject, Change::Resolve { action }).await,
+        Command::Resolve { subject, number, action } => {
+            change::make(channel, subject, Change::Resolve { action: number.or(action).unwrap_or_default() }).await
+        }
         Command::DropSource { subject, source } => change::make(channel, subject, Change::DropSource { source }).await,
         Command::Check(check) => change::check(channel, check).await,
         Command::Resume(resume) => change::resume(channel, resume).await,

@@ -29,7 +29,7 @@ pub fn overview(item: &ItemView) -> Page {
         let is_left_out = |tree: &&Worktree| !matches!(tree.fate, Fate::Merged { .. }) && !tree.paths.is_empty();
         let Some(tree) = action.worktree.as_ref().filter(is_left_out) else { continue };
         let number = action.number;
-        let place = if tree.fate == Fate::Dropped { "Dropped with" } else { "Not merged from" };
+        let place = if tree.fate == Fate::Dropped { "Left out with" } else { "Not merged from" };
         body.wrap([dim(format!("  {place} Action {number}: "))], [plain(&tree.paths)]);
         offers.push(hint(format!("See those of Action {number}"), format!("diff {id} --action {number}")));
     }
@@ -77,7 +77,8 @@ pub fn fate(tree: &Worktree, is_the_items: bool) -> String {
         Fate::Apart => "not merged".into(),
         Fate::Merged { by: Some(action) } => format!("merged by Action {action}"),
         Fate::Merged { by: None } => "applied".into(),
-        Fate::Dropped => "dropped".into(),
+        Fate::Dropped if is_the_items => "dropped".into(),
+        Fate::Dropped => "left out".into(),
     };
     if tree.removed { format!("{fate}, and its folder is removed") } else { format!("{fate}, in {}", tree.folder) }
 }
@@ -92,9 +93,21 @@ pub fn reversed(written: &Written, action: Option<u32>, redo: bool) -> Page {
     let done = format!("{} the changes of {whose}", if redo { "Brought back" } else { "Took back" });
     let id = &written.item.summary.id;
     let mut page = what_was_written(written, &done);
+    let along = action.map(|number| gone_along(&written.item, number)).unwrap_or_default();
+    if !along.is_empty() {
+        page.warning(format!("Those changes hold the work of {}.", actions(&along)));
+    }
     let verify = (redo && has_lapsed(&written.item)).then(|| ways::verify(id));
     page.append(hints(&Vec::from_iter(verify.into_iter().chain([reverse(id, action, !redo)]))));
     page
+}
+
+/// The Actions whose work was merged by this one, or as part of its own.
+fn gone_along(item: &ItemView, number: u32) -> Vec<u32> {
+    let trees = || item.actions.iter().filter_map(|action| Some((action.number, action.worktree.as_ref()?)));
+    let is_inside = |other: &u32| trees().any(|(own, tree)| own == number && tree.contains.contains(other));
+    let along = trees().filter(|(other, tree)| tree.fate == Fate::Merged { by: Some(number) } || is_inside(other));
+    along.map(|(other, _)| other).collect()
 }
 
 pub fn applied(written: &Written) -> Page {

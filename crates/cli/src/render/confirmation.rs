@@ -37,7 +37,7 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
         Change::Adopt { criterion, .. } => check(item, *criterion as usize),
         Change::Access { .. } => format!("Access is now {}.", access(item.access)),
         Change::Resolve { action } => format!("A new Action resolves the conflict that stopped Action {action}."),
-        Change::DropSource { source } => format!("The changes of Action {source} are dropped. Its diff is kept."),
+        Change::DropSource { source } => format!("The changes of Action {source} are left out. Its diff is kept."),
     };
     let summary = &item.summary;
     let mut page = Page::of([plain(done)]);
@@ -48,7 +48,9 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
     if summary.need.is_some() {
         page.gap();
         page.append(ways::needs(item));
-    } else if matches!(change, Change::Confirm { .. }) && summary.status != Status::Draft {
+    } else if matches!(change, Change::Confirm { .. } | Change::Resolve { .. } | Change::DropSource { .. })
+        && summary.status != Status::Draft
+    {
         page.append(ways::hints(&[ways::follow(&summary.id)]));
     } else if matches!(change, Change::SetCheck { .. }) && summary.lane == Lane::Closed {
         page.append(ways::hints(&[ways::verify(&summary.id)]));

@@ -1,6 +1,7 @@
 //! A patch for a terminal, its list of files, and what a reader should know of either.
 
-use api::{Diff, ItemView};
+use api::{ActionView, Diff, ItemView};
+use work::changes::{Fate, Worktree};
 use work::text::grouped;
 
 use super::ways::{hint, hints, only};
@@ -53,13 +54,19 @@ impl Shown<'_> {
         let list = hint("List the files", format!("{command} --stat"));
         if diff.count == 0 {
             let is_undone = self.action.is_none() && item.footprint.can_redo;
+            let is_apart = |tree: &Worktree| tree.fate == Fate::Apart && !tree.paths.is_empty();
+            let apart =
+                item.actions.iter().filter(|it| self.action.is_none() && it.worktree.as_ref().is_some_and(is_apart));
+            let unmerged = apart.map(|ActionView { number, .. }| {
+                hint(format!("See the unmerged work of Action {number}"), format!("{command} --action {number}"))
+            });
             let text = match self.path {
                 Some(path) => format!("No change is at {path}. Paths start at the top of the workspace."),
                 None if is_undone => "No file is changed: the changes are undone.".into(),
                 None => "No file is changed.".into(),
             };
             page.wrap([], [plain(text)]);
-            page.append(hints(self.path.map(|_| list).as_slice()));
+            page.append(hints(&Vec::from_iter(self.path.map(|_| list).into_iter().chain(unmerged))));
         } else if diff.truncated && !is_stat {
             page.warning("The patch is cut short, so do not apply it. Ask for one path at a time.");
             page.append(hints(&[list, hint("See one", format!("{command} PATH"))]));

@@ -167,7 +167,7 @@ fn event(event: &Event) -> String {
         Event::Isolated { action: None } => "The item's worktree is made".into(),
         Event::Integrated { action, sources } if sources.is_empty() => format!("Action {action}: nothing to merge"),
         Event::Integrated { action, sources } => format!("Action {action}: merged {}", words::actions(sources)),
-        Event::Dropped { action } => format!("Action {action}: its changes are dropped"),
+        Event::Dropped { action } => format!("Action {action}: its changes are left out"),
         Event::Undone { action, redo } => {
             let whose = action.map_or("The item's".into(), |action| format!("Action {action}: its"));
             format!("{whose} changes are {}", if *redo { "brought back" } else { "undone" })

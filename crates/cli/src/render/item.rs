@@ -77,6 +77,9 @@ fn heading(item: &ItemView) -> Page {
     if summary.scripted {
         page.wrap([], [warn(SCRIPTED)]);
     }
+    if summary.undone {
+        page.wrap([], [warn("The changes were undone.")]);
+    }
     if let Some(parked) = &summary.parked {
         page.wrap([], [warn(pause(parked))]);
     }
@@ -168,7 +171,11 @@ fn details(item: &ItemView) -> Page {
         page.keep(label("Checkpoint"), [plain(checkpoint)]);
     }
     if item.proposal.is_none() {
-        let state = dim(format!(" · {}", spoken(&item.delivery.state)));
+        let is_taken_back = item.summary.undone
+            && item.summary.status == Status::Done
+            && item.delivery.target == Target::WorkspaceFiles;
+        let state =
+            dim(if is_taken_back { " · undone".into() } else { format!(" · {}", spoken(&item.delivery.state)) });
         page.wrap(label("Delivery"), [plain(target(item.delivery.target)), state]);
     }
     if let Some(custom) = &item.delivery.custom {

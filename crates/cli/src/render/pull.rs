@@ -1,7 +1,7 @@
 //! An item's pull request: its state, checks and reviews.
 
 use api::ItemView;
-use work::pull::{JobState, Review, Verdict};
+use work::pull::{JobState, PullState, Review, Verdict};
 use work::text::headline;
 
 use super::ways::{self, hint};
@@ -35,6 +35,10 @@ pub fn whole(item: &ItemView) -> Page {
         let waiting = item.summary.pull.as_ref().and_then(|pull| pull.waiting_for.as_ref());
         waiting.iter().for_each(|words| page.wrap(indent(2), [plain(words)]));
         pull.trouble.iter().for_each(|trouble| page.wrap([warn("  ! ")], [plain(&trouble.text)]));
+    }
+    if pull.report.as_ref().is_some_and(|report| report.state == PullState::Merged) {
+        let (base, folder) = (&pull.route.base, &item.summary.workspace);
+        page.wrap(indent(2), [plain(format!("`git pull` on {base} brings it into {folder}."))]);
     }
     if pull.offers_follow_up {
         let command = format!("run \"Address the feedback\" --follows {}", item.summary.id);

@@ -63,9 +63,9 @@ pub fn preview(preview: &Preview) -> Page {
 fn progress(schedule: &ScheduleSummary) -> String {
     let created = u64::from(schedule.created);
     match (schedule.plan.count, schedule.plan.until) {
-        (Some(count), _) => format!("{created} of {}", counted(count.into(), "item")),
-        (_, Some(until)) => format!("{}, until {until}", counted(created, "item")),
-        _ => counted(created, "item"),
+        (Some(count), _) => format!("{created} of {} on schedule", counted(count.into(), "item")),
+        (_, Some(until)) => format!("{} on schedule, until {until}", counted(created, "item")),
+        _ => format!("{} on schedule", counted(created, "item")),
     }
 }
 

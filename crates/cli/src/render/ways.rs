@@ -183,7 +183,7 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         }
         (Way::Resolve { action }, _) => vec![hint("Have an Action resolve it", format!("resolve {id} {action}"))],
         (Way::DropSource { source }, _) => {
-            vec![hint(format!("Drop the changes of Action {source}"), format!("drop-source {id} {source}"))]
+            vec![hint(format!("Leave out the changes of Action {source}"), format!("drop-source {id} {source}"))]
         }
     }
 }

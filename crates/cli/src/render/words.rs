@@ -6,6 +6,7 @@ use api::BudgetView;
 use chrono::Local;
 use serde::Serialize;
 use work::status::Status;
+pub use work::text::actions;
 use work::text::{grouped, word};
 use work::{Limits, Time, Usage};
 
@@ -17,11 +18,6 @@ pub fn spoken(variant: &impl Serialize) -> String {
 
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
-
-pub fn actions(numbers: &[u32]) -> String {
-    let list = Vec::from_iter(numbers.iter().map(u32::to_string)).join(", ");
-    format!("Action{} {list}", if numbers.len() == 1 { "" } else { "s" })
 }
 
 /// The start of a tree hash.

@@ -24,6 +24,8 @@ fn changes_come_with_the_command_that_fits_where_they_are() {
     assert!(text(&list::rows(&[view(&unapplied).summary], noon())).contains("[not applied] Make"));
     let mut apart = planned(ActionStatus::Completed, RunStatus::Completed);
     apart.actions[0].worktree = unapplied.worktree.clone().map(|tree| Worktree { paths: paths(&["calc.py"]), ..tree });
+    let note = diff::Shown { item: &view(&apart), diff: &Diff::default(), action: None, path: None }.note(false);
+    assert_eq!(offered(&text(&note)), ["diff ID --action 1"]);
     let cases: [(Item, &str, &[&str]); 4] = [
         (done(false), "in /home/user/calc\n  calc.py", &["diff ID", "undo ID"]),
         (done(true), "Undone: calc.py", &["redo ID"]),

@@ -62,7 +62,7 @@ pub(crate) fn retry(step: &mut Step, number: u32, generation: Option<u64>, polic
 
 pub(crate) fn close(step: &mut Step, number: u32, generation: Option<u64>) -> Result<(), Refusal> {
     fence::target(&step.item, number, generation)?;
-    step.say(Speaker::Agent, Some(number), &format!("The user closed Action {number}."), Topic::Plain);
+    step.say(Speaker::Agent, Some(number), &format!("Action {number} was closed."), Topic::Plain);
     step.close_action(number, "Closed by the user.")
 }
 
@@ -71,7 +71,7 @@ pub(crate) fn undo_refinement(step: &mut Step) -> Result<(), Refusal> {
     let before = step.item.contract.wording();
     step.item.contract.reword(Some(&after.goal), Some(&after.criteria))?;
     step.follow_contract(&before)?;
-    step.say(Speaker::Agent, None, "The user undid the refinement.", Topic::Refinement { before, after });
+    step.say(Speaker::Agent, None, "The refinement was undone.", Topic::Refinement { before, after });
     step.item.coordinator.question = None;
     step.wake(Wake::ContractChanged);
     Ok(())

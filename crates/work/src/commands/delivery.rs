@@ -67,7 +67,7 @@ pub(crate) fn skip_ci(step: &mut Step) -> Result<(), Refusal> {
         return Err(Refusal::CiReports);
     }
     pull.without_ci = true;
-    tell(step, "The user chose to go on without CI.");
+    tell(step, "CI is no longer waited for.");
     Ok(())
 }
 

@@ -111,7 +111,7 @@ fn undo(step: &mut Step, action: Option<u32>, redo: bool, left: &Paths) {
     }
     step.item.epoch += 1;
     let whose = action.map_or_else(|| "this item".into(), |number| format!("Action {number}"));
-    let mut text = format!("The user {} the changes of {whose}.", if redo { "brought back" } else { "undid" });
+    let mut text = format!("The changes of {whose} were {}.", if redo { "brought back" } else { "undone" });
     if !left.is_empty() {
         text += &format!(" These are ignored or too large for checkpoints, and were left as they are: {left}.");
     }

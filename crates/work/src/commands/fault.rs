@@ -76,7 +76,7 @@ pub(crate) fn unpark(step: &mut Step, duty: Duty) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub(crate) fn recover(step: &mut Step, fruitless: &[u32]) -> Result<(), Refusal> {
+pub(crate) fn recover(step: &mut Step, fruitless: &[u32], cause: &str) -> Result<(), Refusal> {
     for reservation in step.item.budget.in_flight.clone() {
         spending::settle(step, reservation.id, Charge::Lost)?;
     }
@@ -89,5 +89,5 @@ pub(crate) fn recover(step: &mut Step, fruitless: &[u32]) -> Result<(), Refusal>
             step.end_action(number, ActionStatus::Failed)?;
         }
     }
-    step.interrupt_all("The Agent ended.")
+    step.interrupt_all(cause)
 }

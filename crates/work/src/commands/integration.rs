@@ -66,7 +66,7 @@ pub(crate) fn resolve(step: &mut Step, number: u32) -> Result<(), Refusal> {
     };
     let resolver = decision::add(step, brief, Policy::default())?;
     step.item.action_mut(number)?.brief.sources.push(resolver);
-    let text = format!("The user asked for Action {resolver} to resolve the conflict in a worktree.");
+    let text = format!("Action {resolver} was added to resolve the conflict in a worktree.");
     step.say(Speaker::Agent, Some(number), &text, Topic::Plan { actions: vec![resolver] });
     step.move_action(number, ActionStatus::Ready)?;
     lifecycle::go_on(step);
@@ -75,7 +75,7 @@ pub(crate) fn resolve(step: &mut Step, number: u32) -> Result<(), Refusal> {
 
 pub(crate) fn drop_source(step: &mut Step, source: u32) -> Result<(), Refusal> {
     give_up(step, source)?;
-    step.say(Speaker::Agent, Some(source), &format!("The user dropped the changes of Action {source}."), Topic::Plain);
+    step.say(Speaker::Agent, Some(source), &format!("The changes of Action {source} were left out."), Topic::Plain);
     lifecycle::go_on(step);
     Ok(())
 }
@@ -88,7 +88,7 @@ pub(super) fn give_up(step: &mut Step, source: u32) -> Result<(), Refusal> {
     }
     action.worktree.iter_mut().for_each(|tree| tree.fate = Fate::Dropped);
     if action.is_eligible() {
-        step.close_action(source, "Its changes were dropped.")?;
+        step.close_action(source, "Its changes were left out.")?;
     }
     step.events.push(Event::Dropped { action: source });
     wake_integrators(step, source)?;

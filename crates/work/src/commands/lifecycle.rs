@@ -206,7 +206,7 @@ pub(crate) fn set_access(step: &mut Step, access: Access) -> Result<(), Refusal>
     }
     step.item.contract.revision += 1;
     step.events.push(Event::Access { access });
-    step.interrupt_all("The user changed the item's access.")
+    step.interrupt_all("The item's access was changed.")
 }
 
 pub(crate) fn release(step: &mut Step, done: bool, result: String) -> Result<(), Refusal> {

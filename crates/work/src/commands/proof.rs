@@ -19,7 +19,7 @@ pub(crate) fn set_check(step: &mut Step, criterion: Option<u32>, command: &str) 
         contract.criteria.push(new);
         contract.criteria.len() as u32
     };
-    let words = format!("The user set a check. Criterion {number} is now decided by running `{command}`.");
+    let words = format!("A check was set. Criterion {number} is now decided by running `{command}`.");
     for action in step.item.actions.iter_mut().filter(|action| action.is_eligible() && !action.runs.is_empty()) {
         action.inbox.push(Letter::from_agent(&words));
     }

@@ -66,6 +66,14 @@ pub struct Scene {
     pub altered: Paths,
 }
 
+impl Scene {
+    /// A test that has only gained lines is flagged as that, and not again because the command names it.
+    fn is_check_altered(&self) -> bool {
+        let has_grown = |path: &String| self.grown && self.tests.named.contains(path);
+        !self.altered.is_whole() || !self.altered.named.iter().all(has_grown)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum CheckEnding {

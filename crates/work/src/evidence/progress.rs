@@ -158,6 +158,10 @@ fn standing(item: &Item, criterion: &Criterion) -> Standing {
     if holds {
         flags.extend(cautions(item, criterion, evidence));
     }
+    // That it was undone explains all of these, and is said once for the whole item.
+    if item.is_closed() && changes::is_undone(item) {
+        flags.retain(|flag| !matches!(flag, Flag::Stale | Flag::NothingChanged | Flag::LaterWork));
+    }
     Standing { state, basis: Some(basis), flags }
 }
 
@@ -172,7 +176,7 @@ fn cautions(item: &Item, criterion: &Criterion, evidence: &Evidence) -> impl Ite
         Ground::Check(check) => vec![
             (criterion.baseline.is_none() && !criterion.has_failed_before(check), Flag::NeverFailed),
             (!check.scene.tests.is_empty(), Flag::TestsChanged),
-            (!check.scene.altered.is_empty(), Flag::CheckChanged),
+            (check.scene.is_check_altered(), Flag::CheckChanged),
             (!check.scene.wrote.is_empty(), Flag::Wrote),
         ],
         Ground::Judgement(judgement) => {

@@ -73,3 +73,18 @@ fn a_change_of_access_ends_the_run_that_had_the_old_one() {
     let runs: Vec<_> = job.action(1).runs.iter().map(|run| (run.status, run.access)).collect();
     assert_eq!(runs, [(RunStatus::Interrupted, Access::Full), (RunStatus::Running, Access::Workspace)]);
 }
+
+#[test]
+fn a_named_test_that_only_grew_raises_one_flag_and_any_other_edit_two() {
+    let flags = |grown, altered: &[&str]| {
+        let scene =
+            evidence::Scene { tests: paths(&["test.py"]), grown, altered: paths(altered), ..Default::default() };
+        let ground = evidence::Ground::Check(evidence::Check { scene, ..check(CHECK, 0) });
+        let mut job = Job::checked(&[]).planned(&[WRITE]);
+        write(&mut job, 1, ("a", "b"), &[evidence::Finding { criterion: 1, ground }]);
+        job.standing(1).2
+    };
+    assert_eq!(flags(true, &["test.py"]), [Flag::TestsChanged]);
+    assert_eq!(flags(false, &["test.py"]), [Flag::TestsChanged, Flag::CheckChanged]);
+    assert_eq!(flags(true, &["Makefile", "test.py"]), [Flag::TestsChanged, Flag::CheckChanged]);
+}

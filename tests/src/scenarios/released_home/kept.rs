@@ -12,10 +12,12 @@ pub enum Keep {
 }
 
 /// The ends of the places whose values come from the program or the clock, and not from the home.
-const NOT_STORED: [&str; 14] = [
+const NOT_STORED: [&str; 16] = [
     ".attention",
     ".need.text",
     ".need.ways",
+    ".needs[].text",
+    ".actions[].conflict",
     ".markdown",
     ".calls[].subject",
     ".messages[].text",

@@ -82,7 +82,7 @@ impl Referee {
                 }
             }
             Relay { action: None, .. } => self.written = before.revision + 1,
-            Relay { .. } => {}
+            Relay { .. } | Relieved => {}
             Inspect { contract, epoch, .. } => {
                 assert_eq!((*contract, *epoch), (before.contract.revision, before.epoch), "a stale look was recorded");
             }
