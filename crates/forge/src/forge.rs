@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use crate::address::Kind;
 use crate::api::Api;
 use crate::error::{Error, ErrorKind};
-use crate::pull::{Found, Issue, Job, Log, NewPull, Project, Pull, Rules, State};
-use crate::{gitea, github, gitlab, log};
+use crate::pull::{Found, Issue, Job, Log, NewPull, Project, Pull, Rules, State, Verdict};
+use crate::{gitea, github, gitlab, log, rules};
 
 /// The least that any of the forges takes.
 const MAX_TITLE_CHARS: usize = 255;
@@ -85,6 +85,19 @@ impl Forge {
 
     pub async fn look(&self, number: u64) -> Result<Pull, Error> {
         ask!(self.look(number))
+    }
+
+    /// Asks those who want changes to another commit than `head` to look again. Only on GitHub: on Gitea the request
+    /// would take the place of their verdict, and so lift its block on the merge.
+    pub async fn ask_again(&self, pull: &Pull, head: &str) -> Result<(), Error> {
+        let mut objections = rules::standing(&pull.reviews);
+        objections
+            .retain(|it| it.verdict == Verdict::ChangesRequested && !it.is_bot && it.commit.as_deref() != Some(head));
+        if self.api.wire.kind != Kind::Github || objections.is_empty() {
+            return Ok(());
+        }
+        let reviewers = Vec::from_iter(objections.iter().map(|review| review.author.as_str()));
+        github::request_reviews(&self.api, pull.number, &reviewers).await
     }
 
     /// The last 8 KB of a job's log, as plain text, where the forge has it.

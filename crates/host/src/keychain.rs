@@ -28,6 +28,11 @@ impl KeychainError {
     pub fn is_absent(&self) -> bool {
         *self == Self::Absent
     }
+
+    /// The message for a secret that has other ways to be given than a provider's key.
+    pub fn offering(&self, other_ways: &str) -> String {
+        self.to_string().replace(OTHER_WAYS, other_ways)
+    }
 }
 
 impl From<keyring::Error> for KeychainError {

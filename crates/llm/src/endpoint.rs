@@ -45,13 +45,13 @@ pub fn check_base_url(base_url: &str) -> Result<(), Error> {
 /// The address is never quoted, since people paste keys into the wrong field.
 fn parse(base_url: &str) -> Result<Url, Error> {
     let invalid = |why: &str| {
-        Error::new(ErrorKind::Invalid, format!("The base URL {why}. Write it like http://127.0.0.1:8080/v1."))
+        Error::new(ErrorKind::Invalid, format!("The address {why}. Write it like http://127.0.0.1:8080/v1."))
     };
     let lower = base_url.trim().to_ascii_lowercase();
     if !lower.starts_with("http://") && !lower.starts_with("https://") {
         return Err(invalid("must start with http:// or https://"));
     }
-    let url = Url::parse(base_url.trim()).map_err(|error| invalid(&format!("is not a valid address ({error})")))?;
+    let url = Url::parse(base_url.trim()).map_err(|error| invalid(&format!("is not valid ({error})")))?;
     if !url.username().is_empty() || url.password().is_some() {
         return Err(invalid("must not hold a user name or password, which belongs in the provider's key"));
     }
@@ -105,8 +105,8 @@ mod tests {
             ("", "must start with"),
             ("localhost:8080", "must start with"),
             ("sk-secret", "must start with"),
-            ("http://", "not a valid address"),
-            ("http://localhost:port", "not a valid address"),
+            ("http://", "The address is not valid"),
+            ("http://localhost:port", "The address is not valid"),
             ("https://me:secret@a.example", "password"),
         ] {
             let message = check_base_url(typed).unwrap_err().message;

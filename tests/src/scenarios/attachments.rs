@@ -23,6 +23,22 @@ fn images_and_pdfs_are_told_by_content_and_sent_in_each_protocols_form() {
 }
 
 #[test]
+fn an_attachment_that_is_cited_costs_no_refusal_and_is_no_output() {
+    let cite = line(|request| {
+        let text = request.text();
+        let kept = text.split_once("kept at ").unwrap().1.split_once(" (application/pdf)").unwrap().0;
+        let checks = json!([{"criterion": 1, "status": "passed"}]);
+        let outcome =
+            json!({"outcome": "completed", "summary": "Read.", "files": [kept, "greeting.txt"], "checks": checks});
+        Answer::call("SubmitOutcome", outcome)
+    });
+    let world = World::new(Cast::solo([mend(), cite]));
+    let item = world.run(DONE, &["--attach", &world.file("spec.pdf", PDF)]);
+    assert_eq!(each(&item["outputs"], "path"), ["greeting.txt"]);
+    assert_eq!(world.requests_of("solo").len(), 2);
+}
+
+#[test]
 fn text_on_a_message_is_fenced_for_the_model_and_comes_back_byte_for_byte() {
     let world = World::new(Cast::solo([outcome("waiting", "Which word?"), mend(), finish(&[])]));
     let item = id(&world.run(NEEDS_A_PERSON, &[]));

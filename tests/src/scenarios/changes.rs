@@ -65,7 +65,9 @@ fn undo_stops_on_an_overlap_and_changes_nothing() {
 
 #[test]
 fn what_the_user_edits_between_two_runs_is_not_the_items() {
-    let ask = call("AskUser", json!({"question": "Which colour?", "options": ["Red", "Blue"]}));
+    let ask =
+        json!({"outcome": "waiting", "summary": "Unsure.", "question": "Which colour?", "options": ["Red", "Blue"]});
+    let ask = call("SubmitOutcome", ask);
     let world = World::new(Cast::solo([mend(), ask, shell("echo blue > colour.txt"), finish(&[])]));
     let item = world.run(NEEDS_A_PERSON, &[]);
     assert_eq!(item["attention"], "Which colour?\n\n1. Red\n2. Blue");
@@ -94,6 +96,7 @@ fn the_receipt_has_the_proof_the_files_the_usage_and_the_tree() {
     let tree = receipt["checkpoint"].as_str().unwrap();
     for words in [
         GOAL,
+        "The Coordinator's account: Finished.",
         "1. Proven",
         "`sh check.sh`",
         "it failed with exit code 1",

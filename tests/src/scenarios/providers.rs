@@ -70,6 +70,12 @@ fn with_no_keychain_a_key_is_refused_and_the_other_ways_are_named() {
     let output = Process::start(command).finish();
     assert_eq!(output.status.code(), Some(1));
     assert_says(String::from_utf8_lossy(&output.stderr), "api_key_env or api_key_command");
+    let mut command = world.command(World::program(), &["key", "set", "codeberg.org"]);
+    command.stdin(std::fs::File::open(&typed).unwrap());
+    let output = Process::start(command).finish();
+    for words in ["token_env", "token_command", "[forges.\"codeberg.org\"]", "base_url"] {
+        assert_says(String::from_utf8_lossy(&output.stderr), words);
+    }
     // The home lies in the user's folder, and so does the file that the key was read from.
     let holders = world.command("grep", &["-rlF", KEY]).arg(world.home.parent().unwrap()).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&holders.stdout).trim(), typed);

@@ -21,6 +21,7 @@ fn parts_that_fan_out_from_one_scaffold_merge_cleanly() {
     let world = World::new(cast.with("b", [shell("echo 2 > x"), leave()]).with("c", [shell("echo 3 > y"), leave()]));
     let item = id(&world.run(DONE, &[]));
     assert_eq!(["x", "y"].map(|name| world.repository.read(name)), ["2\n", "3\n"]);
+    assert_says(world.reports().last().unwrap().text(), "[completed] integrate (sources: 2, 3): ");
     assert_eq!(world.ask(&["undo", &item, "--action", "2"])["paths"], json!(["x"]));
     assert_eq!((world.repository.read("x"), world.worktrees()), ("1\n".into(), 0));
 }

@@ -146,12 +146,14 @@ fn the_doctor_names_each_fault_with_its_way_out_and_spends_nothing() {
     let all = world.ask(&["doctor"]);
     assert_eq!(each(&all, "subject"), ["Configuration", "Provider test", "Keychain", "Git", "Sandbox", "Store"]);
     assert_says(diagnosis(&all, "Provider test"), "does not list main");
+    assert!(!diagnosis(&all, "Provider test").contains("cautious"));
     assert_says(diagnosis(&all, "Keychain"), "api_key_command");
     assert_says(diagnosis(&all, "Sandbox"), "lies inside the writable folder");
     world.file(".gitconfig", "[user]\nname = A\nemail = a@example.org\n");
     world.ask(&["config", "set", "models.primary", "test/scripted"]);
     let all = world.ask(&["doctor"]);
     ["Provider test", "Git", "Store"].iter().for_each(|subject| assert_says(diagnosis(&all, subject), "well: "));
+    assert_says(diagnosis(&all, "Provider test"), "config set providers.test.models.scripted.context_window");
 
     world.variables.clear();
     assert_says(diagnosis(&world.ends(1, &["doctor"]), "Provider test"), "SCENARIO_KEY is not set");

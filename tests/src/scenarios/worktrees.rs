@@ -38,6 +38,9 @@ fn a_conflict_is_resolved_by_an_action_in_a_worktree() {
     assert_eq!(world.repository.git(&["status", "--porcelain"]), "");
     world.ask(&["resolve", &id(&item), "3"]);
     world.wait(DONE, &id(&item));
+    let brief =
+        world.model.requests().iter().map(Request::text).find(|text| text.contains("Resolve the conflicts first"));
+    assert!(!brief.unwrap().contains("conflicts in:"));
     assert!(
         world.model.requests().iter().flat_map(|request| &request.results).any(|result| result.contains("<<<<<<<"))
     );

@@ -1,11 +1,11 @@
-//! The keys of providers, and what a person is told when one cannot be had.
+//! The keys of providers, and what a person is told when a key or a forge's token cannot be had.
 
 use host::Secrets;
 use host::keys::{Finder, KeyError, Sources};
 use llm::Key;
 use work::{Fault, FaultKind};
 
-use crate::config::Provider;
+use crate::config::{Config, Provider};
 
 #[derive(Clone)]
 pub struct Keys {
@@ -38,7 +38,8 @@ impl Keys {
             (Err(KeyError::Command(cause)), _) => format!("Its api_key_command gave none. {cause}"),
             (_, Some(variable)) => format!(
                 "{variable} is not set where the Agent runs. Set it and start Work Center again, or put the key in \
-                 the keychain, in Settings or with `workcenter key set {name}`."
+                 the keychain, in Settings or with `workcenter key set {}`.",
+                shlex::try_quote(name).unwrap_or_default()
             ),
             // A server on this machine seldom wants a key, so a locked keychain is no reason to stop.
             (Err(KeyError::Keychain(cause)), None) if !cause.is_absent() && !is_local(provider) => cause.to_string(),
@@ -52,6 +53,13 @@ impl Keys {
         self.finder.forget(|_, key| key == refused.expose()).await;
         Ok(self.find(name, provider).await?.filter(|key| key != refused))
     }
+}
+
+/// How a forge's token is given without the keychain.
+pub fn token_ways(config: &Config, forge: &str) -> String {
+    let table = format!("[forges.{}] in config.toml", toml_edit::Key::new(forge));
+    let rest = if config.forges.contains_key(forge) { "" } else { ", with its kind and base_url" };
+    format!("set token_env or token_command under {table}{rest}")
 }
 
 fn is_local(provider: &Provider) -> bool {

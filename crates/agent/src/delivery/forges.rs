@@ -5,6 +5,7 @@ use host::keys::{KeyError, Sources};
 use work::pull::Route;
 
 use crate::agent::Agent;
+use crate::config::keys::token_ways;
 use crate::config::{self, Config};
 use crate::failure::Failure;
 
@@ -21,6 +22,13 @@ pub fn refusal(kind: ErrorKind, message: String) -> Failure {
 
 fn known(address: &Address) -> Option<config::Forge> {
     address.known().map(|(kind, base_url)| config::Forge::new(kind, base_url))
+}
+
+/// Whether a secret of this name is a forge's token.
+pub fn is_forge(config: &Config, name: &str) -> bool {
+    let is_a_host =
+        || Address::of_remote(&format!("https://{name}/owner/project")).is_some_and(|it| it.known().is_some());
+    !config.providers.contains_key(name) && (config.forges.contains_key(name) || is_a_host())
 }
 
 pub fn locate(config: &Config, address: &Address) -> Option<Located> {
@@ -56,7 +64,7 @@ impl Located {
         {
             return Ok(Some(keys.adopt(token)));
         }
-        of_the_keychain.map_or(Ok(None), |cause| Err(missing(cause.to_string())))
+        of_the_keychain.map_or(Ok(None), |cause| Err(missing(cause.offering(&token_ways(config, name)))))
     }
 
     /// A public issue can be read with no token.
@@ -66,8 +74,10 @@ impl Located {
             let unset = setting.token_env.as_ref().map(|it| format!(" {} is not set where the Agent runs.", it.0));
             let gh = if setting.kind == Kind::Github { ", or log in with `gh auth login`" } else { "" };
             let message = format!(
-                "There is no token for {name}.{} Store one in Settings or with `workcenter key set {name}`{gh}.",
-                unset.unwrap_or_default()
+                "There is no token for {name}.{} Store one in Settings or with `workcenter key set {}`, or {}{gh}.",
+                unset.unwrap_or_default(),
+                shlex::try_quote(name).unwrap_or_default(),
+                token_ways(config, name)
             );
             return Err(refusal(ErrorKind::Token, message));
         }

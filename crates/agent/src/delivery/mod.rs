@@ -15,6 +15,7 @@ use std::time::Duration;
 
 pub use branch::{settle, start_on_branch};
 use forge::ErrorKind;
+pub use forges::is_forge;
 pub use issue::import;
 pub use route::find_route;
 pub use watching::{continued, refresh};

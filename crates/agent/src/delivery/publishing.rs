@@ -240,10 +240,13 @@ impl Publisher<'_> {
             Some(number) => number,
             None => self.forge.open(NewPull { branch, base, title: &title, body: &body }).await?,
         };
-        let present = self.forge.look(number).await?.body;
-        let renewed = description::with(&present, item, &section);
-        if renewed != present {
+        let present = self.forge.look(number).await?;
+        let renewed = description::with(&present.body, item, &section);
+        if renewed != present.body {
             self.forge.set_body(number, &renewed).await?;
+        }
+        if let Err(error) = self.forge.ask_again(&present, commit).await {
+            tracing::warn!(item = self.shift.id, kind = ?error.kind, "reviewers could not be asked to look again");
         }
         Ok(PullFact::Published { number, expects_ci: customs.has_ci || self.forge.has_ci(base).await? })
     }

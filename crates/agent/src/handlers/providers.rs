@@ -9,7 +9,9 @@ use serde_json::json;
 
 use super::settings;
 use crate::agent::Agent;
+use crate::config::keys::token_ways;
 use crate::config::{self, Provider, Saved};
+use crate::delivery;
 use crate::failure::Failure;
 use crate::turns::models;
 
@@ -125,7 +127,13 @@ pub async fn set_key(agent: &Agent, name: &str, key: Secret) -> Result<Response,
     if key.expose().is_empty() || key.expose().contains(char::is_control) {
         return Err(Failure::invalid("A key is one line of text. Give the key, and nothing else."));
     }
-    keychain::set(checked_name(name)?, key.expose()).await?;
+    let (name, config) = (checked_name(name)?, agent.config().unwrap_or_default());
+    match keychain::set(name, key.expose()).await {
+        Err(cause) if delivery::is_forge(&config, name) => {
+            return Err(Error::new(ErrorCode::Keychain, cause.offering(&token_ways(&config, name))).into());
+        }
+        stored => stored?,
+    }
     settings::changed(agent).await
 }
 

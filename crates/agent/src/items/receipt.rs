@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use api::{ItemView, Receipt};
 use minijinja::context;
-use work::Item;
 use work::pull::Round;
+use work::{Item, evidence};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
@@ -46,10 +46,9 @@ pub async fn write(agent: &Arc<Agent>, item: &Item) -> Result<Receipt, Failure> 
         checkpoint: view.checkpoint,
         markdown: String::new(),
     };
-    Ok(Receipt {
-        markdown: prompts::render("receipt.md", &context! { receipt, rounds => later_rounds(item) })? + "\n",
-        ..receipt
-    })
+    let summary = evidence::completed_runs(item).last().map(|(_, run)| &run.summary);
+    let values = context! { receipt, summary, account => item.account(), rounds => later_rounds(item) };
+    Ok(Receipt { markdown: prompts::render("receipt.md", &values)? + "\n", ..receipt })
 }
 
 /// As the body of a pull request whose head is `commit`.

@@ -13,7 +13,7 @@ pub struct AskUser(pub SubmitOutcome);
 pub struct Args {
     /// Put so that it can be answered without reading anything else.
     question: String,
-    /// Answers to choose from, the one that you recommend first.
+    /// Answers to choose from, the best first. The user sees them numbered from 1, and may reply with a number.
     options: Option<Vec<String>>,
 }
 
@@ -21,12 +21,11 @@ pub struct Args {
 impl Tool for AskUser {
     type Args = Args;
     const NAME: &'static str = "AskUser";
-    const DESCRIPTION: &'static str = "Ask the user for what only they can give. Your work stops until they answer, \
-        which may take hours, and then goes on from here.";
+    const DESCRIPTION: &'static str = "Ask the user a question: the same as SubmitOutcome with `waiting`. Your work \
+        stops until they answer, which may take hours, and then goes on from here.";
     const REPLAY: Replay = Replay::Safe;
 
     async fn run(&self, Args { question, options }: Args, abort: &Abort) -> Result<Output, ToolError> {
-        let options = (1..).zip(options.unwrap_or_default()).map(|(number, option)| format!("\n{number}. {option}"));
-        self.0.run(outcome::Args::waiting(format!("{question}\n{}", options.collect::<String>())), abort).await
+        self.0.run(outcome::Args::waiting(question, options), abort).await
     }
 }

@@ -1,5 +1,6 @@
 //! `SubmitOutcome`: the executor's claim, and the Agent's look at it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -12,6 +13,7 @@ use work::evidence::{Cited, Finding, Ground, Judgement};
 use work::text::clip;
 use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
+use crate::attachments;
 use crate::checks::{self, Wanted};
 use crate::failure::{Failure, FailureSlot};
 use crate::items::shift::Shift;
@@ -41,6 +43,8 @@ pub struct Args {
     response: Option<String>,
     /// For waiting: what you need, put so that it can be answered without reading anything else.
     question: Option<String>,
+    /// For waiting: answers to choose from, the best first. The user sees them numbered from 1, and may reply with a number.
+    options: Option<Vec<String>>,
     /// Files that you created or changed, or on which your judgement rests. Each must exist in the workspace now.
     files: Option<Vec<String>>,
     /// One for each criterion that you can judge.
@@ -50,12 +54,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn waiting(question: String) -> Self {
+    pub fn waiting(question: String, options: Option<Vec<String>>) -> Self {
         Self {
             outcome: Kind::Waiting,
-            summary: question,
+            summary: with_options(&question, options),
             response: None,
             question: None,
+            options: None,
             files: None,
             checks: None,
             assumptions: None,
@@ -154,7 +159,7 @@ impl SubmitOutcome {
                 (Outcome::Completed(completion), objections)
             }
             Kind::Waiting => {
-                let question = args.question.unwrap_or_else(|| summary.clone());
+                let question = with_options(args.question.as_deref().unwrap_or(&summary), args.options);
                 (Outcome::Waiting { summary, question }, Vec::new())
             }
             Kind::Retryable => (Outcome::Retryable { summary }, Vec::new()),
@@ -183,10 +188,13 @@ impl SubmitOutcome {
                 "Sub-agent {number} is still at work. Wait for it or close it first."
             )));
         }
-        let (paths, claims) = (args.files.unwrap_or_default(), args.checks.unwrap_or_default());
+        let (mut paths, claims) = (args.files.unwrap_or_default(), args.checks.unwrap_or_default());
         if paths.len() > MAX_FILES {
             return Err(Refusal::TooMany { what: "files in one outcome", limit: MAX_FILES }.into());
         }
+        // A judgement may well rest on an attachment, which lies outside the workspace and cannot change.
+        let kept = attachments::folder(&site.agent.home, &item.id);
+        paths.retain(|path| item.contract.attachments.iter().all(|it| Path::new(path) != kept.join(&it.id)));
         let Sorted { commands, judged, proposed } = sort_claims(item, &claims, *licence)?;
 
         let workspace = &self.bench.workspace;
@@ -222,6 +230,11 @@ impl SubmitOutcome {
         }
         Ok((findings, checkpoint))
     }
+}
+
+fn with_options(question: &str, options: Option<Vec<String>>) -> String {
+    let lines = (1..).zip(options.unwrap_or_default()).map(|(number, option)| format!("{number}. {option}"));
+    format!("{question}\n\n{}", Vec::from_iter(lines).join("\n")).trim_end().into()
 }
 
 /// `licence` is the Run's, which a command of its own choosing keeps.

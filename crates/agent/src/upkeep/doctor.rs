@@ -1,5 +1,6 @@
 //! Looks at all that work depends on, and says how to mend what is wrong. It spends no tokens.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use api::{Diagnosis, Error, Health};
@@ -8,6 +9,8 @@ use futures_util::future::join_all;
 use host::process::{Ending, Environment, Shell};
 use host::sandbox::Rules;
 use host::{Secrets, keychain};
+use llm::catalogue;
+use toml_edit::Key;
 use work::text::{grouped, headline};
 
 use crate::Home;
@@ -85,8 +88,8 @@ async fn provider(config: &Config, keys: &Keys, name: &str, provider: &Provider)
         Ok(key) => models::endpoint(name, provider, key, used.first().unwrap_or(&"")),
         Err(fault) => return found(&subject, failing, fault),
     };
-    let test = format!("`workcenter provider test {name}` tries a real request");
-    match tokio::time::timeout(PATIENCE, llm::list_models(&endpoint)).await {
+    let test = format!("`workcenter provider test {}` tries a real request", quoted(name));
+    let mut diagnosis = match tokio::time::timeout(PATIENCE, llm::list_models(&endpoint)).await {
         Ok(Ok(listed)) => match used.iter().find(|id| listed.iter().all(|model| model.id != **id)) {
             Some(id) => {
                 found(&subject, Health::Limited, format!("{address} does not list {id}. Check the name: {test}."))
@@ -100,7 +103,28 @@ async fn provider(config: &Config, keys: &Keys, name: &str, provider: &Provider)
         Err(_) => {
             found(&subject, failing, format!("{address} gave no answer in time. Check the address and the network."))
         }
-    }
+    };
+    diagnosis.text.extend(BTreeSet::from_iter(used).into_iter().filter_map(|id| guessed_window(name, provider, id)));
+    diagnosis
+}
+
+/// A line for a model whose context window neither the user nor the catalogue gives.
+fn guessed_window(name: &str, provider: &Provider, id: &str) -> Option<String> {
+    let cautious = catalogue::limits("", None, None);
+    let is_set = provider.models.get(id).is_some_and(|model| model.context_window.is_some());
+    (!is_set && catalogue::limits(id, None, None) == cautious).then(|| {
+        let key = format!("providers.{}.models.{}.context_window", Key::new(name), Key::new(id));
+        format!(
+            "\nThe context window of {id} is not known, so a cautious {} tokens are assumed. Give the real one with \
+             `workcenter config set {} TOKENS`.",
+            grouped(cautious.context_window),
+            quoted(&key)
+        )
+    })
+}
+
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into()
 }
 
 async fn keychain() -> Diagnosis {
@@ -157,5 +181,19 @@ async fn sandbox(home: &Home, config: &Config, environment: Environment) -> Diag
             found("Sandbox", Health::Well, "Commands run in it, and it shields all that it should.")
         }
         Ok(_) => found("Sandbox", Health::Limited, gaps.join("\n")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_that_sets_a_window_can_be_typed_as_it_is_shown() {
+        let provider = Provider::new(llm::Protocol::OpenaiChat, "http://127.0.0.1:8080/v1");
+        let line = guessed_window("My Server", &provider, "own-1.5").unwrap();
+        let words = shlex::split(line.split('`').nth(1).unwrap()).unwrap();
+        assert_eq!(words[3], r#"providers."My Server".models."own-1.5".context_window"#);
+        assert_eq!(guessed_window("My Server", &provider, "claude-opus-4-6"), None);
     }
 }

@@ -67,7 +67,8 @@ fn source(key: &KeySource) -> String {
     match key {
         KeySource::Variable { name } => format!("${name}"),
         KeySource::Command => "api_key_command".into(),
-        KeySource::Keychain => "the keychain".into(),
+        // Looking could bring up a prompt to unlock it.
+        KeySource::Keychain => "the keychain, if one is there".into(),
     }
 }
 

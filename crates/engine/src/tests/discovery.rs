@@ -74,6 +74,16 @@ async fn a_search_loads_a_few_and_names_the_rest_and_a_miss_lists_what_there_is(
 }
 
 #[tokio::test]
+async fn a_stray_word_in_common_loads_nothing_but_words_that_spell_a_name_do() {
+    let rig =
+        rig(["get the text of a PDF", "fetch release notes off the web"].map(|it| discover(json!({"query": it}))));
+    rig.run().await;
+    let results = rig.results();
+    assert!(results[0].starts_with("Error: No further tool") && results[0].contains("mcp__docs__search"));
+    assert_eq!(loaded(&rig.requests()[2]), ["WebFetch"]);
+}
+
+#[tokio::test]
 async fn a_tool_that_is_gone_after_a_restart_is_no_longer_offered() {
     let rig = rig([discover(json!({"names": ["WebFetch"]}))]);
     rig.shelf.kept().budget = Some(1);

@@ -17,7 +17,7 @@ const FEW: usize = 3;
 const MOST_NAMED: usize = 20;
 const MOST_FOUND: usize = 5;
 /// Words that would match nearly every description.
-const FILLER: &[&str] = &["and", "for", "from", "that", "the", "tool", "with"];
+const FILLER: &[&str] = &["an", "and", "for", "from", "in", "of", "on", "that", "the", "to", "tool", "with"];
 
 pub(super) struct DiscoverTools {
     cards: Vec<Card>,
@@ -27,6 +27,16 @@ struct Card {
     name: String,
     /// In lower case.
     description: String,
+}
+
+impl Card {
+    /// It has every word, or the words spell most of its name. A stray word in common is no match.
+    fn fits(&self, stems: &[&str]) -> bool {
+        let name = self.name.to_lowercase();
+        let own = name.strip_prefix(&server(&self.name).unwrap_or_default().to_lowercase()).unwrap_or(&name);
+        let spelt: usize = stems.iter().filter(|stem| own.contains(**stem)).map(|stem| stem.len()).sum();
+        2 * spelt > own.len() || stems.iter().all(|stem| name.contains(*stem) || self.description.contains(*stem))
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -130,7 +140,8 @@ impl DiscoverTools {
             let of = |stem: &&str| 3 * usize::from(name.contains(stem)) + usize::from(card.description.contains(stem));
             stems.iter().map(of).sum()
         };
-        let mut scored: Vec<_> = self.cards.iter().map(|card| (score(card), card.name.as_str())).collect();
+        let fitting = self.cards.iter().filter(|card| card.fits(&stems));
+        let mut scored: Vec<_> = fitting.map(|card| (score(card), card.name.as_str())).collect();
         scored.sort_by_key(|(score, _)| Reverse(*score));
         let least = scored.first().map_or(1, |(best, _)| best.div_ceil(2).max(1));
         scored.into_iter().take_while(|(score, _)| *score >= least).map(|(_, name)| name).collect()

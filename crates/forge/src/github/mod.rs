@@ -110,6 +110,11 @@ pub(crate) async fn set_body(api: &Api, number: u64, body: &str) -> Result<(), E
     api.change::<IgnoredAny>(Method::PATCH, &format!("pulls/{number}"), &json!({"body": body})).await.map(drop)
 }
 
+pub(crate) async fn request_reviews(api: &Api, number: u64, reviewers: &[&str]) -> Result<(), Error> {
+    let path = format!("pulls/{number}/requested_reviewers");
+    api.change::<IgnoredAny>(Method::POST, &path, &json!({"reviewers": reviewers})).await.map(drop)
+}
+
 pub(crate) async fn look(api: &Api, number: u64) -> Result<Pull, Error> {
     let request: Request = api.get(&format!("pulls/{number}")).await?;
     let state = match request.state.as_str() {

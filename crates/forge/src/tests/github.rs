@@ -26,6 +26,7 @@ fn write(world: &mut World, request: &str, fields: &Value) -> Outgoing {
             world.documents.get_mut(OF_BRANCH).unwrap().as_array_mut().unwrap().push(pull(7));
             answer(201, &pull(7))
         }
+        "POST pulls/7/requested_reviewers" => answer(201, &pull(7)),
         "PATCH pulls/7" => answer(200, &world.patch("pulls/7", fields)),
         "PUT pulls/7/merge"
             if fields.get("sha").is_some_and(|sha| *sha != world.documents["pulls/7"]["head"]["sha"]) =>
@@ -218,6 +219,20 @@ async fn reviews_come_oldest_first_with_the_rights_that_the_forge_gives() {
     // A fault is no answer about someone's rights.
     server.once("GET collaborators/bo/permission", refusal(500, "Server Error"));
     assert_eq!(server.forge.look(7).await.unwrap_err().kind, ErrorKind::Down);
+}
+
+#[tokio::test]
+async fn only_a_writer_who_still_wants_changes_to_an_older_commit_is_asked_again() {
+    let server = github();
+    review(&server, 1, "bo", "write", "CHANGES_REQUESTED");
+    review(&server, 2, "cy", "read", "CHANGES_REQUESTED");
+    review(&server, 3, "di", "write", "CHANGES_REQUESTED");
+    review(&server, 4, "di", "write", "APPROVED");
+    let pull = server.forge.look(7).await.unwrap();
+    for head in ["head", "mended"] {
+        server.forge.ask_again(&pull, head).await.unwrap();
+    }
+    assert_eq!(server.changes(), [("POST pulls/7/requested_reviewers".into(), json!({"reviewers": ["bo"]}))]);
 }
 
 #[tokio::test]

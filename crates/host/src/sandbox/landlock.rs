@@ -64,13 +64,13 @@ impl Kernel {
         gaps.extend(layout.read_only.as_deref().and_then(around).map(|folder| {
             format!("Commands of this read Action can change the workspace, because it lies inside the writable folder {folder}.")
         }));
-        gaps.extend(layout.bus.paths.iter().find_map(|path| around(path)).filter(|_| self.abi >= ABI::V9).map(
-            |folder| {
-                format!(
-                    "Commands can reach the desktop's session bus, because it lies inside the writable folder {folder}."
-                )
-            },
-        ));
+        gaps
+            .extend(layout.bus.paths.iter().find_map(|path| around(path)).filter(|_| self.abi >= ABI::V9).map(|folder| {
+            format!(
+                "Commands can reach the desktop's session bus, because it lies inside the writable folder {folder}. \
+                     To shield it, keep it outside that folder (XDG_RUNTIME_DIR and DBUS_SESSION_BUS_ADDRESS)."
+            )
+        }));
         gaps
     }
 

@@ -50,10 +50,12 @@ async fn a_600_mb_file_gives_bounded_results_that_say_what_they_left_out() {
 async fn what_is_not_a_text_file_is_named_at_once() {
     let desk = Desk::new().await;
     desk.put("src/image.png", b"\x89PNG\0\0");
+    desk.put("spec", b"%PDF-1.4\n\0");
     desk.put("wide.txt", b"\xFF\xFEa\0");
     desk.bash("mkfifo fifo").await.unwrap();
     for (name, told) in [
         ("src/image.png", "binary"),
+        ("spec", "`pdftotext FILE -`"),
         ("wide.txt", "UTF-16"),
         ("fifo", "not a regular file"),
         ("src", "a folder"),

@@ -61,7 +61,7 @@ fn a_read_only_workspace_or_a_bus_in_the_temporary_folder_is_reported() {
     (machine.rules.workspace, machine.rules.writes_workspace) = (machine.path("tmp/work"), false);
     let gaps = gaps_on(ABI::V9, &machine);
     assert!(
-        matches!(&gaps[..], [one, two] if one.contains("can change the workspace") && two.contains("bus")),
+        matches!(&gaps[..], [one, two] if one.contains("can change the workspace") && two.contains("(XDG_RUNTIME_DIR")),
         "{gaps:?}"
     );
 }
