@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ask, bash, call, complete, finish, forever, MEND, solo, type App } from "../harness";
+import { bash, call, complete, finish, forever, MEND, solo, type App } from "../harness";
 
 const PRICE = `export function total(lines) {
   return lines.reduce((sum, { price, count }) => sum + Math.round(price * count), 0);
@@ -90,7 +90,7 @@ export async function stage(app: App): Promise<{ proven: string; running: string
   const question = "Should sessions that exist today stay valid, or may everyone be signed out once?";
   const asking = await app.add(
     "Move sessions from cookies to tokens",
-    solo([ask(question)], "Issue tokens at sign-in"),
+    solo([call("AskUser", { question, options: ["Keep them valid", "Sign everyone out"] })], "Issue tokens at sign-in"),
     ...within("accounts"),
   );
   await app.reaches(asking, "waiting");

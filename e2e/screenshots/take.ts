@@ -64,6 +64,11 @@ async function withApp(options: Options, use: (app: App, page: Page) => Promise<
 if (isWanted("first-run"))
   await withApp({ isFirstRun: true }, (_, page) => photograph(page, "first-run", () => page.field("API key").shows()));
 
+if (isWanted("first-run-other"))
+  await withApp({ isFirstRun: true }, (_, page) =>
+    photograph(page, "first-run-other", () => page.role("radio", "Other").click()),
+  );
+
 /** A shell as a user would have it. */
 async function prepare({ desktop }: App): Promise<void> {
   desktop.env.SHELL = "/bin/bash";
@@ -80,6 +85,10 @@ async function photographDelivery(app: App, page: Page, gitea: Gitea): Promise<v
     else await page.text("This matches the terms.").shows();
   };
   await photograph(page, "pull", showPull);
+  await photograph(page, "pull-crowded", async () => {
+    await page.go(`#/item/${id}`);
+    await page.button("Approve…").shows();
+  });
   await photograph(page, "pull-create", async () => {
     await page.go("#/new");
     await page.field("Goal").fill("Show the shipping cost in the basket");
@@ -96,7 +105,7 @@ if (OF_AGENTS.some(isWanted))
     photographAgents(app, page, (name, arrange) => photograph(page, name, arrange), IN_CHINESE),
   );
 
-const OF_DELIVERY = ["pull", "pull-create", "settings-forges", "pull-chinese"];
+const OF_DELIVERY = ["pull", "pull-crowded", "pull-create", "settings-forges", "pull-chinese"];
 
 if (OF_DELIVERY.some(isWanted)) {
   const gitea = new Gitea();
@@ -180,6 +189,11 @@ async function photographWork(app: App, page: Page): Promise<void> {
     await screenOf(page).says(/Math\.round[^]*\$$/);
     if (width === 1440) await page.conversation.text(/Totals are right/).shows();
   });
+  await photograph(page, "toast", async () => {
+    await page.go(`#/item/${proven}?tab=goals&actions=closed`);
+    await page.button("Run again").click();
+    await page.css(".toast").says(/^The checks have run/);
+  });
   await photograph(page, "usage", async () => {
     await page.go(`#/item/${proven}?tab=usage`);
     await page.info.role("img").counts(2);
@@ -247,7 +261,10 @@ async function photographSessions(app: App, page: Page): Promise<void> {
   });
 }
 
-if (WANTED.length === 0 || WANTED.some((name) => !["first-run", ...OF_DELIVERY, ...OF_AGENTS].includes(name)))
+if (
+  WANTED.length === 0 ||
+  WANTED.some((name) => !["first-run", "first-run-other", ...OF_DELIVERY, ...OF_AGENTS].includes(name))
+)
   await withApp({ prepare }, photographWork);
 
 mkdirSync(DOCS, { recursive: true });

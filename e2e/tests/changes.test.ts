@@ -18,6 +18,7 @@ scenario("an item's diff is read, undone and redone, and an overlap changes noth
   assert.equal(read(app), "helo\n");
   await page.info.says(/No file is changed\.[^]*The changes were undone\./);
   await page.text("Done, with 0 of 1 criterion verified").shows();
+  await page.status.says("Done, then undone");
   await page.button("Redo").isFocused();
   await page.button("Redo").click();
   await page.info.css("ins").says("hello");

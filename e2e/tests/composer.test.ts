@@ -7,6 +7,8 @@ scenario("Reply to this Action selects and focuses, and only Enter sends", async
   const box = page.field("Message");
   await page.pane.button(/Correct the spelling/).click();
   await page.pane.text("Which port?").shows();
+  await box.has("placeholder", "Write to Action 1…");
+  await page.choose(page.button(/Send to/), "Coordinator");
   await box.has("placeholder", "Ask, guide, or change the goal…");
   await page.isAccessible();
 

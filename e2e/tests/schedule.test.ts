@@ -103,7 +103,7 @@ scenario("a schedule is rehearsed, paused, fires, links both ways, and ends", as
   await app.command("schedule", "edit", id, "--at", clockOf(inSeconds(4)));
   await history.says(/Done\s+1 of 1 verified/);
   await page.status.says("Finished");
-  await page.role("region", "Schedule").says(/1 of 1 item created\s+Latest item\s+Done/);
+  await page.role("region", "Schedule").says(/1 of 1 item from its plan\s+Latest item\s+Done/);
   await page.isAccessible();
   await history.role("link").click();
   await page.info.link(/^Every day at/).click();

@@ -6,8 +6,8 @@ import { Changes } from "../changes/Changes";
 import { Button } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
 import { LongText } from "../components/LongText";
-import { Markdown } from "../components/Markdown";
 import { useText } from "../i18n";
+import { ActionQuestion } from "../item/ActionQuestion";
 import { actionOf, needsOf } from "../item/need";
 import { Ways } from "../item/Ways";
 import { Brief } from "./Brief";
@@ -87,9 +87,13 @@ function Foot({ item, action }: Props): ReactNode {
     <div className="action-foot stack">
       {words && (
         <Note tone="warning">
-          <div className="need-detail" tabIndex={0}>
-            {question ? <Markdown text={question} /> : words}
-          </div>
+          {question ? (
+            <ActionQuestion item={item.id} action={number} text={question} />
+          ) : (
+            <div className="need-detail" tabIndex={0}>
+              {words}
+            </div>
+          )}
         </Note>
       )}
       {need?.cause.type === "uncertain" && (

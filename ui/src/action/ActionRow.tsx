@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Button as AriaButton } from "react-aria-components";
+import { useDoing } from "../api/doings";
 import type { ActionView, ItemView, Source } from "../api/generated";
 import { Ago } from "../components/Ago";
 import { Button } from "../components/Button";
@@ -36,6 +37,7 @@ export function SourceLink({ item, source }: { item: ItemView; source: Source })
 export function ActionRow({ item, action }: { item: string; action: ActionView }): ReactNode {
   const t = useText();
   const vp = action.runs.at(-1)?.assignment.vp;
+  const doing = useDoing(item, action.number);
   return (
     <li>
       <AriaButton className="action-row" onPress={() => goToItem(item, { pane: action.number })}>
@@ -43,13 +45,15 @@ export function ActionRow({ item, action }: { item: string; action: ActionView }
         <span className="clamp" dir="auto">
           {action.objective}
         </span>
-        <span className="meta">
+        <span className="meta wrap">
           <span>{t.common.action(action.number)}</span>
           <span>{t.status[action.status]}</span>
           <span className="clip">{vp ?? t.action.type[action.type]}</span>
+          {action.workspace === "isolated-write" && <span>{t.action.inWorktree}</span>}
           {action.changed.count > 0 && <span>{t.changes.files(action.changed.count)}</span>}
           <Ago at={action.createdAt} />
         </span>
+        {action.status === "running" && doing && <code className="clip faint">{doing}</code>}
       </AriaButton>
     </li>
   );

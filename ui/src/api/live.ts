@@ -3,6 +3,7 @@ import { useAgents, useConnection } from "./agents";
 import { cache, cacheOf, fetchAgain, keys, refresh, type Filter } from "./cache";
 import { listen, type AgentRow, type Signal } from "./client";
 import { forgetAllCounters, forgetEndedCounters, keepCounters } from "./counters";
+import { forgetAllDoings, forgetEndedDoings, keepDoing } from "./doings";
 import type { Digest, ItemSummary, ItemView, Listing, Message, News } from "./generated";
 import { takeHappening, takePosts } from "./posts";
 import { prefetchSettings, takeStep, type Stretch } from "./queries";
@@ -72,6 +73,7 @@ function lose(agent: Agent, problem: string | null): void {
 function forgetWhatWasLive(): void {
   endAllStreams();
   forgetAllCounters();
+  forgetAllDoings();
 }
 
 let latestCatchUp = 0;
@@ -121,6 +123,7 @@ function take(news: News): void {
       return;
     case "step":
       if (news.step.body.type === "reply") endStream(news.item, news.action);
+      keepDoing(news.item, news.action, news.step);
       return takeStep({ item: news.item, action: news.action }, news.step);
     case "asking":
       return restartStream(news.item, news.action, null);
@@ -169,6 +172,7 @@ function concernsDigest({ id, lane }: ItemSummary): boolean {
 function takeItem(item: ItemSummary, messages: number): void {
   endIdleStreams(item);
   forgetEndedCounters(item);
+  forgetEndedDoings(item);
   placeInLists(item);
   refreshSummaries(keys.overview);
   if (concernsDigest(item)) refreshSummaries(keys.digests);

@@ -42,6 +42,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
   const isSaid = item.need?.cause.type === "question" || item.need?.cause.type === "idle";
   const rest = useRest(isSaid);
   const line = words ? words.detail : doing(t, item);
+  const others = words || item.parked ? 0 : item.underway.filter(({ status }) => status === "running").length - 1;
   return (
     <div className="card">
       <div className="card-title">
@@ -67,6 +68,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
           {rest ? <rest.Excerpt text={line} /> : line}
         </p>
       )}
+      {others > 0 && <p className="faint">{t.changes.andMore(t.format.number(others))}</p>}
       <PullLine item={item} />
       <div className="meta">
         {!words && <span>{t.status[item.status]}</span>}

@@ -3,6 +3,7 @@ import type { ActionView, Diff, FileChange, ItemView } from "../api/generated";
 import { useDiff } from "../api/queries";
 import { Note, Unanswered } from "../components/feedback";
 import { useText, type Text } from "../i18n";
+import { Blocker } from "../item/blockers";
 import { isDropped, isPushed } from "../pull/state";
 import { reviews } from "../review/comments";
 import { ReviewBar } from "../review/ReviewBar";
@@ -38,6 +39,9 @@ export function Changes({ item, action }: Props): ReactNode {
   const hasLines = diff !== undefined && diff.added + diff.removed > 0;
   const isFinal = isDropped(item) || isPushed(item);
   const isBarred = !isFinal && item.busy && (footprint.canUndo || footprint.canRedo);
+  const unmerged = action
+    ? []
+    : item.actions.filter(({ worktree, changed }) => worktree?.fate.type === "apart" && changed.count > 0);
   const remarks = [whereabouts(t, { item, action }), isBarred && t.changes.atWork].filter(Boolean);
   return (
     <div className="changes">
@@ -54,6 +58,11 @@ export function Changes({ item, action }: Props): ReactNode {
         </div>
       </div>
       {remarks.length > 0 && <p className="help">{remarks.join(" ")}</p>}
+      {unmerged.map(({ number, changed }) => (
+        <Blocker key={number} item={item.id} action={number}>
+          {t.changes.unmerged(changed.count)}
+        </Blocker>
+      ))}
       {refusal && <Note tone="bad">{refusal}</Note>}
       <Unanswered query={query} />
       {diff?.mixed && <Note tone="warning">{t.changes.mixed}</Note>}

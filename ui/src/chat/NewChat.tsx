@@ -83,8 +83,9 @@ export function NewChat({ project, onCreated, onCreateItem }: NewChatProps): Rea
       await changeSession(created.current, message);
     } catch (thrown) {
       // The Session exists, so the message waits there, and sending it again makes no second one.
-      complain(thrown);
       moveIn();
+      // Only now, since an error stays with its page.
+      complain(thrown);
       throw thrown;
     }
   };

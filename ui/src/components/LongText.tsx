@@ -1,11 +1,19 @@
 import { useState, type ReactNode } from "react";
 import { useText } from "../i18n";
 import { Button } from "./Button";
+import { WithCode } from "./WithCode";
 
 const PORTION = 20_000;
 
+interface Props {
+  text: string;
+  look?: "output" | "prose";
+  /** In prose, backticks mark code. */
+  hasCode?: boolean;
+}
+
 /** Plain text of any length, laid out a portion at a time. */
-export function LongText({ text, look = "output" }: { text: string; look?: "output" | "prose" }): ReactNode {
+export function LongText({ text, look = "output", hasCode }: Props): ReactNode {
   const t = useText();
   const [shown, setShown] = useState(PORTION);
   const part = text.slice(0, shown);
@@ -17,7 +25,7 @@ export function LongText({ text, look = "output" }: { text: string; look?: "outp
         </pre>
       ) : (
         <p className="prose" dir="auto">
-          {part}
+          {hasCode ? <WithCode text={part} /> : part}
         </p>
       )}
       {text.length > shown && (

@@ -8,7 +8,15 @@ import { IconButton } from "./Button";
 import { explain, Note, type Tone } from "./feedback";
 
 const GOOD_NEWS_MILLIS = 3000;
-const useToast = create<{ toast: { tone: Tone; text: string } | null }>(() => ({ toast: null }));
+const useToast = create<{ toast: { tone: Tone; text: string; page?: string } | null }>(() => ({ toast: null }));
+
+/** Tabs and panes are in the query, and are no other page. */
+const pageNow = (): string => location.hash.replace(/\?.*/, "");
+
+addEventListener("hashchange", () => {
+  const page = useToast.getState().toast?.page;
+  if (page !== undefined && page !== pageNow()) dismissToast();
+});
 
 export function dismissToast(): void {
   useToast.setState({ toast: null });
@@ -20,9 +28,9 @@ export function announce(text: string): void {
   setTimeout(() => useToast.getState().toast === toast && dismissToast(), GOOD_NEWS_MILLIS);
 }
 
-/** Stays until it is dismissed. */
+/** Stays until it is dismissed, or the user goes to another page. */
 export function complain(thrown: unknown): void {
-  useToast.setState({ toast: { tone: "bad", text: explain(currentText(), thrown) } });
+  useToast.setState({ toast: { tone: "bad", text: explain(currentText(), thrown), page: pageNow() } });
 }
 
 /** Stays until it is dismissed. */

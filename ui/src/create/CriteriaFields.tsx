@@ -62,8 +62,10 @@ export function CriteriaFields({ rows, suggestions, onChange }: Props): ReactNod
               onPress={() => accept(command)}
             >
               <Plus />
-              <code className="clip">{command}</code>
-              <span className="faint">{source}</span>
+              <code className="clip" title={command}>
+                {command}
+              </code>
+              <span className="faint clip">{t.create.from(source)}</span>
             </AriaButton>
           ))}
         </div>

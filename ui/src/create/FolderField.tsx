@@ -50,11 +50,7 @@ export function FolderField({ path, earlier, query, onChange }: Props): ReactNod
           {t.create.browse}
         </Button>
       </Suggest>
-      {query.error && (
-        <p className="help clip tone-warning folder-problem" title={query.error.message}>
-          {query.error.message}
-        </p>
-      )}
+      {query.error && <p className="help tone-warning folder-problem">{query.error.message}</p>}
       {warnings.length > 0 && <Note tone="warning">{warnings.join("\n")}</Note>}
       {isBrowsing && agent !== null && (
         <FolderPicker

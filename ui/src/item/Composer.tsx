@@ -1,5 +1,5 @@
 import { CornerDownRight } from "lucide-react";
-import { useEffect, useRef, type ReactNode } from "react";
+import { useEffect, useLayoutEffect, useRef, type ReactNode } from "react";
 import { useChange } from "../api/change";
 import type { ItemView, Upload } from "../api/generated";
 import { withUploads } from "../components/attaching";
@@ -12,6 +12,7 @@ import { Picker } from "../components/pickers";
 import { beginFollowUp } from "../create/carrying";
 import { useText, type Text } from "../i18n";
 import { messageDrafts, useWantedComposer, type MessageDraft } from "./drafts";
+import { soleAsker } from "./question";
 
 const COORDINATOR = "coordinator";
 
@@ -38,6 +39,12 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
     useWantedComposer.setState({ item: null });
   }, [isWanted, isShown]);
 
+  const isEmpty = text === "" && attachments.length === 0;
+  const due = isEmpty && !draft.isChosen ? soleAsker(item) : action;
+  useLayoutEffect(() => {
+    if (due !== action) messageDrafts.edit(item.id, { action: due });
+  }, [item.id, due, action]);
+
   const isClosed = item.lane === "closed";
   const target = item.actions.find(({ number }) => number === action);
   const hasEnded = !isClosed && action !== null && !target?.eligible;
@@ -62,7 +69,7 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
       })),
   ];
   const hint = isClosed ? t.talk.toClosed : action === null ? t.talk.toCoordinator : t.talk.toAction(action);
-  const fate = text !== "" || attachments.length > 0 ? fateOf(t, item) : undefined;
+  const fate = isEmpty ? undefined : fateOf(t, item);
   return (
     <div className="composer column">
       {error && <Note tone="bad">{explain(t, error)}</Note>}
@@ -81,7 +88,7 @@ export function Composer({ item, isShown }: { item: ItemView; isShown: boolean }
               label={t.talk.to}
               options={recipients}
               value={String(action ?? COORDINATOR)}
-              onChange={(id) => edit({ action: id === COORDINATOR ? null : Number(id) })}
+              onChange={(id) => edit({ action: id === COORDINATOR ? null : Number(id), isChosen: true })}
             />
             <SendButton isDisabled={!canSend} onPress={() => void submit()} />
           </>

@@ -18,7 +18,8 @@ import { ItemLinks } from "../workbench/files/links";
 import { DeliveredResponse } from "./DeliveredResponse";
 import { MessageTools } from "./MessageTools";
 
-export function Conversation({ item }: { item: ItemView }): ReactNode {
+/** It ends in the response, unless Outputs shows that above it. */
+export function Conversation({ item, hasResponse }: { item: ItemView; hasResponse: boolean }): ReactNode {
   const t = useText();
   const query = useMessages(item.id);
   const latestRefinement = query.data?.findLast(({ topic }) => topic.type === "refinement");
@@ -33,7 +34,7 @@ export function Conversation({ item }: { item: ItemView }): ReactNode {
   return (
     <Feed label={t.talk.label} query={query} rows={rows}>
       {query.data?.length === 0 && !item.occupation && <p className="empty">{t.talk.empty}</p>}
-      <DeliveredResponse item={item} />
+      {hasResponse && <DeliveredResponse item={item} />}
       <Occupation item={item} />
     </Feed>
   );

@@ -17,7 +17,7 @@ export function DeliveredResponse({ item }: { item: ItemView }): ReactNode {
       .map((run) => ({ action, run })),
   );
   return (
-    <div className="message">
+    <div className="message delivered">
       <div className="message-head">
         <strong>{delivery.state === "delivered" ? t.item.response : t.item.pendingResponse}</strong>
         <MessageTools item={item} text={response} />

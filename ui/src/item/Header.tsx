@@ -10,6 +10,7 @@ import {
   PanelRight,
   Square,
   Trash2,
+  Undo2,
 } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { useChange } from "../api/change";
@@ -69,6 +70,7 @@ export function Header({
   const [asked, setAsked] = useState<"cancel" | "delete" | null>(null);
   const bar = useRef<HTMLElement>(null);
   useEffect(() => catchFocus(bar.current?.querySelector("h1") ?? null), [hasPane, hasBench]);
+  const isUndone = item.status === "done" && item.undone;
   const discards = asked === "delete" && item.onlyCopy;
   const deletion = useMutation({
     mutationFn: (discard: boolean) => ask("done", { type: "delete", item: item.id, discard }),
@@ -100,8 +102,8 @@ export function Header({
     <header className="bar item-bar" ref={bar}>
       <Breadcrumb title={item.title} />
       <span className="item-status" role="status">
-        <StatusIcon status={item.status} isNamed />
-        <span>{t.status[item.status]}</span>
+        {isUndone ? <Undo2 className="status-icon tone-faint" /> : <StatusIcon status={item.status} isNamed />}
+        <span>{isUndone ? t.item.doneAndUndone : t.status[item.status]}</span>
       </span>
       {item.busy && !awaitedStart(item) && (
         <Button icon={Square} isDisabled={isDisabled} onPress={() => void send(item, { type: "stop" })}>

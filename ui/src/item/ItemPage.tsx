@@ -58,7 +58,7 @@ export function ItemPage({ route }: { route: ItemRoute }): ReactNode {
             <ItemLinks item={item}>
               <Notices item={item} route={route} />
               <Info item={item} tab={route.tab ?? "requirement"} />
-              <Conversation item={item} />
+              <Conversation item={item} hasResponse={route.tab !== "outputs"} />
               <Composer item={item} isShown={!isCovered} />
             </ItemLinks>
           )}

@@ -9,10 +9,12 @@ import { Markdown } from "../components/Markdown";
 import { complain } from "../components/toast";
 import { useText } from "../i18n";
 import { PullPanel } from "../pull/PullPanel";
+import { objectionTo } from "../pull/objection";
 import { awaitedStart } from "../schedule/start";
 import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";
 import { ItemLinks } from "../workbench/files/links";
+import { ActionQuestion } from "./ActionQuestion";
 import { Blocker } from "./blockers";
 import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
@@ -86,7 +88,9 @@ function DoneNote({ item, route }: Props): ReactNode {
   const t = useText();
   const { verified, criteriaCount, flagged } = item;
   const undone = undoneOf(item);
+  const attested = item.criteria.filter(({ state, basis }) => state === "verified" && basis === "attested").length;
   const remarks = [
+    attested > 0 && t.item.attested(attested),
     flagged > 0 && t.item.flagged(flagged),
     item.assumptions.length > 0 && t.proof.assumed(item.assumptions.length),
     undone && t.changes.place[undone],
@@ -110,7 +114,9 @@ function DoneNote({ item, route }: Props): ReactNode {
 
 function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
   const t = useText();
-  const { headline, detail } = wordsOf(t, need);
+  const { headline, detail: usual } = wordsOf(t, need);
+  const awaitsApproval = need.cause.type === "pull" && need.cause.awaiting === "approval";
+  const detail = (awaitsApproval ? objectionTo(t, item.delivery.pull) : undefined) ?? usual;
   const { type } = need.cause;
   const action = actionOf(need);
   const tone = type === "draft" || type === "stopped" ? "info" : "warning";
@@ -137,15 +143,19 @@ function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
   return (
     <Note tone={tone}>
       <strong>{headline}</strong>
-      <div className="need-detail" tabIndex={0}>
-        {type === "question" || type === "idle" ? (
-          <ItemLinks item={item} action={item.actions.find(({ number }) => number === action)}>
-            <Markdown text={detail} />
-          </ItemLinks>
+      <ItemLinks item={item} action={item.actions.find(({ number }) => number === action)}>
+        {type === "question" && action !== null ? (
+          <ActionQuestion item={item.id} action={action} text={detail} />
         ) : (
-          <LongText text={detail} look={type === "uncertain" ? "output" : "prose"} />
+          <div className="need-detail" tabIndex={0}>
+            {type === "question" || type === "idle" ? (
+              <Markdown text={detail} />
+            ) : (
+              <LongText text={detail} look={type === "uncertain" ? "output" : "prose"} />
+            )}
+          </div>
         )}
-      </div>
+      </ItemLinks>
       {type === "uncertain" && <p>{t.need.uncertainHelp}</p>}
       {ways}
     </Note>

@@ -3,11 +3,16 @@ import { appended, createDrafts, type Unsent } from "../components/drafts";
 import { goToItem, uncovered } from "../shell/route";
 
 export interface MessageDraft extends Unsent {
-  /** `null` for the Coordinator. Only the user changes it. */
+  /** `null` for the Coordinator. Once anything is written, only the user changes it. */
   action: number | null;
+  /** The user chose the recipient. */
+  isChosen: boolean;
 }
 
-export const messageDrafts = createDrafts<MessageDraft>({ text: "", attachments: [], action: null }, "messages");
+export const messageDrafts = createDrafts<MessageDraft>(
+  { text: "", attachments: [], action: null, isChosen: false },
+  "messages",
+);
 
 /** The item whose composer takes the focus as soon as it shows. */
 export const useWantedComposer = create<{ item: string | null }>(() => ({ item: null }));
@@ -19,8 +24,16 @@ export function focusComposer(item: string): void {
 
 /** Chooses the recipient and leads to the composer. It sends nothing. */
 export function beginReply(item: string, action: number | null): void {
-  messageDrafts.edit(item, { action });
+  messageDrafts.edit(item, { action, isChosen: true });
   focusComposer(item);
+}
+
+/** Writes one of an Action's options to it, in the place of another. The user's own words stay. It sends nothing. */
+export function beginAnswer(item: string, action: number, option: string, options: string[]): void {
+  const { text } = messageDrafts.read(item);
+  const own = text.split("\n\n").filter((part) => !options.includes(part.trim()));
+  messageDrafts.edit(item, { text: appended(own.join("\n\n"), option) });
+  beginReply(item, action);
 }
 
 export function addToDraft(item: string, more: string): void {

@@ -33,7 +33,7 @@ export function Criterion({ item, number, criterion, isEdited }: Props): ReactNo
         <Wording text={text} check={check} />
         <div className="meta">
           <span className={state === "failed" ? "tone-bad" : undefined}>{t.status[state]}</span>
-          {basis && (
+          {basis && state !== "unverified" && (
             <span className="tag" title={t.proof.basisHelp[basis]}>
               {t.proof.basis[basis]}
             </span>

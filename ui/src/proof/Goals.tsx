@@ -62,7 +62,7 @@ export function Goals({ item }: { item: ItemView }): ReactNode {
           <DeliverySources item={item} />
         </Fact>
         {item.checkpoint && (
-          <Fact name={t.proof.tree}>
+          <Fact name={t.proof.checkpoint}>
             <code title={item.checkpoint}>{item.checkpoint.slice(0, 12)}</code>
           </Fact>
         )}

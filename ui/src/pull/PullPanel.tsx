@@ -5,6 +5,7 @@ import { Button, IconButton } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
 import { Note } from "../components/feedback";
 import { Fold } from "../components/Fold";
+import { WithCode } from "../components/WithCode";
 import { beginFollowUp } from "../create/carrying";
 import { useText, type Text } from "../i18n";
 import { useLayout } from "../shell/layout";
@@ -76,6 +77,11 @@ export function PullPanel({ item, pull, isBrief }: Props & { isBrief: boolean })
             />
           )}
         </div>
+        {report?.state === "merged" && (
+          <p className="soft">
+            <WithCode text={t.pull.pullIt(report.base)} />
+          </p>
+        )}
         {trouble && (
           <p className="pull-trouble" tabIndex={0}>
             <span className="tone-warning">{t.pull.trouble}</span> <span className="soft">{trouble.text}</span>

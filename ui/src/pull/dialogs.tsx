@@ -7,6 +7,7 @@ import { Fact, Facts } from "../components/Facts";
 import { explain, Note, Unanswered } from "../components/feedback";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
+import { objectionTo } from "./objection";
 import { Commit } from "./parts";
 import { RouteNote } from "./RouteNote";
 import type { ForgeTarget } from "./state";
@@ -19,6 +20,7 @@ export function ApproveDialog({ item, onClose }: { item: string; onClose: () => 
   const [seen, setSeen] = useState<ItemView>();
   if (!seen && query.data && !query.isFetching) setSeen(query.data);
   const pull = seen?.delivery.pull;
+  const objection = objectionTo(t, pull);
   const approve = async (): Promise<void> => {
     if (seen && pull?.commit && (await send(seen, { type: "approve", commit: pull.commit }))) onClose();
   };
@@ -29,6 +31,7 @@ export function ApproveDialog({ item, onClose }: { item: string; onClose: () => 
         {pull?.commit && (
           <>
             <p>{t.pull.approveHelp(pull.route.base)}</p>
+            {objection && <Note tone="warning">{objection}</Note>}
             <Facts>
               {pull.report && (
                 <Fact name={t.pull.name}>

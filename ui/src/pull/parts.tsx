@@ -1,4 +1,4 @@
-// All words in here that come from a forge are anyone's, and are shown as plain text.
+// All words in here that come from a forge are anyone's, and are shown as plain text, but for code in backticks.
 import { GitMerge, GitPullRequest, GitPullRequestClosed, GitPullRequestDraft } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Feedback, ItemSummary, Job, PullReview, PullState } from "../api/generated";
@@ -76,11 +76,11 @@ export function ReviewRow({ review, head }: { review: PullReview; head?: string 
         )}
         {commit && head && commit !== head && <span className="tag">{t.pull.earlier}</span>}
       </p>
-      {body && <LongText text={body} look="prose" />}
+      {body && <LongText text={body} look="prose" hasCode />}
       {comments.map(({ path, line, text }, place) => (
         <div key={place} className="pull-comment">
           <code className="soft">{line === null ? path : `${path}:${line}`}</code>
-          <LongText text={text} look="prose" />
+          <LongText text={text} look="prose" hasCode />
         </div>
       ))}
     </div>

@@ -169,6 +169,7 @@ function ConnectionFields({ choice, settings, onSaved, children }: Props & { cho
       >
         <Button {...press("list")}>{t.provider.list}</Button>
       </Suggest>
+      {!saved && !preset?.needsKey && !model.contextWindow && <p className="help">{t.provider.smallWindow}</p>}
       {hasOtherPrimary && (
         <Switch
           label={t.provider.takeOver}

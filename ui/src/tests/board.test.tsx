@@ -110,3 +110,16 @@ test("a card leaves a filtered board when it no longer matches, and drafts never
   await tell({ type: "item", item: state.items[0], messages: 0 });
   await (await lane("In progress")).findByText("Nothing here matches.");
 });
+
+test("a card counts the running Actions that it does not name", async () => {
+  const { createdAt } = item();
+  const underway = ["running", "running", "ready"].map((status, place) => ({
+    number: place + 1,
+    objective: "Build",
+    status,
+    vp: null,
+    createdAt,
+  }));
+  await openWindow({ items: [item({ underway })] });
+  await screen.findByText("and 1 more");
+});

@@ -1,14 +1,15 @@
 import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
+import { splitQuestion } from "../item/question";
 import { action, item, message } from "./samples";
 import { openItem, refusal } from "./window";
 
-const asking = () =>
+const asking = (question = "Which port?") =>
   item({
     status: "waiting",
     lane: "needs_attention",
-    actions: [action({ status: "waiting", question: "Which port?" })],
-    need: { cause: { type: "question", action: 1 }, text: "Which port?", ways: [{ type: "reply", action: 1 }] },
+    actions: [action({ status: "waiting", question })],
+    need: { cause: { type: "question", action: 1 }, text: question, ways: [{ type: "reply", action: 1 }] },
   });
 
 test("the Enter that confirms IME input does not send, and the next one does", async () => {
@@ -121,4 +122,36 @@ test("a refinement arrives by notice as before and after, and can be undone", as
     "New",
   ]);
   expect(sent("change")).toMatchObject([{ change: { type: "undoRefinement" } }]);
+});
+
+test.each(["Which?\n", "Do this:\n\n1. Build\n2. Test\n\nMay I?", "Which?\n\n1. One\n3. Three"])(
+  "%j has no options",
+  (text) => {
+    expect(splitQuestion(text)).toEqual({ question: text, options: [] });
+  },
+);
+
+test("an option is written to its Action in the place of another, after the user's words, and is not sent", async () => {
+  const { user, sent } = await openItem(asking("Which port?\n\n1. The usual\n2. A free one"));
+  const box = await screen.findByPlaceholderText("Write to Action 1…");
+  await user.type(box, "Well");
+  for (const name of ["The usual", "A free one"]) await user.click(screen.getByRole("button", { name }));
+  expect(box.value).toBe("Well\n\nA free one");
+  expect(sent("change")).toEqual([]);
+});
+
+test("a question takes the composer only once the draft is empty, and not from a chosen recipient", async () => {
+  const one = item({ actions: [action()] });
+  const { user, state, tell } = await openItem(one);
+  const box = await screen.findByLabelText("Message");
+  await user.type(box, "Hurry");
+  state.items = [{ ...asking(), id: one.id, version: 11 }];
+  await tell({ type: "item", item: state.items[0], messages: 0 });
+  await screen.findByRole("button", { name: "Reply to this Action" });
+  expect(box.placeholder).toMatch(/^Ask, guide/);
+  await user.clear(box);
+  expect(box.placeholder).toBe("Write to Action 1…");
+  await user.click(screen.getByRole("button", { name: /Send to/ }));
+  await user.click(screen.getByRole("option", { name: "Coordinator" }));
+  expect(box.placeholder).toMatch(/^Ask, guide/);
 });

@@ -1,5 +1,6 @@
-import { screen, waitFor, within } from "@testing-library/react";
+import { act, screen, waitFor, within } from "@testing-library/react";
 import { expect, test } from "vitest";
+import { complain } from "../components/toast";
 import { action, item, reply, step } from "./samples";
 import { openItem, refusal } from "./window";
 
@@ -165,4 +166,46 @@ test("the divider follows the keys, and closing the pane shows in the route", as
   await user.click(await button("Hide Actions"));
   await waitFor(() => expect(screen.queryByRole("separator")).toBeNull());
   expect(location.hash).toMatch(/actions=closed$/);
+});
+
+test("a done item counts what is attested, and shows no basis for what was undone", async () => {
+  const bare = { flags: [], check: null, proposed: null, baseline: null, evidence: null };
+  const criteria = [
+    { ...bare, text: "It reads well", state: "verified", basis: "attested" },
+    { ...bare, text: "Tests pass", state: "unverified", basis: "proven" },
+  ];
+  await openItem(item({ status: "done", lane: "closed", undone: true, criteria }), {}, "?tab=goals");
+  for (const text of ["Done, then undone", /^1 is attested/, "Attested"]) await screen.findByText(text);
+  expect(screen.queryByText("Proven")).toBeNull();
+});
+
+test("the response shows once while Outputs is open", async () => {
+  await openItem(item({ response: "Forty-two" }), {}, "?tab=outputs");
+  await screen.findByText(/plans and questions appear here/);
+  expect(screen.getAllByText("Forty-two")).toHaveLength(1);
+});
+
+test("a running Action's row has its worktree and its latest call, and Changes leads to what is unmerged", async () => {
+  const apart = {
+    workspace: "isolated-write",
+    worktree: { fate: { type: "apart" } },
+    changed: { named: [], count: 4 },
+  };
+  const one = item({ actions: [action(apart)] });
+  const { tell } = await openItem(one, { answers: { diff: () => new Promise(() => {}) } }, "?tab=changes");
+  const pointer = await screen.findByText("4 files changed in a worktree, and not merged:");
+  within(pointer.parentElement).getByRole("button", { name: "Action 1" });
+  await tell({ type: "step", item: one.id, action: 1, step: step(1, reply("", "npm test")) });
+  await button(/In a worktree.*Bash npm test/);
+});
+
+test("an error outlasts a change of tab, but not of page", async () => {
+  const { user } = await openItem(item());
+  const tab = await screen.findByRole("tab", { name: "Goals" });
+  act(() => complain(new Error("It broke.")));
+  await user.click(tab);
+  await screen.findByRole("tab", { name: "Goals", selected: true });
+  screen.getByText("It broke.");
+  await user.click(screen.getAllByRole("link", { name: "Work items" })[0]);
+  await waitFor(() => expect(screen.queryByText("It broke.")).toBeNull());
 });

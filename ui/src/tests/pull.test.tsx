@@ -176,3 +176,26 @@ test("the digest says that a finished item was merged", async () => {
   await openWindow({ hash: "#/away", answers: { digest: () => ({ type: "digest", value }) } });
   await screen.findByText("#7 · Merged");
 });
+
+test("the banner and the dialog name those whose request for changes still stands", async () => {
+  const reviews = [
+    review({ body: "Mend `width` too" }),
+    review({ id: "2", verdict: "commented" }),
+    review({ id: "3", author: "stranger", counts: false }),
+    review({ id: "4", author: "content" }),
+    review({ id: "5", author: "content", verdict: "approved" }),
+  ];
+  const { user } = await open(pulled("approval", { reviews }, {}, needing("approval", "approve")));
+  const words = /^A request for changes by reviewer still stands/;
+  await screen.findByText(words);
+  (await panel()).getByText("width", { selector: "code" });
+  await user.click(await button("Approve…"));
+  await within(await screen.findByRole("alertdialog")).findByText(words);
+});
+
+test("a merged pull request says how it reaches the folder, and is neither undone nor applied", async () => {
+  const merged = pulled(null, { state: "merged" }, {}, { ...DONE, footprint: { canUndo: true, canRedo: false } });
+  await openItem(merged, { answers: { diff: () => new Promise(() => {}) } }, "?tab=changes");
+  (await panel()).getByText("git pull");
+  expect(screen.queryByRole("button", { name: /^(Undo|Apply)/ })).toBeNull();
+});

@@ -61,6 +61,7 @@ export const create = {
     },
     goalStandsIn: "With none of these, the goal is the criterion.",
     goalKept: "The goal stays a criterion too, since tests that pass do not show that it was met.",
+    from: (source: string) => `from ${source}`,
     suggested: "Suggested",
     accept: (command: string, source: string) => `Add the check ${command}, suggested by ${source}`,
     followsUnapplied:

@@ -45,8 +45,8 @@ export const proof = {
     staleJudgement: "An Action has to judge it again.",
     assumptions: "Assumptions",
     assumed: (n: number) => (n === 1 ? "1 assumption was made." : `${n} assumptions were made.`),
-    tree: "Tree hash",
-    ranOn: (tree: string) => `Ran on the tree ${tree}`,
+    checkpoint: "Checkpoint",
+    ranOn: (checkpoint: string) => `Ran on checkpoint ${checkpoint}`,
     run: "Run checks",
     runAgain: "Run again",
     running: "Running…",
@@ -69,6 +69,7 @@ export const proof = {
     list: "Changed files",
     of: (path: string) => `Changes in ${path}`,
     none: "No file is changed.",
+    unmerged: (n: number) => `${count(n, "file")} changed in a worktree, and not merged:`,
     noneYet: "No file has been changed yet.",
     uncounted: "Binary or large",
     hidden: {

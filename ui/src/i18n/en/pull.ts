@@ -70,6 +70,9 @@ export const pull = {
     approveTitle: "Approve and merge",
     approveHelp: (base: string) =>
       `This merges the pull request into ${base} as soon as the forge's own rules are met. Work Center cannot take a merge back.`,
+    objection: (authors: string) =>
+      `A request for changes by ${authors} still stands. Ask them to look again on the forge. An approval here counts only if the forge's rules allow the merge without theirs.`,
+    pullIt: (base: string) => `To bring it into your folder, run \`git pull\` there, on ${base}.`,
     approveOnly: "Your approval holds for this commit alone.",
     notNow: "Not now",
     hasNews: "There is feedback on the pull request since this item was done",

@@ -68,7 +68,7 @@ export const schedule = {
     after: (n: number) => `After ${count(n, "item")}`,
     soFar: "So far",
     created: (n: number, most: number | null) =>
-      `${most === null ? count(n, "item") : `${n} of ${count(most, "item")}`} created`,
+      `${most === null ? count(n, "item") : `${n} of ${count(most, "item")}`} from its plan`,
     notByHand: "(not counting those run by hand)",
     latest: "Latest item",
     stalled: "Paused itself: its last items each needed you",

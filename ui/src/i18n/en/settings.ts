@@ -199,6 +199,8 @@ export const settings = {
     keyHelp: "Kept in your system's keychain, never in a file.",
     keyKept: "Leave empty to keep the present key",
     model: "Model",
+    smallWindow:
+      "A model that Work Center does not know is taken to have a context window of only 32,768 tokens. Once it is saved, set the real one in Settings, under Providers and models.",
     modelHint: "Type an id, or list the models",
     list: "List models",
     listed: (n: number) => `The provider lists ${count(n, "model")}.`,

@@ -62,6 +62,7 @@ export const create: typeof english = {
     },
     goalStandsIn: "若不填写，目标本身就是标准。",
     goalKept: "目标仍会单独作为一项标准，因为测试通过并不说明目标已达成。",
+    from: (source) => `来自 ${source}`,
     suggested: "建议",
     accept: (command, source) => `添加检查 ${command}（根据 ${source} 建议）`,
     followsUnapplied: "该工作项的改动不在你的文件夹中，后续工作项不会包含它们。如需在其基础上继续，请先应用。",

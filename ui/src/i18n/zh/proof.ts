@@ -45,8 +45,8 @@ export const proof: typeof english = {
     staleJudgement: "需要由行动重新判断。",
     assumptions: "假设",
     assumed: (n) => `作出了 ${n} 项假设。`,
-    tree: "树哈希",
-    ranOn: (tree) => `运行于树 ${tree}`,
+    checkpoint: "检查点",
+    ranOn: (checkpoint) => `运行于检查点 ${checkpoint}`,
     run: "运行检查",
     runAgain: "重新运行",
     running: "正在运行…",
@@ -69,6 +69,7 @@ export const proof: typeof english = {
     list: "改动的文件",
     of: (path) => `${path} 的改动`,
     none: "没有文件被改动。",
+    unmerged: (n) => `工作树中改动了 ${n} 个文件，尚未合并：`,
     noneYet: "还没有文件被改动。",
     uncounted: "二进制或过大",
     hidden: {

@@ -65,6 +65,9 @@ export const pull: typeof english = {
     approve: "批准…",
     approveTitle: "批准并合并",
     approveHelp: (base) => `一旦满足托管平台自身的规则，拉取请求就会合入 ${base}。Work Center 无法撤销合并。`,
+    objection: (authors) =>
+      `${authors} 提出的修改要求仍然有效。请对方在托管平台上重新评审。只有托管平台的规则允许不经其批准就合并时，在此批准才会生效。`,
+    pullIt: (base) => `要把它取到你的文件夹，请在其中的 ${base} 分支上运行 \`git pull\`。`,
     approveOnly: "你的批准仅对此提交有效。",
     notNow: "暂不",
     hasNews: "此工作项完成后，拉取请求收到了新的反馈",

@@ -66,7 +66,7 @@ export const schedule: typeof english = {
     through: (day) => `${day}之后`,
     after: (n) => `创建 ${n} 个工作项后`,
     soFar: "进度",
-    created: (n, most) => `已创建 ${most === null ? n : `${n}/${most}`} 项`,
+    created: (n, most) => `按计划已创建 ${most === null ? n : `${n}/${most}`} 项`,
     notByHand: "（不含手动运行的）",
     latest: "最近的工作项",
     stalled: "已自动暂停：最近几个工作项都需要你处理",

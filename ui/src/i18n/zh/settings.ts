@@ -180,6 +180,8 @@ export const settings: typeof english = {
     keyHelp: "保存在系统钥匙串中，不会写入文件。",
     keyKept: "留空则沿用现有密钥",
     model: "模型",
+    smallWindow:
+      "对于不认识的模型，Work Center 会假定其上下文窗口只有 32,768 个 Token。保存后，可在设置的“服务商与模型”中填写实际大小。",
     modelHint: "输入模型 ID，或获取列表",
     list: "获取模型列表",
     listed: (n) => `服务商列出了 ${n} 个模型。`,

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { Button } from "../components/Button";
+import { Markdown } from "../components/Markdown";
+import { WithCode } from "../components/WithCode";
+import { useText } from "../i18n";
+import { beginAnswer } from "./drafts";
+import { splitQuestion } from "./question";
+
+export function ActionQuestion({ item, action, text }: { item: string; action: number; text: string }): ReactNode {
+  const t = useText();
+  const { question, options } = splitQuestion(text);
+  return (
+    <>
+      <div className="need-detail" tabIndex={0}>
+        <Markdown text={question} />
+      </div>
+      {options.length > 0 && (
+        <div className="buttons answers" role="group" aria-label={t.talk.answers}>
+          {options.map((option, place) => (
+            <Button key={place} onPress={() => beginAnswer(item, action, option, options)}>
+              <bdi>
+                <WithCode text={option} />
+              </bdi>
+            </Button>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
