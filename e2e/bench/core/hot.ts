@@ -9,6 +9,13 @@ import { COMMAND, configure, ENV, GOAL, homeWithSchedules, newFolder, Player, Se
 const HEADING = `/* Written by scripts/hot-functions. It puts the code of an Agent at rest, and then that of a job, side by side,
    since the kernel maps a program in pieces of 64 KB and more. A name that is out of date only costs memory. */`;
 
+/** The program's entry, what the compiler files under other names, and the sandbox, which Valgrind cannot enter. */
+const UNSEEN = [
+  "*crt*.o(.text)",
+  "*(.text.unlikely.* .text.startup* .text.exit*)",
+  "*(.text._ZN*landlock* .text._ZN4host7sandbox*)",
+];
+
 /** Without the hash of a Rust name, which differs from build to build. */
 async function functionsRun(run: (wrapper: string[]) => Promise<unknown>): Promise<string[]> {
   const folder = newFolder();
@@ -30,9 +37,10 @@ const atRest = await functionsRun(async (wrapper) => {
   await new Promise((resolve) => setTimeout(resolve, 5000));
   await served.stop();
 });
-const options = { env: { ...ENV, WORKCENTER_HOME: configure(newFolder(), await new Player().start()) } };
+const home = configure(newFolder(), await new Player().start());
+const options = { env: { ...ENV, WORKCENTER_HOME: home, SAMPLE_TOKEN: "one that is to be redacted" } };
 const job = (...command: string[]): Promise<unknown> =>
-  promisify(execFile)(command[0], [...command.slice(1), "run", GOAL, "--deliver", "response"], {
+  promisify(execFile)(command[0], [...command.slice(1), "run", GOAL, "--deliver", "response", "--json"], {
     ...options,
     cwd: newFolder(),
   });
@@ -41,7 +49,7 @@ const atWork = await functionsRun((wrapper) => job(...wrapper, COMMAND));
 
 const sections = (names: string[]): string => `*(\n${names.map((name) => `.text.${name}\n`).join("")})`;
 const rested = new Set(atRest);
-const lists = [atRest, atWork.filter((name) => !rested.has(name))].map(sections);
+const lists = [...UNSEEN, ...[atRest, atWork.filter((name) => !rested.has(name))].map(sections)];
 const script = `${HEADING}\nSECTIONS { .text.hot : {\n${lists.join("\n")}\n} } INSERT BEFORE .text;\n`;
 writeFileSync(join(ROOT, "crates/cli/hot.ld"), script);
 process.exit();

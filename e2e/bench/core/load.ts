@@ -4,7 +4,20 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { configure, FINISH, GOAL, homeWithSchedules, KEPT, millisOf, newFolder, Player, rank, Served, show, type Call } from "./rig";
+import {
+  configure,
+  FINISH,
+  GOAL,
+  homeWithSchedules,
+  KEPT,
+  millisOf,
+  newFolder,
+  Player,
+  rank,
+  Served,
+  show,
+  type Call,
+} from "./rig";
 
 const kilobytes = (folder: string): number =>
   (parseInt(execFileSync("du", ["-sk", folder], { encoding: "utf8" })) * 1024) / 1000;
