@@ -17,7 +17,7 @@ const FORMATS: &[&str] = &[
     include_str!("formats/3.sql"),
     include_str!("formats/4.sql"),
     include_str!("formats/5.sql"),
-    //DUMP6
+    include_str!("formats/6.sql"),
 ];
 
 /// The file as its release left it.
