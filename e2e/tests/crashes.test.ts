@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { assert, bash, eventually, finish, gate, Key, scenario, solo } from "../harness";
+import type { AgentStatus, ItemView } from "../../ui/src/api/generated";
 
 let killAgent: () => Promise<void>;
 
@@ -49,3 +50,25 @@ scenario("a command that a crash cut off is named, and goes on only after a repl
   await page.status.says("Done");
   assert.equal(readFileSync(mark, "utf8"), "once\n");
 });
+
+const reply = gate();
+let run: Promise<ItemView>;
+
+scenario(
+  "a window that opens during `workcenter run` shows the work, and takes it over without a request made twice",
+  async (app, page) => {
+    await page.lane("In progress").link("Watch me").click();
+    assert.equal((await app.command<AgentStatus>("status")).host, "temporary");
+    reply.open();
+    await page.status.says("Done");
+    assert.equal((await run).budget.requests.used, 4);
+    await eventually(async () => assert.equal((await app.command<AgentStatus>("status")).host, "desktop"));
+  },
+  {
+    async prepare(app) {
+      app.model.play("Watch me", solo([{ ...bash("echo seen"), until: reply.opened }, finish()]));
+      run = app.command("run", "--dir", app.project, "Watch me");
+      await eventually(() => assert.equal(app.model.heard.length, 2));
+    },
+  },
+);

@@ -140,6 +140,9 @@ impl Agent {
         for key in config.key_variables().iter().filter_map(|name| std::env::var(name).ok()) {
             self.secrets.add(&key);
         }
+        for value in config.folder_variables().filter_map(|name| std::env::var(name).ok()) {
+            self.secrets.add_guess(&value);
+        }
         self.queue.set_slots(config.work.slots());
         Ok(config)
     }

@@ -38,7 +38,7 @@ impl Secrets {
     }
 
     /// For what nobody called a secret, and which may be an ordinary word.
-    pub(crate) fn add_guess(&self, value: &str) {
+    pub fn add_guess(&self, value: &str) {
         let names_a_file = || Path::new(value).is_absolute() && Path::new(value).exists();
         if value.trim().len() >= SHORTEST_GUESS && !names_a_file() {
             self.add(value);

@@ -35,4 +35,4 @@ END;
 -- The words of `search`, in order. It stores nothing.
 CREATE VIRTUAL TABLE search_words USING fts5vocab (search, instance);
 
--- An item's state has gained `untouched`.
+-- An item's state has gained `untouched` and `tracksDeletions`.

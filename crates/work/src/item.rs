@@ -58,6 +58,9 @@ pub struct Item {
     /// Files that a writer cited and, as its checkpoints show, did not change.
     #[serde(default)]
     pub untouched: BTreeSet<String>,
+    /// Before format 6, `vanished` covered cited files only, so a changed file cannot be told from a deleted one.
+    #[serde(default)]
+    pub tracks_deletions: bool,
     pub link: Option<Link>,
     /// The tour. Only such an item is given the scripted model.
     pub scripted: bool,

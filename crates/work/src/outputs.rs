@@ -12,12 +12,13 @@ pub fn files(item: &Item) -> BTreeMap<&str, u32> {
     for (action, run) in completed_runs(item).filter(|(action, _)| stands(action)) {
         // Where checkpoints cannot tell, as of an ignored file, a writer's citing it is all that there is to go by.
         let changed = action.changed();
-        let may_be_written =
-            |path: &&String| !changed.named.contains(*path) && (!changed.is_whole() || !item.untouched.contains(*path));
+        let is_seen =
+            |path: &String| changed.named.contains(path) || changed.is_whole() && item.untouched.contains(path);
+        let may_be_written = |path: &&String| !item.tracks_deletions || !is_seen(path);
         let cited = run.files.iter().map(|file| &file.path).filter(may_be_written);
         files.extend(cited.map(|path| (path.as_str(), action.number)));
     }
-    for (number, span) in spans(item) {
+    for (number, span) in spans(item).into_iter().filter(|_| item.tracks_deletions) {
         files.extend(span.paths.named.iter().map(|path| (path.as_str(), number)));
     }
     for gone in &item.vanished {

@@ -68,7 +68,7 @@ fn a_folder_gets_its_own_secrets_and_no_others_and_none_is_shown_to_the_model() 
     let mut world = World::new(Cast::solo([shell("echo \"$DATABASE_URL|$SHOP|$BLOG|\""), mend(), finish(&[])]));
     let address = "postgres://app:word@db.invalid/app";
     world.variables.extend(
-        [("DATABASE_URL", address), ("SHOP", "of-the-shop"), ("BLOG", "of-the-blog")]
+        [("DATABASE_URL", address), ("SHOP", "only-of-the-shop"), ("BLOG", "only-of-the-blog")]
             .map(|(name, value)| (name, value.to_owned())),
     );
     world.configure(&format!(

@@ -209,3 +209,18 @@ fn a_server_gets_the_key_that_the_keychain_holds_for_its_variable() {
     Process::start(world.command("dbus-run-session", &arguments)).ends(DONE);
     assert_eq!(std::fs::read_to_string(seen).unwrap(), "kept-0123456789\n");
 }
+
+#[test]
+fn a_long_output_is_kept_for_the_model_until_its_item_closes() {
+    let gate = Gate::default();
+    let world = World::new(Cast::solo([shell("seq 20000"), gate.before(mend()), finish(&[])]));
+    let _agent = world.serve();
+    let item = world.add(&[]);
+    gate.wait_for(1);
+    let result = world.requests_of("solo")[1].last_result().to_owned();
+    let kept = std::path::PathBuf::from(result.split_once("All of it is in `").unwrap().1.split_once('`').unwrap().0);
+    assert!(std::fs::read_to_string(&kept).unwrap().contains("\n10000\n"));
+    gate.open();
+    world.wait(DONE, &item);
+    until("the output is gone", || !kept.exists());
+}

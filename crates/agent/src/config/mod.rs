@@ -272,19 +272,28 @@ impl Config {
         self.budget.daily_tokens.map(u64::from)
     }
 
-    /// The variables that hold the keys of providers, forges, services, MCP servers and single folders.
+    /// The variables that hold the keys of providers, forges, services and MCP servers.
     pub fn key_variables(&self) -> Vec<String> {
         let providers = self.providers.values().filter_map(|provider| Some(provider.api_key_env.as_ref()?.0.as_str()));
         let forges = self.forges.values().filter_map(|forge| Some(forge.token_env.as_ref()?.0.as_str()));
         let services =
             providers.chain(forges).chain(self.web.key_variable()).chain(self.images.key_variable()).map(String::from);
-        let of_folders = self.workspaces.values().flat_map(|workspace| workspace.pass_env.iter().cloned());
-        services.chain(self.mcp.values().flat_map(tools::mcp::Server::key_variables)).chain(of_folders).collect()
+        services.chain(self.mcp.values().flat_map(tools::mcp::Server::key_variables)).collect()
+    }
+
+    /// Those that are named for a single folder. One may hold an ordinary word.
+    pub fn folder_variables(&self) -> impl Iterator<Item = String> {
+        self.workspaces.values().flat_map(|workspace| workspace.pass_env.iter().cloned())
+    }
+
+    /// The variables that a child gets only if they are passed to it.
+    pub fn withheld(&self) -> Vec<String> {
+        self.key_variables().into_iter().chain(self.folder_variables()).collect()
     }
 
     /// For a command. It has no key and nothing that looks like one, but for the variables that are `passed`.
     pub async fn environment(&self, secrets: &Secrets, passed: &[String]) -> Environment {
-        Environment::for_commands(secrets, &self.key_variables(), passed).await
+        Environment::for_commands(secrets, &self.withheld(), passed).await
     }
 
     /// What is passed to commands in this canonical folder and its worktrees.

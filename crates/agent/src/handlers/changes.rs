@@ -126,12 +126,12 @@ pub async fn delete(agent: &Arc<Agent>, id: &str, discard: bool) -> Result<Respo
     agent.delete_item(id).await?;
     // What waited for its work to be applied now needs a person.
     chains::release_after(agent, id).await;
-    remove_files(agent, id)
+    remove_files(agent, id).await
 }
 
 /// Those of an item, a schedule or a Session that has been deleted.
-pub fn remove_files(agent: &Agent, id: &str) -> Result<Response, Failure> {
-    match std::fs::remove_dir_all(agent.home.item(id)) {
+pub async fn remove_files(agent: &Agent, id: &str) -> Result<Response, Failure> {
+    match tokio::fs::remove_dir_all(agent.home.item(id)).await {
         Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(agent.home.unusable(&cause).into()),
         _ => Ok(Response::Done(())),
     }

@@ -158,7 +158,7 @@ pub async fn delete(agent: &Agent, schedule: &str) -> Result<Response, Failure> 
     }
     agent.store.delete_schedule(&id).await?;
     agent.tell(api::News::ScheduleDeleted { schedule: id.clone() });
-    changes::remove_files(agent, &id)
+    changes::remove_files(agent, &id).await
 }
 
 pub async fn show(agent: &Agent, id: &str) -> Result<Response, Failure> {

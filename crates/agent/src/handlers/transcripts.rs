@@ -63,7 +63,7 @@ pub async fn handle(agent: &Arc<Agent>, start: &str, op: SessionOp) -> Result<Re
         SessionOp::Export => Response::Text(sessions::export(agent, &session).await?),
         SessionOp::Delete { discard } => {
             sessions::delete(agent, id, discard == Some(true)).await?;
-            super::changes::remove_files(agent, id)?
+            super::changes::remove_files(agent, id).await?
         }
     })
 }

@@ -71,7 +71,7 @@ pub fn require_no_secret(agent: &Agent, command: &str) -> Result<(), Failure> {
     }
     Err(Failure::invalid(
         "The command holds a secret, and commands are stored and shown to the model. Have it read a variable instead, \
-         and name that in `pass_env` under [commands].",
+         and name that in `pass_env` under [workspaces.\"FOLDER\"], or under [commands] for every folder.",
     ))
 }
 

@@ -166,7 +166,7 @@ pub async fn remove_for_good(agent: &Agent, session: &Session) -> Result<(), Fai
     if place(agent, &session.id).exists() && git_guard::require_trust(&agent.home, &session.workspace).is_ok() {
         remove(agent, session).await?;
     }
-    drop(std::fs::remove_dir_all(agent.home.worktrees(&session.id)));
+    drop(tokio::fs::remove_dir_all(agent.home.worktrees(&session.id)).await);
     Ok(())
 }
 

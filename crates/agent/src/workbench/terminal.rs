@@ -156,7 +156,7 @@ async fn open(agent: &Arc<Agent>, place: Place, size: Size) -> Result<TerminalVi
     // A place that cannot be found is refused below, where no worktree can be removed meanwhile.
     let passed =
         super::locate(agent, &place).await.map(|found| config.pass_env(&found.user_folder)).unwrap_or_default();
-    let mut environment = Environment::for_terminal(&agent.secrets, &config.key_variables(), &passed).await;
+    let mut environment = Environment::for_terminal(&agent.secrets, &config.withheld(), &passed).await;
     if let Some(root) = home::given(&agent.home) {
         environment = environment.with(home::VARIABLE, root);
     }

@@ -144,7 +144,7 @@ impl Workshop {
             workspace: user_folder.as_ref(),
             consented: &consent::given(&agent.home, user_folder),
             sandbox: sandbox.as_ref(),
-            withheld: &config.key_variables(),
+            withheld: &config.withheld(),
             read_only: !writes,
             is_apart: workspace.root() != std::path::Path::new(user_folder),
         };

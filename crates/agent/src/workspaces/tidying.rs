@@ -24,6 +24,11 @@ pub async fn tidy(agent: &Arc<Agent>, id: &str) {
 
 async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
     let item = agent.item(id).await?;
+    if item.is_closed() {
+        for folder in std::fs::read_dir(agent.home.tasks(id)).into_iter().flatten().flatten() {
+            tools::Tasks::discard_outputs(&folder.path());
+        }
+    }
     if changes::spent(&item).is_empty() && !(item.is_closed() && item.checkpoint.is_some()) {
         return Ok(());
     }
@@ -134,6 +139,6 @@ pub async fn remove_all(agent: &Arc<Agent>, item: &Item) -> Result<(), Failure> 
     for place in if is_trusted { places } else { BTreeSet::new() } {
         remove(agent, &config, &item.contract.workspace, &place).await?;
     }
-    drop(std::fs::remove_dir_all(agent.home.worktrees(&item.id)));
+    drop(tokio::fs::remove_dir_all(agent.home.worktrees(&item.id)).await);
     Ok(())
 }

@@ -16,7 +16,7 @@ pub struct List {
     /// Only those of this folder
     #[arg(long, value_name = "PATH")]
     pub dir: Option<PathBuf>,
-    /// Only those with this in their title, goal, conversation or outputs
+    /// Only those with this in their title, goal, conversation, results or cited files
     #[arg(long, value_name = "TEXT")]
     pub search: Option<String>,
     /// How many to print at most

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use host::files;
@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use super::Tasks;
 use super::redactor::Redactor;
 
+const FOLDER: &str = "output";
 const MOST_MEBIBYTES: usize = 8;
 const MOST_FILES: usize = 10;
 
@@ -31,9 +32,14 @@ struct State {
 }
 
 impl Tasks {
+    /// Of the tasks in `folder`, once no model will read them again.
+    pub fn discard_outputs(folder: &Path) {
+        drop(fs::remove_dir_all(folder.join(FOLDER)));
+    }
+
     /// The file is named for the command, so that the same output gives the same result, which shows as a repeat.
     pub(crate) fn spool(&self, command: &str) -> Spool {
-        let folder = self.book().folder.join("output");
+        let folder = self.book().folder.join(FOLDER);
         let path = folder.join(format!("{}.txt", &files::digest_bytes(command.as_bytes())[..12]));
         let redactor = Redactor::new(self.book().secrets.clone());
         Spool(Arc::new(Mutex::new(State { folder, path, redactor, early: Vec::new(), file: None, written: 0 })))

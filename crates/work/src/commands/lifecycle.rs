@@ -67,6 +67,7 @@ pub(crate) fn create(new: NewItem, now: Time) -> Result<Step, Refusal> {
         worktree: None,
         vanished: Vec::new(),
         untouched: BTreeSet::new(),
+        tracks_deletions: true,
         link,
         scripted,
         start: None,

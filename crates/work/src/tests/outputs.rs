@@ -30,6 +30,8 @@ fn outputs_are_what_was_changed_and_is_still_there_whether_cited_or_not() {
     job.must(Command::Record(Fact::Vanished(vec!["deleted.md".into()])));
     assert_eq!(listed(&job), [("calc.py", 2), ("ignored.pdf", 1), ("uncited.md", 1)]);
     assert!(!has_more(&job.item));
+    let older = crate::Item { tracks_deletions: false, vanished: Vec::new(), ..job.item.clone() };
+    assert_eq!(Vec::from_iter(files(&older).into_keys()), ["calc.py", "ignored.pdf", "read.md"]);
 
     job.must(Command::Record(Fact::Undone { action: Some(1), redo: false, left: paths(&[]) }));
     assert_eq!(listed(&job), [("calc.py", 2)]);

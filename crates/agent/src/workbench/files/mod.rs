@@ -81,7 +81,7 @@ async fn write<T: Send + 'static>(
 
 async fn open_in_editor(agent: &Agent, folder: &Workspace, path: &str, line: Option<u32>) -> Result<Response, Failure> {
     let (file, config) = (browse::locate_file(folder, path)?, agent.config()?);
-    let (command, withheld) = (config.editor.command.as_deref(), config.key_variables());
+    let (command, withheld) = (config.editor.command.as_deref(), config.withheld());
     let opened = host::process::open_in_editor(command, (&file, line.unwrap_or(1)), &agent.secrets, &withheld).await;
     Ok(Response::Done(opened.map_err(|cause| Error::new(ErrorCode::Settings, cause))?))
 }
