@@ -252,7 +252,7 @@ mod tests {
         let base_url = "https://api.anthropic.com".into();
         let provider =
             Provider::new(&Endpoint { provider: "a".into(), base_url, protocol: Protocol::Anthropic, key }).unwrap();
-        assert_eq!(provider.headers.keys().collect::<Vec<_>>(), ["anthropic-version", "authorization"]);
+        assert_eq!(provider.headers.keys().collect::<Vec<_>>(), ["authorization", "anthropic-version"]);
         assert!(!format!("{provider:?}").contains("secret"));
     }
 }
