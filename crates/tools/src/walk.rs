@@ -1,5 +1,6 @@
 //! The files and folders that the searching tools look at.
 
+use std::ffi::OsStr;
 use std::fs::{self, ReadDir};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf, is_separator};
@@ -17,17 +18,27 @@ pub const IGNORED: &str = "Ignored files were skipped; to include a folder of th
 /// Levels of folders. Each costs more to enter than the one above it, so a runaway tree would take minutes.
 pub const DEEPEST: usize = 128;
 
-/// Entries, from one look at the abort to the next.
-const BETWEEN_LOOKS: usize = 64;
-
 pub struct Walk {
     workspace: Workspace,
     start: PathBuf,
-    filter: Option<GlobMatcher>,
-    /// The filter is for a file's own name, and not for its path below `start`.
-    is_by_name: bool,
+    filter: Option<Filter>,
     /// How deep the filter can match.
     depth: Option<usize>,
+}
+
+#[derive(Clone)]
+struct Filter {
+    glob: GlobMatcher,
+    /// It is for a file's path below this folder, or else for its own name.
+    below: Option<PathBuf>,
+}
+
+impl Filter {
+    fn admits(&self, entry: &DirEntry, name: &OsStr) -> bool {
+        let below = self.below.as_ref().filter(|_| entry.depth() > 0);
+        let path = below.and_then(|start| entry.path().strip_prefix(start).ok());
+        is_folder(entry) || self.glob.is_match(path.unwrap_or(Path::new(name)))
+    }
 }
 
 impl Walk {
@@ -38,7 +49,7 @@ impl Walk {
             return Err(absent(&workspace.relative(&start)));
         }
         let Some(glob) = glob.filter(|glob| !glob.is_empty()) else {
-            return Ok(Self { workspace: workspace.clone(), start, filter: None, is_by_name: false, depth: None });
+            return Ok(Self { workspace: workspace.clone(), start, filter: None, depth: None });
         };
         // Leading folders that exist are entered, not matched. That serves absolute patterns and `app/[id]/*` too.
         let mut rest = glob;
@@ -54,7 +65,8 @@ impl Walk {
             ToolError::new(format!("{glob} is not a valid glob: {}. Put \\ before a literal [ or {{.", cause.kind()))
         })?;
         let depth = (!is_by_name && !pattern.contains("**")).then(|| pattern.split(is_separator).count());
-        Ok(Self { workspace: workspace.clone(), start, filter: Some(filter.compile_matcher()), is_by_name, depth })
+        let filter = Some(Filter { glob: filter.compile_matcher(), below: (!is_by_name).then(|| start.clone()) });
+        Ok(Self { workspace: workspace.clone(), start, filter, depth })
     }
 
     /// Gives each file to one of several threads, for which `visitor` is called once each. A folder or file that
@@ -68,18 +80,23 @@ impl Walk {
         self.workspace.admit(&self.start).map_err(ToolError::new)?;
         let mut walk = host::browse::walker(&self.start);
         walk.max_depth(Some(self.depth.map_or(DEEPEST, |depth| depth.min(DEEPEST))));
-        let is_open = is_open(&self.workspace, &self.start);
-        walk.filter_entry(move |entry| entry.file_name() != ".git" && is_open(entry));
+        let (is_open, filter) = (is_open(&self.workspace, &self.start), self.filter.clone());
+        // What is turned down here is never queued for another thread. The start does not come this way.
+        walk.filter_entry(move |entry| {
+            let name = entry.file_name();
+            filter.as_ref().is_none_or(|filter| filter.admits(entry, name)) && name != ".git" && is_open(entry)
+        });
+        let is_admitted = |entry: &DirEntry| {
+            entry.depth() > 0 || self.filter.as_ref().is_none_or(|filter| filter.admits(entry, entry.file_name()))
+        };
         let (unreadable, is_wanted) = (&AtomicUsize::new(0), &is_wanted);
         walk.build_parallel().run(|| {
-            // Threads that share a matcher, or ask about the abort at every name, wait for each other's locks.
-            let (mut visit, filter, mut seen) = (visitor(), self.filter.clone(), 0_usize);
+            let mut visit = visitor();
             Box::new(move |entry| {
-                seen += 1;
                 match entry {
-                    _ if seen % BETWEEN_LOOKS == 1 && abort.is_cancelled() => return WalkState::Quit,
+                    _ if abort.is_cancelled() => return WalkState::Quit,
                     Ok(entry) if !is_wanted(entry.path()) => return WalkState::Skip,
-                    Ok(entry) if self.includes(&entry, filter.as_ref()) => visit(&entry),
+                    Ok(entry) if !is_folder(&entry) && is_admitted(&entry) => visit(&entry),
                     entry if entry.as_ref().map_or_else(ignore::Error::is_io, is_too_deep) => {
                         unreadable.fetch_add(1, Ordering::Relaxed);
                     }
@@ -90,18 +107,14 @@ impl Walk {
         });
         if abort.is_cancelled() { Err(crate::stopped()) } else { Ok(unreadable.load(Ordering::Relaxed)) }
     }
+}
 
-    fn includes(&self, entry: &DirEntry, filter: Option<&GlobMatcher>) -> bool {
-        let name = || {
-            let below = (entry.depth() > 0 && !self.is_by_name).then(|| entry.path().strip_prefix(&self.start).ok());
-            below.flatten().unwrap_or(Path::new(entry.file_name()))
-        };
-        entry.file_type().is_some_and(|kind| !kind.is_dir()) && filter.is_none_or(|it| it.is_match(name()))
-    }
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
 }
 
 pub fn is_too_deep(entry: &DirEntry) -> bool {
-    entry.depth() == DEEPEST && entry.file_type().is_some_and(|kind| kind.is_dir())
+    entry.depth() == DEEPEST && is_folder(entry)
 }
 
 /// Keeps a walk out of the folders that are closed to the model.
