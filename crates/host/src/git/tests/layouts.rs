@@ -98,14 +98,14 @@ async fn line_ends_that_git_would_convert_stay_as_the_user_has_them() {
 
 #[tokio::test]
 async fn a_subfolder_has_its_counterpart_under_the_same_rules() {
-    let mut it = Fixture::new(&[("apps/web/a", "1"), ("shared", "1"), (".gitignore", "*.old")]);
+    let mut it = Fixture::new(&[("apps/web/a", "1"), ("common", "1"), (".gitignore", "*.old")]);
     it.workspace.push("apps/web");
     it.work.write(".gitignore", "*.log");
     it.work.write("apps/web/now.old", "no longer ignored");
     round_trip(&it).await;
     let worktree = it.as_it_is().await;
     write(&worktree, "a.log", "");
-    assert_eq!((it.take(&worktree.folder), read(&worktree, "../../shared")), (worktree.base, Some("1".into())));
+    assert_eq!((it.take(&worktree.folder), read(&worktree, "../../common")), (worktree.base, Some("1".into())));
 }
 
 #[tokio::test]
