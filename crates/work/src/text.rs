@@ -33,12 +33,16 @@ pub fn headline(text: &str, limit: usize) -> String {
     }
 }
 
-/// The head and the tail, in about `limit` bytes, and a word on what lay between.
+/// The head and the tail, in about `limit` bytes and in whole lines unless one is very long, and a word on the rest.
 pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit {
         return text.into();
     }
     let (head, tail) = (text.floor_char_boundary(limit / 2), text.ceil_char_boundary(text.len() - limit / 2));
+    let is_enough = |bytes: usize| bytes > limit / 4;
+    let head = text[..head].rfind('\n').filter(|end| is_enough(*end)).unwrap_or(head);
+    let next_line = text[tail..].find('\n').map(|end| tail + end + 1);
+    let tail = next_line.filter(|start| is_enough(text.len() - start)).unwrap_or(tail);
     // The text may have been clipped before, and what went then is missing too.
     let counted = |line: &str| line.strip_prefix("[… ")?.strip_suffix(" bytes left out …]")?.parse::<usize>().ok();
     let missing = text[head..tail].lines().filter_map(counted).fold(tail - head, usize::saturating_add);
@@ -80,6 +84,18 @@ mod tests {
         }
         assert_eq!(headline("\n  Fix it \nnow", 6), "Fix it");
         assert_eq!(headline("Fix it now", 5), "Fix…");
+    }
+
+    #[test]
+    fn a_clip_keeps_whole_lines_unless_that_would_lose_most_of_its_room() {
+        let text = "test 你好 failed\n".repeat(50);
+        for limit in 100..200 {
+            let clipped = clip(&text, limit);
+            let others = Vec::from_iter(clipped.lines().filter(|line| *line != "test 你好 failed"));
+            assert!(matches!(others[..], [note] if note.ends_with("bytes left out …]")), "{clipped}");
+        }
+        let long = format!("a\n{}\nb", "x".repeat(100));
+        assert_eq!(clip(&long, 12), "a\nxxxx\n[… 92 bytes left out …]\nxxxx\nb");
     }
 
     #[test]
