@@ -9,7 +9,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 compiler_packages=(build-essential)
 window_packages=(pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libxdo-dev libdbus-1-dev)
 test_packages=(git git-lfs procps webkit2gtk-driver xvfb xauth dbus-x11 gnome-keyring openbox wmctrl xdotool
-  fonts-noto-cjk xclip dunst python3-gi openssh-client)
+  fonts-noto-cjk xclip dunst python3-gi openssh-client poppler-utils)
 
 say() { echo "$*" >&2; }
 
@@ -81,7 +81,7 @@ need_test_tools() {
     install_packages "${test_packages[@]}"
   else
     local tool
-    for tool in git git-lfs WebKitWebDriver Xvfb dbus-run-session gnome-keyring-daemon dunst; do
+    for tool in git git-lfs WebKitWebDriver Xvfb dbus-run-session gnome-keyring-daemon dunst pdftotext; do
       has "$tool" || lacks "$tool" "${test_packages[@]}"
     done
   fi

@@ -1,15 +1,18 @@
-//! Reading a text file, a page at a time.
+//! Reading a text file or the text of a PDF, a page at a time.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::PathBuf;
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
 use engine::{Abort, Output, Replay, Tool, ToolError};
+use host::process::Shell;
 use host::{Workspace, files};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::listing::Listing;
+use crate::pdf;
 use crate::seen::Seen;
 use crate::text::{LARGEST_FILE, SAMPLE, absent, counted, numbered, require_text};
 use crate::walk::Abortable;
@@ -22,11 +25,12 @@ const LINE_BUFFER: u64 = 4096;
 #[derive(Clone)]
 pub struct FileRead {
     pub workspace: Workspace,
+    pub shell: Shell,
     pub seen: Seen,
     pub page: usize,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 pub struct Args {
     /// Absolute, or from the workspace root.
     file_path: String,
@@ -36,29 +40,52 @@ pub struct Args {
     limit: Option<usize>,
 }
 
+impl Args {
+    fn first(&self) -> usize {
+        self.offset.unwrap_or(1).max(1)
+    }
+}
+
+enum Found {
+    Page(String),
+    Pdf(PathBuf),
+}
+
 #[async_trait]
 impl Tool for FileRead {
     type Args = Args;
     const NAME: &'static str = "FileRead";
-    const DESCRIPTION: &'static str = "Read a text file. Each line comes after its number and a tab, which are not part \
-        of the file. In a long file, Grep for the place and read from there.";
+    const DESCRIPTION: &'static str = "Read a text file or a PDF. Each line follows its number and a tab, which are not \
+        part of the file. In a long text file, Grep for the place first.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
 
     async fn run(&self, args: Args, abort: &Abort) -> Result<Output, ToolError> {
-        let (tool, abort) = (self.clone(), abort.clone());
-        crate::blocking(move || tool.read(&args, &abort)).await
+        let (tool, asked, stop) = (self.clone(), args.clone(), abort.clone());
+        let path = match crate::off_thread(move || tool.read(&asked, &stop)).await? {
+            Found::Page(text) => return Ok(Output::text(text)),
+            Found::Pdf(path) => path,
+        };
+        let text = pdf::text(&self.shell, &self.workspace, &path, abort).await?;
+        let listing = page(text.as_bytes(), args.first(), self.listing(&args)).map_err(ToolError::new)?;
+        let extent = counted(text.lines().count(), "line");
+        close(listing, args.first(), &self.workspace.relative(&path), &extent).map(Output::text)
     }
 
     fn clipped(&self, args: &Args) {
         if let Ok(real) = self.workspace.confine(&args.file_path) {
-            self.seen.lock().missed(&real, args.offset.unwrap_or(1).max(1));
+            self.seen.lock().missed(&real, args.first());
         }
     }
 }
 
 impl FileRead {
-    fn read(&self, args: &Args, abort: &Abort) -> Result<String, ToolError> {
+    fn listing(&self, args: &Args) -> Listing {
+        let limit = args.limit.filter(|limit| *limit > 0).unwrap_or(MOST_LINES).min(MOST_LINES);
+        Listing::new(limit, self.page.min(MOST_BYTES))
+    }
+
+    fn read(&self, args: &Args, abort: &Abort) -> Result<Found, ToolError> {
         let path = self.workspace.resolve(&args.file_path);
         self.workspace.admit(&path).map_err(ToolError::new)?;
         let name = self.workspace.relative(&path);
@@ -75,30 +102,39 @@ impl FileRead {
         let held = if size > LARGEST_FILE as u64 { SAMPLE } else { LARGEST_FILE + 1 };
         let mut start = Vec::new();
         file.by_ref().take(held as u64).read_to_end(&mut start).map_err(failed)?;
+        if pdf::is_pdf(&start) {
+            return Ok(Found::Pdf(path));
+        }
         require_text(&name, &start)?;
         if start.is_empty() {
-            return Ok(format!("[{name} is empty.]"));
+            return Ok(Found::Page(format!("[{name} is empty.]")));
         }
         let whole = start.len() < held;
         let extent =
             if whole { counted(start.lines_with_terminator().count(), "line") } else { format!("{} MiB", size >> 20) };
 
-        let first = args.offset.unwrap_or(1).max(1);
-        let limit = args.limit.filter(|limit| *limit > 0).unwrap_or(MOST_LINES).min(MOST_LINES);
+        let first = args.first();
         let reader = BufReader::with_capacity(1 << 16, start.as_slice().chain(file));
-        let mut listing = page(reader, first, Listing::new(limit, self.page.min(MOST_BYTES))).map_err(failed)?;
-        if listing.lines() == 0 {
-            return Err(ToolError::new(format!("{name} ({extent}) ends before line {first}. Use a smaller offset.")));
-        }
-        let next = first + listing.lines();
+        let listing = page(reader, first, self.listing(args)).map_err(failed)?;
+        let (lines, to_the_end) = (listing.lines(), !listing.is_full());
+        let text = close(listing, first, &name, &extent)?;
         if whole && let Ok(real) = self.workspace.confine(&args.file_path) {
-            self.seen.lock().shown(real, &start, first..next, !listing.is_full());
+            self.seen.lock().shown(real, &start, first..first + lines, to_the_end);
         }
-        if listing.is_full() {
-            listing.note(&format!("The file ({extent}) goes on. Continue with offset {next}."));
-        }
-        Ok(listing.into_text())
+        Ok(Found::Page(text))
     }
+}
+
+/// The page, with where to go on.
+fn close(mut listing: Listing, first: usize, name: &str, extent: &str) -> Result<String, ToolError> {
+    if listing.lines() == 0 {
+        return Err(ToolError::new(format!("{name} ({extent}) ends before line {first}. Use a smaller offset.")));
+    }
+    if listing.is_full() {
+        let next = first + listing.lines();
+        listing.note(&format!("The file ({extent}) goes on. Continue with offset {next}."));
+    }
+    Ok(listing.into_text())
 }
 
 fn page(mut reader: impl BufRead, first: usize, mut listing: Listing) -> io::Result<Listing> {

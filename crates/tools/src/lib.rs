@@ -17,6 +17,7 @@ mod listing;
 pub mod mcp;
 mod nearest;
 mod notebook;
+mod pdf;
 mod planning;
 mod seen;
 pub mod skills;
@@ -101,7 +102,7 @@ fn looking(bench: &Bench, seen: Seen) -> Toolbox {
         .with(planning::TodoWrite)
         .and(tasks::tasks(bench));
     Toolbox::default()
-        .with(file_read::FileRead { workspace: workspace(), seen, page })
+        .with(file_read::FileRead { workspace: workspace(), shell: bench.shell.clone(), seen, page })
         .with(grep::Grep { workspace: workspace(), page })
         .with(glob::Glob { workspace: workspace(), page })
         .with(bash::Bash { bench: bench.clone() })

@@ -20,8 +20,9 @@ pub fn require_text(name: &str, bytes: &[u8]) -> Result<(), ToolError> {
             "{name} is UTF-16, which this tool does not handle. Use Bash with `iconv -f UTF-16`."
         )))
     } else if bytes[..bytes.len().min(SAMPLE)].contains(&0) {
-        let program = if bytes.starts_with(b"%PDF-") { "`pdftotext FILE -`" } else { "a program that understands it" };
-        Err(ToolError::new(format!("{name} is a binary file. Use Bash with {program}.")))
+        let way =
+            if infer::is_image(bytes) { "ViewImage to see it" } else { "Bash with a program that understands it" };
+        Err(ToolError::new(format!("{name} is a binary file. Use {way}.")))
     } else {
         Ok(())
     }

@@ -39,6 +39,23 @@ fn an_attachment_that_is_cited_costs_no_refusal_and_is_no_output() {
 }
 
 #[test]
+fn an_attachment_is_named_beside_its_path_and_read_there_by_its_content() {
+    let pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
+        3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R\
+        /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
+        4 0 obj<</Length 36>>stream\nBT /F 12 Tf 10 100 Td (wombat) Tj ET\nendstream endobj\n\
+        trailer<</Root 1 0 R>>\n%%EOF\n";
+    let read = line(|request| {
+        let text = request.text();
+        let kept = text.split_once("\"spec.pdf\", kept at ").unwrap().1.split_once(" (application/pdf)").unwrap().0;
+        Answer::call("FileRead", json!({"file_path": kept}))
+    });
+    let world = World::new(Cast::solo([read, mend(), finish(&[])]));
+    world.run(DONE, &["--attach", &world.file("spec.pdf", pdf)]);
+    assert_says(world.requests_of("solo")[1].last_result(), "[Page 1]\n2\twombat");
+}
+
+#[test]
 fn text_on_a_message_is_fenced_for_the_model_and_comes_back_byte_for_byte() {
     let world = World::new(Cast::solo([outcome("waiting", "Which word?"), mend(), finish(&[])]));
     let item = id(&world.run(NEEDS_A_PERSON, &[]));

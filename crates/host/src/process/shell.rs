@@ -114,12 +114,25 @@ impl Shell {
         abort: &CancellationToken,
         listener: impl FnMut(&[u8]) + Send + 'static,
     ) -> Result<Finished, ProcessError> {
+        self.run_with_arguments(command, &[], dir, timeout, abort, listener).await
+    }
+
+    /// As `run_with_listener`. The command has `arguments` as `$1` and so on, so the shell never reads them as code.
+    pub async fn run_with_arguments(
+        &self,
+        command: &str,
+        arguments: &[&str],
+        dir: &Path,
+        timeout: Duration,
+        abort: &CancellationToken,
+        listener: impl FnMut(&[u8]) + Send + 'static,
+    ) -> Result<Finished, ProcessError> {
         check(command, dir)?;
         if abort.is_cancelled() {
             return Ok(Finished { ending: Ending::Aborted, output: String::new(), duration: Duration::ZERO });
         }
         let began = Instant::now();
-        let mut held = self.start_held(HELD, command, dir)?;
+        let mut held = self.start_held(HELD, command, arguments, dir)?;
         held.child.listen(Box::new(listener));
         self.finish(held, began, timeout, abort).await
     }
@@ -127,7 +140,7 @@ impl Shell {
     /// Prepares a command that nobody waits for. Unlike `run`, it lasts as long as the jobs that it starts with `&`.
     pub fn background(&self, command: &str, dir: &Path) -> Result<Background, ProcessError> {
         check(command, dir)?;
-        Ok(Background { shell: self.clone(), held: self.start_held(&format!("{HELD}{THEN_WAIT}"), command, dir)? })
+        Ok(Background { shell: self.clone(), held: self.start_held(&format!("{HELD}{THEN_WAIT}"), command, &[], dir)? })
     }
 
     /// Ends a process that a command left, with the rest of its session. False if `pid` is not one of those.
@@ -163,7 +176,7 @@ impl Shell {
         Ok(Finished { ending: collected.ending, output: collected.capture.into_text(), duration: began.elapsed() })
     }
 
-    fn start_held(&self, script: &str, command: &str, dir: &Path) -> Result<Held, ProcessError> {
+    fn start_held(&self, script: &str, command: &str, arguments: &[&str], dir: &Path) -> Result<Held, ProcessError> {
         let Shared { environment, program, ledger, sandbox, .. } = &*self.shared;
         let unrecorded = |cause| ProcessError::Unrecorded { ledger: ledger.clone(), cause };
         let mut slot = self.shared.page.lock();
@@ -176,7 +189,8 @@ impl Shell {
             Some(sandbox) => sandbox.command(environment, program),
             None => environment.command(program),
         };
-        system::give_script(&mut shell, script, program.file_name().unwrap_or_default(), &[command])?;
+        let words = [&[command][..], arguments].concat();
+        system::give_script(&mut shell, script, program.file_name().unwrap_or_default(), &words)?;
         shell.current_dir(dir).env(MARKER, &mark);
         let (input, hold) = io::pipe().map_err(|cause| self.not_run(cause))?;
         let start = || Child::start(shell, Some(input.into()), Stderr::Merged, Some(mark));

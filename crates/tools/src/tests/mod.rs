@@ -8,6 +8,7 @@ mod images;
 mod javascript;
 mod notebooks;
 mod patching;
+mod pdfs;
 mod planning;
 mod reading;
 mod sandbox;

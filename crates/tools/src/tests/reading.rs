@@ -50,12 +50,12 @@ async fn a_600_mb_file_gives_bounded_results_that_say_what_they_left_out() {
 async fn what_is_not_a_text_file_is_named_at_once() {
     let desk = Desk::new().await;
     desk.put("src/image.png", b"\x89PNG\0\0");
-    desk.put("spec", b"%PDF-1.4\n\0");
+    desk.put("tool.zip", b"PK\x03\x04\0\0");
     desk.put("wide.txt", b"\xFF\xFEa\0");
     desk.bash("mkfifo fifo").await.unwrap();
     for (name, told) in [
-        ("src/image.png", "binary"),
-        ("spec", "`pdftotext FILE -`"),
+        ("src/image.png", "binary file. Use ViewImage"),
+        ("tool.zip", "binary file. Use Bash"),
         ("wide.txt", "UTF-16"),
         ("fifo", "not a regular file"),
         ("src", "a folder"),
@@ -93,7 +93,12 @@ async fn a_page_that_the_window_cut_does_not_count_as_read() {
     let desk = Desk::new().await;
     desk.put("a", "one\ntwo\n");
     let (workspace, seen) = (desk.bench.workspace.clone(), crate::seen::Seen::default());
-    let reader = FileRead { workspace: workspace.clone(), seen: seen.clone(), page: usize::MAX };
+    let reader = FileRead {
+        workspace: workspace.clone(),
+        shell: desk.bench.shell.clone(),
+        seen: seen.clone(),
+        page: usize::MAX,
+    };
     let tools = Toolbox::default().with(reader.clone()).with(crate::file_write::FileWrite { workspace, seen });
     let desk = Desk { tools, ..desk };
     desk.read("a").await.unwrap();

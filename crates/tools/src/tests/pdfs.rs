@@ -1,0 +1,58 @@
+use super::*;
+
+/// With one line on each page. It has no table of its objects, which makes `pdftotext` warn and then read it.
+fn pdf(lines: &[&str], trailer: &str) -> String {
+    let font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
+    let (mut pages, mut objects) = (Vec::new(), Vec::new());
+    for (place, line) in lines.iter().enumerate() {
+        let (page, content, drawn) = (3 + 2 * place, 4 + 2 * place, format!("BT /F 12 Tf 10 100 Td ({line}) Tj ET"));
+        pages.push(format!("{page} 0 R"));
+        objects.push(format!(
+            "{page} 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents {content} 0 R{font}>>endobj\n\
+             {content} 0 obj<</Length {}>>stream\n{drawn}\nendstream endobj\n",
+            drawn.len()
+        ));
+    }
+    format!(
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[{}]/Count {}>>endobj\n\
+         {}trailer<</Root 1 0 R{trailer}>>\n%%EOF\n",
+        pages.join(" "),
+        pages.len(),
+        objects.concat()
+    )
+}
+
+#[tokio::test]
+async fn a_pdf_is_read_by_its_content_in_pages_whatever_it_is_called() {
+    let desk = Desk::new().await;
+    for name in ["9f86d081", "-v", "年报 '$HOME' \"1\".txt"] {
+        desk.put(name, pdf(&["one", "two"], ""));
+        assert_eq!(desk.read(name).await.unwrap(), "1\t[Page 1]\n2\tone\n3\t[Page 2]\n4\ttwo");
+    }
+    let page = desk.call("FileRead", json!({"file_path": "-v", "offset": 2, "limit": 1})).await;
+    assert_eq!(page.unwrap(), "2\tone\n[The file (4 lines) goes on. Continue with offset 3.]");
+}
+
+#[tokio::test]
+async fn a_pdf_that_gives_no_text_says_why() {
+    let desk = Desk::new().await;
+    let key = "0".repeat(32);
+    let lock = format!("/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -1/O({key})/U({key})>>");
+    for (content, told) in
+        [(pdf(&[""], ""), "a scan"), (pdf(&["one"], &lock), "locked"), ("%PDF-1.4\n\0".into(), "damaged")]
+    {
+        desk.put("spec", content);
+        refused(desk.read("spec").await, told);
+    }
+}
+
+#[tokio::test]
+async fn without_pdftotext_the_package_is_named() {
+    let desk = Desk::new().await;
+    desk.put("spec", pdf(&["one"], ""));
+    let environment = Environment::for_commands(&Secrets::default(), &[], &[]).await.with("PATH", desk.path("none"));
+    let shell = Shell::new(environment, &desk.outer.path().join("ledger"));
+    let bench = Bench::new(desk.bench.workspace.clone(), shell, desk.bench.tasks.clone());
+    let desk = Desk { tools: crate::reading(&bench), bench, ..desk };
+    refused(desk.read("spec").await, "poppler-utils");
+}
