@@ -32,9 +32,10 @@ fn the_first_request_is_small_with_every_tool_installed() {
     let first = world.requests_of("solo")[0].body.to_string();
     assert!(first.len() <= 12_000, "{} bytes: {first}", first.len());
     let names = "FileRead FileWrite FileEdit ApplyPatch NotebookEdit Grep Glob ListDir DiskUsage HistorySearch Bash ListTasks \
-        ReadTaskLog CancelTask WebSearch WebFetch ViewImage ImageGeneration JsRepl StartPlan TodoWrite AskUser SpawnAgent \
+        ReadTaskLog CancelTask WebSearch WebFetch ViewImage ImageGeneration JsRepl StartPlan TodoWrite SpawnAgent \
         PromptAgent WaitAgent ListAgents CloseAgent Skill DiscoverTools weather";
     names.split_whitespace().for_each(|name| assert_says(&first, name));
+    assert!(!first.contains("AskUser"), "SubmitOutcome is the one way to ask");
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! `AskUser`, which in a Run is the outcome `waiting`.
+//! `AskUser`, which in a Run is the outcome `waiting`. It is not listed, since a model would spend a request to load it.
+//! Journals hold calls to it, so it is still answered.
 
 use async_trait::async_trait;
 use engine::{Abort, Output, Replay, Tool, ToolError};

@@ -117,8 +117,7 @@ async fn converse(
     let team = Team::open(workshop.clone()).await?;
     let submit = outcome::SubmitOutcome::new(shift.clone(), workshop.clone(), kit.bench.clone(), team.clone());
     let failure_slot = submit.failure_slot.clone();
-    let deferred = team.tools().with(ask::AskUser(submit.clone()));
-    kit.tools = kit.tools.with(submit).deferring(deferred);
+    kit.tools = kit.tools.with_unlisted(ask::AskUser(submit.clone())).with(submit).deferring(team.tools());
     let conversing = Conversing {
         kit: &kit,
         team: &team,

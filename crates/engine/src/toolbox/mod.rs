@@ -21,6 +21,7 @@ pub struct Toolbox {
     deferred: Shelf,
     /// Holds DiscoverTools once anything is deferred.
     discovery: Shelf,
+    unlisted: Shelf,
 }
 
 #[derive(Default)]
@@ -32,6 +33,11 @@ struct Shelf {
 impl Shelf {
     fn of(spec: ToolSpec, tool: impl AnyTool + 'static) -> Self {
         Self { specs: vec![spec], tools: vec![Box::new(tool)] }
+    }
+
+    fn append(&mut self, other: Self) {
+        self.specs.extend(other.specs);
+        self.tools.extend(other.tools);
     }
 
     fn find(&self, name: &str) -> Option<(&ToolSpec, &dyn AnyTool)> {
@@ -52,15 +58,24 @@ impl Toolbox {
         self.adding(Shelf::of(spec, Dynamic { name, tool }), Shelf::default())
     }
 
+    /// A call to it is answered, but no model is told of it.
+    #[must_use]
+    pub fn with_unlisted<T: Tool>(mut self, tool: T) -> Self {
+        self.unlisted.append(Shelf::of(spec::<T>(), tool));
+        self
+    }
+
     /// Adds the tools of `other`, each offered or deferred as it is there.
     #[must_use]
-    pub fn and(self, other: Self) -> Self {
+    pub fn and(mut self, other: Self) -> Self {
+        self.unlisted.append(other.unlisted);
         self.adding(other.offered, other.deferred)
     }
 
     /// Adds the tools of `other`. They are offered only after DiscoverTools or a call has loaded them.
     #[must_use]
-    pub fn deferring(self, other: Self) -> Self {
+    pub fn deferring(mut self, other: Self) -> Self {
+        self.unlisted.append(other.unlisted);
         self.adding(Shelf::default(), other.offered).adding(Shelf::default(), other.deferred)
     }
 
@@ -92,7 +107,8 @@ impl Toolbox {
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<&dyn AnyTool, ToolError> {
-        let found = [&self.offered, &self.discovery, &self.deferred].into_iter().find_map(|shelf| shelf.find(name));
+        let shelves = [&self.offered, &self.discovery, &self.deferred, &self.unlisted];
+        let found = shelves.into_iter().find_map(|shelf| shelf.find(name));
         found.map(|(_, tool)| tool).ok_or_else(|| {
             let offered: Vec<_> = self.specs().into_iter().map(|spec| spec.name).collect();
             ToolError::new(format!("There is no tool called {name} here. Your tools are: {}.", offered.join(", ")))
