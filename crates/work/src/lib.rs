@@ -23,6 +23,7 @@ mod item;
 mod message;
 pub mod outputs;
 pub mod pull;
+pub mod question;
 mod refusal;
 pub mod schedule;
 pub mod session;

@@ -42,9 +42,15 @@ fn a_decision_that_a_message_overtook_is_asked_again_and_is_no_failure() {
 }
 
 #[test]
-fn an_item_that_opens_with_a_question_is_named_by_it() {
-    let world = World::new(Cast::new(call("AskHuman", json!({"message": "Which language?", "title": "A greeting"}))));
-    assert_eq!(world.ends(NEEDS_A_PERSON, &["run", GOAL])["title"], "A greeting");
+fn an_item_that_opens_with_a_question_is_named_by_it_and_takes_a_number_for_an_answer() {
+    let question = json!({"message": "Which language?", "options": ["French", "Welsh"], "title": "A greeting"});
+    let world = World::new(Cast::new(one_by_one([call("AskHuman", question), say("AskHuman", "Sure?")])));
+    let item = world.ends(NEEDS_A_PERSON, &["run", GOAL]);
+    assert_eq!(item["title"], "A greeting");
+    assert_eq!(item["attention"], "Which language?\n\n1. French\n2. Welsh");
+    world.ask(&["reply", &id(&item), "2"]);
+    world.wait(NEEDS_A_PERSON, &id(&item));
+    assert_says(world.model.requests().pop().unwrap().text(), "NEW. The user: 2 [Option 2 was: Welsh]");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use work::assignment::Policy;
+use work::question::with_options;
 use work::{ActionType, Brief, Decision, Guidance, WorkspaceMode};
 
 use super::desk::Desk;
@@ -184,28 +185,41 @@ impl Arguments for RefineContract {
     }
 }
 
-macro_rules! words_only {
-    ($name:ident, $description:literal) => {
-        #[derive(Deserialize, JsonSchema)]
-        struct $name {
-            message: String,
-            /// If this is your first decision on the item: a name for it, of at most eight words.
-            title: Option<String>,
-        }
-
-        impl Arguments for $name {
-            const NAME: &'static str = stringify!($name);
-            const DESCRIPTION: &'static str = $description;
-
-            fn decision(self) -> Decision {
-                Decision::$name { message: self.message, title: self.title }
-            }
-        }
-    };
+#[derive(Deserialize, JsonSchema)]
+struct AskHuman {
+    message: String,
+    /// Answers to choose from, the best first. The user sees them numbered from 1.
+    options: Option<Vec<String>>,
+    /// If this is your first decision on the item: a name for it, of at most eight words.
+    title: Option<String>,
 }
 
-words_only!(AskHuman, "Ask the user for what only they can give. No new Action starts until they answer.");
-words_only!(Reply, "Answer the user and change nothing. If no Action is left to run, the item then waits for them.");
+impl Arguments for AskHuman {
+    const NAME: &'static str = "AskHuman";
+    const DESCRIPTION: &'static str =
+        "Ask the user for what only they can give. No new Action starts until they answer.";
+
+    fn decision(self) -> Decision {
+        Decision::AskHuman { message: with_options(&self.message, self.options), title: self.title }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Reply {
+    message: String,
+    /// If this is your first decision on the item: a name for it, of at most eight words.
+    title: Option<String>,
+}
+
+impl Arguments for Reply {
+    const NAME: &'static str = "Reply";
+    const DESCRIPTION: &'static str =
+        "Answer the user and change nothing. If no Action is left to run, the item then waits for them.";
+
+    fn decision(self) -> Decision {
+        Decision::Reply { message: self.message, title: self.title }
+    }
+}
 
 #[derive(Deserialize, JsonSchema)]
 struct Complete {

@@ -20,6 +20,7 @@ pub async fn write(site: &Site, item: &Item, room: usize) -> Result<Entry, Failu
     let agent = &site.agent;
     let wakes = || item.coordinator.due.iter().map(|(_, wake)| *wake);
     let unanswered: Vec<_> = wakes().filter_map(Wake::message).collect();
+    let said = agent.store.messages(&item.id, Some(item.messages + 1), RECENT_MESSAGES).await?;
     let mut shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 8)?;
     let is_planning = item.actions.is_empty() || !unanswered.is_empty();
     if !is_planning {
@@ -31,7 +32,7 @@ pub async fn write(site: &Site, item: &Item, room: usize) -> Result<Entry, Failu
         item => ItemView::of(item),
         reasons,
         unanswered,
-        said => agent.store.messages(&item.id, Some(item.messages + 1), RECENT_MESSAGES).await?,
+        said => work::question::glossed(said),
         response => evidence::response(item),
         separate_review => item.contract.separate_review,
         last_failure => item.coordinator.last_failure,

@@ -21,7 +21,7 @@ pub async fn write(
     room: usize,
 ) -> Result<Entry, Failure> {
     let shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 2)?;
-    let mut said = agent.store.messages(&item.id, None, RECENT_MESSAGES).await?;
+    let mut said = work::question::glossed(agent.store.messages(&item.id, None, RECENT_MESSAGES).await?);
     // What was written to this Action is in its inbox. An answer to another may well concern it too.
     said.retain(|message| message.action != Some(action.number));
     said.retain(|message| matches!(message.from, Speaker::User | Speaker::Caller) || message.topic == Topic::Question);

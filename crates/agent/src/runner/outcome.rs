@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tools::Bench;
 use work::evidence::{Cited, Finding, Ground, Judgement};
+use work::question::with_options;
 use work::text::clip;
 use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
@@ -230,11 +231,6 @@ impl SubmitOutcome {
         }
         Ok((findings, checkpoint))
     }
-}
-
-fn with_options(question: &str, options: Option<Vec<String>>) -> String {
-    let lines = (1..).zip(options.unwrap_or_default()).map(|(number, option)| format!("{number}. {option}"));
-    format!("{question}\n\n{}", Vec::from_iter(lines).join("\n")).trim_end().into()
 }
 
 /// `licence` is the Run's, which a command of its own choosing keeps.

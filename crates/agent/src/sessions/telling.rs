@@ -29,7 +29,8 @@ pub async fn news(
     for number in &seat.unseen {
         posts.extend(agent.store.post(&session.id, *number).await?);
     }
-    let cut_off = last_reply(agent, session, seat).await?.filter(Post::is_cut_off);
+    let mut last = last_reply(agent, session, seat).await?;
+    let cut_off = last.clone().filter(Post::is_cut_off);
     posts.extend(cut_off.clone().filter(|post| post.number <= after && !is_fresh));
     posts.sort_by_key(|post| post.number);
     let count = (session.messages - after).min(MOST_MESSAGES);
@@ -59,6 +60,8 @@ pub async fn news(
             // An earlier one may be what the last window had no room for.
             let bytes = if is_fresh && Some(post.number) != newest { 2 * room } else { usize::MAX };
             entries.push(addressed(agent, &session.id, post, (room, bytes))?);
+            let asked = last.take_if(|last| last.number < post.number);
+            entries.extend(asked.and_then(|asked| gloss(&asked, post)).map(notice));
         } else if post.number >= first_shown {
             told.push(tell(post));
         }
@@ -80,6 +83,13 @@ fn is_for(post: &Post, vp: &str) -> bool {
         PostBody::User { to, .. } => to.iter().any(|name| is_same_name(name, vp)),
         PostBody::Handover { to, .. } => is_same_name(to, vp),
         _ => false,
+    }
+}
+
+fn gloss(asked: &Post, answer: &Post) -> Option<String> {
+    match (&asked.reply()?.state, &answer.body) {
+        (ReplyState::Asking { options, .. }, PostBody::User { text, .. }) => work::question::gloss(options, text),
+        _ => None,
     }
 }
 

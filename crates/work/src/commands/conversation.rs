@@ -2,7 +2,7 @@
 
 use super::{Step, lifecycle};
 use crate::assignment::Policy;
-use crate::{ActionStatus, Attachment, Duty, Letter, Refusal, Speaker, Topic, Wake, fence, text};
+use crate::{ActionStatus, Attachment, Duty, Letter, Refusal, Speaker, Topic, Wait, Wake, fence, question, text};
 
 pub(crate) fn reply(
     step: &mut Step,
@@ -39,7 +39,13 @@ pub(super) fn pass_on(
         // As with a retry, reopening it answers what the Coordinator asked about its failure.
         step.item.coordinator.question = None;
     }
-    step.write_to(number, letter)
+    let gloss = match &step.item.action(number)?.wait {
+        Some(Wait::Question(asked)) => question::gloss(&question::options(asked), &letter.text),
+        _ => None,
+    };
+    step.write_to(number, letter)?;
+    step.item.action_mut(number)?.inbox.extend(gloss.as_deref().map(Letter::from_agent));
+    Ok(())
 }
 
 pub(crate) fn retry(step: &mut Step, number: u32, generation: Option<u64>, policy: &Policy) -> Result<(), Refusal> {

@@ -25,6 +25,20 @@ fn a_waiting_action_goes_on_with_the_answer_and_without_the_coordinator() {
 }
 
 #[test]
+fn an_answer_by_number_stays_as_typed_and_models_get_the_words_too() {
+    let mut job = Job::new().planned(&[WRITE]);
+    let question = "Which colour?\n\n1. Red\n2. Blue".into();
+    job.run(1, crate::Outcome::Waiting { summary: "Unsure.".into(), question });
+    job.user(reply(Some(1), "2"));
+    assert_eq!(inbox(&job), [(Speaker::User, "2"), (Speaker::Agent, "[Option 2 was: Blue]")]);
+    assert_eq!(job.messages.last().unwrap().text, "2");
+    job.user(reply(Some(1), "1"));
+    let shown = crate::question::glossed(job.messages.clone());
+    let latest = Vec::from_iter(shown.iter().rev().take(2).map(|message| message.text.as_str()));
+    assert_eq!(latest, ["1", "2 [Option 2 was: Blue]"]);
+}
+
+#[test]
 fn a_running_action_must_hear_every_message_before_it_ends() {
     let (mut job, duty) = Job::new().running();
     job.user(reply(Some(1), "Use tabs."));
