@@ -23,8 +23,15 @@ pub async fn write(site: &Site, item: &Item, room: usize) -> Result<Entry, Failu
     let said = agent.store.messages(&item.id, Some(item.messages + 1), RECENT_MESSAGES).await?;
     let mut shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 8)?;
     let is_planning = item.actions.is_empty() || !unanswered.is_empty();
-    if !is_planning {
-        shown.media.clear();
+    // A PDF costs tokens for each page, and executors are given it anyway. So a later message does not bring it back.
+    let new = said.iter().filter(|message| unanswered.contains(&message.number));
+    let new = Vec::from_iter(new.flat_map(|message| &message.attachments).map(|file| file.id.clone()));
+    let all = shown.media.len();
+    shown.media.retain(|file| {
+        item.actions.is_empty() || new.contains(&file.id) || (is_planning && file.media_type.starts_with("image/"))
+    });
+    if shown.media.len() < all {
+        shown.text += "\n\nNot all of these are shown to you this time. Executors are given them all.";
     }
     let mut reasons: Vec<_> = wakes().map(reason).collect();
     reasons.dedup();
