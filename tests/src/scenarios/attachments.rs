@@ -47,7 +47,7 @@ fn an_attachment_is_named_beside_its_path_and_read_there_by_its_content() {
         trailer<</Root 1 0 R>>\n%%EOF\n";
     let read = line(|request| {
         let text = request.text();
-        let kept = text.split_once("\"spec.pdf\", kept at ").unwrap().1.split_once(" (application/pdf)").unwrap().0;
+        let kept = text.split_once(r#"spec.pdf\", kept at "#).unwrap().1.split_once(" (application/pdf)").unwrap().0;
         Answer::call("FileRead", json!({"file_path": kept}))
     });
     let world = World::new(Cast::solo([read, mend(), finish(&[])]));

@@ -9,7 +9,7 @@ fn an_answer_to_one_action_reaches_the_later_ones() {
     world.ask(&["reply", &item, "Use Postgres", "--action", "1"]);
     world.wait(DONE, &item);
     let brief = world.requests_of("b")[0].text();
-    assert!(world.model.requests().iter().all(|it| it.body.to_string().contains("where the user said to ask")));
+    assert!(world.model.requests().iter().all(|it| it.text().contains("where the user said to ask")));
     assert_says(&brief, "Action 1 asked: Which database?");
     assert_says(&brief, "The user, to Action 1: Use Postgres");
 }
