@@ -2,7 +2,7 @@
 // Given the names of screens, it photographs only those.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { Key, type Page } from "../harness";
+import { assert, eventually, finish, gate, Key, solo, type Page } from "../harness";
 import { App, ROOT, type Options } from "../harness/app";
 import { Gitea } from "../harness/gitea";
 import { OF_AGENTS, photographAgents, prepareAgents } from "./agents";
@@ -68,6 +68,21 @@ if (isWanted("first-run-other"))
   await withApp({ isFirstRun: true }, (_, page) =>
     photograph(page, "first-run-other", () => page.role("radio", "Other").click()),
   );
+
+if (isWanted("takeover")) {
+  const [goal, reply] = ["Update the install guide", gate()];
+  let run: Promise<unknown>;
+  const runFirst = async (app: App): Promise<void> => {
+    app.model.play(goal, solo([{ ...finish(), until: reply.opened }], "Read the guide against version 4"));
+    run = app.command("run", "--dir", app.project, goal);
+    await eventually(() => assert.equal(app.model.heard.length, 2));
+  };
+  await withApp({ prepare: runFirst }, async (_, page) => {
+    await photograph(page, "takeover", () => page.text(/^Taking over/).shows());
+    reply.open();
+    await run;
+  });
+}
 
 /** A shell as a user would have it. */
 async function prepare({ desktop }: App): Promise<void> {
@@ -263,7 +278,7 @@ async function photographSessions(app: App, page: Page): Promise<void> {
 
 if (
   WANTED.length === 0 ||
-  WANTED.some((name) => !["first-run", "first-run-other", ...OF_DELIVERY, ...OF_AGENTS].includes(name))
+  WANTED.some((name) => !["first-run", "first-run-other", "takeover", ...OF_DELIVERY, ...OF_AGENTS].includes(name))
 )
   await withApp({ prepare }, photographWork);
 

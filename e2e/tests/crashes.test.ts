@@ -59,10 +59,12 @@ scenario(
   async (app, page) => {
     await page.lane("In progress").link("Watch me").click();
     assert.equal((await app.command<AgentStatus>("status")).host, "temporary");
+    await page.text("Taking over from the command line.").shows();
     reply.open();
     await page.status.says("Done");
     assert.equal((await run).budget.requests.used, 4);
     await eventually(async () => assert.equal((await app.command<AgentStatus>("status")).host, "desktop"));
+    await page.text("Taking over from the command line.").isGone();
   },
   {
     async prepare(app) {

@@ -2,6 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { Activity, useEffect, useLayoutEffect, useRef, type ReactNode } from "react";
 import { I18nProvider } from "react-aria-components";
 import { LinkBanner, UnknownAgent, Unreached } from "../agents/link";
+import { TakeoverBanner } from "../agents/TakeoverBanner";
 import { useAgents, useHasRemotes } from "../api/agents";
 import { cacheOf } from "../api/cache";
 import type { Settings } from "../api/generated";
@@ -100,6 +101,7 @@ function Frame({ isEmpty }: { isEmpty?: boolean }): ReactNode {
       <main>
         <PausedBanner />
         <LinkBanner />
+        <TakeoverBanner />
         {isEmpty ? <Unreached /> : <Pages route={route} />}
       </main>
     </div>

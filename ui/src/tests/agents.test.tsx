@@ -244,3 +244,11 @@ test("the tray's new item opens on the selected Agent", async () => {
   await screen.findByLabelText("Goal");
   await waitFor(() => expect(location.hash).toBe("#/@build/"));
 });
+
+test("the window says that it is taking over from a command, until it has", async () => {
+  const { row, mend } = await openWindow({ row: { status: { host: "temporary" } } });
+  await screen.findByText("Taking over from the command line.");
+  row.status = { host: "desktop" };
+  await mend();
+  expect(screen.queryByText(/^Taking over/)).toBeNull();
+});

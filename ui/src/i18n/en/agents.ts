@@ -12,6 +12,9 @@ export const agents = {
     stale: "What shows may be out of date, and nothing can be changed.",
     retries: "It is tried again by itself.",
     needsYou: "Waiting will not mend this: see to it, then try again.",
+    takeover: "Taking over from the command line.",
+    takeoverHelp:
+      "Steps that are under way get up to two minutes to end, and new work waits until then. Terminals and background commands end at that point.",
     tryNow: "Try now",
     notLoaded: "This shows once the Agent is reached.",
     connecting: (name: string) => `Connecting to ${name}…`,

@@ -14,6 +14,8 @@ export const agents: typeof english = {
     stale: "显示的内容可能已过时，暂时无法更改。",
     retries: "会自动重试。",
     needsYou: "等待无法解决这个问题：请先处理，再重试。",
+    takeover: "正在从命令行接手工作。",
+    takeoverHelp: "进行中的步骤最多有两分钟来完成，新的工作会等到那时再开始。终端和后台命令届时会结束。",
     tryNow: "立即重试",
     notLoaded: "连接到 Agent 后即可显示。",
     connecting: (name) => `正在连接 ${name}…`,
