@@ -23,6 +23,10 @@ scenario("a conflict is resolved in one click from its card", async (app, page) 
   await lane.button("Have it resolved").click();
   await app.reaches(id, "done");
   assert.equal(greeting(app), "hello and welcome\n");
+
+  await page.go(`#/item/${id}?actions=4`);
+  await page.pane.tab("Changes").click();
+  await page.pane.text(/hold the work of Action 1 and Action 2,/).shows();
 });
 
 scenario("a source is looked at in its worktree, and left out", async (app, page) => {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use work::assignment::Policy;
-use work::changes::{self, Paths, Worktree};
+use work::changes::{self, Fate, Paths, Worktree};
 use work::evidence::{self, Basis, Check, CriterionState, DeliveryGap, Evidence, Flag, Source, Standing};
 use work::schedule::{Occasion, Start};
 use work::session::Origin;
@@ -203,6 +203,9 @@ pub struct ActionView {
     pub changed: Paths,
     pub worktree: Option<Worktree>,
     pub footprint: Footprint,
+    /// The other Actions whose work is undone and redone with its own.
+    #[serde(default)]
+    pub undone_with: Vec<u32>,
     /// Why it merged nothing.
     pub conflict: Option<String>,
     pub runs: Vec<Run>,
@@ -355,6 +358,7 @@ impl ActionView {
             changed: action.changed(),
             worktree: action.worktree.clone(),
             footprint: Footprint::of(item, Some(action.number)),
+            undone_with: undone_with(item, action),
             conflict: match action.wait {
                 Some(Wait::Conflict(_) | Wait::Sources(_)) => status::of_action(item, action).map(|need| need.text),
                 _ => None,
@@ -363,6 +367,14 @@ impl ActionView {
             created_at: action.created_at,
         }
     }
+}
+
+/// The Actions whose worktrees this one merged, or took the place of.
+fn undone_with(item: &Item, action: &Action) -> Vec<u32> {
+    let is_inside = |number: u32| action.worktree.as_ref().is_some_and(|tree| tree.contains.contains(&number));
+    let is_merged = |tree: &Worktree| tree.fate == Fate::Merged { by: Some(action.number) };
+    let along = item.actions.iter().filter(|it| is_inside(it.number) || it.worktree.as_ref().is_some_and(is_merged));
+    along.map(|other| other.number).collect()
 }
 
 impl BudgetView {

@@ -27,6 +27,10 @@ unread: Array<Letter>,
  */
 changed: Paths, worktree: Worktree | null, footprint: Footprint,
 /**
+ * The other Actions whose work is undone and redone with its own.
+ */
+undoneWith: Array<number>,
+/**
  * Why it merged nothing.
  */
 conflict: string | null, runs: Array<Run>, createdAt: string, type: ActionType, objective: string, approach: string, expectedResult: string, workspace: WorkspaceMode,

@@ -38,11 +38,16 @@ export function Changes({ item, action }: Props): ReactNode {
   const diff = query.error ? undefined : query.data;
   const hasLines = diff !== undefined && diff.added + diff.removed > 0;
   const isFinal = isDropped(item) || isPushed(item);
-  const isBarred = !isFinal && item.busy && (footprint.canUndo || footprint.canRedo);
+  const isReversible = !isFinal && (footprint.canUndo || footprint.canRedo);
+  const along = isReversible && action ? action.undoneWith.map(t.common.action) : [];
   const unmerged = action
     ? []
     : item.actions.filter(({ worktree, changed }) => worktree?.fate.type === "apart" && changed.count > 0);
-  const remarks = [whereabouts(t, { item, action }), isBarred && t.changes.atWork].filter(Boolean);
+  const remarks = [
+    whereabouts(t, { item, action }),
+    along.length > 0 && t.changes.along(t.format.list(along)),
+    isReversible && item.busy && t.changes.atWork,
+  ].filter(Boolean);
   return (
     <div className="changes">
       <div className="toolbar">

@@ -132,3 +132,11 @@ test("what was seen in a worktree names its criterion and its verdict, and opens
   await user.click(within(finding).getByRole("button", { name: "lexer.rs" }));
   expect(location.hash).toMatch(/file=lexer\.rs/);
 });
+
+test("an Action's Undo names the others whose work goes with it", async () => {
+  const resolver = action({ number: 4, undoneWith: [1, 2], footprint: { canUndo: true, canRedo: false } });
+  const { user } = await openItem(item({ actions: [resolver] }), { answers: { diff: never } }, "?actions=4");
+  const detail = await pane();
+  await user.click(await detail.findByRole("tab", { name: "Changes" }));
+  await detail.findByText(/hold the work of Action 1 and Action 2, which is undone/);
+});

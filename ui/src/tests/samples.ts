@@ -168,6 +168,7 @@ export function action(changes: Partial<ActionView> = {}): ActionView {
     changed: { named: [], count: 0 },
     worktree: null,
     footprint: { canUndo: false, canRedo: false },
+    undoneWith: [],
     conflict: null,
     runs: [],
     createdAt: at,

@@ -94,6 +94,7 @@ export const proof = {
       undone: "The changes were undone.",
       partlyUndone: "Some of the changes were undone.",
     },
+    along: (actions: string) => `These changes hold the work of ${actions}, which is undone and redone with them.`,
     atWork: "Undo and redo wait until the item is stopped or done.",
     undo: "Undo",
     redo: "Redo",

@@ -93,6 +93,7 @@ export const proof: typeof english = {
       undone: "改动已撤销。",
       partlyUndone: "部分改动已撤销。",
     },
+    along: (actions) => `这些改动包含${actions} 的工作，撤销和重做时会一并处理。`,
     atWork: "工作项停止或完成后才能撤销和重做。",
     undo: "撤销",
     redo: "重做",
