@@ -135,3 +135,9 @@ test("another search service does not get the key of the one before", async () =
     { path: ["web", "search", "api_key_env"], value: null },
   ]);
 });
+
+test("a provider is not said to have a key, since the keychain is not asked", async () => {
+  const { user } = await openWindow();
+  await openSettings(user, "Providers and models");
+  await screen.findByText("http://127.0.0.1:8080 · Uses a key only if the keychain has one");
+});

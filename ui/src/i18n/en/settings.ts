@@ -72,7 +72,7 @@ export const settings = {
       keySaved: "The key is in the keychain.",
       keyRemoved: "The key is removed.",
       key: {
-        keychain: "Key from the keychain",
+        keychain: "Uses a key only if the keychain has one",
         command: "Key from a command",
         variable: (name: string) => `Key from ${name}`,
       },
@@ -200,7 +200,7 @@ export const settings = {
     keyKept: "Leave empty to keep the present key",
     model: "Model",
     smallWindow:
-      "A model that Work Center does not know is taken to have a context window of only 32,768 tokens. Once it is saved, set the real one in Settings, under Providers and models.",
+      "A model that Work Center does not know is taken to have a small context window. Once it is saved, set the real one in Settings, under Providers and models.",
     modelHint: "Type an id, or list the models",
     list: "List models",
     listed: (n: number) => `The provider lists ${count(n, "model")}.`,

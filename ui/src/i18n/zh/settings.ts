@@ -69,7 +69,11 @@ export const settings: typeof english = {
       removeKey: "移除密钥",
       keySaved: "密钥已存入钥匙串。",
       keyRemoved: "密钥已移除。",
-      key: { keychain: "密钥来自钥匙串", command: "密钥来自命令", variable: (name) => `密钥来自 ${name}` },
+      key: {
+        keychain: "仅当钥匙串中存有密钥时才使用",
+        command: "密钥来自命令",
+        variable: (name) => `密钥来自 ${name}`,
+      },
       models: "模型",
       roles: {
         primary: { label: "主模型", help: "未指定其他模型时，由它完成工作。" },
@@ -181,7 +185,7 @@ export const settings: typeof english = {
     keyKept: "留空则沿用现有密钥",
     model: "模型",
     smallWindow:
-      "对于不认识的模型，Work Center 会假定其上下文窗口只有 32,768 个 Token。保存后，可在设置的“服务商与模型”中填写实际大小。",
+      "对于不认识的模型，Work Center 会假定其上下文窗口较小。保存后，可在设置的“服务商与模型”中填写实际大小。",
     modelHint: "输入模型 ID，或获取列表",
     list: "获取模型列表",
     listed: (n) => `服务商列出了 ${n} 个模型。`,
