@@ -17,6 +17,7 @@ import { useText } from "../i18n";
 import { ItemLinks } from "../workbench/files/links";
 import { DeliveredResponse } from "./DeliveredResponse";
 import { MessageTools } from "./MessageTools";
+import { speakerOf } from "./speaker";
 
 /** It ends in the response, unless Outputs shows that above it. */
 export function Conversation({ item, hasResponse }: { item: ItemView; hasResponse: boolean }): ReactNode {
@@ -53,7 +54,7 @@ function Entry({ item, message, canUndo }: { item: ItemView; message: Message; c
   return (
     <article className={`message from-${from}`}>
       <div className="message-head">
-        <strong>{t.speaker[from]}</strong>
+        <strong>{speakerOf(t, item, message)}</strong>
         {action !== null && (
           <>
             {(from === "user" || from === "caller") && <ArrowRight />}

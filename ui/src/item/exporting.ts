@@ -3,6 +3,7 @@ import { base64Of, saveFile } from "../api/files";
 import type { ItemView, Message } from "../api/generated";
 import { announce, complain } from "../components/toast";
 import { currentText } from "../i18n";
+import { speakerOf } from "./speaker";
 
 const MESSAGES_PER_PAGE = 200;
 
@@ -30,11 +31,14 @@ async function allMessages(item: string): Promise<Message[]> {
 
 export function exportConversation(item: ItemView): void {
   const t = currentText();
-  const section = ({ from, action, at, text, attachments }: Message): string[] => [
-    `## ${[t.speaker[from], action && t.common.action(action), t.format.moment(at)].filter(Boolean).join(" · ")}`,
-    text,
-    attachments.map(({ name }) => `- ${name}`).join("\n"),
-  ];
+  const section = (message: Message): string[] => {
+    const { action, at, text, attachments } = message;
+    return [
+      `## ${[speakerOf(t, item, message), action && t.common.action(action), t.format.moment(at)].filter(Boolean).join(" · ")}`,
+      text,
+      attachments.map(({ name }) => `- ${name}`).join("\n"),
+    ];
+  };
   const response = item.response === null ? [] : [`## ${t.target.response}`, item.response];
   allMessages(item.id).then((messages) => {
     const parts = [`# ${item.title}`, item.requirement, ...messages.flatMap(section), ...response];

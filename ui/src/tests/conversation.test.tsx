@@ -155,3 +155,17 @@ test("a question takes the composer only once the draft is empty, and not from a
   await user.click(screen.getByRole("option", { name: "Coordinator" }));
   expect(box.placeholder).toMatch(/^Ask, guide/);
 });
+
+test("a question bears the name of the VP that asked it, also after a retry with another", async () => {
+  const runs = [
+    ["Builder", "09:00"],
+    ["Tester", "10:00"],
+  ].map(([vp, time], place) => ({
+    number: place + 1,
+    assignment: { vp },
+    startedAt: `2026-03-02T${time}:00Z`,
+  }));
+  const messages = [message({ from: "executor", action: 1, at: "2026-03-02T09:30:00Z", text: "Which port?" })];
+  await openItem(item({ actions: [action({ runs })] }), { messages }, "?actions=closed");
+  expect((await screen.findByText("Which port?")).closest("article").textContent).toMatch(/^BuilderAction 1/);
+});

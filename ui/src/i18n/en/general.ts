@@ -52,7 +52,7 @@ export const general = {
   speaker: {
     user: "You",
     coordinator: "Coordinator",
-    executor: "Executor",
+    executor: "VP",
     agent: "Agent",
     caller: "Another program's model",
   },

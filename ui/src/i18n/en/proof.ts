@@ -6,7 +6,7 @@ export const proof = {
     basisHelp: {
       proven: "Your check, run by the Agent.",
       checked: "A command that a model proposed, run by the Agent.",
-      attested: "No command decides this. An executor judged it.",
+      attested: "No command decides this. A model judged it.",
     },
     flag: {
       stale: "Files may have changed since",
@@ -52,7 +52,7 @@ export const proof = {
     running: "Running…",
     ran: (n: number, all: number) => `The checks have run: ${n} of ${all} verified.`,
     adopt: "Adopt",
-    adoptHelp: "An executor proposed this command. Adopted, it is your check, and no model can change it.",
+    adoptHelp: "A model proposed this command. Adopted, it is your check, and no model can change it.",
     editCheck: (n: number) => `Edit the check of criterion ${n}`,
     giveCheck: (n: number) => `Give criterion ${n} a check`,
     command: "Command",

@@ -51,7 +51,7 @@ export const general: typeof english = {
     verified: "已验证",
     unverified: "尚未验证",
   },
-  speaker: { user: "你", coordinator: "协调者", executor: "执行者", agent: "Agent", caller: "其他程序的模型" },
+  speaker: { user: "你", coordinator: "协调者", executor: "VP", agent: "Agent", caller: "其他程序的模型" },
   occupation: { baseline: "正在运行开工前的检查", deciding: "协调者正在决策", checking: "正在运行检查" },
   target: {
     workspace_files: "工作区文件",

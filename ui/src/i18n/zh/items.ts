@@ -58,7 +58,7 @@ export const items: typeof english = {
     deliverResponse: "交付答复",
     usage: "查看用量",
     checks: "编辑检查",
-    resolve: "交给执行者解决",
+    resolve: "交给 VP 解决",
     dropSource: (n) => `不采用行动 ${n}`,
     accept: "接受并继续",
     retrySource: (n) => `重试行动 ${n}`,

@@ -6,7 +6,7 @@ export const proof: typeof english = {
     basisHelp: {
       proven: "你给出的检查，由 Agent 运行。",
       checked: "模型提出的命令，由 Agent 运行。",
-      attested: "没有命令可以判定，由执行者作出判断。",
+      attested: "没有命令可以判定，由模型作出判断。",
     },
     flag: {
       stale: "此后文件可能有变",
@@ -52,7 +52,7 @@ export const proof: typeof english = {
     running: "正在运行…",
     ran: (n, all) => `检查已运行：${all} 项中 ${n} 项已验证。`,
     adopt: "采纳",
-    adoptHelp: "这条命令由执行者提出。采纳后它就是你的检查，任何模型都无法更改。",
+    adoptHelp: "这条命令由模型提出。采纳后它就是你的检查，任何模型都无法更改。",
     editCheck: (n) => `编辑标准 ${n} 的检查`,
     giveCheck: (n) => `为标准 ${n} 指定检查`,
     command: "命令",
