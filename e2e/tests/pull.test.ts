@@ -57,7 +57,7 @@ scenario("a forge is set up, a red job is mended, and an approval in the window 
   assert.equal((await hosted.pull()).merged, false);
 
   await page.button("Approve…").click();
-  await page.dialog.text(second.slice(0, 10)).shows();
+  await page.dialog.text(second.slice(0, 7)).shows();
   await page.button("Approve and merge").click();
   await page.status.says("Done");
   await panel.text("Merged").shows();

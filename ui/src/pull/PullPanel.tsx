@@ -2,6 +2,7 @@ import { CornerDownRight, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Feedback, ItemView, PullReport, PullView } from "../api/generated";
 import { Button, IconButton } from "../components/Button";
+import { shortCommit } from "../components/commits";
 import { Fact, Facts } from "../components/Facts";
 import { Note } from "../components/feedback";
 import { Fold } from "../components/Fold";
@@ -11,7 +12,7 @@ import { useText, type Text } from "../i18n";
 import { useLayout } from "../shell/layout";
 import { useRefresh, useRefreshOnOpening } from "./asking";
 import { Commit, FeedbackRow, JobRow, PullIcon, ReviewRow, WebLink } from "./parts";
-import { outcomeOf, short } from "./state";
+import { outcomeOf } from "./state";
 
 const JOB_ORDER = ["failed", "pending", "passed"] as const;
 
@@ -147,7 +148,9 @@ function Details({ item, pull: { route, branch, commit, report, approved, feedba
           <p className="pull-words">
             <Commit id={commit} />
             {approved && <span className="tone-good">{t.pull.approved}</span>}
-            {report && report.head !== commit && <span className="soft">{t.pull.otherHead(short(report.head))}</span>}
+            {report && report.head !== commit && (
+              <span className="soft">{t.pull.otherHead(shortCommit(report.head))}</span>
+            )}
           </p>
         </Fact>
       )}

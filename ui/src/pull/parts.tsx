@@ -2,12 +2,12 @@
 import { GitMerge, GitPullRequest, GitPullRequestClosed, GitPullRequestDraft } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Feedback, ItemSummary, Job, PullReview, PullState } from "../api/generated";
+import { shortCommit } from "../components/commits";
 import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
 import { Link } from "../components/Link";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
-import { short } from "./state";
 
 const ICONS = { open: GitPullRequest, closed: GitPullRequestClosed, merged: GitMerge };
 const JOB_LOOKS = { pending: "running", passed: "completed", failed: "failed" } as const;
@@ -23,7 +23,7 @@ export function WebLink({ url, children }: { url: string | null; children: React
 }
 
 export function Commit({ id }: { id: string }): ReactNode {
-  return <code title={id}>{short(id)}</code>;
+  return <code title={id}>{shortCommit(id)}</code>;
 }
 
 /** For a card or a row. What needs a person is said there already. */

@@ -7,8 +7,6 @@ export function isOnForge(target: string | null | undefined): target is ForgeTar
   return target === "pull_request" || target === "merge";
 }
 
-export const short = (commit: string): string => commit.slice(0, 10);
-
 /** The open pull request with which a follow-up of this item goes on. */
 export interface Continued {
   target: Target;

@@ -112,11 +112,11 @@ test("an approval names the commit that was shown, though another is pushed mean
   const waiting = pulled("approval", {}, {}, needing("approval", "approve", "refresh"));
   const { user, sent, state, tell } = await open(waiting);
   await user.click(await button("Approve…"));
-  await within(await screen.findByRole("alertdialog")).findByText(HEAD.slice(0, 10));
+  await within(await screen.findByRole("alertdialog")).findByText(HEAD.slice(0, 7));
   const more = { ...needing("approval", "approve"), id: waiting.id, version: 11 };
   state.items = [pulled("approval", { head: NEXT }, { commit: NEXT }, more)];
   await tell({ type: "item", item: state.items[0], messages: 0 });
-  await screen.findByText(NEXT.slice(0, 10));
+  await screen.findByText(NEXT.slice(0, 7));
   await user.click(await button("Approve and merge"));
   expect(sent("change")).toMatchObject([{ change: { type: "approve", commit: HEAD } }]);
 });

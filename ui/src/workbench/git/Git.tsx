@@ -3,6 +3,7 @@ import { useState, type ReactNode } from "react";
 import { Button as AriaButton, Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { GitStatus, Place } from "../../api/generated";
 import { LayoutButton } from "../../changes/layout";
+import { shortCommit } from "../../components/commits";
 import { Unanswered } from "../../components/feedback";
 import { useText } from "../../i18n";
 import { ActButton } from "./ActButton";
@@ -63,7 +64,7 @@ function Heading({ place, status }: { place: Place; status: GitStatus }): ReactN
   const t = useText();
   const [isChoosing, setChoosing] = useState(false);
   const { branch, commit, upstream } = status;
-  const name = branch ?? t.git.detached(commit?.slice(0, 8) ?? "");
+  const name = branch ?? t.git.detached(shortCommit(commit ?? ""));
   const count = (n = 0): ReactNode => n > 0 && <span className="count"> {t.format.number(n)}</span>;
   return (
     <div className="git-heading">

@@ -4,6 +4,7 @@ import type { GitLogEntry, Place } from "../../api/generated";
 import { FileList, FileRow } from "../../changes/FileList";
 import { Ago } from "../../components/Ago";
 import { Button, IconButton } from "../../components/Button";
+import { shortCommit } from "../../components/commits";
 import { Unanswered } from "../../components/feedback";
 import { Fold } from "../../components/Fold";
 import { LongText } from "../../components/LongText";
@@ -64,7 +65,7 @@ function Commit({ place, id }: { place: Place; id: string }): ReactNode {
     <div className="git-commit">
       <div className="git-byline help">
         <span className="clip">
-          <bdi>{author}</bdi> · {t.format.moment(at)} · <code>{id.slice(0, 8)}</code>
+          <bdi>{author}</bdi> · {t.format.moment(at)} · <code>{shortCommit(id)}</code>
         </span>
         <IconButton label={t.git.copyId} icon={Copy} onPress={() => copy(id)} />
       </div>
