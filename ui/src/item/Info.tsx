@@ -4,6 +4,7 @@ import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { ActionLink, ActionRow } from "../action/ActionRow";
 import type { ItemView } from "../api/generated";
 import { Changes } from "../changes/Changes";
+import { firstChange } from "../changes/firstChange";
 import { Button } from "../components/Button";
 import { Fact, Facts } from "../components/Facts";
 import { Working } from "../components/feedback";
@@ -124,7 +125,7 @@ function Outputs({ item }: Props): ReactNode {
           {item.outputs.map(({ path, action }) => (
             <li key={path} className="output-row">
               <FileText />
-              <FileLink path={path} />
+              <FileLink path={path} findLine={() => firstChange(item.id, path)} />
               <ActionLink item={item.id} number={action} />
             </li>
           ))}

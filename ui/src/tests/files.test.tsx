@@ -1,4 +1,4 @@
-import { screen } from "@testing-library/react";
+import { screen, waitFor } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
 import { fileOfLink, visible } from "../workbench/files/paths";
 import { inherit, keep, unsavedOf } from "../workbench/files/unsaved";
@@ -67,4 +67,17 @@ test("with no file watches left there is a notice, and what the Agent names is r
   const { sent } = await openItem(item(), { answers }, "?bench=files");
   await screen.findByText(/refreshed every few seconds\. The system has no file watches left\./);
   await vi.waitFor(() => expect(sent("files").filter(({ op }) => op.type === "list").length).toBeGreaterThan(1));
+});
+
+test.each([
+  ["a changed line", ["@@ -40,2 +40,2 @@", " same", "-old", "+new"], "&line=41"],
+  ["what is before a removed end", ["@@ -40,2 +40 @@", " same", "-old"], "&line=40"],
+  ["no line, if it is new", ["@@ -0,0 +1 @@", "+new"], ""],
+])("an output opens at %s", async (_, lines, end) => {
+  const patch = ["diff --git a/a.md b/a.md", "--- a/a.md", "+++ b/a.md", ...lines, ""].join("\n");
+  const answers = { diff: () => ({ type: "diff", value: { patch } }), workbench: () => new Promise(() => {}) };
+  const { user, sent } = await openItem(item({ outputs: [{ path: "a.md", action: 1 }] }), { answers }, "?tab=outputs");
+  await user.click(await screen.findByRole("button", { name: "a.md" }));
+  expect(sent("diff")).toMatchObject([{ path: "a.md", patch: true }]);
+  await waitFor(() => expect(location.hash.split("file=")[1]).toBe(`a.md${end}`));
 });

@@ -40,12 +40,25 @@ export function ItemLinks({ item: { id, folder }, action, children }: Props): Re
   );
 }
 
-/** `path` is one that the Agent found inside the folder of the `ItemLinks` around it. */
-export function FileLink({ path }: { path: string }): ReactNode {
+interface LinkProps {
+  /** One that the Agent found inside the folder of the `ItemLinks` around it. */
+  path: string;
+  /** The file opens at once, and goes to this line when it is known. */
+  findLine?: () => Promise<number | undefined>;
+}
+
+export function FileLink({ path, findLine }: LinkProps): ReactNode {
   const place = use(Whereabouts);
   if (!place) return <code>{path}</code>;
+  const open = async (): Promise<void> => {
+    openFile(place, path);
+    const opened = location.hash;
+    // The file is of use without its line, so a failure is not worth a word.
+    const line = await findLine?.().catch(() => undefined);
+    if (line !== undefined && location.hash === opened) openFile(place, path, line);
+  };
   return (
-    <button className="file-link clip code" title={path} onClick={() => openFile(place, path)}>
+    <button className="file-link clip code" title={path} onClick={() => void open()}>
       <bdi>{path}</bdi>
     </button>
   );
