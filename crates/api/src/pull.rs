@@ -35,6 +35,9 @@ pub struct PullView {
     pub feedback: Vec<Feedback>,
     /// The item is done, and `feedback` came later. An item that `follows` it takes that up, on the same branch.
     pub offers_follow_up: bool,
+    /// Those whose request for changes still stands.
+    #[serde(default)]
+    pub objectors: Vec<String>,
 }
 
 impl PullSummary {
@@ -63,6 +66,7 @@ impl PullView {
             trouble: pull.trouble.clone(),
             feedback: pull.feedback.clone(),
             offers_follow_up: item.phase == Phase::Done && pull.is_open() && !pull.feedback.is_empty(),
+            objectors: pull.report.iter().flat_map(Report::objectors).map(String::from).collect(),
         })
     }
 }

@@ -1310,7 +1310,11 @@ feedback: Array<Feedback>,
 /**
  * The item is done, and `feedback` came later. An item that `follows` it takes that up, on the same branch.
  */
-offersFollowUp: boolean, };
+offersFollowUp: boolean,
+/**
+ * Those whose request for changes still stands.
+ */
+objectors: Array<string>, };
 
 export type Quote = { message: number,
 /**

@@ -9,7 +9,7 @@ import { Markdown } from "../components/Markdown";
 import { complain } from "../components/toast";
 import { useText } from "../i18n";
 import { PullPanel } from "../pull/PullPanel";
-import { objectionTo } from "../pull/objection";
+import { objectionTo } from "../pull/state";
 import { awaitedStart } from "../schedule/start";
 import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";

@@ -7,10 +7,9 @@ import { Fact, Facts } from "../components/Facts";
 import { explain, Note, Unanswered } from "../components/feedback";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
-import { objectionTo } from "./objection";
 import { Commit } from "./parts";
 import { RouteNote } from "./RouteNote";
-import type { ForgeTarget } from "./state";
+import { objectionTo, type ForgeTarget } from "./state";
 
 export function ApproveDialog({ item, onClose }: { item: string; onClose: () => void }): ReactNode {
   const t = useText();

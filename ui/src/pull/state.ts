@@ -1,4 +1,4 @@
-import type { Awaiting, ItemView, Target } from "../api/generated";
+import type { Awaiting, ItemView, PullView, Target } from "../api/generated";
 import type { Text } from "../i18n";
 
 export type ForgeTarget = Extract<Target, "pull_request" | "merge">;
@@ -29,6 +29,10 @@ export const isPushed = ({ delivery }: ItemView): boolean =>
 export function adviceOn(t: Text, awaiting: Awaiting): string | undefined {
   const advice: Partial<Record<Awaiting, string>> = t.pull.advice;
   return advice[awaiting];
+}
+
+export function objectionTo(t: Text, pull: PullView | null | undefined): string | undefined {
+  return pull?.objectors.length ? t.pull.objection(t.format.list(pull.objectors)) : undefined;
 }
 
 /** How far a delivery through a forge has come. */

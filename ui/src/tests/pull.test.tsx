@@ -26,7 +26,7 @@ function pulled(awaiting, reported: Partial<PullReport> = {}, viewed: Partial<Pu
   const open = { number: 7, url: URL, state: "open", head: HEAD, base: "main", mergeCommit: null, conflict: false };
   const report = { ...open, rules: { type: "met" }, jobs: [], reviews: [], ...reported };
   const usual = { route, branch: "workcenter/mend", commit: HEAD, approved: false, trouble: null, feedback: [] };
-  const pull = { ...usual, offersFollowUp: false, report, ...viewed };
+  const pull = { ...usual, offersFollowUp: false, objectors: [], report, ...viewed };
   return item({
     busy: false,
     pull: { number: 7, url: URL, state: report.state, awaiting, waitingFor: null },
@@ -178,14 +178,8 @@ test("the digest says that a finished item was merged", async () => {
 });
 
 test("the banner and the dialog name those whose request for changes still stands", async () => {
-  const reviews = [
-    review({ body: "Mend `width` too" }),
-    review({ id: "2", verdict: "commented" }),
-    review({ id: "3", author: "stranger", counts: false }),
-    review({ id: "4", author: "content" }),
-    review({ id: "5", author: "content", verdict: "approved" }),
-  ];
-  const { user } = await open(pulled("approval", { reviews }, {}, needing("approval", "approve")));
+  const [reviews, objectors] = [[review({ body: "Mend `width` too" })], ["reviewer"]];
+  const { user } = await open(pulled("approval", { reviews }, { objectors }, needing("approval", "approve")));
   const words = /^A request for changes by reviewer still stands/;
   await screen.findByText(words);
   (await panel()).getByText("width", { selector: "code" });

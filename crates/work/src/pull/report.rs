@@ -102,8 +102,14 @@ impl Report {
         decisive.filter(move |review| seen.insert(&review.author))
     }
 
+    /// Those whose request for changes still stands, the latest first.
+    pub fn objectors(&self) -> impl Iterator<Item = &str> {
+        let objections = self.standing().filter(|review| review.verdict == Verdict::ChangesRequested);
+        objections.map(|review| review.author.as_str())
+    }
+
     pub(crate) fn has_an_objection(&self) -> bool {
-        self.standing().any(|review| review.verdict == Verdict::ChangesRequested)
+        self.objectors().next().is_some()
     }
 
     /// This very head, with nobody still asking for changes.

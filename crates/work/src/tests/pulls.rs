@@ -126,6 +126,7 @@ fn a_merge_takes_a_persons_approval_of_this_very_head_and_the_forges_rules() {
         published(Target::Merge, false),
         report(&[], &[("writer", Approved, HEAD), ("other", ChangesRequested, HEAD)]),
     );
+    assert_eq!(Vec::from_iter(split.objectors()), ["other"]);
     look(&mut job, split.clone());
     push(&mut job, HEAD, false);
     assert_eq!(look(&mut job, split), (Status::Waiting, Some(Awaiting::Approval)));
