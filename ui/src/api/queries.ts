@@ -1,15 +1,13 @@
 import {
   useInfiniteQuery,
   useQuery,
-  type FetchQueryOptions,
   type InfiniteData,
   type QueryKey,
   type UseInfiniteQueryOptions,
   type UseInfiniteQueryResult,
-  type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { cache, cacheOf, keys, newerOf, refresh, type Filter, type Journal } from "./cache";
+import { cache, cacheOf, keys, newerOf, refresh, type Fetching, type Filter, type Journal } from "./cache";
 import { ask, askOf, type Failure } from "./client";
 import type {
   Diff,
@@ -28,7 +26,7 @@ import { selected, type Agent } from "./selection";
 const MESSAGES_PER_PAGE = 50;
 const STEPS_PER_PAGE = 150;
 
-const settingsOf = (agent: Agent): UseQueryOptions<Settings> & FetchQueryOptions<Settings> => ({
+const settingsOf = (agent: Agent): Fetching<Settings> & { gcTime: number } => ({
   queryKey: keys.settings,
   queryFn: () => askOf(agent, "settings", { type: "settings" }),
   gcTime: Infinity,
