@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use api::{CriterionView, ErrorCode, HostKind, ItemSummary, ItemView};
 use work::evidence::{Check, CheckEnding, Ground};
-use work::status::{Cause, Need, StopReason, Way};
+use work::status::{Cause, Need, Status, StopReason, Way};
 use work::{ActionStatus, FaultKind, Limits, Refusal};
 
 use super::words::{checkpoint, spoken};
@@ -220,6 +220,9 @@ pub fn connect_a_model() -> [Hint; 2] {
 
 /// Says so when work has been stored that no Agent will take up by itself.
 pub fn who_works(host: HostKind, item: Option<&ItemSummary>) -> Page {
+    if item.is_some_and(|item| item.status == Status::Scheduled && item.start.is_some()) {
+        return unless_running(host, "The desktop app or `serve` must be running at that time, and neither is now.");
+    }
     let text = match host {
         HostKind::Desktop | HostKind::Serve => return Page::default(),
         HostKind::Temporary => "The Agent that is running works only on items that are being waited for.",
@@ -231,11 +234,11 @@ pub fn who_works(host: HostKind, item: Option<&ItemSummary>) -> Page {
 
 /// Says so when no Agent is there to start what is scheduled.
 pub fn who_keeps_time(host: HostKind) -> Page {
-    if host.works_unasked() {
-        return Page::default();
-    }
-    let text = "Schedules run only while the desktop app or `serve` does, and neither is running.";
-    explained(text, &[hint("Run the Agent", "serve")])
+    unless_running(host, "Schedules run only while the desktop app or `serve` does, and neither is running.")
+}
+
+fn unless_running(host: HostKind, text: &str) -> Page {
+    if host.works_unasked() { Page::default() } else { explained(text, &[hint("Run the Agent", "serve")]) }
 }
 
 pub fn after_run_now(item: &ItemSummary, hosted: bool) -> Page {

@@ -1,4 +1,4 @@
-use api::{Change, ErrorCode};
+use api::{Change, ErrorCode, HostKind};
 use work::changes::{Span, Worktree};
 use work::evidence::{Check, CheckEnding, Cited, Evidence, Finding, Ground, Judgement, Scene, Source};
 use work::schedule::Start;
@@ -159,6 +159,18 @@ fn more_attempts_are_offered_before_the_retry_that_needs_them() {
     item.actions[0].attempts = 3;
     let expected = ["reply ID \"…\"", "extend ID --attempts 3", "retry ID --action 1", "cancel ID"];
     assert_eq!(offered(&text(&ways::needs(&view(&item)))), expected);
+}
+
+#[test]
+fn an_item_with_a_time_is_told_what_must_be_running_then() {
+    let start = Start { at: noon(), zone: "UTC".parse().unwrap(), paused: false };
+    let timed = view(&Item { phase: Phase::Timed, start: Some(start), ..item() });
+    let note = |host| text(&ways::who_works(host, Some(&timed.summary)));
+    for host in [HostKind::None, HostKind::Temporary] {
+        assert!(note(host).contains("must be running at that time"), "{}", note(host));
+        assert_eq!(offered(&note(host)), ["serve"]);
+    }
+    assert_eq!(note(HostKind::Serve), "");
 }
 
 #[test]
