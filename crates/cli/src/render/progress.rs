@@ -8,7 +8,7 @@ use work::status::Status;
 use work::{ActionStatus, Message, Occupation, Run, RunStatus, Topic};
 
 use super::words::{self, counted, dotted, duration, head, spoken};
-use super::{history, item};
+use super::{history, item, ways};
 use crate::elsewhere::aimed;
 use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
 
@@ -138,11 +138,28 @@ impl Progress {
         self.read = self.messages;
         let mut page = Page::default();
         for message in messages {
-            let label = if message.topic == Topic::Question { " asks" } else { "" };
-            page.keep([], [history::speaker(message), bold(label)]);
-            page.append(history::said(message).behind(plain("  ")));
+            if message.topic == Topic::Question {
+                page.append(self.question(message));
+            } else {
+                page.keep([], [history::speaker(message)]);
+                page.append(history::said(message).behind(plain("  ")));
+            }
         }
         page
+    }
+
+    /// The result gives its words and the way to answer. While other work goes on, that may be a long way off.
+    fn question(&self, message: &Message) -> Page {
+        let (mut page, summary) = (Page::of([history::speaker(message), bold(" has a question")]), &self.item.summary);
+        if summary.busy {
+            page.append(ways::hints(&[ways::hint("Read it meanwhile", format!("show {}", summary.id))]));
+        }
+        page
+    }
+
+    /// A Run that ends by asking often has the question as its summary.
+    fn is_asked(&self, words: &str) -> bool {
+        self.item.needs.iter().any(|need| need.text.starts_with(words))
     }
 
     pub fn hear(&mut self, news: &News) -> Page {
@@ -236,7 +253,7 @@ impl Progress {
             _ => warn(ending),
         };
         page.wrap([], [ending, dim(format!(" · {}", item::effort(run)))]);
-        if let Some(summary) = &run.summary {
+        if let Some(summary) = run.summary.as_ref().filter(|summary| !self.is_asked(summary)) {
             page.wrap(indent(2), [plain(head(summary, SHOWN_LINES))]);
         }
         let activity = self.actions.entry(number).or_default();

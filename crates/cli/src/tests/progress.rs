@@ -1,11 +1,11 @@
 use std::time::Duration;
 
 use api::{Counters, ItemSummary, News, Step, StepBody, SubAgent, SubAgentState, ToolCall};
-use work::{ActionStatus, Item, RunStatus};
+use work::{ActionStatus, Item, Message, RunStatus, Speaker, Topic, Wait};
 
 use super::{ID, item, noon, planned, text, view};
-use crate::render::history;
 use crate::render::progress::Progress;
+use crate::render::{self, history};
 
 fn changed(item: &Item) -> News {
     News::Item { item: Box::new(ItemSummary::of(item)), messages: item.messages }
@@ -107,6 +107,29 @@ fn only_messages_that_came_since_the_wait_began_are_fetched() {
     assert_eq!(progress.unread(), Some((7, 2)));
     progress.read(&[]);
     assert_eq!(progress.unread(), None);
+}
+
+#[test]
+fn a_question_is_worded_once_in_the_result() {
+    let question = "Which sign is meant?";
+    let mut waiting = Item { revision: 9, ..planned(ActionStatus::Waiting, RunStatus::Waiting) };
+    waiting.actions[0].wait = Some(Wait::Question(question.into()));
+    waiting.actions[0].runs[0].summary = Some(question.into());
+    let asked = Message {
+        number: 1,
+        at: noon(),
+        from: Speaker::Executor,
+        action: Some(1),
+        text: question.into(),
+        topic: Topic::Question,
+        attachments: Vec::new(),
+    };
+    let mut progress = Progress::new(view(&planned(ActionStatus::Running, RunStatus::Running)));
+    progress.update(view(&waiting));
+    let told = text(&progress.hear(&changed(&waiting))) + &text(&progress.read(&[asked]));
+    assert!(told.starts_with("Action 1 waiting") && told.contains("\nAction 1 has a question\n"), "{told}");
+    let result = text(&render::item::result(progress.item()));
+    assert_eq!([&told, &result].map(|page| page.matches(question).count()), [0, 1], "{told}{result}");
 }
 
 #[test]
