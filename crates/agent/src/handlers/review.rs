@@ -95,11 +95,11 @@ async fn compose(
                     crate::workspaces::changes::diff(agent, item, action, Some(path.clone()), true).await?,
                 );
             }
-            let code = patches.get(&key).filter(|diff| diff.files.iter().all(|file| file.path == path));
-            let code = code.and_then(|diff| quote(&diff.patch, comment.before == Some(true), (line, last)));
-            comment.code = Some(code.ok_or_else(|| {
-                Failure::invalid(format!("The diff of {path} does not show line {line}, or the end of its range."))
-            })?);
+            let diff = patches.get(&key).filter(|diff| diff.files.iter().all(|file| file.path == path));
+            let before = comment.before == Some(true);
+            let shown = diff.and_then(|diff| side(&diff.patch, before)).unwrap_or_default();
+            let refuse = || Failure::invalid(not_shown(&path, &shown, before, (line, last)));
+            comment.code = Some(quote(&shown, (line, last)).ok_or_else(refuse)?);
         }
         comment.end_line = Some(last).filter(|last| *last > line);
         comment.text = closed(&comment.text);
@@ -108,8 +108,11 @@ async fn compose(
     Ok(prompts::render("review.md", &context! { comments, note => note.as_deref().map(closed) })?)
 }
 
-/// The lines of one side of a file's patch, if it shows the first and the last of them.
-fn quote(patch: &str, before: bool, (first, last): (u32, u32)) -> Option<String> {
+/// A line's number and its text.
+type Line<'a> = (u32, &'a str);
+
+/// The lines that a file's patch shows of one side.
+fn side(patch: &str, before: bool) -> Option<Vec<Line<'_>>> {
     let (sign, mut number, mut shown) = (if before { '-' } else { '+' }, None::<u32>, Vec::new());
     for line in patch.lines() {
         if line.starts_with("diff --git ") {
@@ -117,13 +120,38 @@ fn quote(patch: &str, before: bool, (first, last): (u32, u32)) -> Option<String>
         } else if line.starts_with("@@ ") {
             number = line.split(' ').find_map(|range| range.strip_prefix(sign))?.split(',').next()?.parse().ok();
         } else if let Some((now, text)) = number.zip(line.strip_prefix([sign, ' '])) {
-            shown.extend((first..=last).contains(&now).then_some((now, text)));
+            shown.push((now, text));
             number = now.checked_add(1);
         }
     }
-    let runs = shown.chunk_by(|one, next| one.0 + 1 == next.0);
+    Some(shown)
+}
+
+fn are_adjacent(one: &Line<'_>, next: &Line<'_>) -> bool {
+    one.0 + 1 == next.0
+}
+
+/// The lines of a range, if the first and the last of them are shown.
+fn quote(shown: &[Line<'_>], (first, last): (u32, u32)) -> Option<String> {
+    let within: Vec<_> = shown.iter().copied().filter(|(number, _)| (first..=last).contains(number)).collect();
+    let runs = within.chunk_by(are_adjacent);
     let runs: Vec<_> = runs.map(|run| run.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n")).collect();
-    ((shown.first()?.0, shown.last()?.0) == (first, last)).then(|| runs.join("\n…\n"))
+    ((within.first()?.0, within.last()?.0) == (first, last)).then(|| runs.join("\n…\n"))
+}
+
+fn not_shown(path: &str, shown: &[Line<'_>], before: bool, (first, last): (u32, u32)) -> String {
+    let missing = if shown.iter().any(|(number, _)| *number == first) { last } else { first };
+    let range = |run: &[Line<'_>]| {
+        let (from, to) = (run.first()?.0, run.last()?.0);
+        Some(if from == to { from.to_string() } else { format!("{from}-{to}") })
+    };
+    let ranges = Vec::from_iter(shown.chunk_by(are_adjacent).filter_map(range)).join(", ");
+    let state = if before { "as it was" } else { "as it now is" };
+    if ranges.is_empty() {
+        format!("The diff shows no line of {path} {state}. Check the path, and the side that you comment on.")
+    } else {
+        format!("The diff of {path} does not show line {missing}. Of the file {state}, you can comment on: {ranges}.")
+    }
 }
 
 /// A fence that the user left open would take in the comments after theirs.
@@ -139,4 +167,19 @@ fn closed(text: &str) -> String {
         };
     }
     open.map_or_else(|| text.clone(), |fence| format!("{text}\n{fence}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_names_the_missing_end_and_the_lines_of_that_side() {
+        let patch = "--- a/f\n+++ b/f\n@@ -1,2 +1,3 @@\n a\n+b\n c\n@@ -8 +9 @@\n-x\n+y\n";
+        let refusal = |before, range| not_shown("f", &side(patch, before).unwrap(), before, range);
+        assert!(refusal(false, (2, 5)).ends_with("line 5. Of the file as it now is, you can comment on: 1-3, 9."));
+        assert!(refusal(true, (3, 8)).ends_with("line 3. Of the file as it was, you can comment on: 1-2, 8."));
+        assert!(not_shown("g", &[], false, (1, 1)).starts_with("The diff shows no line of g"));
+        assert_eq!(quote(&side(patch, false).unwrap(), (3, 9)).unwrap(), "c\n…\ny");
+    }
 }
