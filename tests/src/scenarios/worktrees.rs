@@ -42,7 +42,12 @@ fn a_conflict_is_resolved_by_an_action_in_a_worktree() {
         world.model.requests().iter().map(Request::text).find(|text| text.contains("Resolve the conflicts first"));
     assert!(!brief.unwrap().contains("conflicts in:"));
     assert!(
-        world.model.requests().iter().flat_map(|request| &request.results).any(|result| result.contains("<<<<<<<"))
+        world
+            .model
+            .requests()
+            .iter()
+            .flat_map(|request| &request.results)
+            .any(|result| result.contains("<<<<<<< present: the workspace + Action 1 ("))
     );
     assert_eq!(
         (world.repository.read("greeting.txt"), world.has("b.txt"), world.worktrees()),

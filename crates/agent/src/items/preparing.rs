@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use host::checkpoint::Sides;
 use host::git::Start;
 use work::changes::{self, Worktree};
+use work::text::headline;
 use work::{Action, Fact, Item};
 
 use crate::delivery;
@@ -48,9 +50,11 @@ pub async fn ensure_worktree(shift: &Shift, canonical: &Site, action: &Action) -
     let sources = changes::to_merge(&item, action);
     if !sources.is_empty() {
         let deltas: Vec<_> = sources.iter().map(|(_, tree)| tree.delta()).collect();
+        let names = sources.iter().filter_map(|(number, _)| item.action(*number).ok()).map(name_in_markers);
+        let sides = Sides { onto: "the workspace".into(), changes: names.collect() };
         let (folder, base) = (PathBuf::from(&worktree.folder), worktree.base.clone());
         let merge = move |all: &host::checkpoint::Checkpoints| {
-            let (merged, conflicts) = all.merge_with_markers(&base, &deltas)?;
+            let (merged, conflicts) = all.merge_with_markers(&base, &deltas, &sides)?;
             all.apply(&folder, &base, &merged)?;
             Ok((all.take(&folder)?.tree, conflicts))
         };
@@ -65,4 +69,8 @@ pub async fn ensure_worktree(shift: &Shift, canonical: &Site, action: &Action) -
     let site = canonical.in_worktree(&worktree)?;
     canonical.record(Fact::Isolated { action: Some(action.number), worktree }).await?;
     Ok(site)
+}
+
+fn name_in_markers(source: &Action) -> String {
+    format!("Action {} ({})", source.number, headline(&source.brief.objective, 50))
 }

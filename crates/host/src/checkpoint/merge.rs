@@ -15,7 +15,9 @@ use crate::platform;
 
 /// Ends the name of a version that cannot share its path with the other one.
 const ASIDE: &[u8] = b"~conflict";
+/// The first words of the two markers. A worktree of an earlier release has no name after them.
 const OURS: &str = "present";
+const THEIRS: &str = "incoming";
 /// The bits of an index entry's flags that say which side of a conflict it is.
 const STAGE: u16 = 0x3000;
 
@@ -24,33 +26,68 @@ pub fn is_unresolved(path: &Path) -> bool {
     let aside = [&*platform::to_bytes(path), ASIDE].concat();
     let lines = crate::files::open_regular(path).map(|file| BufReader::new(file).byte_lines());
     let mut lines = lines.into_iter().flatten().map_while(std::io::Result::ok);
-    platform::from_bytes(&aside).exists() || lines.any(|line| line.strip_prefix(b"<<<<<<< ") == Some(OURS.as_bytes()))
+    platform::from_bytes(&aside).exists() || lines.any(|line| is_marker(&line))
+}
+
+/// Not just any marker, since a file may hold one as an example.
+fn is_marker(line: &[u8]) -> bool {
+    let rest = line.strip_prefix(b"<<<<<<< ").and_then(|label| label.strip_prefix(OURS.as_bytes()));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(b": "))
+}
+
+/// What conflict markers call the sides of a merge.
+#[derive(Debug, Clone, Default)]
+pub struct Sides {
+    pub onto: String,
+    /// One for each change.
+    pub changes: Vec<String>,
+}
+
+impl Sides {
+    /// For the change at this place, which meets what the earlier ones have made.
+    fn labels(&self, place: usize) -> [String; 2] {
+        let present = Vec::from_iter([&self.onto].into_iter().chain(self.changes.iter().take(place)).cloned());
+        let incoming = self.changes.get(place).map_or("", String::as_str);
+        [format!("{OURS}: {}", present.join(" + ")), format!("{THEIRS}: {incoming}")]
+            .map(|label| label.replace(char::is_control, " "))
+    }
 }
 
 impl Checkpoints {
     /// Each change is a base and what became of it. To revert one, give the two the other way round.
     pub fn merge(&self, onto: &str, changes: &[(String, String)]) -> Result<Merged> {
-        let (tree, conflicts) = self.merged(onto, changes, false)?;
+        let (tree, conflicts) = self.merged(onto, changes, &Sides::default(), false)?;
         Ok(if conflicts.is_empty() { Merged::Tree(tree) } else { Merged::Conflicts(conflicts) })
     }
 
     /// The merged tree and its conflicts. Text has markers; any other losing side lies beside its path as `~conflict`.
-    pub fn merge_with_markers(&self, onto: &str, changes: &[(String, String)]) -> Result<(String, Vec<String>)> {
-        self.merged(onto, changes, true)
+    pub fn merge_with_markers(
+        &self,
+        onto: &str,
+        changes: &[(String, String)],
+        sides: &Sides,
+    ) -> Result<(String, Vec<String>)> {
+        self.merged(onto, changes, sides, true)
     }
 
-    fn merged(&self, onto: &str, changes: &[(String, String)], keep_conflicts: bool) -> Result<(String, Vec<String>)> {
+    fn merged(
+        &self,
+        onto: &str,
+        changes: &[(String, String)],
+        sides: &Sides,
+        keep_conflicts: bool,
+    ) -> Result<(String, Vec<String>)> {
         let opened = self.storage.shared()?;
         let mut ours = self.storage.checkpoint(onto)?;
         let mut conflicts = BTreeSet::new();
-        for (base, theirs) in changes {
+        for (place, (base, theirs)) in changes.iter().enumerate() {
             let (base, theirs) = (self.storage.checkpoint(base)?, self.storage.checkpoint(theirs)?);
             if ours == base {
                 ours = theirs;
             } else if theirs != base && theirs != ours {
                 let (repository, objects) = (&opened.repository, opened.repository.odb()?);
-                let writer = Writer::new(&self.storage, &objects);
-                ours = Merge { repository, writer, files: BTreeMap::new(), conflicts: &mut conflicts }
+                let (writer, labels) = (Writer::new(&self.storage, &objects), sides.labels(place));
+                ours = Merge { repository, writer, labels, files: BTreeMap::new(), conflicts: &mut conflicts }
                     .of(base, ours, theirs)?;
             }
         }
@@ -64,6 +101,7 @@ impl Checkpoints {
 struct Merge<'a> {
     repository: &'a Repository,
     writer: Writer<'a>,
+    labels: [String; 2],
     files: BTreeMap<Vec<u8>, Entry>,
     conflicts: &'a mut BTreeSet<String>,
 }
@@ -124,7 +162,8 @@ impl Merge<'_> {
             input
         });
         let mut options = MergeFileOptions::new();
-        options.ancestor_label("before both")?.our_label(OURS)?.their_label("incoming")?.style_diff3(true);
+        let [present, incoming] = self.labels.each_ref().map(String::as_str);
+        options.ancestor_label("before both")?.our_label(present)?.their_label(incoming)?.style_diff3(true);
         let merged = git2::merge_file(&base, &ours, &theirs, Some(&mut options))?;
         Ok(Some(Entry { mode, id: self.writer.put(ObjectType::Blob, merged.content())? }))
     }

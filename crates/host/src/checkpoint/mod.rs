@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use error::CheckpointError;
-pub use merge::is_unresolved;
+pub use merge::{Sides, is_unresolved};
 
 use error::At;
 use storage::Storage;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use api::workbench::git::{GitDiscard, GitOutcome};
-use host::checkpoint::EMPTY;
+use host::checkpoint::{EMPTY, Sides};
 use host::git::repository::{Change, Repository};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -138,7 +138,8 @@ pub(super) async fn restore(checkout: &Checkout<'_>, id: &str) -> Result<GitOutc
     };
     let merge = move |all: &host::checkpoint::Checkpoints| {
         let now = all.take(&record.folder)?.tree;
-        let (merged, conflicts) = all.merge_with_markers(&now, &[(after, record.before)])?;
+        let sides = Sides { onto: "your later edit".into(), changes: vec!["what you discarded".into()] };
+        let (merged, conflicts) = all.merge_with_markers(&now, &[(after, record.before)], &sides)?;
         all.apply(&record.folder, &now, &merged).map(|()| conflicts)
     };
     let conflicts = checkpoints.with(merge).await?.into_iter().collect();

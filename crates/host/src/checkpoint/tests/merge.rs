@@ -1,8 +1,13 @@
 use super::*;
+use crate::checkpoint::{Sides, is_unresolved};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
 const TEXT: &str = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
+
+fn sides(changes: &[&str]) -> Sides {
+    Sides { onto: "yours".into(), changes: changes.iter().map(ToString::to_string).collect() }
+}
 
 #[test]
 fn changes_merge_in_order_around_what_is_there_and_follow_a_rename() {
@@ -35,7 +40,7 @@ fn a_revert_keeps_the_users_uncommitted_edits_and_an_overlap_is_named() {
 
 #[test]
 fn every_kind_of_conflict_is_named_and_loses_neither_side() {
-    let markers = |base| format!("<<<<<<< present\nours\n|||||||{base}=======\ntheirs\n>>>>>>> incoming\n");
+    let markers = |base| format!("<<<<<<< present: yours\nours\n|||||||{base}=======\ntheirs\n>>>>>>> incoming: one\n");
     let (edited, added) = (markers(" before both\nbase\n"), markers("\n"));
     let cases: [[Files; 4]; 7] = [
         [&[("a", "base\n")], &[("a", "ours\n")], &[("a", "theirs\n")], &[("a", &edited)]],
@@ -56,10 +61,31 @@ fn every_kind_of_conflict_is_named_and_loses_neither_side() {
         let [base, ours, theirs, expected] = case.map(|files| it.tree(files));
         let changes = [(base, theirs)];
         assert_eq!(it.checkpoints.merge(&ours, &changes).unwrap(), Merged::Conflicts(vec!["a".into()]), "{case:?}");
-        let (tree, conflicts) = it.checkpoints.merge_with_markers(&ours, &changes).unwrap();
+        let (tree, conflicts) = it.checkpoints.merge_with_markers(&ours, &changes, &sides(&["one"])).unwrap();
         assert_eq!(it.checkpoints.patch(&expected, &tree, None, 1000).unwrap().text, "", "{case:?}");
         assert_eq!(conflicts, ["a"]);
     }
+}
+
+#[test]
+fn markers_name_all_that_each_side_holds_on_one_line() {
+    let it = Fixture::new(&[]);
+    let [base, one, two] = ["0\n", "1\n", "2\n"].map(|text| it.tree(&[("a", text)]));
+    let (changes, sides) = ([(base.clone(), one), (base.clone(), two)], sides(&["one", "t\0w\no"]));
+    let (tree, _) = it.checkpoints.merge_with_markers(&base, &changes, &sides).unwrap();
+    let marked = "<<<<<<< present: yours + one\n1\n||||||| before both\n0\n=======\n2\n>>>>>>> incoming: t w o\n";
+    assert_eq!(tree, it.tree(&[("a", marked)]));
+}
+
+#[test]
+fn only_the_markers_of_our_own_merges_leave_a_file_unresolved() {
+    let it = Fixture::new(&[]);
+    let counts = |line: &str| {
+        it.work.write("a", format!("text\r\n{line}\r\n"));
+        is_unresolved(&it.work.path().join("a"))
+    };
+    assert!(counts("<<<<<<< present: yours") && counts("<<<<<<< present"));
+    assert!(!counts("<<<<<<< HEAD") && !counts("<<<<<<< presentation"));
 }
 
 #[test]
