@@ -21,7 +21,7 @@ const THEIRS: &str = "incoming";
 /// The bits of an index entry's flags that say which side of a conflict it is.
 const STAGE: u16 = 0x3000;
 
-/// Whether a conflict that [`Checkpoints::merge_with_markers`] left at this path is still there.
+/// Whether a conflict that [`Checkpoints::merge_with_markers`] or a merge into a branch left at this path is still there.
 pub fn is_unresolved(path: &Path) -> bool {
     let aside = [&*platform::to_bytes(path), ASIDE].concat();
     let lines = crate::files::open_regular(path).map(|file| BufReader::new(file).byte_lines());
@@ -32,7 +32,10 @@ pub fn is_unresolved(path: &Path) -> bool {
 /// Not just any marker, since a file may hold one as an example.
 fn is_marker(line: &[u8]) -> bool {
     let rest = line.strip_prefix(b"<<<<<<< ").and_then(|label| label.strip_prefix(OURS.as_bytes()));
+    // Git names a side as it was asked for, and `OwnBranch::merge` asks by the full id.
+    let is_commit = |label: &[u8]| matches!(label.len(), 40 | 64) && label.iter().all(u8::is_ascii_hexdigit);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(b": "))
+        || line.strip_prefix(b">>>>>>> ").is_some_and(is_commit)
 }
 
 /// What conflict markers call the sides of a merge.

@@ -85,6 +85,7 @@ fn only_the_markers_of_our_own_merges_leave_a_file_unresolved() {
         is_unresolved(&it.work.path().join("a"))
     };
     assert!(counts("<<<<<<< present: yours") && counts("<<<<<<< present"));
+    assert!(counts(&format!(">>>>>>> {}", "3f".repeat(20))) && !counts(">>>>>>> main"));
     assert!(!counts("<<<<<<< HEAD") && !counts("<<<<<<< presentation"));
 }
 
