@@ -26,8 +26,11 @@ fn changes_are_requested_mended_approved_and_merged() {
         (&json!("approval"), vec![CHECK.into()])
     );
 
+    let local_branch = || world.repository.git(&["branch", "--list", "workcenter/*"]);
+    assert_ne!(local_branch(), "");
     hosted.review("reviewer", 1, "APPROVED", "", &[]);
     let done = world.wait(DONE, &item);
+    assert_eq!(local_branch(), "");
     assert_eq!(hosted.file(&project.base, "greeting.txt").unwrap(), "hello\nworld\n");
     assert_eq!(done["delivery"]["pull"]["report"]["mergeCommit"], hosted.head(&project.base));
     assert_says(world.refuses(&["undo", &item]), "revert the merge commit");

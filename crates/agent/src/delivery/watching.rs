@@ -7,6 +7,7 @@ use forge::{ErrorKind, Forge};
 use work::pull::{self, Awaiting, ForgeRules, Pull, PullFact, PullState, Report, Stage, Trouble};
 use work::{Command, Item, Refusal, Target};
 
+use super::branch::retire_if_merged;
 use super::forges::{self, refusal};
 use super::report::ask;
 use super::shells::BranchShells;
@@ -73,6 +74,10 @@ async fn overtaken(shift: &Shift, item: &Item, report: &Report) -> Result<Option
 /// A look that changes nothing is not stored, so a long wait writes nothing.
 async fn note_if_news(agent: &Arc<Agent>, command: Command, id: &str) -> Result<Arc<Item>, Failure> {
     let item = agent.item(id).await?;
+    if let Command::Pull { fact: PullFact::Looked { report, .. }, .. } = &command {
+        // First, since a merge that is recorded ends the duty.
+        retire_if_merged(agent, &item, report).await;
+    }
     let next = work::apply(&item, command.clone(), agent.clock.now())?.item;
     if (&next.pull, &next.phase) == (&item.pull, &item.phase) {
         Ok(item)

@@ -101,6 +101,21 @@ impl<'a> Upstream<'a> {
         }
     }
 
+    /// Deletes the local branch if `merged` holds all of it. Git refuses one that is checked out anywhere.
+    pub async fn retire(&self, branch: &str, merged: &str) -> Result<()> {
+        let Some(tip) = self.git.commit(self.folder, &format!("refs/heads/{branch}")).await? else { return Ok(()) };
+        let Some(merged) = self.git.commit(self.folder, merged).await? else { return Ok(()) };
+        // Settings of it are the user's, and would go with it.
+        let settings = unless_no(self.run(&["config", "--get-regexp", &format!(r"^branch\.{branch}\.")]).await)?;
+        if settings.is_some() || !self.contains(&merged, &tip).await? {
+            return Ok(());
+        }
+        match self.run(&["branch", "--delete", "--force", "--", branch]).await {
+            Err(GitError::Failed { .. }) => Ok(()),
+            deleted => deleted.map(drop),
+        }
+    }
+
     /// The same commit with a signature, if the user signs theirs.
     pub async fn sign(&self, commit: &str) -> Result<String> {
         if unless_no(self.run(&["config", "--type=bool", "--get", "commit.gpgSign"]).await)?.as_deref() != Some("true")

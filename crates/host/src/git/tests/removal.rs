@@ -36,6 +36,28 @@ async fn commits_that_a_branch_holds_need_no_ref() {
 }
 
 #[tokio::test]
+async fn a_merged_branch_is_deleted_unless_the_user_has_made_it_theirs() {
+    let (it, never) = (Fixture::new(&[("a", "1")]), CancellationToken::new());
+    let worktree = it.as_it_is().await;
+    let earlier = it.commit_in(&worktree.folder, "a", "2");
+    let merged = it.commit_in(&worktree.folder, "a", "3");
+    let later = it.commit_in(&worktree.folder, "a", "4");
+    let branches = [("head", &merged), ("behind", &earlier), ("ahead", &later), ("out", &merged), ("set", &merged)];
+    for (name, commit) in branches {
+        it.work.git(&["branch", &format!("w/{name}"), commit]);
+    }
+    it.git_in(&worktree.folder, &["switch", "--quiet", "w/out"]);
+    it.work.git(&["config", "branch.w/set.description", "Mine"]);
+    let (git, digest) = (Upstream::new(&it.shell, &it.workspace, &never), guarded_digest(&it.workspace));
+    for name in ["head", "behind", "ahead", "out", "set", "gone"] {
+        git.retire(&format!("w/{name}"), &merged).await.unwrap();
+    }
+    git.retire("w/ahead", &"3f".repeat(20)).await.unwrap();
+    assert_eq!(it.work.git(&["branch", "--format=%(refname:short)"]), "main\nw/ahead\nw/out\nw/set");
+    assert_eq!(guarded_digest(&it.workspace), digest);
+}
+
+#[tokio::test]
 async fn a_missing_worktree_is_reported_and_its_commits_are_still_kept() {
     let it = Fixture::new(&[]);
     let worktree = it.as_it_is().await;
