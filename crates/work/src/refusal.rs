@@ -2,7 +2,7 @@
 
 use crate::schedule::{Mistake, ScheduleState};
 use crate::status::Status;
-use crate::text::{grouped, word};
+use crate::text::{grouped, short_commit, word};
 use crate::{ActionStatus, MAX_LIMIT};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -92,7 +92,7 @@ pub enum Refusal {
     NoPull,
     #[error("Only an item that is to be merged takes an approval, and only while its proven commit is the head.")]
     NothingToApprove,
-    #[error("The head of the pull request is now {head}, and not the commit that you named. Look at it again.")]
+    #[error("The head of the pull request is now {}, and not the commit that you named. Look at it again.", short_commit(.head))]
     OtherHead { head: String },
     #[error("CI can be left out only while the pull request is waiting for its first job.")]
     CiReports,

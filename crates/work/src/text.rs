@@ -10,6 +10,8 @@ use crate::Refusal;
 pub(crate) const LONG: usize = 100_000;
 /// In characters: a title, a criterion, a command, a summary or a part of a brief.
 pub(crate) const SHORT: usize = 20_000;
+/// In characters: a commit's id as it is shown, and so the least by which a user may name one.
+pub const SHORT_COMMIT: usize = 7;
 
 /// The text with Unix line ends, and without a byte order mark or the white space around it.
 pub(crate) fn optional(what: &'static str, text: &str, limit: usize) -> Result<Option<String>, Refusal> {
@@ -47,6 +49,10 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     let counted = |line: &str| line.strip_prefix("[… ")?.strip_suffix(" bytes left out …]")?.parse::<usize>().ok();
     let missing = text[head..tail].lines().filter_map(counted).fold(tail - head, usize::saturating_add);
     format!("{}\n[… {missing} bytes left out …]\n{}", &text[..head], &text[tail..]).into()
+}
+
+pub fn short_commit(id: &str) -> &str {
+    id.get(..SHORT_COMMIT).unwrap_or(id)
 }
 
 /// A count with its thousands set apart.
@@ -96,6 +102,11 @@ mod tests {
         }
         let long = format!("a\n{}\nb", "x".repeat(100));
         assert_eq!(clip(&long, 12), "a\nxxxx\n[… 92 bytes left out …]\nxxxx\nb");
+    }
+
+    #[test]
+    fn a_commit_is_shown_by_its_start_and_an_odd_id_whole() {
+        assert_eq!(["3f2a9c1d77e0", "3f2", "你好你好"].map(short_commit), ["3f2a9c1", "3f2", "你好你好"]);
     }
 
     #[test]

@@ -71,7 +71,7 @@ fn a_head_that_moved_after_approval_is_checked_and_approved_anew() {
     assert_says(world.requests_of("mender")[0].text(), "wrong greeting: broken");
     assert_eq!(world.repository.git(&["rev-parse", &format!("{head}^")]).trim(), theirs);
     assert_eq!(hosted.head(&project.base), before);
-    world.ask(&["approve", &item, "--commit", &head[..12]]);
+    world.ask(&["approve", &item, "--commit", &head[..7]]);
     assert_eq!(world.wait(DONE, &item)["delivery"]["pull"]["report"]["head"], head);
 }
 

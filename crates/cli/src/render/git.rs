@@ -2,14 +2,13 @@
 
 use api::Response;
 use api::workbench::git::{GitChanges, GitDiff, GitLogEntry, GitOp, GitOutcome, GitSetup, GitStatus};
+use work::text::{SHORT_COMMIT, short_commit};
 
 use super::ways::{Hint, hint, hints};
 use super::words::{ago, counted, moment, spoken};
 use crate::failure::Failure;
 use crate::page::{Page, accent, bold, dim, indent, is_unsafe, plain};
 use crate::terminal::Answer;
-
-const SHORT_ID: usize = 8;
 
 pub struct Shown {
     /// The arguments up to the operation.
@@ -57,7 +56,7 @@ impl Shown {
         let head = match (&status.branch, &status.commit) {
             (Some(branch), None) => format!("On {branch}, with no commit yet"),
             (Some(branch), _) => format!("On {branch}"),
-            (None, commit) => format!("On no branch, at {}", short(commit.as_deref().unwrap_or_default())),
+            (None, commit) => format!("On no branch, at {}", short_commit(commit.as_deref().unwrap_or_default())),
         };
         let upstream = match &status.upstream {
             Some(it) if it.gone => format!(", which {} no longer has", it.name),
@@ -139,14 +138,10 @@ impl Shown {
     }
 }
 
-fn short(id: &str) -> &str {
-    id.get(..SHORT_ID).unwrap_or(id)
-}
-
 fn entry(page: &mut Page, commit: &GitLogEntry) {
     let about = [commit.author.clone(), ago(commit.at, chrono::Utc::now())].into_iter().chain(commit.refs.clone());
     let about = dim(format!("  {}", about.collect::<Vec<_>>().join(", ")));
-    page.cut([accent(short(&commit.id)).padded(SHORT_ID + 2)], [plain(&commit.subject), about]);
+    page.cut([accent(short_commit(&commit.id)).padded(SHORT_COMMIT + 2)], [plain(&commit.subject), about]);
 }
 
 fn files(page: &mut Page, title: &str, changes: &GitChanges) {

@@ -2,7 +2,7 @@
 
 use api::{EventRow, Step, StepBody, SubAgent, ToolCall};
 use work::evidence::Ground;
-use work::text::grouped;
+use work::text::{grouped, short_commit};
 use work::{Charge, Event, Message, Speaker, Topic, Wording};
 
 use super::item::{access, target};
@@ -157,8 +157,8 @@ fn event(event: &Event) -> String {
         Event::Halted { reason } => format!("Halted: {reason}"),
         Event::Parked { until, reason } => format!("Paused until {}: {reason}", moment(*until)),
         Event::Scheduled { at } => format!("Scheduled for {}", moment(*at)),
-        Event::Pushed { commit } => format!("Pushed {commit}"),
-        Event::Approved { commit } => format!("You approved {commit}"),
+        Event::Pushed { commit } => format!("Pushed {}", short_commit(commit)),
+        Event::Approved { commit } => format!("You approved {}", short_commit(commit)),
         Event::Extended { limits } => format!("Limits: {}", words::limits(*limits)),
         Event::Target { target: chosen } => format!("Delivery: {}", target(*chosen)),
         Event::Access { access: chosen } => format!("Access is {}", access(*chosen)),

@@ -2,10 +2,10 @@
 
 use api::ItemView;
 use work::pull::{JobState, PullState, Review, Verdict};
-use work::text::headline;
+use work::text::{headline, short_commit};
 
 use super::ways::{self, hint};
-use super::words::{checkpoint, dotted, spoken};
+use super::words::{dotted, spoken};
 use crate::page::{Page, accent, bad, bold, dim, good, indent, plain, warn};
 
 /// Empty if it has none.
@@ -16,9 +16,9 @@ pub fn whole(item: &ItemView) -> Page {
     page.keep([], [bold("Pull request"), dim(number.unwrap_or_else(|| "  not opened".into()))]);
     pull.report.iter().for_each(|report| page.keep(indent(2), [accent(&report.url)]));
     let from = pull.branch.as_ref().map(|branch| format!("{branch} ")).unwrap_or_default();
-    let proven = pull.commit.as_ref().map(|commit| format!("proven at {}", checkpoint(commit)));
+    let proven = pull.commit.as_ref().map(|commit| format!("proven at {}", short_commit(commit)));
     let merged =
-        pull.report.as_ref().and_then(|it| Some(format!("merged as {}", checkpoint(it.merge_commit.as_ref()?))));
+        pull.report.as_ref().and_then(|it| Some(format!("merged as {}", short_commit(it.merge_commit.as_ref()?))));
     let about =
         [Some(format!("{from}into {}", pull.route.base)), proven, pull.approved.then(|| "approved".into()), merged];
     page.wrap(indent(2), [dim(dotted(about.into_iter().flatten()))]);
@@ -53,7 +53,7 @@ fn review(review: &Review) -> Page {
         Verdict::ChangesRequested => warn(" asks for changes"),
         Verdict::Commented => dim(" commented"),
     };
-    let of = review.commit.as_ref().map(|commit| dim(format!(" at {}", checkpoint(commit))));
+    let of = review.commit.as_ref().map(|commit| dim(format!(" at {}", short_commit(commit))));
     let unheeded = (!review.counts).then(|| dim(" (no person with write access, so it starts no work)"));
     let mut page = Page::default();
     page.wrap(indent(2), [plain(&review.author), verdict].into_iter().chain(of).chain(unheeded));

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use api::{CriterionView, ErrorCode, HostKind, ItemSummary, ItemView};
 use work::evidence::{Check, CheckEnding, Ground};
 use work::status::{Cause, Need, Status, StopReason, Way};
+use work::text::short_commit;
 use work::{ActionStatus, FaultKind, Limits, Refusal};
 
-use super::words::{checkpoint, spoken};
+use super::words::spoken;
 use crate::elsewhere::aimed;
 use crate::failure::Failure;
 use crate::page::{Page, accent, bad, bold, dim, indent, plain};
@@ -172,7 +173,7 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         .collect(),
         (Way::Approve, _) => {
             let commit = item.delivery.pull.as_ref().and_then(|pull| pull.commit.as_deref()).unwrap_or_default();
-            vec![hint("Approve it", format!("approve {id} --commit {}", checkpoint(commit)))]
+            vec![hint("Approve it", format!("approve {id} --commit {}", short_commit(commit)))]
         }
         (Way::Refresh, _) => vec![hint("Ask the forge again, and go on", format!("wait {id}"))],
         (Way::SkipCi, _) => vec![hint("Go on without CI", format!("skip-ci {id}"))],

@@ -14,7 +14,6 @@ const CI_GATHERING: TimeDelta = TimeDelta::seconds(20);
 const CONFLICT_PATIENCE: TimeDelta = TimeDelta::seconds(30);
 const MAX_FEEDBACK: usize = 30;
 const MAX_ROUNDS: usize = 20;
-const SHORTEST_COMMIT: usize = 7;
 
 fn pull(step: &mut Step) -> Result<&mut Pull, Refusal> {
     step.item.pull.as_mut().ok_or(Refusal::NoPull)
@@ -53,7 +52,7 @@ pub(crate) fn approve(step: &mut Step, commit: Option<&str>) -> Result<(), Refus
     let is_watched = step.item.contract.target == Target::Merge && pull(step)?.stage == Stage::Watching;
     let pull = pull(step)?;
     let head = pull.current().filter(|_| is_watched).ok_or(Refusal::NothingToApprove)?.head.clone();
-    if commit.is_some_and(|seen| seen.len() < SHORTEST_COMMIT || !head.starts_with(&seen.to_lowercase())) {
+    if commit.is_some_and(|seen| seen.len() < text::SHORT_COMMIT || !head.starts_with(&seen.to_lowercase())) {
         return Err(Refusal::OtherHead { head });
     }
     pull.approved = Some(head.clone());
