@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use sqlx::types::Json;
-use sqlx::{SqliteConnection, query_as, query_scalar};
+use sqlx::{AssertSqlSafe, SqliteConnection, query_as, query_scalar};
 use work::{Action, Criterion, Item, Run};
 
+use crate::listing::OPEN;
 use crate::{Error, Store, index};
 
 const MAX_MATCHING: u32 = 5;
@@ -44,9 +45,8 @@ impl Store {
 
     /// How many items that callers created are neither done nor cancelled.
     pub async fn open_of_callers(&self) -> Result<u32, Error> {
-        let select = "SELECT count(*) FROM items
-            WHERE lane IN ('in_progress', 'needs_attention') AND state ->> 'caller' IS NOT NULL";
-        Ok(query_scalar(select).fetch_one(&self.readers).await?)
+        let select = format!("SELECT count(*) FROM items WHERE {OPEN} AND state ->> 'caller' IS NOT NULL");
+        Ok(query_scalar(AssertSqlSafe(select)).fetch_one(&self.readers).await?)
     }
 
     /// The workspaces of the user's own items, the latest first.

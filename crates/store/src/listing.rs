@@ -11,7 +11,7 @@ use crate::{Error, Store, search, words};
 
 /// Up to this many hits are looked up one by one. For more, it is quicker to read the filter's index whole.
 const FEW_HITS: usize = 2_000;
-const OPEN: &str = "lane IN ('in_progress', 'needs_attention')";
+pub(crate) const OPEN: &str = "lane IN ('in_progress', 'needs_attention')";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Filter<'a> {
