@@ -25,9 +25,13 @@ pub async fn tidy(agent: &Arc<Agent>, id: &str) {
 async fn try_to_tidy(agent: &Arc<Agent>, id: &str) -> Result<(), Failure> {
     let item = agent.item(id).await?;
     if item.is_closed() {
-        for folder in std::fs::read_dir(agent.home.tasks(id)).into_iter().flatten().flatten() {
-            tools::Tasks::discard_outputs(&folder.path());
-        }
+        let tasks = agent.home.tasks(id);
+        off_thread(move || {
+            for folder in std::fs::read_dir(tasks).into_iter().flatten().flatten() {
+                tools::Tasks::discard_outputs(&folder.path());
+            }
+        })
+        .await?;
     }
     if changes::spent(&item).is_empty() && !(item.is_closed() && item.checkpoint.is_some()) {
         return Ok(());
