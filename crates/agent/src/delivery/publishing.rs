@@ -139,11 +139,18 @@ impl Publisher<'_> {
             record(self.shift, PullFact::Unresolved(left)).await?;
             return Err(Refusal::Late.into());
         }
-        let (mut commit, now) = self.make_commit(&item, parent).await?;
+        let (mut commit, now, mut left_out) = self.make_commit(&item, parent).await?;
         // Hooks can take minutes, and what was saved meanwhile must not be reset away.
         let later = site.checkpoints.changed(&now, &site.checkpoints.take(site.workspace.root()).await?).await?;
         if shells.branch(abort).edited().await?.iter().any(|path| later.contains(path)) {
-            (commit, _) = self.make_commit(&item, parent).await?;
+            (commit, _, left_out) = self.make_commit(&item, parent).await?;
+        }
+        if commit != parent && !left_out.is_empty() {
+            let text = format!(
+                "These are left out of the commit, since Git ignores them, or the set-up or a check made them and no \
+                 Action cited them: {left_out}."
+            );
+            self.shift.apply(Command::Note { duty: self.shift.duty, text }).await?;
         }
         if commit != parent {
             let signed = shells.upstream(abort)?.sign(&commit).await;
@@ -152,8 +159,8 @@ impl Publisher<'_> {
         shells.stand_on(&commit, false).await
     }
 
-    /// Also gives the checkpoint that it was made from.
-    async fn make_commit(&self, item: &Item, parent: &str) -> Result<(String, String), Failure> {
+    /// Also gives the checkpoint that it was made from, and the files that it leaves out.
+    async fn make_commit(&self, item: &Item, parent: &str) -> Result<(String, String, Paths), Failure> {
         let (shells, site, pull) = (&self.shells, &self.shells.site, pull_of(item)?);
         let now = site.checkpoints.take(site.workspace.root()).await?;
         let ToCommit { changed, new, ignored } = paths_to_commit(site, item, &now).await?;
@@ -163,15 +170,7 @@ impl Publisher<'_> {
             Content { parent, merging, changed: &changed, new: &new, message: &site.agent.secrets.redact(&message) };
         let made = shells.branch(&self.shift.abort).commit(content).await;
         let (commit, left_out) = made.map_err(|cause| shells.refused("The commit was refused.", cause))?;
-        let left_out: Paths = left_out.into_iter().chain(ignored).collect();
-        if commit != parent && !left_out.is_empty() {
-            let text = format!(
-                "These are left out of the commit, since Git ignores them, or the set-up or a check made them and no \
-                 Action cited them: {left_out}."
-            );
-            self.shift.apply(Command::Note { duty: self.shift.duty, text }).await?;
-        }
-        Ok((commit, now))
+        Ok((commit, now, left_out.into_iter().chain(ignored).collect()))
     }
 
     /// Begins to take in what others have pushed or, if the forge needs that, the base. Says whether there was any.
