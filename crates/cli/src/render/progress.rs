@@ -17,6 +17,8 @@ const SHOWN_LINES: usize = 6;
 const SLOW_CALL: u64 = 2_000;
 /// After a gap in the news, no more of the conversation than this is caught up on.
 const MOST_UNREAD: u64 = 50;
+/// The tool whose subject is a question, which the result gives.
+const ASKING: &str = "AskUser";
 
 pub struct Progress {
     /// The newest view. It may be ahead of the news, which is told in its own order, or a frame behind.
@@ -312,7 +314,11 @@ impl Progress {
 impl Activity {
     fn begin(&mut self, id: &str, page: &mut Page) {
         for call in self.calls.extract_if(.., |call| call.id == id) {
-            page.cut([accent(&call.name), plain(" ")], [plain(&call.subject)]);
+            if call.name == ASKING {
+                page.keep([], [accent(&call.name)]);
+            } else {
+                page.cut([accent(&call.name), plain(" ")], [plain(&call.subject)]);
+            }
             self.begun.push((call, Instant::now()));
         }
     }

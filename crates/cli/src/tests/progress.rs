@@ -125,6 +125,12 @@ fn a_question_is_worded_once_in_the_result() {
         attachments: Vec::new(),
     };
     let mut progress = Progress::new(view(&planned(ActionStatus::Running, RunStatus::Running)));
+    let mut asking = steps();
+    if let StepBody::Reply { calls, .. } = &mut asking[0].body {
+        (calls[0].name, calls[0].subject) = ("AskUser".into(), question.into());
+    }
+    let called: String = asking.drain(..2).map(|step| text(&progress.hear(&took(step)))).collect();
+    assert!(called.ends_with("  AskUser\n"), "{called}");
     progress.update(view(&waiting));
     let told = text(&progress.hear(&changed(&waiting))) + &text(&progress.read(&[asked]));
     assert!(told.starts_with("Action 1 waiting") && told.contains("\nAction 1 has a question\n"), "{told}");
