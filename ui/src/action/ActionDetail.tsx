@@ -7,8 +7,8 @@ import { Button } from "../components/Button";
 import { Note, Unanswered } from "../components/feedback";
 import { LongText } from "../components/LongText";
 import { useText } from "../i18n";
-import { ActionQuestion } from "../item/ActionQuestion";
 import { actionOf, needsOf } from "../item/need";
+import { Question } from "../item/Question";
 import { Ways } from "../item/Ways";
 import { Brief } from "./Brief";
 import { hasYetToRun, RetryDialog } from "./RetryDialog";
@@ -88,7 +88,7 @@ function Foot({ item, action }: Props): ReactNode {
       {words && (
         <Note tone="warning">
           {question ? (
-            <ActionQuestion item={item.id} action={number} text={question} />
+            <Question item={item.id} action={number} text={question} />
           ) : (
             <div className="need-detail" tabIndex={0}>
               {words}

@@ -11,8 +11,8 @@ import { MessageBox, SendButton } from "../components/MessageBox";
 import { Picker } from "../components/pickers";
 import { beginFollowUp } from "../create/carrying";
 import { useText, type Text } from "../i18n";
+import { soleAsker } from "./asking";
 import { messageDrafts, useWantedComposer, type MessageDraft } from "./drafts";
-import { soleAsker } from "./question";
 
 const COORDINATOR = "coordinator";
 

@@ -14,10 +14,10 @@ import { awaitedStart } from "../schedule/start";
 import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";
 import { ItemLinks } from "../workbench/files/links";
-import { ActionQuestion } from "./ActionQuestion";
 import { Blocker } from "./blockers";
 import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
+import { Question } from "./Question";
 import { Ways } from "./Ways";
 
 interface Props {
@@ -144,11 +144,11 @@ function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
     <Note tone={tone}>
       <strong>{headline}</strong>
       <ItemLinks item={item} action={item.actions.find(({ number }) => number === action)}>
-        {type === "question" && action !== null ? (
-          <ActionQuestion item={item.id} action={action} text={detail} />
+        {type === "question" ? (
+          <Question item={item.id} action={action} text={detail} />
         ) : (
           <div className="need-detail" tabIndex={0}>
-            {type === "question" || type === "idle" ? (
+            {type === "idle" ? (
               <Markdown text={detail} />
             ) : (
               <LongText text={detail} look={type === "uncertain" ? "output" : "prose"} />

@@ -28,8 +28,8 @@ export function beginReply(item: string, action: number | null): void {
   focusComposer(item);
 }
 
-/** Writes one of an Action's options to it, in the place of another. The user's own words stay. It sends nothing. */
-export function beginAnswer(item: string, action: number, option: string, options: string[]): void {
+/** Writes one of a question's options to whoever asked, in the place of another. The user's own words stay. It sends nothing. */
+export function beginAnswer(item: string, action: number | null, option: string, options: string[]): void {
   const { text } = messageDrafts.read(item);
   const own = text.split("\n\n").filter((part) => !options.includes(part.trim()));
   messageDrafts.edit(item, { text: appended(own.join("\n\n"), option) });

@@ -1,6 +1,6 @@
 import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
-import { splitQuestion } from "../item/question";
+import { splitQuestion } from "../item/asking";
 import { action, item, message } from "./samples";
 import { openItem, refusal } from "./window";
 
@@ -138,6 +138,13 @@ test("an option is written to its Action in the place of another, after the user
   for (const name of ["The usual", "A free one"]) await user.click(screen.getByRole("button", { name }));
   expect(box.value).toBe("Well\n\nA free one");
   expect(sent("change")).toEqual([]);
+});
+
+test("an option of the Coordinator's question is written to the Coordinator", async () => {
+  const need = { cause: { type: "question", action: null }, text: "Which?\n\n1. Red\n2. Blue", ways: [] };
+  const { user } = await openItem(item({ status: "waiting", lane: "needs_attention", need }));
+  await user.click(await screen.findByRole("button", { name: "Blue" }));
+  expect(screen.getByPlaceholderText(/^Ask, guide/).value).toBe("Blue");
 });
 
 test("a question takes the composer only once the draft is empty, and not from a chosen recipient", async () => {

@@ -5,7 +5,7 @@ import { needsOf } from "./need";
 const MOST_OPTIONS = 8;
 const LONGEST_OPTION = 200;
 
-/** `AskUser` puts its options after an empty line, one to a line and numbered from 1. */
+/** A question's options stand after an empty line, one to a line and numbered from 1. */
 export function splitQuestion(text: string): { question: string; options: string[] } {
   const whole = { question: text, options: [] };
   const start = text.lastIndexOf("\n\n1. ");

@@ -4,9 +4,10 @@ import { Markdown } from "../components/Markdown";
 import { WithCode } from "../components/WithCode";
 import { useText } from "../i18n";
 import { beginAnswer } from "./drafts";
-import { splitQuestion } from "./question";
+import { splitQuestion } from "./asking";
 
-export function ActionQuestion({ item, action, text }: { item: string; action: number; text: string }): ReactNode {
+/** `action` is `null` when the Coordinator asks. */
+export function Question({ item, action, text }: { item: string; action: number | null; text: string }): ReactNode {
   const t = useText();
   const { question, options } = splitQuestion(text);
   return (
