@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use testkit::{Gitea, Repository};
 
 use crate::support::*;
@@ -86,7 +88,13 @@ fn a_red_job_is_mended_on_the_same_pull_request_which_is_done_when_green() {
 
 #[test]
 fn a_conflict_with_the_base_is_resolved_by_a_merge_commit_and_the_bases_changes_stay_out_of_the_diff() {
-    let project = Project::new(mending([shell("printf 'hello\\nhi\\n' > greeting.txt"), finish(&[])])).with_ci();
+    // The check passes with the markers still there, so only looking for them keeps them from being pushed.
+    let has_tried = AtomicBool::new(false);
+    let at_the_second_try = line(move |request| {
+        let resolves = has_tried.swap(true, Ordering::Relaxed);
+        shell(if resolves { "printf 'hello\\nhi\\n' > greeting.txt" } else { "true" }).say(request)
+    });
+    let project = Project::new(mending([at_the_second_try, finish(&[])])).with_ci();
     let (world, hosted) = (&project.world, &project.hosted);
     let (_agent, item) = (world.serve(), world.add(&PR));
     let first = project.awaits(&item, "ci", "");
