@@ -123,7 +123,7 @@ pub enum Check {
         /// It must be safe to repeat
         command: String,
     },
-    /// Make the command that an executor proposed your own check
+    /// Make the command that a model proposed your own check
     Adopt {
         #[command(flatten)]
         subject: Subject,

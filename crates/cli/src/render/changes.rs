@@ -93,21 +93,13 @@ pub fn reversed(written: &Written, action: Option<u32>, redo: bool) -> Page {
     let done = format!("{} the changes of {whose}", if redo { "Brought back" } else { "Took back" });
     let id = &written.item.summary.id;
     let mut page = what_was_written(written, &done);
-    let along = action.map(|number| gone_along(&written.item, number)).unwrap_or_default();
-    if !along.is_empty() {
-        page.warning(format!("Those changes hold the work of {}.", actions(&along)));
+    let along = written.item.actions.iter().find(|it| Some(it.number) == action).map(|it| &it.undone_with);
+    if let Some(along) = along.filter(|along| !along.is_empty()) {
+        page.warning(format!("Those changes hold the work of {}.", actions(along)));
     }
     let verify = (redo && has_lapsed(&written.item)).then(|| ways::verify(id));
     page.append(hints(&Vec::from_iter(verify.into_iter().chain([reverse(id, action, !redo)]))));
     page
-}
-
-/// The Actions whose work was merged by this one, or as part of its own.
-fn gone_along(item: &ItemView, number: u32) -> Vec<u32> {
-    let trees = || item.actions.iter().filter_map(|action| Some((action.number, action.worktree.as_ref()?)));
-    let is_inside = |other: &u32| trees().any(|(own, tree)| own == number && tree.contains.contains(other));
-    let along = trees().filter(|(other, tree)| tree.fate == Fate::Merged { by: Some(number) } || is_inside(other));
-    along.map(|(other, _)| other).collect()
 }
 
 pub fn applied(written: &Written) -> Page {

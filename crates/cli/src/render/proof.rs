@@ -119,7 +119,7 @@ fn account(evidence: &Evidence, criterion: &CriterionView) -> String {
         Ground::Check(Check { command, ending, millis, scene, .. }) => {
             let whose = match criterion.basis {
                 Some(Basis::Checked) if criterion.proposed.is_some() => "the other program's",
-                Some(Basis::Checked) => "the executor's",
+                Some(Basis::Checked) => "the model's",
                 _ => "your",
             };
             if *ending == CheckEnding::NotStarted {
@@ -130,7 +130,7 @@ fn account(evidence: &Evidence, criterion: &CriterionView) -> String {
             format!("the Agent ran {whose} check `{command}`, which {ending} after {time}{on}.")
         }
         Ground::Judgement(judgement) => {
-            let judge = evidence.source.map_or("an executor".into(), |source| format!("Action {}", source.action));
+            let judge = evidence.source.map_or("a model".into(), |source| format!("Action {}", source.action));
             let met = if judgement.met { "met" } else { "not met" };
             format!("{judge} judged it {met}, with no command to decide. {}", judgement.note)
         }

@@ -87,7 +87,7 @@ fn each_flag_names_its_files_and_a_proposed_check_can_be_adopted() {
     item.contract.criteria[1].evidence = evidence(Ground::Check(Check { scene, ..check(0, "") }));
     let shown = text(&render::item::result(&view(&item)));
     let expected = "\
-       checked: the Agent ran the executor's check `make test`, which exited with 0 after 1.2 s, on checkpoint 0123456789ab.
+       checked: the Agent ran the model's check `make test`, which exited with 0 after 1.2 s, on checkpoint 0123456789ab.
        ! The Agent never saw this command fail, so it may prove nothing.
        ! Test files were changed: test_calc.py
        ! Files that the check names were changed: Makefile
