@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufReader;
 use std::path::Path;
 
+use bstr::ByteSlice;
 use bstr::io::BufReadExt;
 use git2::{IndexConflict, IndexEntry, MergeFileInput, MergeFileOptions, MergeOptions, ObjectType, Oid, Repository};
 
@@ -32,10 +33,10 @@ pub fn is_unresolved(path: &Path) -> bool {
 /// Not just any marker, since a file may hold one as an example.
 fn is_marker(line: &[u8]) -> bool {
     let rest = line.strip_prefix(b"<<<<<<< ").and_then(|label| label.strip_prefix(OURS.as_bytes()));
-    // Git names a side as it was asked for, and `OwnBranch::merge` asks by the full id.
+    // Git names a side as it was asked for, and `OwnBranch::merge` asks by the full id. A renamed file's path follows.
     let is_commit = |label: &[u8]| matches!(label.len(), 40 | 64) && label.iter().all(u8::is_ascii_hexdigit);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(b": "))
-        || line.strip_prefix(b">>>>>>> ").is_some_and(is_commit)
+        || line.strip_prefix(b">>>>>>> ").and_then(|label| label.split_str(":").next()).is_some_and(is_commit)
 }
 
 /// What conflict markers call the sides of a merge.
