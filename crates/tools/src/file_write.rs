@@ -53,7 +53,11 @@ impl FileWrite {
             Some(old) if old == content => format!("{name} already has this content."),
             Some(old) => {
                 if !old.is_empty() {
-                    require_whole(name, &seen.knowledge(&target.path, old))?;
+                    let known = require_whole(name, &seen.knowledge(&target.path, old));
+                    // Reading it would not help, since that gives only its text.
+                    let as_pdf =
+                        || ToolError::new(format!("{name} is a PDF. If it is to go, remove it with Bash first."));
+                    known.map_err(|unread| if crate::pdf::is_pdf(old) { as_pdf() } else { unread })?;
                 }
                 target.save(&content)?;
                 format!("Replaced {name} ({lines}).")

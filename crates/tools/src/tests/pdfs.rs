@@ -34,6 +34,14 @@ async fn a_pdf_is_read_by_its_content_in_pages_whatever_it_is_called() {
 }
 
 #[tokio::test]
+async fn one_who_would_overwrite_a_pdf_is_not_sent_to_read_it_again() {
+    let desk = Desk::new().await;
+    desk.put("spec.pdf", pdf(&["one"], ""));
+    desk.read("spec.pdf").await.unwrap();
+    refused(desk.call("FileWrite", json!({"file_path": "spec.pdf", "content": "x"})).await, "remove it with Bash");
+}
+
+#[tokio::test]
 async fn a_pdf_that_gives_no_text_says_why() {
     let desk = Desk::new().await;
     let key = "0".repeat(32);
