@@ -6,7 +6,8 @@ use crate::{Message, Speaker, Topic};
 
 /// The options follow an empty line, one to a line and numbered from 1.
 pub fn with_options(question: &str, options: Option<Vec<String>>) -> String {
-    let lines = (1..).zip(options.unwrap_or_default()).map(|(number, option)| format!("{number}. {option}"));
+    let line = |(number, option): (u32, String)| format!("{number}. {}", Vec::from_iter(option.lines()).join(" "));
+    let lines = (1..).zip(options.unwrap_or_default()).map(line);
     format!("{question}\n\n{}", Vec::from_iter(lines).join("\n")).trim_end().into()
 }
 
@@ -15,12 +16,17 @@ pub(crate) fn options(question: &str) -> Vec<&str> {
     list.lines().enumerate().map_while(|(place, line)| line.strip_prefix(&format!("{}. ", place + 1))).collect()
 }
 
-/// For a model: the words of the option that `answer` numbers. An answer that is itself an option needs none.
-pub fn gloss(options: &[impl AsRef<str>], answer: &str) -> Option<String> {
+/// The option that `answer` numbers, with its number. An answer that is itself an option numbers none.
+pub fn chosen<'a>(options: &'a [impl AsRef<str>], answer: &str) -> Option<(usize, &'a str)> {
     let answer = answer.trim().trim_end_matches(['.', ')', '。']);
     let number: usize = answer.parse().ok()?;
     let words: &str = options.get(number.checked_sub(1)?)?.as_ref();
-    options.iter().all(|option| option.as_ref() != answer).then(|| format!("[Option {number} was: {words}]"))
+    options.iter().all(|option| option.as_ref() != answer).then_some((number, words))
+}
+
+/// For a model: the words of the option that `answer` numbers.
+pub fn gloss(options: &[impl AsRef<str>], answer: &str) -> Option<String> {
+    chosen(options, answer).map(|(number, words)| format!("[Option {number} was: {words}]"))
 }
 
 /// A conversation as a model is shown it, in which each answer by number has its gloss.
@@ -43,7 +49,7 @@ mod tests {
 
     #[test]
     fn only_the_number_of_an_option_is_glossed() {
-        let question = with_options("How many?", Some(vec!["2".into(), "Four".into(), "八".into()]));
+        let question = with_options("How many?", Some(vec!["2".into(), "Four\r\nor so".into(), "八".into()]));
         let glossed = |answer: &str| gloss(&options(&question), answer);
         assert_eq!(glossed(" 3. ").as_deref(), Some("[Option 3 was: 八]"));
         for answer in ["2", "0", "4", "Four", "3 or 1", ""] {

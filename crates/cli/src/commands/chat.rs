@@ -58,10 +58,10 @@ async fn as_an_answer(channel: &mut Channel, id: &str, text: String) -> Result<(
     };
     let asked = posts.iter().rev().filter_map(Post::reply).find_map(question);
     let Some((vp, options)) = asked.filter(|(vp, _)| view.roster.contains(vp)) else { return Ok((text, None)) };
-    let chosen = text.trim().parse::<usize>().ok().and_then(|number| options.get(number.checked_sub(1)?));
+    let chosen = work::question::chosen(&options, &text).map(|(_, words)| words.to_owned());
     let others = view.roster.into_iter().filter(|other| *other != vp);
     let found = address(&text, &Vec::from_iter([vp.clone()].into_iter().chain(others)));
-    Ok((chosen.cloned().unwrap_or(text), found.unknown.is_empty().then_some(found.to)))
+    Ok((chosen.unwrap_or(text), found.unknown.is_empty().then_some(found.to)))
 }
 
 pub async fn resume(channel: &mut Channel, id: &str, vp: String, watch: &Watch, json: bool) -> Result<u8, Failure> {
