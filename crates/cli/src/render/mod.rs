@@ -1,5 +1,6 @@
 //! Views in, pages out. Nothing here asks the Agent or writes to a stream.
 
+mod activity;
 pub mod away;
 pub mod changes;
 pub mod confirmation;

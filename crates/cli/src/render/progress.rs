@@ -1,24 +1,23 @@
-//! Turns the news of one item into the lines of a log, and into a picture of what is happening now.
+//! Follows the news of one item, and says what a person who watches it should see.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use api::{Counters, ItemSummary, ItemView, News, Step, StepBody, SubAgent, SubAgentState, ToolCall};
+use api::{ItemSummary, ItemView, News, Step, StepBody};
 use work::status::Status;
 use work::{ActionStatus, Message, Occupation, Run, RunStatus, Topic};
 
-use super::words::{self, counted, dotted, duration, head, spoken};
+use super::activity::Activity;
+use super::words::{self, dotted, duration, head, spoken};
 use super::{history, item, ways};
 use crate::elsewhere::aimed;
-use crate::page::{Page, Span, accent, bad, bold, dim, good, indent, plain, warn};
+use crate::page::{Page, Span, bad, bold, dim, good, indent, plain, warn};
 
 const SHOWN_LINES: usize = 6;
 /// In milliseconds. A quicker call that went well gets no line for its end.
 const SLOW_CALL: u64 = 2_000;
 /// After a gap in the news, no more of the conversation than this is caught up on.
 const MOST_UNREAD: u64 = 50;
-/// The tool whose subject is a question, which the result gives.
-const ASKING: &str = "AskUser";
 
 pub struct Progress {
     /// The newest view. It may be ahead of the news, which is told in its own order, or a frame behind.
@@ -29,19 +28,6 @@ pub struct Progress {
     read: u64,
     actions: BTreeMap<u32, Activity>,
     warned: BTreeSet<String>,
-}
-
-#[derive(Default)]
-struct Activity {
-    /// How many of the Action's Runs have had their end told.
-    runs_told: usize,
-    /// Those of the latest reply that have not begun.
-    calls: Vec<ToolCall>,
-    /// Those that have begun, and when.
-    begun: Vec<(ToolCall, Instant)>,
-    is_writing: bool,
-    counters: Option<Counters>,
-    team: BTreeMap<u32, SubAgentState>,
 }
 
 pub fn opening(item: &ItemView) -> Page {
@@ -308,55 +294,5 @@ impl Progress {
             page.cut([plain(format!("Action {}  ", action.number))], doing);
         }
         page
-    }
-}
-
-impl Activity {
-    fn begin(&mut self, id: &str, page: &mut Page) {
-        for call in self.calls.extract_if(.., |call| call.id == id) {
-            if call.name == ASKING {
-                page.keep([], [accent(&call.name)]);
-            } else {
-                page.cut([accent(&call.name), plain(" ")], [plain(&call.subject)]);
-            }
-            self.begun.push((call, Instant::now()));
-        }
-    }
-
-    /// A line when a sub-agent begins or ends, and none for its steps.
-    fn meet(&mut self, member: &SubAgent) -> Page {
-        let mut page = Page::default();
-        if self.team.insert(member.number, member.state) != Some(member.state) {
-            let news = match member.state {
-                SubAgentState::Working => plain(format!("works on: {}", member.task)),
-                SubAgentState::Idle => dim("has replied"),
-                SubAgentState::Failed => bad("failed"),
-                SubAgentState::Closed => dim("is closed"),
-            };
-            page.cut([accent(format!("Sub-agent {} ", member.number))], [news]);
-        }
-        page
-    }
-
-    fn tally(&self) -> Option<Span> {
-        let working = self.team.values().filter(|state| **state == SubAgentState::Working).count() as u64;
-        let Counters { executed, failed, repeated, .. } = self.counters?;
-        let parts = [
-            (executed, counted(executed, "call")),
-            (failed, format!("{failed} failed")),
-            (repeated, format!("{repeated} repeated")),
-            (working, counted(working, "sub-agent")),
-        ];
-        let parts = Vec::from_iter(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words));
-        (!parts.is_empty()).then(|| dim(format!("{}  ", parts.join(", "))))
-    }
-
-    fn now(&self) -> Vec<Span> {
-        match self.begun.first() {
-            Some((call, since)) => {
-                vec![accent(&call.name), dim(format!(" {} ", words::stopwatch(since.elapsed()))), plain(&call.subject)]
-            }
-            None => vec![dim(if self.is_writing { "is writing" } else { "is thinking" })],
-        }
     }
 }
