@@ -317,7 +317,7 @@ impl ItemView {
                 gaps: evidence::delivery_gaps(item),
                 sources: outputs::sources(item),
             },
-            response: evidence::response(item).filter(|_| is_done || item.coordinator.awaits_target).map(String::from),
+            response: outputs::response(item).filter(|_| is_done || item.coordinator.awaits_target).map(String::from),
             outputs: files.collect(),
             more_outputs: outputs::has_more(item),
             attachments: contract.attachments.clone(),

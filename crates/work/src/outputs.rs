@@ -3,8 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::changes::Span;
-use crate::evidence::{self, Cited, Source, completed_runs};
+use crate::evidence::{Cited, Source, completed_runs};
 use crate::{Action, ActionStatus, Item, Phase, Run, Target};
+
+/// The latest that a completed Run gave.
+pub fn response(item: &Item) -> Option<&str> {
+    responder(item).and_then(|(_, run)| run.response.as_deref())
+}
+
+fn responder(item: &Item) -> Option<(&Action, &Run)> {
+    completed_runs(item).filter(|(_, run)| run.response.is_some()).max_by_key(|(action, _)| action.generation)
+}
+
+/// The files that writers cited and that are still there, each with the last Action that cited it.
+pub fn cited_files(item: &Item) -> BTreeMap<&str, u32> {
+    let writers = completed_runs(item).filter(|(action, _)| action.has_landed());
+    let cited = writers.flat_map(|(action, run)| run.files.iter().map(|file| (file.path.as_str(), action.number)));
+    cited.filter(|(path, _)| !item.vanished.iter().any(|gone| gone == path)).collect()
+}
 
 /// The files that the item wrote in its workspace and that are still there, each with the last Action that wrote it.
 pub fn files(item: &Item) -> BTreeMap<&str, u32> {
@@ -35,7 +51,7 @@ pub fn has_more(item: &Item) -> bool {
 /// The Runs that gave the response, or wrote the files, that the delivery target asks for.
 pub fn sources(item: &Item) -> Vec<Source> {
     let target = item.contract.target;
-    let answer = evidence::responder(item).filter(|_| matches!(target, Target::Response | Target::Ask));
+    let answer = responder(item).filter(|_| matches!(target, Target::Response | Target::Ask));
     let answerer = answer.map(|(action, _)| action.number);
     let mut writers = BTreeSet::<u32>::new();
     if target != Target::Response {

@@ -56,19 +56,21 @@ fn an_attachment_is_named_beside_its_path_and_read_there_by_its_content() {
 }
 
 #[test]
-fn the_coordinator_is_sent_a_pdf_for_its_first_plan_or_with_the_message_that_brings_it() {
+fn the_coordinator_is_sent_a_pdf_until_it_has_done_more_with_it_than_ask() {
     let decisions =
-        [plan(&[part("solo", "implement", "shared")])].into_iter().chain([(); 3].map(|()| say("AskHuman", "Well?")));
+        [plan(&[part("solo", "implement", "shared")])].into_iter().chain([(); 4].map(|()| say("AskHuman", "Well?")));
     let world = World::new(Cast::new(one_by_one(decisions)).with("solo", [mend(), finish(&[])]));
     let item = id(&world.run(NEEDS_A_PERSON, &["--attach", &world.file("spec.pdf", PDF)]));
     world.ask(&["reply", &item, "How is it going?"]);
     world.wait(NEEDS_A_PERSON, &item);
     world.ask(&["reply", &item, "See this", "--attach", &world.file("more.pdf", b"%PDF-1.7\n%%EOF\n")]);
     world.wait(NEEDS_A_PERSON, &item);
+    world.ask(&["reply", &item, "Yes"]);
+    world.wait(NEEDS_A_PERSON, &item);
     // Each PDF begins with these letters in base64.
     let reports = world.model.requests().into_iter().filter(is_coordinator);
     let sent = Vec::from_iter(reports.map(|report| report.body.to_string().matches("JVBERi0x").count()));
-    assert_eq!(sent, [1, 0, 0, 1]);
+    assert_eq!(sent, [1, 0, 0, 1, 1]);
 }
 
 #[test]

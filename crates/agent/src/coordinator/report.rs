@@ -5,7 +5,7 @@ use engine::{Entry, Voice};
 use minijinja::context;
 use work::evidence::{self, CriterionState};
 use work::text::{headline, word};
-use work::{Item, Wake};
+use work::{Item, Message, Speaker, Topic, Wake};
 
 use crate::attachments;
 use crate::failure::Failure;
@@ -23,8 +23,10 @@ pub async fn write(site: &Site, item: &Item, room: usize) -> Result<Entry, Failu
     let said = agent.store.messages(&item.id, Some(item.messages + 1), RECENT_MESSAGES).await?;
     let mut shown = attachments::show(&agent.home, &item.id, &item.contract.attachments, room / 8)?;
     let is_planning = item.actions.is_empty() || !unanswered.is_empty();
-    // A PDF costs tokens for each page, and executors are given it anyway. So a later message does not bring it back.
-    let new = said.iter().filter(|message| unanswered.contains(&message.number));
+    // A PDF costs tokens for each page, and executors are given it anyway. So it goes once it has been decided on.
+    let is_decision = |it: &&Message| it.from == Speaker::Coordinator && it.topic != Topic::Question;
+    let decided = said.iter().rfind(is_decision).map_or(0, |message| message.number);
+    let new = said.iter().filter(|message| message.number > decided || unanswered.contains(&message.number));
     let new = Vec::from_iter(new.flat_map(|message| &message.attachments).map(|file| file.id.clone()));
     let all = shown.media.len();
     shown.media.retain(|file| {
@@ -40,7 +42,7 @@ pub async fn write(site: &Site, item: &Item, room: usize) -> Result<Entry, Failu
         reasons,
         unanswered,
         said => work::question::glossed(said),
-        response => evidence::response(item),
+        response => work::outputs::response(item),
         separate_review => item.contract.separate_review,
         last_failure => item.coordinator.last_failure,
         listing => prompts::listing(&site.workspace),

@@ -63,7 +63,7 @@ async fn paths_to_commit(site: &Site, item: &Item, now: &str) -> Result<ToCommit
     // What the set-up or a check left there before the work is not new, and stays out unless a Run has cited it.
     let before_the_work = pull.checkpoint.as_ref().or(item.origin.as_ref()).unwrap_or(began);
     let mut new = site.checkpoints.lacks(before_the_work, changed.clone()).await?;
-    let mut cited = Vec::from_iter(evidence::cited_files(item).into_keys().map(String::from));
+    let mut cited = Vec::from_iter(work::outputs::cited_files(item).into_keys().map(String::from));
     let ignored = site.checkpoints.lacks(now, cited.clone()).await?;
     cited.retain(|path| !ignored.contains(path));
     changed.extend(cited.clone());

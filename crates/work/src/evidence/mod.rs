@@ -5,10 +5,9 @@ mod progress;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub(crate) use self::progress::responder;
 pub use self::progress::{
-    Basis, CriterionState, DeliveryGap, Flag, Progress, Standing, cited_files, completed_runs, delivery_gaps,
-    gaps_in_the_work, progress, response,
+    Basis, CriterionState, DeliveryGap, Flag, Progress, Standing, completed_runs, delivery_gaps, gaps_in_the_work,
+    progress,
 };
 use crate::changes::Paths;
 use crate::{Criterion, Time, text};

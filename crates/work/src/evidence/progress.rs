@@ -118,7 +118,7 @@ fn short_of_the_target(item: &Item) -> Vec<DeliveryGap> {
     if completed_runs(item).next().is_none() {
         Vec::new()
     } else if item.contract.target == Target::Response {
-        Vec::from_iter(response(item).is_none().then_some(DeliveryGap::NoResponse))
+        Vec::from_iter(crate::outputs::response(item).is_none().then_some(DeliveryGap::NoResponse))
     } else if unmerged.is_empty() && completed_runs(item).all(|(action, _)| action.is_isolated()) {
         vec![DeliveryGap::OnlyInWorktrees]
     } else {
@@ -227,20 +227,4 @@ fn gap(criterion: &Criterion, standing: &Standing) -> String {
 pub fn completed_runs(item: &Item) -> impl Iterator<Item = (&Action, &Run)> {
     let runs = item.actions.iter().flat_map(|action| action.runs.iter().map(move |run| (action, run)));
     runs.filter(|(_, run)| run.status == RunStatus::Completed)
-}
-
-/// The latest that a completed Run gave.
-pub fn response(item: &Item) -> Option<&str> {
-    responder(item).and_then(|(_, run)| run.response.as_deref())
-}
-
-pub(crate) fn responder(item: &Item) -> Option<(&Action, &Run)> {
-    completed_runs(item).filter(|(_, run)| run.response.is_some()).max_by_key(|(action, _)| action.generation)
-}
-
-/// The files that writers cited and that are still there, each with the last Action that cited it.
-pub fn cited_files(item: &Item) -> std::collections::BTreeMap<&str, u32> {
-    let writers = completed_runs(item).filter(|(action, _)| action.has_landed());
-    let cited = writers.flat_map(|(action, run)| run.files.iter().map(|file| (file.path.as_str(), action.number)));
-    cited.filter(|(path, _)| !item.vanished.iter().any(|gone| gone == path)).collect()
 }

@@ -1,7 +1,8 @@
 use super::prelude::*;
 use crate::evidence::Basis::{Attested, Checked, Proven};
 use crate::evidence::CriterionState::{Failed, Unverified, Verified};
-use crate::evidence::{Check, CheckEnding, Finding, Flag, Ground, cited_files, response};
+use crate::evidence::{Check, CheckEnding, Finding, Flag, Ground};
+use crate::outputs::{cited_files, response};
 
 /// After a plan of one writer, which found this.
 fn found(job: Job, findings: &[Finding]) -> Job {
