@@ -16,12 +16,12 @@ use crate::awake::{self, Activity};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::config::keys::Keys;
-use crate::connection::relief::Relief;
 use crate::connection::{server, socket};
 use crate::failure::Failure;
 use crate::items::queue::Queue;
 use crate::items::supervisor::Supervisor;
 use crate::items::{Items, recovery};
+use crate::relief::Relief;
 use crate::scheduler::{self, Scheduler};
 use crate::sessions::Sessions;
 

@@ -19,6 +19,7 @@ mod handlers;
 mod home;
 mod ids;
 mod items;
+mod relief;
 mod runner;
 mod scheduler;
 mod sessions;

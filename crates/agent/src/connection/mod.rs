@@ -2,7 +2,6 @@
 
 pub mod connect;
 pub mod link;
-pub mod relief;
 pub mod remote;
 pub mod server;
 pub mod socket;

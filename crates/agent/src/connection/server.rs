@@ -15,8 +15,8 @@ use tokio_util::codec::Framed;
 
 use crate::agent::Agent;
 use crate::awake::Active;
-use crate::connection::relief;
 use crate::failure::{Failure, internal};
+use crate::relief;
 use crate::{delivery, handlers};
 
 /// A connection with this many open questions is not read until one is answered.

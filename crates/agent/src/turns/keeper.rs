@@ -12,8 +12,8 @@ use work::{Day, Refusal};
 
 use crate::attachments;
 use crate::config::Config;
-use crate::connection::relief;
 use crate::failure::Failure;
+use crate::relief;
 use crate::turns::employer::Employer;
 use crate::turns::journal::{self, Writer};
 use crate::workshop::Team;
