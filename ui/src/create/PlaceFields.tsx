@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import type { Access } from "../api/generated";
-import { Field, Segments, Switch } from "../components/fields";
+import { Field, Switch } from "../components/fields";
 import { Fold } from "../components/Fold";
 import { useText } from "../i18n";
+import { AccessField } from "./AccessField";
 import { goesToForge, type ItemDraft } from "./draft";
 
 interface Props {
@@ -27,15 +28,7 @@ export function PlaceFields({ draft, usualAccess, edit }: Props): ReactNode {
   return (
     <Fold summary={summary} startsOpen={Boolean(draft.setup || (draft.isolates && draft.base && !isBoundForForge))}>
       <div className="stack options">
-        <div className="field">
-          <Segments
-            label={t.create.access}
-            options={t.create.accesses}
-            value={access}
-            onChange={(chosen) => edit({ access: chosen })}
-          />
-          <p className="help">{t.create.accessHelp[access]}</p>
-        </div>
+        <AccessField value={access} onChange={(chosen) => edit({ access: chosen })} />
         {isBoundForForge ? (
           <p className="help">{t.pull.alwaysApart}</p>
         ) : (

@@ -7,9 +7,10 @@ import { Button, IconButton } from "../components/Button";
 import { createDrafts } from "../components/drafts";
 import { Fact, Facts } from "../components/Facts";
 import { explain, Note } from "../components/feedback";
-import { Field, GrowingText, Segments, Switch } from "../components/fields";
+import { Field, GrowingText, Switch } from "../components/fields";
 import { optionsOf, Picker } from "../components/pickers";
 import { Written } from "../components/Written";
+import { AccessField } from "../create/AccessField";
 import { useText } from "../i18n";
 import { RouteNote } from "../pull/RouteNote";
 import { isOnForge } from "../pull/state";
@@ -80,15 +81,7 @@ export function ProposalForm({ item, proposal }: { item: ItemView; proposal: Pro
           </Facts>
           <Criteria rows={rows} onChange={(changed) => edit({ rows: changed })} />
           <div className="pair even">
-            <div className="field">
-              <Segments
-                label={t.create.access}
-                options={t.create.accesses}
-                value={access}
-                onChange={(chosen) => edit({ access: chosen })}
-              />
-              <p className={access === "full" ? "help tone-warning" : "help"}>{t.create.accessHelp[access]}</p>
-            </div>
+            <AccessField value={access} onChange={(chosen) => edit({ access: chosen })} />
             <div className="field">
               <Picker
                 label={t.create.delivery}

@@ -163,6 +163,7 @@ function RowContent({ row, marks }: { row: Row; marks: Marks }): ReactNode {
   const mark = marks.get(row.path);
   const Icon = row.link ? FileSymlink : row.kind === "other" ? FileQuestionMark : File;
   const about = row.kind === "outside" ? t.browse.outside : row.link && t.browse.link;
+  const markName = mark === "inside" ? t.browse.holdsChanges : mark && t.diff.mark[mark];
   return (
     <>
       {row.kind === "folder" ? <ChevronRight className="chevron" /> : <Icon />}
@@ -170,12 +171,7 @@ function RowContent({ row, marks }: { row: Row; marks: Marks }): ReactNode {
         {visible(row.name)}
       </bdi>
       {mark && (
-        <span
-          className={`tree-mark mark-${mark}`}
-          role="img"
-          aria-label={t.browse.mark[mark]}
-          title={t.browse.mark[mark]}
-        >
+        <span className={`tree-mark mark-${mark}`} role="img" aria-label={markName} title={markName}>
           {LETTERS[mark]}
         </span>
       )}
