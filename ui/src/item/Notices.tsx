@@ -53,9 +53,7 @@ export function Notices({ item, route }: Props): ReactNode {
       )}
       {item.status === "done" && <DoneNote item={item} route={route} />}
       {awaitsApply(item) && <UnappliedNote item={item} />}
-      {pull && (
-        <PullPanel key={item.id} item={item} pull={pull} isBrief={route.tab === "changes" || route.tab === "goals"} />
-      )}
+      {pull && <PullPanel key={item.id} item={item} pull={pull} />}
     </div>
   );
 }
@@ -99,11 +97,14 @@ function DoneNote({ item, route }: Props): ReactNode {
     <Note
       tone={verified < criteriaCount ? "warning" : awaitsApply(item) || undone ? "info" : "good"}
       aside={
-        route.tab !== "goals" && (
-          <Button look="link" onPress={() => goToItem(item.id, { tab: "goals" })}>
-            {t.item.seeProof}
-          </Button>
-        )
+        // It keeps its room on Goals, or the note would wrap anew and move the tabs.
+        <Button
+          look="link"
+          style={{ visibility: route.tab === "goals" ? "hidden" : undefined }}
+          onPress={() => goToItem(item.id, { tab: "goals" })}
+        >
+          {t.item.seeProof}
+        </Button>
       }
     >
       <strong className="verdict">{t.item.done(verified, criteriaCount)}</strong>{" "}

@@ -29,13 +29,13 @@ function tally(t: Text, { jobs, reviews }: PullReport): string {
   return [...counted, reviews.length > 0 && t.pull.reviewCount(reviews.length)].filter(Boolean).join(" · ");
 }
 
-/** With `isBrief`, or in a narrow window, it begins folded, to leave room for what is read at length. */
-export function PullPanel({ item, pull, isBrief }: Props & { isBrief: boolean }): ReactNode {
+/** It stands above the tabs, so its height must not depend on which is open. */
+export function PullPanel({ item, pull }: Props): ReactNode {
   const t = useText();
   const { report, trouble } = pull;
   const refresh = useRefresh(item.id);
   useRefreshOnOpening(item);
-  const isFolded = useLayout().hasDrawer || isBrief;
+  const isFolded = useLayout().hasDrawer;
   const awaiting = item.need ? null : item.pull?.awaiting;
   const words = awaiting ? t.pull.awaiting[awaiting] : !report && outcomeOf(t, item);
   const summary = (

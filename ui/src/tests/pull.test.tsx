@@ -193,3 +193,18 @@ test("a merged pull request says how it reaches the folder, and is neither undon
   (await panel()).getByText("git pull");
   expect(screen.queryByRole("button", { name: /^(Undo|Apply)/ })).toBeNull();
 });
+
+test("nothing above the tabs comes or goes when they are switched", async () => {
+  const merged = pulled(null, { state: "merged" }, {}, DONE);
+  const { user } = await openItem(merged, { answers: { diff: () => new Promise(() => {}) } }, "?tab=outputs");
+  const above = () => document.querySelector(".notices").textContent;
+  for (const isOpen of [true, false]) {
+    const details = await (await panel()).findByRole("button", { name: "Details", expanded: isOpen });
+    const before = above();
+    for (const name of ["Goals", "Changes", "Outputs"]) {
+      await user.click(screen.getByRole("tab", { name }));
+      expect(above()).toBe(before);
+    }
+    await user.click(details);
+  }
+});
