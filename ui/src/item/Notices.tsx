@@ -14,6 +14,7 @@ import { awaitedStart } from "../schedule/start";
 import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";
 import { ItemLinks } from "../workbench/files/links";
+import { splitQuestion } from "./asking";
 import { Blocker } from "./blockers";
 import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
@@ -121,8 +122,10 @@ function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
   const { type } = need.cause;
   const action = actionOf(need);
   const tone = type === "draft" || type === "stopped" ? "info" : "warning";
+  // With options to choose from, Reply is not the next step.
+  const hasOptions = type === "question" && splitQuestion(detail ?? "").options.length > 0;
   const ways = (
-    <Ways item={item} ways={type === "draft" ? [...need.ways, { type: "reschedule" }] : need.ways} leads>
+    <Ways item={item} ways={type === "draft" ? [...need.ways, { type: "reschedule" }] : need.ways} leads={!hasOptions}>
       {type === "budget" && (
         <Button look="quiet" onPress={() => goToItem(item.id, { tab: "usage" })}>
           {t.way.usage}

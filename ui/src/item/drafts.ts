@@ -36,6 +36,15 @@ export function beginAnswer(item: string, action: number | null, option: string,
   beginReply(item, action);
 }
 
+/** The option that stands in a message to whoever asked, if any does. */
+export function answerIn(draft: MessageDraft, action: number | null, options: string[]): string | undefined {
+  if (draft.action !== action) return undefined;
+  return draft.text
+    .split("\n\n")
+    .map((part) => part.trim())
+    .find((part) => options.includes(part));
+}
+
 export function addToDraft(item: string, more: string): void {
   messageDrafts.edit(item, { text: appended(messageDrafts.read(item).text, more) });
   focusComposer(item);

@@ -1,6 +1,7 @@
-import { fireEvent, screen, waitFor } from "@testing-library/react";
+import { act, fireEvent, screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { splitQuestion } from "../item/asking";
+import { beginReply } from "../item/drafts";
 import { action, item, message } from "./samples";
 import { openItem, refusal } from "./window";
 
@@ -140,11 +141,31 @@ test("an option is written to its Action in the place of another, after the user
   expect(sent("change")).toEqual([]);
 });
 
+test("the chosen option is marked and said to be unsent, while it is in a message to whoever asked", async () => {
+  const one = asking("Which port?\n\n1. The usual\n2. A free one");
+  const { user } = await openItem(one, {}, "?actions=1");
+  const marked = () =>
+    screen.queryAllByRole("button", { name: /usual|free/, pressed: true }).map((it) => it.textContent);
+  const hints = () => screen.queryAllByText(/^It is in the message box/);
+  const [usual] = await screen.findAllByRole("button", { name: "The usual" });
+  expect([marked(), hints()]).toEqual([[], []]);
+  expect(document.querySelector(".notices .primary")).toBeNull();
+  await user.click(usual);
+  expect([marked(), hints().length]).toEqual([["The usual", "The usual"], 2]);
+  expect(document.activeElement).toBe(screen.getByLabelText("Message"));
+  await user.clear(document.activeElement);
+  expect([marked(), hints()]).toEqual([[], []]);
+  await user.click(usual);
+  act(() => beginReply(one.id, null));
+  expect([marked(), hints()]).toEqual([[], []]);
+});
+
 test("an option of the Coordinator's question is written to the Coordinator", async () => {
   const need = { cause: { type: "question", action: null }, text: "Which?\n\n1. Red\n2. Blue", ways: [] };
   const { user } = await openItem(item({ status: "waiting", lane: "needs_attention", need }));
   await user.click(await screen.findByRole("button", { name: "Blue" }));
   expect(screen.getByPlaceholderText(/^Ask, guide/).value).toBe("Blue");
+  screen.getByRole("button", { name: "Blue", pressed: true });
 });
 
 test("a question takes the composer only once the draft is empty, and not from a chosen recipient", async () => {

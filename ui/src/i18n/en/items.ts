@@ -186,6 +186,8 @@ export const items = {
     message: "Message",
     send: "Send",
     answers: "Suggested answers",
+    chooseAnswer: "Choose one, or reply in your own words.",
+    answerWritten: "It is in the message box. Press Enter there to send it.",
     toCoordinator: "Ask, guide, or change the goal…",
     toAction: (n: number) => `Write to Action ${n}…`,
     toDraft: "The Coordinator reads this when you start the item.",

@@ -179,6 +179,8 @@ export const items: typeof english = {
     message: "消息",
     send: "发送",
     answers: "可选的回答",
+    chooseAnswer: "选择一项，或用自己的话回复。",
+    answerWritten: "已填入消息框，在那里按 Enter 发送。",
     toCoordinator: "提问、指导，或修改目标…",
     toAction: (n) => `写给行动 ${n}…`,
     toDraft: "开始此工作项后，协调者才会读到这些消息。",
