@@ -26,7 +26,7 @@ scenario("a conflict is resolved in one click from its card", async (app, page) 
 
   await page.go(`#/item/${id}?actions=4`);
   await page.pane.tab("Changes").click();
-  await page.pane.text(/hold the work of Action 1 and Action 2,/).shows();
+  await page.pane.text(/^These changes include the work of Action 1 and Action 2\./).shows();
 });
 
 scenario("a source is looked at in its worktree, and left out", async (app, page) => {

@@ -39,13 +39,14 @@ export function Changes({ item, action }: Props): ReactNode {
   const hasLines = diff !== undefined && diff.added + diff.removed > 0;
   const isFinal = isDropped(item) || isPushed(item);
   const isReversible = !isFinal && (footprint.canUndo || footprint.canRedo);
-  const along = isReversible && action ? action.undoneWith.map(t.common.action) : [];
+  const along = action?.undoneWith.map(t.common.action) ?? [];
   const unmerged = action
     ? []
     : item.actions.filter(({ worktree, changed }) => worktree?.fate.type === "apart" && changed.count > 0);
   const remarks = [
-    whereabouts(t, { item, action }),
     along.length > 0 && t.changes.along(t.format.list(along)),
+    along.length > 0 && isReversible && t.changes.undoneAlong,
+    whereabouts(t, { item, action }),
     isReversible && item.busy && t.changes.atWork,
   ].filter(Boolean);
   return (

@@ -117,6 +117,9 @@ function Outputs({ item }: Props): ReactNode {
   const t = useText();
   if (item.outputs.length === 0 && !item.moreOutputs && item.response === null)
     return <p className="soft">{t.item.noOutputs}</p>;
+  const combining = item.actions.filter(
+    ({ number, undoneWith }) => undoneWith.length > 0 && item.outputs.some(({ action }) => action === number),
+  );
   return (
     <>
       {item.outputs.length > 0 && item.unapplied && <p className="help">{t.item.outputsApart}</p>}
@@ -131,6 +134,11 @@ function Outputs({ item }: Props): ReactNode {
           ))}
         </ul>
       )}
+      {combining.map(({ number, undoneWith }) => (
+        <p key={number} className="help">
+          {t.item.outputsAlong(number, t.format.list(undoneWith.map(t.common.action)))}
+        </p>
+      ))}
       {item.moreOutputs && (
         <div>
           <Button look="link" onPress={() => goToItem(item.id, { tab: "changes" })}>

@@ -138,5 +138,16 @@ test("an Action's Undo names the others whose work goes with it", async () => {
   const { user } = await openItem(item({ actions: [resolver] }), { answers: { diff: never } }, "?actions=4");
   const detail = await pane();
   await user.click(await detail.findByRole("tab", { name: "Changes" }));
-  await detail.findByText(/hold the work of Action 1 and Action 2, which is undone/);
+  await detail.findByText(/include the work of Action 1 and Action 2\. It is undone and redone/);
+});
+
+test("Outputs and an Action's Changes name the others whose work it includes, also with nothing to undo", async () => {
+  const actions = [action({ number: 3, undoneWith: [4] }), action({ number: 4, undoneWith: [1, 2] })];
+  const one = item({ actions, outputs: [{ path: "a.md", action: 4 }] });
+  const { user } = await openItem(one, { answers: { diff: never } }, "?tab=outputs&actions=4");
+  const said = await screen.findByText(/files include the work of/);
+  expect(said.textContent).toBe("Action 4's files include the work of Action 1 and Action 2.");
+  const detail = await pane();
+  await user.click(await detail.findByRole("tab", { name: "Changes" }));
+  await detail.findByText("These changes include the work of Action 1 and Action 2.");
 });

@@ -144,6 +144,7 @@ export const items = {
     applied: "Applied to your folder",
     mergedBy: (n: number) => `Merged by Action ${n}`,
     copyPath: "Copy path",
+    outputsAlong: (n: number, actions: string) => `Action ${n}'s files include the work of ${actions}.`,
     outputsApart: "These files are in the item's worktree, not in your folder.",
     giveFull: "Give full access",
     keepSandbox: "Keep the sandbox",

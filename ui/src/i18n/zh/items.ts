@@ -137,6 +137,7 @@ export const items: typeof english = {
     applied: "已应用到你的文件夹",
     mergedBy: (n) => `已由行动 ${n} 合并`,
     copyPath: "复制路径",
+    outputsAlong: (n, actions) => `行动 ${n} 的文件包含${actions} 的工作。`,
     outputsApart: "这些文件在此工作项的工作树中，不在你的文件夹里。",
     giveFull: "授予完全访问",
     keepSandbox: "保留沙箱",
