@@ -36,7 +36,7 @@ scenario("a source is looked at in its worktree, and left out", async (app, page
   await page.isAccessible();
   await page.button("All Actions").click();
   await page.pane.button(/Say hello/).click();
-  await page.pane.text("Not merged").shows();
+  await page.pane.text("Not integrated").shows();
   await page.pane.tab("Changes").click();
   await page.pane.css("ins").says("hello");
   await page.pane.button("Undo").isGone();

@@ -5,6 +5,7 @@ import type { ActionView, ItemView, Source } from "../api/generated";
 import { Ago } from "../components/Ago";
 import { Button } from "../components/Button";
 import { StatusIcon } from "../components/StatusIcon";
+import { WithCode } from "../components/WithCode";
 import { useText } from "../i18n";
 import { goToItem } from "../shell/route";
 
@@ -21,7 +22,11 @@ export function ActionLink({
   return (
     <Button look="link" onPress={() => goToItem(item, { pane: number })}>
       {t.common.action(number)}
-      {objective && <bdi className="clip aim">{objective}</bdi>}
+      {objective && (
+        <bdi className="clip aim">
+          <WithCode text={objective} />
+        </bdi>
+      )}
     </Button>
   );
 }
@@ -43,7 +48,7 @@ export function ActionRow({ item, action }: { item: string; action: ActionView }
       <AriaButton className="action-row" onPress={() => goToItem(item, { pane: action.number })}>
         <StatusIcon status={action.status} isNamed />
         <span className="clamp" dir="auto">
-          {action.objective}
+          <WithCode text={action.objective} />
         </span>
         <span className="meta wrap">
           <span>{t.common.action(action.number)}</span>

@@ -4,6 +4,7 @@ import type { ActionView } from "../api/generated";
 import { Fact, Facts } from "../components/Facts";
 import { Fold } from "../components/Fold";
 import { LongText } from "../components/LongText";
+import { WithCode } from "../components/WithCode";
 import { useText } from "../i18n";
 import { WorktreeFact } from "../item/Requirement";
 import { ActionLink } from "./ActionRow";
@@ -22,7 +23,7 @@ export function Brief({ item, action }: Props): ReactNode {
   return (
     <div className="action-brief">
       <p className="clamp objective" dir="auto">
-        {action.objective}
+        <WithCode text={action.objective} />
       </p>
       <div className="meta wrap">
         <span>{t.action.type[action.type]}</span>
@@ -56,7 +57,7 @@ function Details({ item, action }: Props): ReactNode {
     <div className="stack">
       <Facts>
         <Fact name={t.create.goal}>
-          <LongText text={action.objective} look="prose" />
+          <LongText text={action.objective} look="prose" hasCode />
         </Fact>
         <Fact name={t.action.approach}>
           <LongText text={action.approach} look="prose" />

@@ -76,7 +76,7 @@ function DeliverySources({ item }: { item: ItemView }): ReactNode {
   const { sources } = item.delivery;
   if (sources.length === 0) return null;
   return (
-    <Fold summary={t.item.deliveredBy(sources.length)}>
+    <Fold summary={t.item.deliveredBy}>
       {sources.map((source) => (
         <div key={`${source.action}/${source.run}`} className="meta">
           <SourceLink item={item} source={source} />

@@ -14,6 +14,7 @@ import { Button } from "../components/Button";
 import { Fold } from "../components/Fold";
 import { Rows } from "../components/Rows";
 import { StatusIcon } from "../components/StatusIcon";
+import { WithCode } from "../components/WithCode";
 import { useText } from "../i18n";
 import { closeOverlay } from "./overlay";
 import { href, useRoute } from "./route";
@@ -186,7 +187,7 @@ const Branch = memo(function Branch({
                   onClick={closeOverlay}
                 >
                   <span className="clip" dir="auto">
-                    {action.objective}
+                    <WithCode text={action.objective} />
                   </span>
                   <span className="meta">
                     <span>{t.status[action.status]}</span>

@@ -151,3 +151,13 @@ test("Outputs and an Action's Changes name the others whose work it includes, al
   await user.click(await detail.findByRole("tab", { name: "Changes" }));
   await detail.findByText("These changes include the work of Action 1 and Action 2.");
 });
+
+test("an Action's title sets code apart, and its merged worktree reads Integrated", async () => {
+  const one = isolated("merged", true);
+  one.actions[0].objective = "Add the `colon` format";
+  const { user } = await openItem(one);
+  const detail = await pane();
+  await user.click(await detail.findByText("colon", { selector: "code" }));
+  await screen.findByText("Integrated");
+  screen.getByText("colon", { selector: ".objective code" });
+});

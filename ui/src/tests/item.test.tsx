@@ -86,7 +86,7 @@ test("the delivery says what holds it up on Progress and Goals, and on Goals whi
   await screen.findByText("Held up by");
   expect(panel().textContent).toMatch(/only in an Action's worktree, and not mergedAction 2/);
   await user.click(screen.getByRole("tab", { name: "Goals" }));
-  await user.click(await button("From 1 Run"));
+  await user.click(await button("The work behind it"));
   expect(panel().textContent).toMatch(/and not mergedAction 2.*Action 1Find the faultRun 3/);
 });
 
