@@ -209,3 +209,26 @@ test("an error outlasts a change of tab, but not of page", async () => {
   await user.click(screen.getAllByRole("link", { name: "Work items" })[0]);
   await waitFor(() => expect(screen.queryByText("It broke.")).toBeNull());
 });
+
+test("the flag for a check's own files holds for new ones too, and names them", async () => {
+  const none = { named: [], count: 0 };
+  const altered = { named: ["test_colon.py"], count: 1 };
+  const scene = { checkpoint: null, wrote: none, tests: none, grown: false, named: [], altered };
+  const ground = {
+    type: "check",
+    command: "pytest",
+    ending: { type: "exited", code: 0 },
+    output: "",
+    millis: 5,
+    scene,
+  };
+  const evidence = { ground, source: null, at: item().updatedAt, epoch: 1 };
+  const proof = { state: "verified", basis: "proven", flags: ["check_changed"], evidence, baseline: null };
+  await openItem(
+    item({ criteria: [{ text: "It passes", check: "pytest", proposed: null, ...proof }] }),
+    {},
+    "?tab=goals",
+  );
+  const flag = await screen.findByText("A file that it relies on is new or changed");
+  expect(flag.parentElement.textContent).toMatch(/See that it tests what you meant: test_colon\.py/);
+});
