@@ -3,6 +3,7 @@ import { memo, type ReactNode } from "react";
 import type { ItemSummary, Need, Way } from "../api/generated";
 import { Ago } from "../components/Ago";
 import { StatusIcon } from "../components/StatusIcon";
+import { WithCode } from "../components/WithCode";
 import { UnreadMark } from "../digest/Unread";
 import { useText, type Text } from "../i18n";
 import { awaitsApply } from "../item/delivery";
@@ -65,7 +66,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
       {item.undone && <p className="soft">{t.changes.place.undone}</p>}
       {line && (
         <p className="clamp soft" dir="auto">
-          {rest ? <rest.Excerpt text={line} /> : line}
+          {rest ? <rest.Excerpt text={line} /> : words ? line : <WithCode text={line} />}
         </p>
       )}
       {others > 0 && <p className="faint">{t.changes.andMore(t.format.number(others))}</p>}
