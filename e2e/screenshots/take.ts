@@ -222,6 +222,11 @@ async function photographWork(app: App, page: Page): Promise<void> {
     await page.go(`#/item/${asking}?tab=progress`);
     await page.button("Reply to this Action").shows();
   });
+  await photograph(page, "question-chosen", async () => {
+    await page.go(`#/item/${asking}?tab=progress`);
+    await page.button("Keep them valid").click();
+    await page.text(/^It is in the message box/).shows();
+  });
   await photograph(page, "action", async () => {
     await page.go(`#/item/${running}?actions=1`);
     await page.pane.button(/^Bash/).click();
