@@ -35,6 +35,9 @@ pub struct ItemSummary {
     pub criteria_count: usize,
     /// Verified criteria that have a flag beside them.
     pub flagged: usize,
+    /// A schedule's item that is done, changed nothing, and has no flags but `passed_before` and `nothing_changed`.
+    #[serde(default)]
+    pub nothing_to_do: bool,
     pub workspace: String,
     /// Its changes are in a worktree of its own, and not in the user's folder.
     pub unapplied: bool,
@@ -267,7 +270,8 @@ impl ItemSummary {
             underway: item.unfinished().map(underway).collect(),
             verified: criteria.iter().filter(|standing| standing.is_verified()).count(),
             flagged: criteria.iter().filter(|standing| standing.is_flagged()).count(),
-            unapplied: item.apart().is_some() && item.pull().is_none_or(|_| item.is_closed() && item.has_work_apart()),
+            nothing_to_do: evidence::had_nothing_to_do(item, criteria),
+            unapplied: changes::is_unapplied(item),
             only_copy: changes::is_only_copy(item),
             undone: changes::is_undone(item),
             criteria_count: criteria.len(),

@@ -260,6 +260,15 @@ pub fn is_only_copy(item: &Item) -> bool {
     item.worktrees().any(|tree| tree.kept) || item.has_work_apart()
 }
 
+/// Whether its worktree holds something to apply or, while the item is open, may come to.
+pub fn is_unapplied(item: &Item) -> bool {
+    if item.pull().is_some() {
+        return item.is_closed() && item.has_work_apart();
+    }
+    // An output that Git ignores is in no checkpoint, and applying copies it.
+    item.apart().is_some() && (!item.is_closed() || item.has_work_apart() || !crate::outputs::files(item).is_empty())
+}
+
 /// Whether the user has taken back all that the item changed.
 pub fn is_undone(item: &Item) -> bool {
     let spans = spans(item, None);

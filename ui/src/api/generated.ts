@@ -677,7 +677,11 @@ occupation: Occupation | null, underway: Array<Underway>, verified: number, crit
 /**
  * Verified criteria that have a flag beside them.
  */
-flagged: number, workspace: string,
+flagged: number,
+/**
+ * A schedule's item that is done, changed nothing, and has no flags but `passed_before` and `nothing_changed`.
+ */
+nothingToDo: boolean, workspace: string,
 /**
  * Its changes are in a worktree of its own, and not in the user's folder.
  */
@@ -779,7 +783,11 @@ occupation: Occupation | null, underway: Array<Underway>, verified: number, crit
 /**
  * Verified criteria that have a flag beside them.
  */
-flagged: number, workspace: string,
+flagged: number,
+/**
+ * A schedule's item that is done, changed nothing, and has no flags but `passed_before` and `nothing_changed`.
+ */
+nothingToDo: boolean, workspace: string,
 /**
  * Its changes are in a worktree of its own, and not in the user's folder.
  */

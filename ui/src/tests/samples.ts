@@ -52,6 +52,7 @@ export function item(changes: Partial<ItemView> = {}): ItemView {
     criteria: [],
     delivery: { target: "workspace_files", state: "pending", custom: null, pull: null, gaps: [], sources: [] },
     flagged: 0,
+    nothingToDo: false,
     unapplied: false,
     onlyCopy: false,
     undone: false,

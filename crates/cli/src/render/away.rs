@@ -47,7 +47,11 @@ pub fn digest(digest: &Digest) -> Page {
 
 fn finished(Finished { item, at, account, proof, flags, assumptions, change, usage }: &Finished) -> Page {
     let mut page = Page::default();
-    let marks = [item.unread.then(|| accent("[new] ")), item.unapplied.then(|| warn("[not applied] "))];
+    let marks = [
+        item.unread.then(|| accent("[new] ")),
+        item.nothing_to_do.then(|| dim("[nothing to do] ")),
+        item.unapplied.then(|| warn("[not applied] ")),
+    ];
     let title = [plain(&item.title), dim(format!("  {}", moment(*at)))];
     page.cut([plain(&item.id).padded(IDS)], marks.into_iter().flatten().chain(title));
     page.wrap(indent(IDS), [plain(headline(account, 300))]);
@@ -66,7 +70,7 @@ fn finished(Finished { item, at, account, proof, flags, assumptions, change, usa
         files => format!("{}, +{} −{}", counted(files, "file"), grouped(it.added), grouped(it.removed)),
     });
     page.wrap(indent(IDS), [dim(dotted([verified].into_iter().chain(change).chain([words::spent(usage)])))]);
-    if !flags.is_empty() {
+    if !flags.is_empty() && !item.nothing_to_do {
         let named = format!("Flags: {}", Vec::from_iter(flags.iter().map(spoken)).join(", "));
         page.wrap(indent(IDS), [warn(named), dim("  (`show` explains them)")]);
     }

@@ -161,10 +161,11 @@ fn details(item: &ItemView) -> Page {
         page.wrap(label("Isolated"), [plain(format!("from {from}"))]);
     }
     if let Some(tree) = &item.worktree {
-        let is_for_a_forge = item.delivery.pull.is_some() && tree.fate == work::changes::Fate::Apart && !tree.removed;
+        let awaits_no_apply = item.delivery.pull.is_some() || !item.summary.unapplied;
+        let is_only_a_place = awaits_no_apply && tree.fate == work::changes::Fate::Apart && !tree.removed;
         page.wrap(
             label("Worktree"),
-            [plain(if is_for_a_forge { tree.folder.clone() } else { changes::fate(tree, true) })],
+            [plain(if is_only_a_place { tree.folder.clone() } else { changes::fate(tree, true) })],
         );
     }
     if let Some(checkpoint) = &item.checkpoint {

@@ -21,8 +21,13 @@ pub fn rows(items: &[ItemSummary], now: Time) -> Page {
         let tour = item.scripted.then(|| dim(" (the tour)"));
         let lead = row.into_iter().zip(widths).map(|(cell, width)| cell.padded(width));
         // Before the title, which may be cut.
-        let marks = [(item.flagged > 0, "[flagged] "), (item.unapplied, "[not applied] "), (item.undone, "[undone] ")];
-        let marks = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| warn(mark));
+        let marks = [
+            (item.nothing_to_do, dim("[nothing to do] ")),
+            (item.flagged > 0 && !item.nothing_to_do, warn("[flagged] ")),
+            (item.unapplied && (item.only_copy || item.lane == Lane::Closed), warn("[not applied] ")),
+            (item.undone, warn("[undone] ")),
+        ];
+        let marks = marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark));
         page.cut(lead, marks.chain([plain(&item.title)]).chain(tour));
         if let Some(remark) = remark(item) {
             page.cut(indent(widths.iter().sum()), [remark]);

@@ -16,7 +16,8 @@ pub fn criteria(item: &ItemView) -> Page {
     let mut page = Page::default();
     let (verified, all) = (item.summary.verified, item.summary.criteria_count);
     let flagged = (item.summary.flagged > 0).then(|| warn(format!(", {} with a flag", item.summary.flagged)));
-    page.keep([], [bold("Criteria"), dim(format!("  {verified} of {all} verified"))].into_iter().chain(flagged));
+    let remark = if item.summary.nothing_to_do { Some(dim(", nothing to do")) } else { flagged };
+    page.keep([], [bold("Criteria"), dim(format!("  {verified} of {all} verified"))].into_iter().chain(remark));
     for (number, criterion) in (1..).zip(&item.criteria) {
         let mark = match criterion.state {
             CriterionState::Verified => good("  ✓ "),

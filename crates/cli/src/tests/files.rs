@@ -20,10 +20,11 @@ fn done(undone: bool) -> Item {
 #[test]
 fn changes_come_with_the_command_that_fits_where_they_are() {
     let mut unapplied = done(false);
-    unapplied.worktree = Some(Worktree::new("/home/user/tree".into(), "a".into()));
+    unapplied.worktree =
+        Some(Worktree { paths: paths(&["calc.py"]), ..Worktree::new("/home/user/tree".into(), "a".into()) });
     assert!(text(&list::rows(&[view(&unapplied).summary], noon())).contains("[not applied] Make"));
     let mut apart = planned(ActionStatus::Completed, RunStatus::Completed);
-    apart.actions[0].worktree = unapplied.worktree.clone().map(|tree| Worktree { paths: paths(&["calc.py"]), ..tree });
+    apart.actions[0].worktree.clone_from(&unapplied.worktree);
     let note = diff::Shown { item: &view(&apart), diff: &Diff::default(), action: None, path: None }.note(false);
     assert_eq!(offered(&text(&note)), ["diff ID --action 1"]);
     let cases: [(Item, &str, &[&str]); 4] = [

@@ -1,7 +1,7 @@
 use api::{Change, ErrorCode, HostKind};
 use work::changes::{Span, Worktree};
 use work::evidence::{Check, CheckEnding, Cited, Evidence, Finding, Ground, Judgement, Scene, Source};
-use work::schedule::Start;
+use work::schedule::{Occasion, Start};
 use work::{ActionStatus, Fault, FaultKind, Halt, Item, Limit, Phase, RunStatus, Wait, WorkspaceMode};
 
 use super::{ID, item, noon, offered, parse, paths, planned, text, view};
@@ -96,6 +96,32 @@ fn each_flag_names_its_files_and_a_proposed_check_can_be_adopted() {
     assert!(shown.contains(expected) && shown.contains("1 of 2 verified, 1 with a flag"), "{shown}");
     assert_eq!(offered(&shown), ["check adopt ID 2"]);
     assert!(text(&render::list::rows(&[view(&item).summary], noon())).contains("[flagged] Make"));
+}
+
+#[test]
+fn a_schedules_item_that_found_all_in_order_had_nothing_to_do() {
+    let mut item = Item { phase: Phase::Done, ..planned(ActionStatus::Completed, RunStatus::Completed) };
+    item.origin = Some("a".into());
+    item.worktree = Some(Worktree::new("/home/user/tree".into(), "a".into()));
+    item.contract.target = work::Target::WorkspaceFiles;
+    item.contract.criteria.truncate(1);
+    item.contract.criteria[0].baseline = Some(check(0, ""));
+    item.contract.criteria[0].evidence = evidence(Ground::Check(check(0, "")));
+    let row = |item: &Item| text(&render::list::rows(&[view(item).summary], noon()));
+    assert!(row(&item).contains("  [flagged] Make"), "{}", row(&item));
+
+    item.occasion = Some(Occasion { schedule: "s".into(), due: noon(), rehearsal: false });
+    assert!(row(&item).contains("  [nothing to do] Make"), "{}", row(&item));
+    let shown = text(&render::item::whole(&view(&item)));
+    assert!(
+        shown.contains("1 of 1 verified, nothing to do") && shown.contains("! This check passed before"),
+        "{shown}"
+    );
+    assert!(!shown.contains("not applied"), "{shown}");
+
+    let scene = Scene { wrote: paths(&["out.log"]), ..Scene::default() };
+    item.contract.criteria[0].evidence = evidence(Ground::Check(Check { scene, ..check(0, "") }));
+    assert!(row(&item).contains("  [flagged] Make"), "{}", row(&item));
 }
 
 #[test]

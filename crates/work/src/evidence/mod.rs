@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 pub use self::progress::{
     Basis, CriterionState, DeliveryGap, Flag, Progress, Standing, completed_runs, delivery_gaps, gaps_in_the_work,
-    progress,
+    had_nothing_to_do, progress,
 };
 use crate::changes::Paths;
 use crate::{Criterion, Time, text};

@@ -90,6 +90,19 @@ pub fn progress(item: &Item) -> Progress {
     Progress { gaps: unmet.chain(gaps_in_the_work(item)).collect(), criteria }
 }
 
+/// Whether a schedule's item found all in order. Its flags then say what was hoped for, and are no cause for doubt.
+pub fn had_nothing_to_do(item: &Item, criteria: &[Standing]) -> bool {
+    let is_calm = |standing: &Standing| {
+        standing.is_verified()
+            && matches!(standing.flags[..], [Flag::NothingChanged] | [Flag::PassedBefore, Flag::NothingChanged])
+    };
+    item.occasion.is_some()
+        && item.phase == Phase::Done
+        && criteria.iter().all(is_calm)
+        && !item.has_work_apart()
+        && crate::outputs::files(item).is_empty()
+}
+
 /// The gaps that no check can close.
 pub fn gaps_in_the_work(item: &Item) -> Vec<String> {
     let unfinished = |action: &Action| format!("Action {} is still {}.", action.number, text::word(&action.status));
