@@ -11,7 +11,7 @@ pub fn with_options(question: &str, options: Option<Vec<String>>) -> String {
     format!("{question}\n\n{}", Vec::from_iter(lines).join("\n")).trim_end().into()
 }
 
-pub(crate) fn options(question: &str) -> Vec<&str> {
+pub fn options(question: &str) -> Vec<&str> {
     let list = question.rfind("\n\n1. ").map_or("", |start| question[start..].trim_start());
     list.lines().enumerate().map_while(|(place, line)| line.strip_prefix(&format!("{}. ", place + 1))).collect()
 }

@@ -41,6 +41,14 @@ pub fn of(change: &Change, item: &ItemView) -> Page {
     };
     let summary = &item.summary;
     let mut page = Page::of([plain(done)]);
+    if matches!(change, Change::Reply { action: None, .. })
+        && let Some(asker) = item.actions.iter().find(|action| action.eligible && action.question.is_some())
+    {
+        let number = asker.number;
+        page.warning(format!(
+            "Action {number} still waits. If this was its answer, send it again with --action {number}."
+        ));
+    }
     page.cut(
         [],
         [dim(format!("{}  ", summary.id)), words::status(summary.status), plain(format!("  {}", summary.title))],

@@ -122,6 +122,8 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
     let (id, limits) = (&item.summary.id, item.budget.limits);
     let resume = |purpose| hint(purpose, format!("resume {id}"));
     let extend = |purpose, reason| hint(purpose, format!("extend {id} {}", addition(reason, limits)));
+    let has_options = matches!(need.cause, Cause::Question { .. }) && !work::question::options(&need.text).is_empty();
+    let answer = if has_options { "Answer (a number is enough)" } else { "Answer" };
     match (way, &need.cause) {
         (Way::Confirm, _) => vec![
             hint("Read what is proposed", format!("show {id}")),
@@ -150,9 +152,9 @@ fn commands(way: Way, item: &ItemView, need: &Need) -> Vec<Hint> {
         (Way::Reply { action: None }, Cause::Pull { .. } | Cause::Fault { .. }) => {
             vec![hint("Tell the Coordinator what to do", format!("reply {id} \"…\""))]
         }
-        (Way::Reply { action: None }, _) => vec![hint("Answer", format!("reply {id} \"…\""))],
+        (Way::Reply { action: None }, _) => vec![hint(answer, format!("reply {id} \"…\""))],
         (Way::Reply { action: Some(action) }, cause) => {
-            let purpose = if matches!(cause, Cause::Uncertain { .. }) { "Say what you found" } else { "Answer" };
+            let purpose = if matches!(cause, Cause::Uncertain { .. }) { "Say what you found" } else { answer };
             vec![hint(purpose, format!("reply {id} \"…\" --action {action}"))]
         }
         (Way::Retry { action }, Cause::Conflict { action: stopped, .. }) if action == *stopped => {

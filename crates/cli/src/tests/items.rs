@@ -220,6 +220,19 @@ fn a_reply_says_when_it_will_not_be_read_at_once() {
 }
 
 #[test]
+fn a_reply_that_passes_an_actions_question_by_says_how_to_answer_it() {
+    let said = |action, question: &str| {
+        let reply = Change::Reply { text: "2".into(), action, generation: None, attachments: None };
+        text(&render::confirmation::of(&reply, &view(&waiting(Wait::Question(question.into())))))
+    };
+    let shown = said(None, "Which colour?\n\n1. Red\n2. Blue");
+    assert!(shown.contains("Action 1 still waits. If this was its answer, send it again with --action 1."), "{shown}");
+    assert!(shown.contains("Answer (a number is enough)"), "{shown}");
+    let shown = said(Some(1), "Which colour?");
+    assert!(!shown.contains("still waits") && !shown.contains("a number"), "{shown}");
+}
+
+#[test]
 fn work_that_is_only_in_a_worktree_shows_its_findings_and_holds_the_delivery_up() {
     let mut item = planned(ActionStatus::Completed, RunStatus::Completed);
     let action = &mut item.actions[0];
