@@ -220,7 +220,7 @@ pub struct NewItem {
     pub after: Option<String>,
     /// The closed item that this one goes on from.
     pub follows: Option<String>,
-    /// Holds the item until then: in RFC 3339, or as `YYYY-MM-DD HH:MM` in `zone`.
+    /// Holds the item until then: in RFC 3339, or as `YYYY-MM-DD HH:MM` or the next `HH:MM` in `zone`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
     /// By default that of the Agent's machine.

@@ -972,7 +972,7 @@ after?: string,
  */
 follows?: string,
 /**
- * Holds the item until then: in RFC 3339, or as `YYYY-MM-DD HH:MM` in `zone`.
+ * Holds the item until then: in RFC 3339, or as `YYYY-MM-DD HH:MM` or the next `HH:MM` in `zone`.
  */
 at?: string,
 /**

@@ -11,7 +11,7 @@ pub struct New {
     /// Keep the item as a draft until it is started
     #[arg(long, display_order = 50)]
     pub draft: bool,
-    /// Start it then: in RFC 3339, or as a local date and time such as "2027-03-01 09:00"
+    /// Start it then: a time such as 09:00 (the next one), a local date and time such as "2027-03-01 09:00", or RFC 3339
     #[arg(long, value_name = "INSTANT", conflicts_with_all = ["draft", "after"], display_order = 51)]
     pub at: Option<String>,
     /// The time zone of --at [default: this machine's]

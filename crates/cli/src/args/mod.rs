@@ -135,7 +135,7 @@ pub enum Command {
     Reschedule {
         #[command(flatten)]
         subject: Subject,
-        /// In RFC 3339, or a local date and time such as "2027-03-01 09:00"
+        /// A time such as 09:00 (the next one), a local date and time such as "2027-03-01 09:00", or RFC 3339
         #[arg(long, value_name = "INSTANT")]
         at: String,
         /// The time zone of --at [default: this machine's]

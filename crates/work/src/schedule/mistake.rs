@@ -10,7 +10,9 @@ pub enum Mistake {
     Time(String),
     #[error("\"{0}\" is not a date from 2000 to 2099. Write it as YYYY-MM-DD.")]
     Date(String),
-    #[error("\"{0}\" is not a date and time. Write it as 2027-03-01 09:00, or in RFC 3339 as 2027-03-01T09:00:00Z.")]
+    #[error(
+        "\"{0}\" is not a date and time. Write it as 09:00, as 2027-03-01 09:00, or in RFC 3339 as 2027-03-01T09:00:00Z."
+    )]
     Moment(String),
     #[error("\"{0}\" does not say since when. Write a span such as 90m, 12h or 3d, a date, or a date and time.")]
     Since(String),

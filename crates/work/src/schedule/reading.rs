@@ -75,9 +75,18 @@ fn moment(given: &str, zone: Tz) -> Result<Time, Mistake> {
     if slot.exists { Ok(slot.at) } else { Err(Mistake::Gap { local: quoted(given), zone: zone.name() }) }
 }
 
+/// When the clocks next show this time, as a daily schedule would have it.
+fn next(given: &str, zone: Tz, now: Time) -> Result<Time, Mistake> {
+    let (hour, today) = (time(given)?, now.with_timezone(&zone).date_naive());
+    let mut slots = today.iter_days().map(|day| Slot::new(day.and_time(hour), zone));
+    slots.find(|slot| slot.exists && slot.at > now).map(|slot| slot.at).ok_or_else(|| Mistake::Past(quoted(given)))
+}
+
 /// The one time at which an item starts. It must be still to come.
 pub fn start(given: &str, zone: Tz, now: Time) -> Result<Start, Mistake> {
-    let at = moment(given.trim(), zone)?;
+    let text = given.trim();
+    let is_time_alone = text.contains(':') && text.chars().all(|letter| letter.is_ascii_digit() || letter == ':');
+    let at = if is_time_alone { next(text, zone, now)? } else { moment(text, zone)? };
     if at > now { Ok(Start { at, zone, paused: false }) } else { Err(Mistake::Past(quoted(given))) }
 }
 

@@ -70,6 +70,23 @@ fn one_time_is_an_instant_or_a_local_time_that_exists_and_is_to_come() {
 }
 
 #[test]
+fn a_time_alone_is_when_the_zones_clocks_next_show_it() {
+    let start = |typed, now| schedule::start(typed, Tz::America__New_York, time(now)).map(|it| it.at);
+    for (typed, now, expected) in [
+        ("21:00", "2027-01-01T00:00:00Z", "2027-01-01T02:00:00Z"),
+        (" 7:38 ", "2027-01-01T00:00:00Z", "2027-01-01T12:38:00Z"),
+        ("19:00", "2027-01-01T00:00:00Z", "2027-01-02T00:00:00Z"),
+        // Summer time begins on 14 March, and ends on 7 November.
+        ("07:00", "2027-03-13T20:00:00Z", "2027-03-14T11:00:00Z"),
+        ("02:30", "2027-03-13T20:00:00Z", "2027-03-15T06:30:00Z"),
+        ("01:30", "2027-11-06T20:00:00Z", "2027-11-07T05:30:00Z"),
+    ] {
+        assert_eq!(start(typed, now), Ok(time(expected)), "{typed} at {now}");
+    }
+    assert_eq!(start("25:00", "2027-01-01T00:00:00Z"), Err(Mistake::Time("25:00".into())));
+}
+
+#[test]
 fn since_is_a_span_a_day_or_a_moment() {
     let since = |typed| schedule::since(typed, Tz::Asia__Shanghai, time("2027-01-10T20:00:00Z"));
     for (typed, expected) in [
