@@ -126,6 +126,11 @@ fn an_accepted_suggestion_keeps_the_goal_as_a_criterion() {
     world.repository.write("Makefile", "test:\r\n\tsh check.sh\r\n");
     let item = world.ask(&["add", GOAL, "--suggested", "--draft"]);
     assert_eq!(each(&item["criteria"], "text"), ["`make test` passes", GOAL]);
+    for (target, is_offered) in [("files", true), ("response", false)] {
+        let output = world.output(&["add", GOAL, "--draft", "--deliver", target]);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!((output.status.success(), said.contains("--suggested would add")), (true, is_offered), "{said}");
+    }
 }
 
 #[test]

@@ -22,8 +22,10 @@ pub async fn create(channel: &mut Channel, new: New) -> Result<Box<ItemView>, Fa
     let has_no_check = new.work.check.is_empty() && !new.work.suggested;
     let suggested = suggestions(channel, &new.work, new.session.as_deref(), new.follows.as_deref()).await?;
     let item = store(channel, new, suggested).await?;
+    // A folder's tests say nothing about a response.
+    let lacks_a_check = has_no_check && item.delivery.target != work::Target::Response;
     // The item exists by now, so a folder that cannot be read is left for its work to report.
-    if has_no_check && let Ok(folder) = channel.ask(Request::Folder { path: item.summary.workspace.clone() }).await {
+    if lacks_a_check && let Ok(folder) = channel.ask(Request::Folder { path: item.summary.workspace.clone() }).await {
         terminal::tell(&render::folder::unused_suggestions(&folder));
     }
     Ok(item)
