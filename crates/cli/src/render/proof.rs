@@ -106,7 +106,7 @@ pub fn doubt(flag: Flag, ground: Option<&Ground>) -> String {
         }
         (Flag::TestsChanged, _) => format!("Test files were changed: {}", files(|scene| &scene.tests)),
         (Flag::CheckChanged, _) => {
-            format!("Files that the check names were changed: {}", files(|scene| &scene.altered))
+            format!("Files that the check names were added or changed: {}", files(|scene| &scene.altered))
         }
         (Flag::Wrote, _) => format!("Files changed while the check ran: {}", files(|scene| &scene.wrote)),
         (Flag::NothingChanged, _) => "Files were to be delivered, and the item changed none.".into(),

@@ -90,7 +90,7 @@ fn each_flag_names_its_files_and_a_proposed_check_can_be_adopted() {
        checked: the Agent ran the model's check `make test`, which exited with 0 after 1.2 s, on checkpoint 0123456789ab.
        ! The Agent never saw this command fail, so it may prove nothing.
        ! Test files were changed: test_calc.py
-       ! Files that the check names were changed: Makefile
+       ! Files that the check names were added or changed: Makefile
        ! Files changed while the check ran: out.log
 ";
     assert!(shown.contains(expected) && shown.contains("1 of 2 verified, 1 with a flag"), "{shown}");

@@ -35,7 +35,7 @@ pub enum Flag {
     /// The Agent never saw the command fail, so it may not be able to.
     NeverFailed,
     TestsChanged,
-    /// A file that the command names was changed.
+    /// A file that the command names was added or changed.
     CheckChanged,
     /// Files changed while the check ran.
     Wrote,
