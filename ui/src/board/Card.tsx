@@ -74,7 +74,7 @@ export const Card = memo(function Card({ item }: { item: ItemSummary }): ReactNo
       <div className="meta">
         {!words && <span>{t.status[item.status]}</span>}
         <span>{t.board.verified(item.verified, item.criteriaCount)}</span>
-        {item.flagged > 0 && (
+        {item.flagged > 0 && !item.nothingToDo && (
           <Flag className="flagged tone-warning" role="img" aria-label={t.item.flagged(item.flagged)}>
             <title>{t.item.flagged(item.flagged)}</title>
           </Flag>

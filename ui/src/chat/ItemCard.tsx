@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { Excerpt } from "../components/Markdown";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText } from "../i18n";
+import { FlagCount } from "../proof/FlagCount";
 import { wordsOf } from "../item/need";
 import { goToItem, href } from "../shell/route";
 
@@ -40,7 +41,7 @@ export function ItemCard({ id, title }: { id: string; title: string }): ReactNod
           <>
             <span>{t.status[item.status]}</span>
             <span>{t.board.verified(item.verified, item.criteriaCount)}</span>
-            {item.flagged > 0 && <span className="tone-warning">{t.item.flagged(item.flagged)}</span>}
+            <FlagCount item={item} />
           </>
         ) : (
           <span className="clip">{isGone ? t.chat.itemGone : (error?.message ?? t.common.loading)}</span>

@@ -61,7 +61,8 @@ export function FinishedRow({ finished }: { finished: Finished }): ReactNode {
         <PullLine item={item} />
         {awaitsApply(item) && <p className="card-need">{t.changes.unapplied}</p>}
         {item.undone && <p className="soft">{t.changes.place.undone}</p>}
-        {flags.length > 0 && (
+        {item.nothingToDo && <p className="soft">{t.item.nothingToDo}</p>}
+        {flags.length > 0 && !item.nothingToDo && (
           <ul className="flags">
             {flags.map((flag) => (
               <li key={flag}>

@@ -90,7 +90,7 @@ function DoneNote({ item, route }: Props): ReactNode {
   const attested = item.criteria.filter(({ state, basis }) => state === "verified" && basis === "attested").length;
   const remarks = [
     attested > 0 && t.item.attested(attested),
-    flagged > 0 && t.item.flagged(flagged),
+    item.nothingToDo ? t.item.nothingToDo : flagged > 0 && t.item.flagged(flagged),
     item.assumptions.length > 0 && t.proof.assumed(item.assumptions.length),
     undone && t.changes.place[undone],
   ];

@@ -6,6 +6,7 @@ import { Button } from "../components/Button";
 import { Unanswered } from "../components/feedback";
 import { StatusIcon } from "../components/StatusIcon";
 import { useText, type Text } from "../i18n";
+import { FlagCount } from "../proof/FlagCount";
 import { wordsOf } from "../item/need";
 import { CheckRecord } from "../proof/records";
 import { href } from "../shell/route";
@@ -83,7 +84,7 @@ function Line({ occurrence, zone }: { occurrence: OccurrenceView; zone: string }
         <div className="meta wrap">
           <strong>{item ? t.status[item.status] : result.type === "skipped" ? t.schedule.skipped : t.item.gone}</strong>
           {item && <span>{t.board.verified(item.verified, item.criteriaCount)}</span>}
-          {item && item.flagged > 0 && <span className="tone-warning">{t.item.flagged(item.flagged)}</span>}
+          {item && <FlagCount item={item} />}
           {rehearsal && <span className="tag">{t.schedule.rehearsal}</span>}
         </div>
         {item?.need && <p className="soft">{wordsOf(t, item.need).headline}</p>}

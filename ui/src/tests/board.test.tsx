@@ -123,3 +123,13 @@ test("a card counts the running Actions that it does not name", async () => {
   await openWindow({ items: [item({ underway })] });
   await screen.findByText("and 1 more");
 });
+
+test("a schedule's item that found all in order has no flag on its card, and says so when opened", async () => {
+  const done = { status: "done", lane: "closed", flagged: 1 };
+  const items = [item({ ...done, title: "Calm", nothingToDo: true }), item({ ...done, title: "Doubtful" })];
+  const { user } = await openWindow({ items });
+  await screen.findByText("Doubtful");
+  expect(screen.getAllByRole("img", { name: "1 proof has a flag." })).toHaveLength(1);
+  await user.click(screen.getByText("Calm"));
+  await screen.findByText("There was nothing to do.");
+});

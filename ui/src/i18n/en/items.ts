@@ -131,6 +131,7 @@ export const items = {
     blockers: "Held up by",
     source: "Source and evidence",
     noSource: "The Run that gave this response is not known.",
+    nothingToDo: "There was nothing to do.",
     flagged: (n: number) => (n === 1 ? "1 proof has a flag." : `${n} proofs have flags.`),
     discard: "Discard and delete",
     discardHelp: "This item's changes were never applied. They are only in its worktree, and are lost with it.",

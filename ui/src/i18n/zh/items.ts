@@ -124,6 +124,7 @@ export const items: typeof english = {
     blockers: "阻碍",
     source: "来源与证据",
     noSource: "无法确定这份答复出自哪次运行。",
+    nothingToDo: "没有需要处理的内容。",
     flagged: (n) => `${n} 项证据带有提醒。`,
     discard: "丢弃并删除",
     discardHelp: "此工作项的改动从未应用，只存在于它的工作树中，删除后将一并丢失。",
