@@ -37,14 +37,23 @@ pub fn headline(text: &str, limit: usize) -> String {
 
 /// The head and the tail, in about `limit` bytes and in whole lines unless one is very long, and a word on the rest.
 pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
-    if text.len() <= limit {
-        return text.into();
-    }
-    let (head, tail) = (text.floor_char_boundary(limit / 2), text.ceil_char_boundary(text.len() - limit / 2));
+    let Some((head, tail)) = cuts(text, limit) else { return text.into() };
     let is_enough = |bytes: usize| bytes > limit / 4;
     let head = text[..head].rfind('\n').filter(|end| is_enough(*end)).unwrap_or(head);
     let next_line = text[tail..].find('\n').map(|end| tail + end + 1);
-    let tail = next_line.filter(|start| is_enough(text.len() - start)).unwrap_or(tail);
+    without(text, head, next_line.filter(|start| is_enough(text.len() - start)).unwrap_or(tail))
+}
+
+/// As [`clip`], but in the middle of a line too. Clients get a long step's text cut in this way.
+pub fn clip_anywhere(text: &str, limit: usize) -> Cow<'_, str> {
+    cuts(text, limit).map_or(text.into(), |(head, tail)| without(text, head, tail))
+}
+
+fn cuts(text: &str, limit: usize) -> Option<(usize, usize)> {
+    (text.len() > limit).then(|| (text.floor_char_boundary(limit / 2), text.ceil_char_boundary(text.len() - limit / 2)))
+}
+
+fn without(text: &str, head: usize, tail: usize) -> Cow<'_, str> {
     // The text may have been clipped before, and what went then is missing too.
     let counted = |line: &str| line.strip_prefix("[… ")?.strip_suffix(" bytes left out …]")?.parse::<usize>().ok();
     let missing = text[head..tail].lines().filter_map(counted).fold(tail - head, usize::saturating_add);

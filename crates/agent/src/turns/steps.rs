@@ -4,7 +4,7 @@ use api::{Step, StepBody, ToolCall};
 use engine::{Entry, Voice};
 use llm::Block;
 use store::{Journal, JournalRow, Owner, Store};
-use work::text::clip;
+use work::text::clip_anywhere;
 use work::{Speaker, Time};
 
 use crate::failure::Failure;
@@ -43,7 +43,7 @@ pub fn of_entry((number, run, at): (u64, u32, Time), entry: &Entry, whole: bool)
     let mut shortened = false;
     let mut shown = |text: &str| {
         shortened |= !whole && text.len() > SHORT;
-        if whole { text.to_owned() } else { clip(text, SHORT).into_owned() }
+        if whole { text.to_owned() } else { clip_anywhere(text, SHORT).into_owned() }
     };
     let body = match entry {
         Entry::User { from, text, .. } => match from {
