@@ -2,13 +2,14 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use bstr::ByteSlice;
 use engine::{Abort, Output, Replay, Tool, ToolError};
 use grep_matcher::{LineTerminator, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, sinks};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 use host::{Workspace, files};
 use ignore::DirEntry;
 use parking_lot::Mutex;
@@ -17,7 +18,8 @@ use serde::Deserialize;
 
 use crate::earliest::Earliest;
 use crate::listing::Listing;
-use crate::text::{LARGEST_FILE, clip, counted, without_line_end};
+use crate::pdf;
+use crate::text::{LARGEST_FILE, SAMPLE, clip, counted, without_line_end};
 use crate::walk::{Abortable, IGNORED, Walk};
 
 const MOST_MATCHES: usize = 200;
@@ -58,7 +60,9 @@ impl Tool for Grep {
 
 fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Result<String, ToolError> {
     let matcher = matcher(&args.pattern)?;
+    refuse_pdf(workspace, &workspace.resolve(args.path.as_deref().unwrap_or_default()))?;
     let (earliest, failures) = (&Earliest::new(MOST_MATCHES), &Mutex::new(Failures::default()));
+    let names_binary = &AtomicBool::new(false);
     let visitor = || {
         let (mut searcher, matcher) = (new_searcher(), matcher.clone());
         move |entry: &DirEntry| {
@@ -67,9 +71,10 @@ fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Res
                 lines.push(format!("{}:{number}:{text}", name()));
                 lines.len() <= MOST_MATCHES
             };
-            if let Err(cause) = search_file(&mut searcher, &matcher, entry, abort, on_match) {
-                let words = format!("{}: {cause}", name());
-                failures.lock().add(entry.path(), words);
+            match search_file(&mut searcher, &matcher, entry, abort, on_match) {
+                Ok(true) if entry.depth() == 0 => names_binary.store(true, Ordering::Relaxed),
+                Ok(_) => {}
+                Err(cause) => failures.lock().add(entry.path(), format!("{}: {cause}", name())),
             }
             earliest.add(entry.path(), lines);
         }
@@ -77,7 +82,19 @@ fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Res
     let walk = Walk::new(workspace, args.path.as_deref(), args.glob.as_deref())?;
     let unreadable = walk.each(abort, |path| !earliest.is_past(path), visitor)?;
     let failures = std::mem::take(&mut *failures.lock());
-    Ok(report(earliest, failures, unreadable, page))
+    Ok(report(earliest, failures, unreadable, names_binary.load(Ordering::Relaxed), page))
+}
+
+/// Its bytes are not its text, even where none of them is binary. Other trouble with `path` is left to the walk.
+fn refuse_pdf(workspace: &Workspace, path: &Path) -> Result<(), ToolError> {
+    workspace.admit(path).map_err(ToolError::new)?;
+    let mut start = Vec::new();
+    let read = files::open_regular(path).and_then(|file| file.take(SAMPLE as u64).read_to_end(&mut start));
+    if read.is_ok() && pdf::is_pdf(&start) {
+        let name = workspace.relative(path);
+        return Err(ToolError::new(format!("{name} is a PDF, which Grep does not search. Read it with FileRead.")));
+    }
+    Ok(())
 }
 
 fn matcher(pattern: &str) -> Result<RegexMatcher, ToolError> {
@@ -91,36 +108,64 @@ fn matcher(pattern: &str) -> Result<RegexMatcher, ToolError> {
 }
 
 /// `on_match` is given the number and the excerpt of each line that matches, and says whether to go on.
+/// Says whether binary data ended the search.
 fn search_file(
     searcher: &mut Searcher,
     matcher: &RegexMatcher,
     entry: &DirEntry,
     abort: &Abort,
-    mut on_match: impl FnMut(u64, String) -> bool,
-) -> io::Result<()> {
+    on_match: impl FnMut(u64, String) -> bool,
+) -> io::Result<bool> {
     let reader = match entry.file_type() {
         Some(kind) if kind.is_file() => files::open_listed(entry.path())?,
         // A link's target is found in its own place, unless the link itself was named.
         _ if entry.depth() == 0 => files::open_regular(entry.path())?,
-        _ => return Ok(()),
+        _ => return Ok(false),
     };
     let mut reader = Abortable { reader, abort }.take(u64::MAX);
-    let sink = sinks::Bytes(|number, line| Ok(on_match(number, excerpt(matcher, line))));
-    let searched = searcher.search_reader(matcher, &mut reader, sink);
+    let mut sink = Excerpts { matcher, on_match, is_binary: false };
+    let searched = searcher.search_reader(matcher, &mut reader, &mut sink);
     // A buffer that has grown sees a binary byte sooner, so results would depend on which thread reads what.
     if u64::MAX - reader.limit() >= SEARCHERS_BUFFER {
         *searcher = new_searcher();
     }
-    searched
+    searched.map(|()| sink.is_binary)
 }
 
-fn report(earliest: &Earliest, Failures { count, first }: Failures, unreadable: usize, page: usize) -> String {
+struct Excerpts<'a, F> {
+    matcher: &'a RegexMatcher,
+    on_match: F,
+    is_binary: bool,
+}
+
+impl<F: FnMut(u64, String) -> bool> Sink for Excerpts<'_, F> {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, line: &SinkMatch<'_>) -> io::Result<bool> {
+        Ok((self.on_match)(line.line_number().unwrap_or_default(), excerpt(self.matcher, line.bytes())))
+    }
+
+    fn binary_data(&mut self, _: &Searcher, _: u64) -> io::Result<bool> {
+        self.is_binary = true;
+        Ok(true)
+    }
+}
+
+fn report(
+    earliest: &Earliest,
+    Failures { count, first }: Failures,
+    unreadable: usize,
+    names_binary: bool,
+    page: usize,
+) -> String {
     let first_failure = first.filter(|(path, _)| !earliest.is_past(path));
     let mut listing = Listing::new(MOST_MATCHES, page.min(MOST_BYTES));
     listing.extend(earliest.take_lines());
     if listing.is_full() {
         let shown = listing.lines();
         listing.note(&format!("There are more than these {shown} matches. Narrow `pattern`, `path` or `glob`."));
+    } else if names_binary {
+        listing.note("This file is binary, so it was not searched to the end. Use Bash with `grep -a`.");
     } else if listing.lines() == 0 {
         listing.note(&format!("No match. {IGNORED}"));
     }

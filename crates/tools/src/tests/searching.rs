@@ -43,6 +43,22 @@ async fn grep_sees_hidden_files_but_not_ignored_or_binary_ones_or_git() {
 }
 
 #[tokio::test]
+async fn grep_says_so_when_the_file_that_it_is_given_is_a_pdf_or_binary() {
+    let desk = Desk::new().await;
+    let named = json!({"pattern": "needle", "path": "a"});
+    for content in ["%PDF-1.4\n", "%PDF-1.4\n\0"] {
+        desk.put("a", content);
+        refused(desk.call("Grep", named.clone()).await, "Read it with FileRead");
+    }
+    for lines in [0, 50_000] {
+        desk.put("a", "hay\n".repeat(lines) + "\0needle\n");
+        let told = desk.call("Grep", named.clone()).await.unwrap();
+        assert!(told.contains("is binary") && !told.contains("No match"), "{told}");
+    }
+    assert!(desk.call("Grep", json!({"pattern": "needle"})).await.unwrap().contains("No match"));
+}
+
+#[tokio::test]
 async fn grep_finds_a_line_however_the_file_was_saved() {
     let desk = Desk::new().await;
     for content in [&b"end\n"[..], b"end\r\nother\r\n", b"\xEF\xBB\xBFend", b"\xFF\xFEe\0n\0d\0", b"end\ncaf\xE9\n"] {
