@@ -28,12 +28,14 @@ fn an_attachment_that_is_cited_costs_no_refusal_and_is_no_output() {
         let text = request.text();
         let kept = text.split_once("kept at ").unwrap().1.split_once(" (application/pdf)").unwrap().0;
         let checks = json!([{"criterion": 1, "status": "passed"}]);
-        let outcome =
-            json!({"outcome": "completed", "summary": "Read.", "files": [kept, "greeting.txt"], "checks": checks});
+        let files = [kept, "spec.pdf", "greeting.txt"];
+        let outcome = json!({"outcome": "completed", "summary": "Read.", "files": files, "checks": checks});
         Answer::call("SubmitOutcome", outcome)
     });
     let world = World::new(Cast::solo([mend(), cite]));
-    let item = world.run(DONE, &["--attach", &world.file("spec.pdf", PDF)]);
+    let (spec, namesake) = (world.file("spec.pdf", PDF), world.file("greeting.txt", "Not the workspace's."));
+    let item = world.run(DONE, &["--attach", &spec, "--attach", &namesake]);
+    assert_eq!(each(&item["actions"][0]["runs"][0]["files"], "path"), ["greeting.txt"]);
     assert_eq!(each(&item["outputs"], "path"), ["greeting.txt"]);
     assert_eq!(world.requests_of("solo").len(), 2);
 }

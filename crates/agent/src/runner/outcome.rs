@@ -12,7 +12,7 @@ use tools::Bench;
 use work::evidence::{Cited, Finding, Ground, Judgement};
 use work::question::with_options;
 use work::text::clip;
-use work::{Action, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
+use work::{Action, Attachment, Command, Completion, Item, MAX_REFUSALS, Outcome, Refusal};
 
 use crate::attachments;
 use crate::checks::{self, Wanted};
@@ -195,10 +195,13 @@ impl SubmitOutcome {
         }
         // A judgement may well rest on an attachment, which lies outside the workspace and cannot change.
         let kept = attachments::folder(&site.agent.home, &item.id);
-        paths.retain(|path| item.contract.attachments.iter().all(|it| Path::new(path) != kept.join(&it.id)));
+        let workspace = &self.bench.workspace;
+        let means = |path: &str, file: &Attachment| {
+            Path::new(path) == kept.join(&file.id) || (path == file.name && !workspace.resolve(path).is_file())
+        };
+        paths.retain(|path| !item.contract.attachments.iter().any(|file| means(path, file)));
         let Sorted { commands, judged, proposed } = sort_claims(item, &claims, *licence)?;
 
-        let workspace = &self.bench.workspace;
         self.bench.close().await;
         changes::close(site, *action).await?;
         require_no_conflict(item.action(*action)?, site)?;
