@@ -50,6 +50,7 @@ fn the_coordinator_plans_with_the_repositorys_instructions() {
     world.repository.write("AGENTS.md", "Every change needs a review.");
     world.run(DONE, &[]);
     assert_says(world.reports()[0].text(), "Every change needs a review.");
+    assert_says(world.reports()[0].text(), "unless the user asked for parallel parts");
 }
 
 #[test]
