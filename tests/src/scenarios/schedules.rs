@@ -48,7 +48,10 @@ fn an_occurrence_fires_at_its_local_time_with_the_schedules_terms_and_links_both
         [&item["budget"]["requests"]["limit"], &item["access"], &item["unapplied"]],
         [&json!(17), &json!("full"), &json!(true)]
     );
-    assert_says(world.reports()[0].text(), "A wombat.");
+    let report = world.reports()[0].text();
+    assert_says(&report, "A wombat.");
+    assert_says(&report, "The folder holds: check.sh");
+    assert!(!report.contains(item["workspace"].as_str().unwrap()), "{report}");
     assert_says(world.refuses(&["schedule", "resume", &schedule]), "is finished");
     world.ask(&["schedule", "delete", &schedule]);
     assert_eq!(world.print(&["attachment", &id(&item), "1", "--output", "-"]), "A wombat.");
