@@ -41,6 +41,9 @@ fn a_conflict_is_resolved_by_an_action_in_a_worktree() {
     let brief =
         world.model.requests().iter().map(Request::text).find(|text| text.contains("Resolve the conflicts first"));
     assert!(!brief.unwrap().contains("conflicts in:"));
+    let report = world.reports().pop().unwrap().text();
+    assert_says(&report, "Changed: greeting.txt");
+    assert_says(&report, "Changed (including the work of Actions 1, 2): b.txt, greeting.txt");
     assert!(
         world
             .model
