@@ -58,6 +58,15 @@ fn an_occurrence_fires_at_its_local_time_with_the_schedules_terms_and_links_both
 }
 
 #[test]
+fn a_check_that_passed_already_leaves_it_to_an_action_to_find_nothing_to_do() {
+    let world = World::new(Cast::solo([finish(&[])]));
+    world.repository.write("greeting.txt", "hello\n");
+    let _agent = world.serve();
+    world.wait(DONE, &rehearse(&world, &add(&world, &[])));
+    assert_says(world.reports()[0].text(), "so only an Action can show whether there was anything to do.");
+}
+
+#[test]
 fn killed_at_any_write_of_an_occurrence_it_still_makes_one_item() {
     for write in ["UPDATE ON schedules", "INSERT ON occurrences", "INSERT ON items", "UPDATE OF state ON items"] {
         let world = World::new(Cast::usual());
