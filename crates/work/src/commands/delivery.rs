@@ -147,8 +147,7 @@ fn publish(step: &mut Step, number: u64, expects_ci: bool) -> Result<(), Refusal
     let had_ci = pull.published.as_ref().is_some_and(|it| it.expects_ci)
         || pull.report.as_ref().is_some_and(|report| !report.jobs.is_empty());
     let is_new = pull.published.as_ref().is_none_or(|earlier| earlier.commit != commit);
-    let text =
-        format!("Commit {} is proven, and is the head of pull request #{number}.", &commit[..commit.len().min(12)]);
+    let text = format!("Commit {} is proven, and is the head of pull request #{number}.", text::short_commit(&commit));
     let earlier_jobs = pull.report.iter().flat_map(|report| &report.jobs).map(|job| job.name.clone()).collect();
     pull.published = Some(Published { commit, checkpoint, at, expects_ci: expects_ci || had_ci, earlier_jobs });
     (pull.number, pull.stage, pull.outdated) = (Some(number), Stage::Watching, false);
