@@ -16,8 +16,9 @@ use crate::platform;
 
 /// Ends the name of a version that cannot share its path with the other one.
 const ASIDE: &[u8] = b"~conflict";
-/// The first words of the two markers. A worktree of an earlier release has no name after them.
+/// The first words of the markers. A worktree of an earlier release has no name after them.
 const OURS: &str = "present";
+const BASE: &str = "before both";
 const THEIRS: &str = "incoming";
 /// The bits of an index entry's flags that say which side of a conflict it is.
 const STAGE: u16 = 0x3000;
@@ -30,13 +31,13 @@ pub fn is_unresolved(path: &Path) -> bool {
     platform::from_bytes(&aside).exists() || lines.any(|line| is_marker(&line))
 }
 
-/// Not just any marker, since a file may hold one as an example.
+/// Not just any marker, since a file may hold one as an example, and `=======` underlines headings too.
 fn is_marker(line: &[u8]) -> bool {
-    let rest = line.strip_prefix(b"<<<<<<< ").and_then(|label| label.strip_prefix(OURS.as_bytes()));
+    let label = |sign: &str| line.strip_prefix(sign.as_bytes()).and_then(|label| label.split_str(":").next());
     // Git names a side as it was asked for, and `OwnBranch::merge` asks by the full id. A renamed file's path follows.
     let is_commit = |label: &[u8]| matches!(label.len(), 40 | 64) && label.iter().all(u8::is_ascii_hexdigit);
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(b": "))
-        || line.strip_prefix(b">>>>>>> ").and_then(|label| label.split_str(":").next()).is_some_and(is_commit)
+    let ours = [("<<<<<<< ", OURS), ("||||||| ", BASE), (">>>>>>> ", THEIRS)];
+    ours.iter().any(|(sign, words)| label(sign) == Some(words.as_bytes())) || label(">>>>>>> ").is_some_and(is_commit)
 }
 
 /// What conflict markers call the sides of a merge.
@@ -167,7 +168,7 @@ impl Merge<'_> {
         });
         let mut options = MergeFileOptions::new();
         let [present, incoming] = self.labels.each_ref().map(String::as_str);
-        options.ancestor_label("before both")?.our_label(present)?.their_label(incoming)?.style_diff3(true);
+        options.ancestor_label(BASE)?.our_label(present)?.their_label(incoming)?.style_diff3(true);
         let merged = git2::merge_file(&base, &ours, &theirs, Some(&mut options))?;
         Ok(Some(Entry { mode, id: self.writer.put(ObjectType::Blob, merged.content())? }))
     }

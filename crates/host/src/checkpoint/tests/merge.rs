@@ -87,6 +87,7 @@ fn only_the_markers_of_our_own_merges_leave_a_file_unresolved() {
     assert!(counts("<<<<<<< present: yours") && counts("<<<<<<< present"));
     assert!(counts(&format!(">>>>>>> {}", "3f".repeat(20))) && !counts(">>>>>>> main"));
     assert!(counts(&format!(">>>>>>> {}:old name", "3f".repeat(20))));
+    assert!(counts("||||||| before both") && counts(">>>>>>> incoming: one") && !counts("======="));
     assert!(!counts("<<<<<<< HEAD") && !counts("<<<<<<< presentation"));
 }
 
