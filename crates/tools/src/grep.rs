@@ -48,7 +48,7 @@ pub struct Args {
 impl Tool for Grep {
     type Args = Args;
     const NAME: &'static str = "Grep";
-    const DESCRIPTION: &'static str = "Search the content of files. Gives path:line:text for each match. Skips binary files and what .gitignore names.";
+    const DESCRIPTION: &'static str = "Search the content of files. Gives path:line:text for each match. Skips binary files, PDFs and what .gitignore names.";
     const REPLAY: Replay = Replay::Safe;
     const PARALLEL: bool = true;
 
@@ -61,7 +61,7 @@ impl Tool for Grep {
 fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Result<String, ToolError> {
     let matcher = matcher(&args.pattern)?;
     refuse_pdf(workspace, &workspace.resolve(args.path.as_deref().unwrap_or_default()))?;
-    let (earliest, failures) = (&Earliest::new(MOST_MATCHES), &Mutex::new(Failures::default()));
+    let (earliest, missed) = (&Earliest::new(MOST_MATCHES), &Mutex::new(Missed::default()));
     let names_binary = &AtomicBool::new(false);
     let visitor = || {
         let (mut searcher, matcher) = (new_searcher(), matcher.clone());
@@ -73,16 +73,22 @@ fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Res
             };
             match search_file(&mut searcher, &matcher, entry, abort, on_match) {
                 Ok(true) if entry.depth() == 0 => names_binary.store(true, Ordering::Relaxed),
+                Ok(_) if is_named_pdf(entry.path()) => missed.lock().pdfs.add(entry.path(), name()),
                 Ok(_) => {}
-                Err(cause) => failures.lock().add(entry.path(), format!("{}: {cause}", name())),
+                Err(cause) => missed.lock().failures.add(entry.path(), format!("{}: {cause}", name())),
             }
             earliest.add(entry.path(), lines);
         }
     };
     let walk = Walk::new(workspace, args.path.as_deref(), args.glob.as_deref())?;
     let unreadable = walk.each(abort, |path| !earliest.is_past(path), visitor)?;
-    let failures = std::mem::take(&mut *failures.lock());
-    Ok(report(earliest, failures, unreadable, names_binary.load(Ordering::Relaxed), page))
+    let missed = std::mem::take(&mut *missed.lock());
+    Ok(report(earliest, missed, unreadable, names_binary.load(Ordering::Relaxed), page))
+}
+
+/// By the name alone, which costs a walk no further read.
+fn is_named_pdf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
 }
 
 /// Its bytes are not its text, even where none of them is binary. Other trouble with `path` is left to the walk.
@@ -153,12 +159,12 @@ impl<F: FnMut(u64, String) -> bool> Sink for Excerpts<'_, F> {
 
 fn report(
     earliest: &Earliest,
-    Failures { count, first }: Failures,
+    Missed { failures, pdfs }: Missed,
     unreadable: usize,
     names_binary: bool,
     page: usize,
 ) -> String {
-    let first_failure = first.filter(|(path, _)| !earliest.is_past(path));
+    let first_failure = failures.first.filter(|(path, _)| !earliest.is_past(path));
     let mut listing = Listing::new(MOST_MATCHES, page.min(MOST_BYTES));
     listing.extend(earliest.take_lines());
     if listing.is_full() {
@@ -167,11 +173,15 @@ fn report(
     } else if names_binary {
         listing.note("This file is binary, so it was not searched to the end. Use Bash with `grep -a`.");
     } else if listing.lines() == 0 {
+        if let Some((_, first)) = pdfs.first {
+            let pdfs = counted(pdfs.count, "PDF");
+            listing.note(&format!("The text of {pdfs} was not searched; use FileRead. First: {first}"));
+        }
         listing.note(&format!("No match. {IGNORED}"));
     }
     // Of a search that ended early, the counts depend on how far each thread had come.
     if let Some((_, first)) = first_failure {
-        let files = if listing.is_full() { "Some files".into() } else { counted(count, "file") };
+        let files = if listing.is_full() { "Some files".into() } else { counted(failures.count, "file") };
         listing.note(&format!("{files} could not be searched to the end; try Bash. First: {first}"));
     }
     if unreadable > 0 && !listing.is_full() {
@@ -180,14 +190,21 @@ fn report(
     listing.into_text()
 }
 
+/// The files in which a match may have been missed.
 #[derive(Default)]
-struct Failures {
+struct Missed {
+    failures: Tally,
+    pdfs: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
     count: usize,
     /// In order of path.
     first: Option<(PathBuf, String)>,
 }
 
-impl Failures {
+impl Tally {
     fn add(&mut self, path: &Path, words: String) {
         self.count += 1;
         self.first = self.first.take().into_iter().chain([(path.into(), words)]).min();

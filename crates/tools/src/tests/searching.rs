@@ -59,6 +59,17 @@ async fn grep_says_so_when_the_file_that_it_is_given_is_a_pdf_or_binary() {
 }
 
 #[tokio::test]
+async fn grep_names_the_pdfs_in_a_folder_when_it_finds_nothing() {
+    let desk = Desk::new().await;
+    for (name, content) in [("b.pdf", "%PDF-1.4\n"), ("a.PDF", "%PDF-1.4\n\0"), ("notes", "hay\n")] {
+        desk.put(name, content);
+    }
+    let told = desk.call("Grep", json!({"pattern": "needle"})).await.unwrap();
+    assert!(told.contains("2 PDFs was not searched; use FileRead. First: a.PDF"), "{told}");
+    assert_eq!(desk.call("Grep", json!({"pattern": "hay"})).await.unwrap(), "notes:1:hay");
+}
+
+#[tokio::test]
 async fn grep_finds_a_line_however_the_file_was_saved() {
     let desk = Desk::new().await;
     for content in [&b"end\n"[..], b"end\r\nother\r\n", b"\xEF\xBB\xBFend", b"\xFF\xFEe\0n\0d\0", b"end\ncaf\xE9\n"] {
