@@ -1,4 +1,4 @@
-//! Test support: a scripted model server and a real Gitea on loopback, and temporary Git repositories.
+//! Test support: a scripted model server and a real Gitea on loopback, temporary Git repositories, and PDFs.
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a panic is how test support fails a test")]
 
 mod answer;
@@ -6,6 +6,7 @@ mod events;
 #[cfg(unix)]
 mod gitea;
 mod http;
+mod pdf;
 mod repository;
 mod request;
 mod server;
@@ -15,6 +16,7 @@ pub use answer::Answer;
 #[cfg(unix)]
 pub use gitea::{Gitea, Hosted};
 pub use http::Incoming;
+pub use pdf::pdf;
 pub use repository::Repository;
 pub use request::Request;
 pub use server::ModelServer;

@@ -42,18 +42,13 @@ fn an_attachment_that_is_cited_costs_no_refusal_and_is_no_output() {
 
 #[test]
 fn an_attachment_is_named_beside_its_path_and_read_there_by_its_content() {
-    let pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
-        3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R\
-        /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n\
-        4 0 obj<</Length 36>>stream\nBT /F 12 Tf 10 100 Td (wombat) Tj ET\nendstream endobj\n\
-        trailer<</Root 1 0 R>>\n%%EOF\n";
     let read = line(|request| {
         let text = request.text();
         let kept = text.split_once(r#"spec.pdf\", kept at "#).unwrap().1.split_once(" (application/pdf)").unwrap().0;
         Answer::call("FileRead", json!({"file_path": kept}))
     });
     let world = World::new(Cast::solo([read, mend(), finish(&[])]));
-    world.run(DONE, &["--attach", &world.file("spec.pdf", pdf)]);
+    world.run(DONE, &["--attach", &world.file("spec.pdf", testkit::pdf(&["wombat"], ""))]);
     assert_says(world.requests_of("solo")[1].last_result(), "[Page 1]\n2\twombat");
 }
 
@@ -73,6 +68,7 @@ fn the_coordinator_is_sent_a_pdf_until_it_has_done_more_with_it_than_ask() {
     let reports = world.model.requests().into_iter().filter(is_coordinator);
     let sent = Vec::from_iter(reports.map(|report| report.body.to_string().matches("JVBERi0x").count()));
     assert_eq!(sent, [1, 0, 0, 1, 1]);
+    assert_says(world.model.requests().pop().unwrap().text(), r#"this time: \"spec.pdf\". Executors"#);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What the Coordinator is told. Its size is bounded, however long the item has lived.
 
 use api::ItemView;
-use engine::{Entry, Voice};
+use engine::{Attached, Entry, Voice};
 use minijinja::context;
 use work::evidence::{self, CriterionState};
 use work::text::{headline, word};
@@ -28,12 +28,13 @@ pub async fn write(site: &Site, item: &Item, room: usize) -> Result<Entry, Failu
     let decided = said.iter().rfind(is_decision).map_or(0, |message| message.number);
     let new = said.iter().filter(|message| message.number > decided || unanswered.contains(&message.number));
     let new = Vec::from_iter(new.flat_map(|message| &message.attachments).map(|file| file.id.clone()));
-    let all = shown.media.len();
-    shown.media.retain(|file| {
+    let is_wanted = |file: &Attached| {
         item.actions.is_empty() || new.contains(&file.id) || (is_planning && file.media_type.starts_with("image/"))
-    });
-    if shown.media.len() < all {
-        shown.text += "\n\nNot all of these are shown to you this time. Executors are given them all.";
+    };
+    let left_out = shown.media.extract_if(.., |file| !is_wanted(file));
+    let names = Vec::from_iter(left_out.map(|file| format!("{:?}", file.name))).join(", ");
+    if !names.is_empty() {
+        shown.text += &format!("\n\nNot shown to you this time: {names}. Executors are given every file.");
     }
     let mut reasons: Vec<_> = wakes().map(reason).collect();
     reasons.dedup();
