@@ -1,20 +1,18 @@
-//! Gives an item a worktree that stands on its branch, and keeps that in step with its commit, and retires the branch.
+//! Gives an item a worktree that stands on its branch, and keeps that in step with its commit.
 
 use std::path::Path;
 
-use engine::Abort;
-use host::git::{Start, Upstream};
+use host::git::Start;
 use work::changes::{self, Span, Worktree};
-use work::pull::{PullFact, PullState, Report};
+use work::pull::PullFact;
 use work::{Fault, FaultKind, Item};
 
 use super::shells::BranchShells;
 use super::{note, pull_of};
-use crate::agent::Agent;
 use crate::failure::Failure;
 use crate::items::shift::Shift;
 use crate::workspaces::site::Site;
-use crate::workspaces::{git_guard, worktrees};
+use crate::workspaces::worktrees;
 
 /// After a crash in the middle of a reset or a merge.
 pub async fn settle(site: &Site, item: &Item) -> Result<(), Failure> {
@@ -69,28 +67,6 @@ pub async fn start_on_branch(shift: &Shift, from: &Site) -> Result<Site, Failure
         worktree = Worktree { tip: landed.checkpoint, paths: landed.paths.into_iter().collect(), ..worktree };
     }
     Site::of(&shift.agent, &*note(&shift.agent, &item.id, PullFact::Seated { worktree, commit }).await?).await
-}
-
-/// Deletes the local branch when a report first shows the merge, so one that the user makes again stays. Nothing of the
-/// item reads it: its worktree is detached, and a follow-up starts from the forge.
-pub async fn retire_if_merged(agent: &Agent, item: &Item, report: &Report) {
-    let is_merged = |report: &Report| report.state == PullState::Merged;
-    let is_news = is_merged(report) && !item.pull.as_ref().and_then(|pull| pull.report.as_ref()).is_some_and(is_merged);
-    if is_news
-        && let Some(branch) = item.pull.as_ref().and_then(|pull| pull.branch.as_deref())
-        && let Err(cause) = Box::pin(retire(agent, &item.contract.workspace, branch, &report.head)).await
-    {
-        tracing::warn!(item = item.id, %cause, "a merged branch was not deleted");
-    }
-}
-
-async fn retire(agent: &Agent, folder: &str, branch: &str, merged: &str) -> Result<(), Failure> {
-    git_guard::require_trust(&agent.home, folder)?;
-    let (config, never) = (agent.config()?, Abort::new());
-    let shell = worktrees::own_shell(agent, &config, folder).await;
-    let retired = Upstream::new(&shell, Path::new(folder), &never).retire(branch, merged).await;
-    shell.close().await;
-    Ok(retired?)
 }
 
 fn unfit(message: String) -> Failure {

@@ -6,6 +6,7 @@ mod forges;
 mod issue;
 mod publishing;
 mod report;
+mod retiring;
 mod route;
 mod shells;
 mod watching;

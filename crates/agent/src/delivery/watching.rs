@@ -7,9 +7,9 @@ use forge::{ErrorKind, Forge};
 use work::pull::{self, Awaiting, ForgeRules, Pull, PullFact, PullState, Report, Stage, Trouble};
 use work::{Command, Item, Refusal, Target};
 
-use super::branch::retire_if_merged;
 use super::forges::{self, refusal};
 use super::report::ask;
+use super::retiring::retire_if_merged;
 use super::shells::BranchShells;
 use super::{note, pull_of, record};
 use crate::agent::Agent;

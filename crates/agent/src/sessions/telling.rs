@@ -30,7 +30,7 @@ pub async fn news(
         posts.extend(agent.store.post(&session.id, *number).await?);
     }
     let mut last = last_reply(agent, session, seat).await?;
-    let cut_off = last.clone().filter(Post::is_cut_off);
+    let cut_off = last.as_ref().filter(|post| post.is_cut_off()).cloned();
     posts.extend(cut_off.clone().filter(|post| post.number <= after && !is_fresh));
     posts.sort_by_key(|post| post.number);
     let count = (session.messages - after).min(MOST_MESSAGES);
