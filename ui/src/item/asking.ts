@@ -5,7 +5,7 @@ import { needsOf } from "./need";
 const MOST_OPTIONS = 8;
 const LONGEST_OPTION = 200;
 
-/** A question's options stand after an empty line, one to a line and numbered from 1. */
+/** Reads the form that `work::question` writes. Every released Agent sends the options in the text, so it is read here. */
 export function splitQuestion(text: string): { question: string; options: string[] } {
   const whole = { question: text, options: [] };
   const start = text.lastIndexOf("\n\n1. ");

@@ -37,7 +37,12 @@ export function SettingsDialog({ tab: first, back }: { tab: SettingsTab; back?: 
   const { hasDrawer } = useLayout();
   const [tab, setTab] = useState(first);
   // No notice says that config.toml was edited by hand, or that the number of blocked items has changed.
-  useEffect(() => owners().forEach((agent) => void refresh(keys.settings, undefined, agent)), []);
+  useEffect(() => {
+    const look = (): void => owners().forEach((agent) => void refresh(keys.settings, undefined, agent));
+    look();
+    addEventListener("focus", look);
+    return () => removeEventListener("focus", look);
+  }, []);
   const close = (): void => {
     if (back) openOverlay(back);
     else closeOverlay();

@@ -94,6 +94,19 @@ test("a field is sent only when it was changed, and a refusal keeps it with the 
   expect(sent("configure")).toMatchObject([{ settings: [{ path: ["work", "check_timeout"], value: 999_999 }] }]);
 });
 
+test("an edit of the file shows on coming back to the window, and what was being typed stays", async () => {
+  const { user, state } = await openWindow({ settings: settings({ values: { budget: { tokens: 5000 } } }) });
+  await openSettings(user, "Work");
+  const [tokens, seconds] = ["Tokens, Default", "Seconds for a check"].map((label) => screen.getByLabelText(label));
+  await user.clear(seconds);
+  await user.type(seconds, "45");
+  expect(tokens.value).toBe("5,000");
+  state.settings = settings({ values: { budget: { tokens: 7000 }, work: { check_timeout: 9 } } });
+  dispatchEvent(new Event("focus"));
+  await waitFor(() => expect(tokens.value).toBe("7,000"));
+  expect(seconds.value).toBe("45");
+});
+
 test("a server's token goes to the keychain alone, and a locked keychain is tried again", async () => {
   const saved = settings({
     values: { mcp: { 文档: { url: "http://127.0.0.1:9/mcp", bearer_token_env: "MCP_TOKEN" } } },
