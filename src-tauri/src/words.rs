@@ -96,8 +96,12 @@ impl Words {
         self.either(format!("{agent} cannot be reached"), format!("无法连接 {agent}"))
     }
 
-    pub fn proof(self, verified: usize, count: usize, flagged: usize) -> String {
+    pub fn proof(self, alert: &work::Alert) -> String {
+        let (verified, count, flagged) = (alert.verified, alert.criteria_count, alert.flagged);
         let proof = self.either(format!("{verified} of {count} verified"), format!("已验证 {verified}/{count}"));
+        if alert.nothing_to_do {
+            return proof + self.either(", nothing to do", "，没有需要处理的内容");
+        }
         let flags = self.either(format!(", {flagged} flagged"), format!("，{flagged} 项带有提醒"));
         if flagged > 0 { proof + &flags } else { proof }
     }

@@ -30,6 +30,9 @@ pub struct Alert {
     pub criteria_count: usize,
     /// Verified criteria that have a flag beside them.
     pub flagged: usize,
+    /// A schedule's item found all in order, so its flags are no cause for doubt.
+    #[serde(default)]
+    pub nothing_to_do: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -69,6 +72,7 @@ impl Alert {
             verified: criteria.iter().filter(|standing| standing.is_verified()).count(),
             criteria_count: criteria.len(),
             flagged: criteria.iter().filter(|standing| standing.is_flagged()).count(),
+            nothing_to_do: evidence::had_nothing_to_do(after, &criteria),
             ..Self::new(format!("{}-{}", after.id, after.revision), kind, after.updated_at, &after.title, &text)
         })
     }
@@ -97,6 +101,7 @@ impl Alert {
             verified: 0,
             criteria_count: 0,
             flagged: 0,
+            nothing_to_do: false,
         }
     }
 }

@@ -24,12 +24,12 @@ pub fn chosen<'a>(options: &'a [impl AsRef<str>], answer: &str) -> Option<(usize
     options.iter().all(|option| option.as_ref() != answer).then_some((number, words))
 }
 
-/// For a model: the words of the option that `answer` numbers.
+/// The words of the option that `answer` numbers.
 pub fn gloss(options: &[impl AsRef<str>], answer: &str) -> Option<String> {
     chosen(options, answer).map(|(number, words)| format!("[Option {number} was: {words}]"))
 }
 
-/// A conversation as a model is shown it, in which each answer by number has its gloss.
+/// A conversation as it is shown in plain text, in which each answer by number has its gloss.
 pub fn glossed(mut messages: Vec<Message>) -> Vec<Message> {
     let mut open = HashMap::<Option<u32>, String>::new();
     for message in messages.iter_mut().filter(|message| message.from != Speaker::Agent) {

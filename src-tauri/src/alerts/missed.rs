@@ -52,6 +52,7 @@ fn of_item(item: &ItemSummary, kind: AlertKind, at: Time, text: &str) -> Alert {
         verified: item.verified,
         criteria_count: item.criteria_count,
         flagged: item.flagged,
+        nothing_to_do: item.nothing_to_do,
         ..Alert::new(item.id.clone(), kind, at, &item.title, text)
     }
 }

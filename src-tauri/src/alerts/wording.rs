@@ -44,10 +44,7 @@ pub fn notification(alerts: &[Told], words: Words) -> Notification {
     };
     let (name, text) = (words::title(&alert.title, LONGEST_TITLE, agent), line(&alert.text, LONGEST_BODY));
     let (title, body) = match alert.kind {
-        AlertKind::Done => {
-            let proof = words.proof(alert.verified, alert.criteria_count, alert.flagged);
-            (words.done(&name), format!("{proof}\n{text}").trim_end().into())
-        }
+        AlertKind::Done => (words.done(&name), format!("{}\n{text}", words.proof(alert)).trim_end().into()),
         AlertKind::NeedsPerson => (words.needs_you(&name), text),
         AlertKind::SchedulePaused => (words.stalled(&name), text),
         AlertKind::Test => (words.test_title().into(), words.test_body().into()),
@@ -81,6 +78,8 @@ mod tests {
         let told = |alerts: &[Alert]| of(None, alerts);
         let both = [alert(AlertKind::Done, Some("i")), alert(AlertKind::SchedulePaused, None)];
         assert_eq!(told(&both[..1]), "#/item/i|Done: Update|2 of 2 verified, 1 flagged\nAll is well.");
+        let calm = Alert { nothing_to_do: true, ..both[0].clone() };
+        assert_eq!(told(&[calm]), "#/item/i|Done: Update|2 of 2 verified, nothing to do\nAll is well.");
         assert_eq!(told(&both[1..]), "#/schedule/s|Schedule paused: Update|All is well.");
         assert_eq!(told(&both), "#/away|1 needs you · 1 done|Update · Update");
         assert_eq!(of(Some("build"), &both[1..]), "#/@build/schedule/s|Schedule paused: Update (build)|All is well.");

@@ -51,6 +51,7 @@ fn an_item_that_opens_with_a_question_is_named_by_it_and_takes_a_number_for_an_a
     world.ask(&["reply", &id(&item), "2"]);
     world.wait(NEEDS_A_PERSON, &id(&item));
     assert_says(world.model.requests().pop().unwrap().text(), "NEW. The user: 2 [Option 2 was: Welsh]");
+    assert_says(world.print(&["log", &id(&item)]), "2 [Option 2 was: Welsh]");
 }
 
 #[test]

@@ -120,6 +120,18 @@ fn a_condition_runs_in_the_sandbox_and_ends_when_the_schedule_is_cancelled() {
 }
 
 #[test]
+fn an_alert_tells_whether_the_item_had_nothing_to_do() {
+    let world = World::new(Cast::solo([mend(), finish(&[])]));
+    world.configure("[notifications]\ncommand = 'cat >> alerts'");
+    let (_agent, schedule) = (world.serve(), add(&world, &[]));
+    for _ in 0..2 {
+        world.wait(DONE, &rehearse(&world, &schedule));
+    }
+    until("both are told", || super::away::alerts(&world).as_array().unwrap().len() == 2);
+    assert_eq!(each(&super::away::alerts(&world), "nothingToDo"), ["false", "true"]);
+}
+
+#[test]
 fn after_three_items_that_needed_a_person_it_pauses_itself_and_says_so() {
     let world = World::new(Cast::new(say("AskHuman", "Which greeting?")));
     world.configure("[notifications]\ncommand = 'cat >> alerts'");
@@ -192,7 +204,9 @@ fn one_time_is_kept_across_a_restart_and_an_overdue_paused_one_takes_a_new_time(
     world.variables.push(("TZ", "Asia/Kathmandu".into()));
     let item = world.add(&["--at", "2090-01-01 9:00"]);
     assert_eq!(world.show(&item)["start"]["at"], "2090-01-01T03:15:00Z");
-    assert_says(world.print(&["schedule", "list"]), "Once, on Sun 2090-01-01 09:00 Asia/Kathmandu");
+    for words in [" scheduled ", "Once, on Sun 2090-01-01 09:00 Asia/Kathmandu"] {
+        assert_says(world.print(&["schedule", "list"]), words);
+    }
     world.ask(&["schedule", "pause", &item]);
     assert_eq!(world.wait(NEEDS_A_PERSON, &item)["lane"], "in_progress");
     Database::of(&world).execute("UPDATE items SET state = json_set(state, '$.start.at', '2020-01-01T00:00:00Z')");

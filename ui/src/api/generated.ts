@@ -75,7 +75,11 @@ pullRequest: string | null, verified: number, criteriaCount: number,
 /**
  * Verified criteria that have a flag beside them.
  */
-flagged: number, };
+flagged: number,
+/**
+ * A schedule's item found all in order, so its flags are no cause for doubt.
+ */
+nothingToDo: boolean, };
 
 export type AlertKind = "done" | "needs_person" | "schedule_paused" | "test";
 

@@ -58,7 +58,10 @@ pub async fn conclude(
         return answer.print(json);
     };
     let code = answer.print(json);
-    terminal::say("Other commands are waiting on the Agent that this one hosts, so it stays until they end.");
+    terminal::say(
+        "Other commands are waiting on the Agent that this one hosts, so it stays until they end. \
+         Go on in another terminal.",
+    );
     tokio::select! {
         () = link.linger() => {}
         () = termination => {}

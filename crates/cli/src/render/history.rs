@@ -14,7 +14,7 @@ const STEP_LINES: usize = 8;
 
 pub fn conversation(messages: &[Message]) -> Page {
     let mut page = Page::default();
-    for message in messages {
+    for message in &work::question::glossed(messages.to_vec()) {
         page.gap();
         page.keep([], [speaker(message), dim(format!("  {} · {}", message.number, moment(message.at)))]);
         page.append(said(message).behind(plain("  ")));

@@ -82,8 +82,8 @@ pub fn rows(schedules: &[ScheduleSummary], once: &[ItemSummary]) -> Page {
         row(&mut page, (&it.id, status(it.status), &it.title), about);
     }
     for (it, time) in once.iter().filter_map(|item| Some((item, item.start?))) {
-        let state = if time.paused { ScheduleState::Paused } else { ScheduleState::Active };
-        row(&mut page, (&it.id, status(state), &it.title), format!("Once, on {}", start(&time)));
+        let state = if time.paused { status(ScheduleState::Paused) } else { accent(spoken(&it.status)) };
+        row(&mut page, (&it.id, state, &it.title), format!("Once, on {}", start(&time)));
     }
     if page.is_empty() {
         page = Page::of([plain("There are no schedules yet.")]);

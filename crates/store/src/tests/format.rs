@@ -18,6 +18,7 @@ const FORMATS: &[&str] = &[
     include_str!("formats/4.sql"),
     include_str!("formats/5.sql"),
     include_str!("formats/6.sql"),
+    include_str!("formats/7.sql"),
 ];
 
 /// The file as its release left it.

@@ -1,0 +1,1 @@
+-- An alert has gained `nothingToDo`.
