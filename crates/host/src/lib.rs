@@ -11,6 +11,7 @@ pub mod git;
 pub mod keychain;
 pub mod keys;
 mod lock;
+mod markers;
 mod platform;
 pub mod process;
 pub mod sandbox;

@@ -39,6 +39,18 @@ fn an_action_on_sources_that_conflict_is_told_and_cannot_leave_the_markers() {
 }
 
 #[test]
+fn conflicts_past_those_that_are_named_cannot_be_left_either() {
+    let plan = [apart("a", &[]), apart("b", &[]), apart("c", &[1, 2]), join(&[3])];
+    let many = |word: &str| format!("for n in $(seq 10 49); do echo {word} > a$n; done");
+    let side = |word: &str| [shell(&format!("{}; echo {word} > text; printf '{word}\\0' > zero", many(word))), leave()];
+    let resolver = [shell(&many("ab")), leave(), shell("echo ab > text; rm zero~conflict"), leave()];
+    let world = World::new(cast(&plan).with("a", side("a")).with("b", side("b")).with("c", resolver));
+    world.run(DONE, &[]);
+    assert_says(world.requests_of("c")[2].last_result(), "beside them: text, zero, zero~conflict.");
+    assert_eq!(world.repository.read("text"), "ab\n");
+}
+
+#[test]
 fn an_action_does_not_begin_without_a_source_that_failed() {
     let plan = plan(&[apart("a", &[]), apart("b", &[1])]);
     let cast = Cast::new(one_by_one([plan, say("Reply", "Going on."), say("AskHuman", "What now?")]));

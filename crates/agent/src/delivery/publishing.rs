@@ -134,10 +134,12 @@ impl Publisher<'_> {
         let (shells, site, abort) = (&self.shells, &self.shells.site, &self.shift.abort);
         let item = self.item().await?;
         let (pull, (parent, _)) = (pull_of(&item)?, footing(pull_of(&item)?)?);
-        let left = pull.merging.as_ref().map(|(_, conflicts)| site.unresolved(conflicts)).unwrap_or_default();
-        if !left.is_empty() {
-            record(self.shift, PullFact::Unresolved(left)).await?;
-            return Err(Refusal::Late.into());
+        if let Some(((_, conflicts), tree)) = pull.merging.as_ref().zip(item.worktree.as_ref()) {
+            let left = site.unresolved(conflicts, &tree.base).await?;
+            if !left.is_empty() {
+                record(self.shift, PullFact::Unresolved(left)).await?;
+                return Err(Refusal::Late.into());
+            }
         }
         let (mut commit, now, mut left_out) = self.make_commit(&item, parent).await?;
         // Hooks can take minutes, and what was saved meanwhile must not be reset away.

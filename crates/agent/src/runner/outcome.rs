@@ -204,7 +204,7 @@ impl SubmitOutcome {
 
         self.bench.close().await;
         changes::close(site, *action).await?;
-        require_no_conflict(item.action(*action)?, site)?;
+        require_no_conflict(item.action(*action)?, site).await?;
         let has_the_turn = licence.writes || commands.is_empty();
         let _turn = if has_the_turn { None } else { Some(shift.claim(false, Some(workspace)).await?) };
         let claimed = commands.iter().map(|wanted| wanted.criterion).collect();
@@ -278,8 +278,9 @@ async fn cite_files(workspace: &Workspace, paths: Vec<String>) -> Result<(Vec<Ci
     Ok((files, missing))
 }
 
-fn require_no_conflict(action: &Action, site: &Site) -> Result<(), Failure> {
-    let left = action.worktree.as_ref().map(|tree| site.unresolved(&tree.conflicts)).unwrap_or_default();
+async fn require_no_conflict(action: &Action, site: &Site) -> Result<(), Failure> {
+    let Some(tree) = &action.worktree else { return Ok(()) };
+    let left = site.unresolved(&tree.conflicts, &tree.base).await?;
     if left.is_empty() {
         return Ok(());
     }

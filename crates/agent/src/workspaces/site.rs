@@ -102,9 +102,14 @@ impl Site {
         Ok(now)
     }
 
-    /// Those of the files that were in conflict and still are.
-    pub fn unresolved(&self, conflicts: &Paths) -> Paths {
-        conflicts.named.iter().filter(|path| is_unresolved(&self.workspace.resolve(path))).cloned().collect()
+    /// Those of the files that were in conflict and still are. `base` is a checkpoint from before the merge.
+    pub async fn unresolved(&self, conflicts: &Paths, base: &str) -> Result<Paths, Failure> {
+        let suspects = if conflicts.is_whole() {
+            conflicts.named.clone()
+        } else {
+            self.checkpoints.changed(base, &self.checkpoints.take(self.workspace.root()).await?).await?
+        };
+        Ok(suspects.into_iter().filter(|path| is_unresolved(&self.workspace.resolve(path))).collect())
     }
 
     /// `None` under `full` access.

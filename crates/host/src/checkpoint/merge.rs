@@ -1,43 +1,28 @@
 //! Three-way merges of checkpoints. No folder is touched.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::BufReader;
 use std::path::Path;
 
-use bstr::ByteSlice;
-use bstr::io::BufReadExt;
 use git2::{IndexConflict, IndexEntry, MergeFileInput, MergeFileOptions, MergeOptions, ObjectType, Oid, Repository};
 
 use super::diff::text_of;
 use super::objects::Writer;
 use super::tree::{self, Entry};
 use super::{CheckpointError, Checkpoints, Merged, Result};
+use crate::markers::{self, BASE, OURS, THEIRS};
 use crate::platform;
 
 /// Ends the name of a version that cannot share its path with the other one.
 const ASIDE: &[u8] = b"~conflict";
-/// The first words of the markers. A worktree of an earlier release has no name after them.
-const OURS: &str = "present";
-const BASE: &str = "before both";
-const THEIRS: &str = "incoming";
 /// The bits of an index entry's flags that say which side of a conflict it is.
 const STAGE: u16 = 0x3000;
 
 /// Whether a conflict that [`Checkpoints::merge_with_markers`] or a merge into a branch left at this path is still there.
+/// The path may be that of the version that was put aside.
 pub fn is_unresolved(path: &Path) -> bool {
-    let aside = [&*platform::to_bytes(path), ASIDE].concat();
-    let lines = crate::files::open_regular(path).map(|file| BufReader::new(file).byte_lines());
-    let mut lines = lines.into_iter().flatten().map_while(std::io::Result::ok);
-    platform::from_bytes(&aside).exists() || lines.any(|line| is_marker(&line))
-}
-
-/// Not just any marker, since a file may hold one as an example, and `=======` underlines headings too.
-fn is_marker(line: &[u8]) -> bool {
-    let label = |sign: &str| line.strip_prefix(sign.as_bytes()).and_then(|label| label.split_str(":").next());
-    // Git names a side as it was asked for, and `OwnBranch::merge` asks by the full id. A renamed file's path follows.
-    let is_commit = |label: &[u8]| matches!(label.len(), 40 | 64) && label.iter().all(u8::is_ascii_hexdigit);
-    let ours = [("<<<<<<< ", OURS), ("||||||| ", BASE), (">>>>>>> ", THEIRS)];
-    ours.iter().any(|(sign, words)| label(sign) == Some(words.as_bytes())) || label(">>>>>>> ").is_some_and(is_commit)
+    let name = platform::to_bytes(path);
+    let aside = [name.strip_suffix(ASIDE).unwrap_or(&name), ASIDE].concat();
+    platform::from_bytes(&aside).exists() || markers::has_own(path)
 }
 
 /// What conflict markers call the sides of a merge.

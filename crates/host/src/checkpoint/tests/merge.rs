@@ -88,7 +88,9 @@ fn only_the_markers_of_our_own_merges_leave_a_file_unresolved() {
     assert!(counts(&format!(">>>>>>> {}", "3f".repeat(20))) && !counts(">>>>>>> main"));
     assert!(counts(&format!(">>>>>>> {}:old name", "3f".repeat(20))));
     assert!(counts("||||||| before both") && counts(">>>>>>> incoming: one") && !counts("======="));
-    assert!(!counts("<<<<<<< HEAD") && !counts("<<<<<<< presentation"));
+    assert!(counts(&format!("{} {}", ">".repeat(32), "3f".repeat(20))) && !counts(">>> incoming: one"));
+    assert!(counts("<<<<<<< HEAD") && !counts("<<<<<<< HEAD\n=======\n>>>>>>> incoming"));
+    assert!(!counts("<<<<<<< presentation"));
 }
 
 #[test]

@@ -1,20 +1,20 @@
 //! Moves whole files between the folder and the index. Names go through standard input, as the bytes that they are.
 
 use std::fs;
-use std::io::{BufReader, ErrorKind};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
-use bstr::io::BufReadExt;
 
 use super::{Change, Mark, Repository, Result, Side, records};
-use crate::files;
 use crate::git::GitError;
 use crate::git::error::at;
+use crate::markers;
 
 impl Repository<'_> {
     pub async fn stage(&self, changes: &[Change]) -> Result<()> {
-        let is_unresolved = |change: &&Change| change.mark == Mark::Conflicted && self.has_markers(change);
+        let is_unresolved =
+            |change: &&Change| change.mark == Mark::Conflicted && markers::has_pair(&self.location(change));
         if let Some(change) = changes.iter().find(is_unresolved) {
             return Err(GitError::Unresolved(change.name()));
         }
@@ -96,11 +96,5 @@ impl Repository<'_> {
         let mut above = file.ancestors().skip(1).take_while(|above| *above != self.top());
         file.symlink_metadata().is_ok_and(|it| it.is_dir())
             || above.any(|folder| folder.symlink_metadata().is_ok_and(|it| !it.is_dir()))
-    }
-
-    fn has_markers(&self, change: &Change) -> bool {
-        let lines = files::open_regular(&self.location(change)).map(|file| BufReader::new(file).byte_lines());
-        let mut lines = lines.into_iter().flatten().map_while(std::io::Result::ok);
-        lines.any(|line| line.starts_with(b"<<<<<<< ")) && lines.any(|line| line.starts_with(b">>>>>>> "))
     }
 }
