@@ -14,10 +14,10 @@ import { awaitedStart } from "../schedule/start";
 import { StartNote } from "../schedule/StartNote";
 import { goToItem, type ItemRoute } from "../shell/route";
 import { ItemLinks } from "../workbench/files/links";
-import { splitQuestion } from "./asking";
 import { Blocker } from "./blockers";
 import { awaitsApply, undoneOf } from "./delivery";
 import { actionOf, wordsOf } from "./need";
+import { splitQuestion } from "./options";
 import { Question } from "./Question";
 import { Ways } from "./Ways";
 
@@ -123,7 +123,7 @@ function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
   const action = actionOf(need);
   const tone = type === "draft" || type === "stopped" ? "info" : "warning";
   // With options to choose from, Reply is not the next step.
-  const hasOptions = type === "question" && splitQuestion(detail ?? "").options.length > 0;
+  const hasOptions = type === "question" && splitQuestion(need.text).options.length > 0;
   const ways = (
     <Ways item={item} ways={type === "draft" ? [...need.ways, { type: "reschedule" }] : need.ways} leads={!hasOptions}>
       {type === "budget" && (
@@ -149,7 +149,7 @@ function NeedNote({ item, route, need }: Props & { need: Need }): ReactNode {
       <strong>{headline}</strong>
       <ItemLinks item={item} action={item.actions.find(({ number }) => number === action)}>
         {type === "question" ? (
-          <Question item={item.id} action={action} text={detail} />
+          <Question item={item.id} action={action} text={need.text} />
         ) : (
           <div className="need-detail" tabIndex={0}>
             {type === "idle" ? (

@@ -4,7 +4,7 @@ import { Markdown } from "../components/Markdown";
 import { WithCode } from "../components/WithCode";
 import { useText } from "../i18n";
 import { answerIn, beginAnswer, messageDrafts } from "./drafts";
-import { splitQuestion } from "./asking";
+import { splitQuestion } from "./options";
 
 /** `action` is `null` when the Coordinator asks. */
 export function Question({ item, action, text }: { item: string; action: number | null; text: string }): ReactNode {

@@ -1,6 +1,7 @@
 import type { ItemView, Need, Paths } from "../api/generated";
 import type { Text } from "../i18n";
 import { adviceOn } from "../pull/state";
+import { splitQuestion } from "./options";
 
 function conflictIn(t: Text, { named, count }: Paths): string {
   const more = count > named.length ? [t.changes.andMore(t.format.number(count - named.length))] : [];
@@ -34,7 +35,11 @@ export function wordsOf(t: Text, { cause, text }: Need): { headline: string; det
     case "fault":
       return { headline: t.need.fault[cause.kind], detail: text };
     case "question":
-      return { headline: cause.action === null ? t.need.question : t.need.actionQuestion(cause.action), detail: text };
+      return {
+        headline: cause.action === null ? t.need.question : t.need.actionQuestion(cause.action),
+        // In a line or two, its options would run together.
+        detail: splitQuestion(text).question,
+      };
     case "uncertain":
       return { headline: t.need.uncertain, detail: cause.command };
     case "conflict":

@@ -133,3 +133,9 @@ test("a schedule's item that found all in order has no flag on its card, and say
   await user.click(screen.getByText("Calm"));
   await screen.findByText("There was nothing to do.");
 });
+
+test("a card shows a question without its options", async () => {
+  const need = { cause: { type: "question", action: null }, text: "Which port?\n\n1. Eighty\n2. Ninety", ways: [] };
+  await openWindow({ items: [item({ status: "waiting", lane: "needs_attention", need })] });
+  expect((await screen.findByText(/Which port/)).closest(".card").textContent).not.toContain("Eighty");
+});

@@ -1,6 +1,6 @@
 import { act, fireEvent, screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
-import { splitQuestion } from "../item/asking";
+import { splitQuestion } from "../item/options";
 import { beginReply } from "../item/drafts";
 import { action, item, message } from "./samples";
 import { openItem, refusal } from "./window";
