@@ -9,7 +9,8 @@ export default defineConfig({
     environment: "jsdom",
     setupFiles: "src/tests/setup.ts",
     testTimeout: 30_000,
-    pool: "threads",
+    // Each file still gets a fresh page and modules, but jsdom is loaded once for each core.
+    pool: "vmThreads",
     maxWorkers: "100%",
   },
 });
