@@ -99,7 +99,12 @@ scenario("a long Action follows its end, holds few rows, and loads earlier ones 
 
   await page.reload();
   await page.inSight(page.pane.text("Step 70."));
-  const toTop = () => page.pane.role("log").use((it) => it.sendKeys(Key.HOME));
+  // Rows that are measured on the way up can stop Home short of the top.
+  const toTop = () =>
+    page.pane.role("log").use(async (it) => {
+      if ((await it.getAttribute("scrollTop")) !== "0") await it.sendKeys(Key.HOME);
+      assert.equal(await it.getAttribute("scrollTop"), "0");
+    });
   const showsAtTop = (text: string) =>
     eventually(async () => {
       await toTop();
