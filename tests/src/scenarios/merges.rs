@@ -57,6 +57,20 @@ fn an_approval_in_the_app_does_not_override_a_protected_branch() {
 }
 
 #[test]
+fn a_merge_that_is_refused_again_and_again_stays_one_need() {
+    let project = Project::new(Cast::usual());
+    let (world, hosted) = (&project.world, &project.hosted);
+    let item = id(&world.run(NEEDS_A_PERSON, &MERGE));
+    hosted.protect(&project.base, json!({"require_signed_commits": true}));
+    let _agent = world.serve();
+    world.ask(&["approve", &item]);
+    assert_says(&world.wait(NEEDS_A_PERSON, &item)["attention"], "cannot merge");
+    project.relay.catch("/merge", false, || ());
+    // Unlike `show`, this does not ask the forge.
+    assert_says(&world.ask(&["list"])[0]["attention"], "cannot merge");
+}
+
+#[test]
 fn a_head_that_moved_after_approval_is_checked_and_approved_anew() {
     let project = Project::new(mending([shell("echo hello > greeting.txt"), finish(&[])]));
     let (world, hosted) = (&project.world, &project.hosted);

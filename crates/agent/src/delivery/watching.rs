@@ -35,7 +35,11 @@ pub async fn watch(shift: &Shift, item: &Item, last: &mut Option<Report>) -> Res
         report.conflict = report.conflict.map(|_| false);
     }
     let looked = PullFact::Looked { report: Box::new(report), logs, steady };
-    let item = note_if_news(agent, Command::Pull { duty: Some(shift.duty), fact: looked }, &item.id).await?;
+    let command = Command::Pull { duty: Some(shift.duty), fact: looked };
+    let item = match merging_again(agent, &command, &item.id).await? {
+        Some(item) => Arc::new(item),
+        None => note_if_news(agent, command, &item.id).await?,
+    };
     let head = pull_of(&item)?.current().filter(|_| steady && pull::awaiting(&item) == Some(Awaiting::Merge));
     match head {
         Some(report) => match forge.merge(report.number, &report.head).await {
@@ -69,6 +73,15 @@ async fn overtaken(shift: &Shift, item: &Item, report: &Report) -> Result<Option
     let found = found.await;
     shells.close().await;
     found
+}
+
+/// The item as the look would leave it, if all that it does is clear the trouble of a merge that is to be tried again.
+/// Stored, each further refusal would be a new need, and the user would be told of it every few minutes.
+async fn merging_again(agent: &Agent, command: &Command, id: &str) -> Result<Option<Item>, Failure> {
+    let item = agent.item(id).await?;
+    let (pull, next) = (pull_of(&item)?, work::apply(&item, command.clone(), agent.clock.now())?.item);
+    let is_same = *pull_of(&next)? == Pull { trouble: None, ..pull.clone() };
+    Ok((is_same && pull::awaiting(&next) == Some(Awaiting::Merge)).then_some(next))
 }
 
 /// A look that changes nothing is not stored, so a long wait writes nothing.
