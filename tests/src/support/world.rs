@@ -226,8 +226,9 @@ impl Process {
     }
 
     pub fn finish(mut self) -> Output {
-        until("the program ends", || self.has_ended());
+        let has_ended = holds_in_time(|| self.has_ended());
         let read = |name| fs::read(self.output.path().join(name)).unwrap();
+        assert!(has_ended, "the program did not end. It said:\n{}", String::from_utf8_lossy(&read("err")));
         Output { stdout: read("out"), stderr: read("err"), status: self.child.wait().unwrap() }
     }
 
@@ -248,14 +249,21 @@ impl Drop for Process {
     }
 }
 
-/// The limit only keeps a broken build from hanging.
 #[track_caller]
-pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
+pub fn until(what: &str, holds: impl FnMut() -> bool) {
+    assert!(holds_in_time(holds), "gave up waiting until {what}");
+}
+
+/// The limit only keeps a broken build from hanging.
+fn holds_in_time(mut holds: impl FnMut() -> bool) -> bool {
     let began = Instant::now();
-    while !holds() {
-        assert!(began.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
+    while began.elapsed() < Duration::from_secs(90) {
+        if holds() {
+            return true;
+        }
         std::thread::sleep(Duration::from_millis(5));
     }
+    false
 }
 
 /// Whether the process whose id a command wrote to this file is still running.
