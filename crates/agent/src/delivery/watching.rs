@@ -35,11 +35,7 @@ pub async fn watch(shift: &Shift, item: &Item, last: &mut Option<Report>) -> Res
         report.conflict = report.conflict.map(|_| false);
     }
     let looked = PullFact::Looked { report: Box::new(report), logs, steady };
-    let command = Command::Pull { duty: Some(shift.duty), fact: looked };
-    let item = match merging_again(agent, &command, &item.id).await? {
-        Some(item) => Arc::new(item),
-        None => note_if_news(agent, command, &item.id).await?,
-    };
+    let item = note_if_news(agent, Command::Pull { duty: Some(shift.duty), fact: looked }, &item.id).await?;
     let head = pull_of(&item)?.current().filter(|_| steady && pull::awaiting(&item) == Some(Awaiting::Merge));
     match head {
         Some(report) => match forge.merge(report.number, &report.head).await {
@@ -75,15 +71,6 @@ async fn overtaken(shift: &Shift, item: &Item, report: &Report) -> Result<Option
     found
 }
 
-/// The item as the look would leave it, if all that it does is clear the trouble of a merge that is to be tried again.
-/// Stored, each further refusal would be a new need, and the user would be told of it every few minutes.
-async fn merging_again(agent: &Agent, command: &Command, id: &str) -> Result<Option<Item>, Failure> {
-    let item = agent.item(id).await?;
-    let (pull, next) = (pull_of(&item)?, work::apply(&item, command.clone(), agent.clock.now())?.item);
-    let is_same = *pull_of(&next)? == Pull { trouble: None, ..pull.clone() };
-    Ok((is_same && pull::awaiting(&next) == Some(Awaiting::Merge)).then_some(next))
-}
-
 /// A look that changes nothing is not stored, so a long wait writes nothing.
 async fn note_if_news(agent: &Arc<Agent>, command: Command, id: &str) -> Result<Arc<Item>, Failure> {
     let item = agent.item(id).await?;
@@ -94,9 +81,18 @@ async fn note_if_news(agent: &Arc<Agent>, command: Command, id: &str) -> Result<
     let next = work::apply(&item, command.clone(), agent.clock.now())?.item;
     if (&next.pull, &next.phase) == (&item.pull, &item.phase) {
         Ok(item)
+    } else if matches!(command, Command::Pull { duty: Some(_), .. }) && is_merging_again(&item, &next)? {
+        // Stored, each further refusal would be a new need, and the user would be told of it every few minutes.
+        Ok(Arc::new(next))
     } else {
         Ok(agent.change_item(id, command).await?.item)
     }
+}
+
+/// Whether all that a look does is clear the trouble of a merge that is to be tried again.
+fn is_merging_again(item: &Item, next: &Item) -> Result<bool, Refusal> {
+    let is_same = *pull_of(next)? == Pull { trouble: None, ..pull_of(item)?.clone() };
+    Ok(is_same && pull::awaiting(next) == Some(Awaiting::Merge))
 }
 
 /// Records how the pull request stands. Only the watch merges it, or finds it green for good.
