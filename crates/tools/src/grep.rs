@@ -67,13 +67,16 @@ fn search(workspace: &Workspace, page: usize, args: &Args, abort: &Abort) -> Res
         let (mut searcher, matcher) = (new_searcher(), matcher.clone());
         move |entry: &DirEntry| {
             let (name, mut lines) = (|| workspace.relative(entry.path()), Vec::new());
+            // A file that was asked for by name has been judged by its content.
+            if entry.depth() > 0 && is_named_pdf(entry.path()) {
+                return missed.lock().pdfs.add(entry.path(), name());
+            }
             let on_match = |number: u64, text: String| {
                 lines.push(format!("{}:{number}:{text}", name()));
                 lines.len() <= MOST_MATCHES
             };
             match search_file(&mut searcher, &matcher, entry, abort, on_match) {
                 Ok(true) if entry.depth() == 0 => names_binary.store(true, Ordering::Relaxed),
-                Ok(_) if is_named_pdf(entry.path()) => missed.lock().pdfs.add(entry.path(), name()),
                 Ok(_) => {}
                 Err(cause) => missed.lock().failures.add(entry.path(), format!("{}: {cause}", name())),
             }

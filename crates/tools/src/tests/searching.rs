@@ -61,7 +61,7 @@ async fn grep_says_so_when_the_file_that_it_is_given_is_a_pdf_or_binary() {
 #[tokio::test]
 async fn grep_names_the_pdfs_in_a_folder_when_it_finds_nothing() {
     let desk = Desk::new().await;
-    for (name, content) in [("b.pdf", "%PDF-1.4\n"), ("a.PDF", "%PDF-1.4\n\0"), ("notes", "hay\n")] {
+    for (name, content) in [("b.pdf", "%PDF-1.4\nneedle\n"), ("a.PDF", "%PDF-1.4\n\0"), ("notes", "hay\n")] {
         desk.put(name, content);
     }
     let told = desk.call("Grep", json!({"pattern": "needle"})).await.unwrap();
