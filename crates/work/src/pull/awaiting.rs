@@ -109,7 +109,7 @@ impl Awaiting {
             }
             Self::Unreachable => {
                 let cause = pull.trouble.as_ref().map_or("", |trouble| &trouble.text);
-                format!("The work is kept, and Work Center goes on trying to reach the forge. {cause}")
+                format!("The work is kept, and Work Center goes on trying. {cause}")
             }
             Self::Empty => format!(
                 "The item changed nothing against {}, so there is no pull request to open. Say what is missing, or \

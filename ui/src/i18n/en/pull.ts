@@ -22,7 +22,7 @@ export const pull = {
       red_ci: "A CI job still fails",
       approval: "Waiting for approval",
       rules: "The forge's own rules are not met",
-      unreachable: "The forge cannot be reached",
+      unreachable: "Held up at the forge",
       empty: "There is no change to make a pull request of",
     },
     advice: {
@@ -62,7 +62,7 @@ export const pull = {
     log: "End of its log",
     conflictIn: (paths: string) => `A conflict in ${paths}`,
     unproven: "Not every criterion holds on the commit",
-    trouble: "The forge could not be asked",
+    trouble: "The last try failed",
     refresh: "Ask the forge now",
     refreshed: "Up to date with the forge",
     skipCi: "Go on without CI",

@@ -22,7 +22,7 @@ export const pull: typeof english = {
       red_ci: "仍有 CI 任务失败",
       approval: "等待批准",
       rules: "尚未满足托管平台自身的规则",
-      unreachable: "无法连接托管平台",
+      unreachable: "在托管平台受阻",
       empty: "没有可用于创建拉取请求的改动",
     },
     advice: {
@@ -58,7 +58,7 @@ export const pull: typeof english = {
     log: "日志末尾",
     conflictIn: (paths) => `冲突位于：${paths}`,
     unproven: "此提交上并非所有标准都成立",
-    trouble: "未能查询托管平台",
+    trouble: "上次尝试失败",
     refresh: "立即查询托管平台",
     refreshed: "已与托管平台同步",
     skipCi: "跳过 CI 继续",
