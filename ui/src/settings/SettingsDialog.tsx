@@ -10,6 +10,7 @@ import type { Settings } from "../api/generated";
 import { useSettings } from "../api/queries";
 import { selected, type Agent } from "../api/selection";
 import { Note, Unanswered } from "../components/feedback";
+import { useOnReturn } from "../components/focus";
 import { Sheet } from "../components/Sheet";
 import { useText } from "../i18n";
 import { useLayout } from "../shell/layout";
@@ -31,18 +32,15 @@ const PAGES = { providers: Providers, work: Work, vps: Vps, tools: Tools, forges
 
 /** What belongs to this desktop is kept by the local Agent, whichever is selected. */
 const owners = (): Agent[] => [...new Set([null, selected()])];
+const fetchAgain = (): void => owners().forEach((agent) => void refresh(keys.settings, undefined, agent));
 
 export function SettingsDialog({ tab: first, back }: { tab: SettingsTab; back?: Overlay }): ReactNode {
   const t = useText();
   const { hasDrawer } = useLayout();
   const [tab, setTab] = useState(first);
   // No notice says that config.toml was edited by hand, or that the number of blocked items has changed.
-  useEffect(() => {
-    const look = (): void => owners().forEach((agent) => void refresh(keys.settings, undefined, agent));
-    look();
-    addEventListener("focus", look);
-    return () => removeEventListener("focus", look);
-  }, []);
+  useEffect(fetchAgain, []);
+  useOnReturn(fetchAgain);
   const close = (): void => {
     if (back) openOverlay(back);
     else closeOverlay();

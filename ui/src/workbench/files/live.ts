@@ -5,6 +5,7 @@ import { keys, refresh } from "../../api/cache";
 import { ask, askOf, Failure } from "../../api/client";
 import type { FileNews, GitMark, GitStatus, Place } from "../../api/generated";
 import { selected } from "../../api/selection";
+import { useOnReturn } from "../../components/focus";
 import { keyOfPlace, ownerOf } from "../route";
 import { foldersTo } from "./paths";
 import { keyOfPath, type Site } from "./requests";
@@ -44,11 +45,7 @@ export function useMarks(place: Place, isWanted: boolean): Marks {
     enabled: isWanted,
     gcTime: 0,
   });
-  useEffect(() => {
-    const look = (): void => void refresh(keyOfMarks(place), MARKS_PAUSE_MILLIS);
-    addEventListener("focus", look);
-    return () => removeEventListener("focus", look);
-  }, [place]);
+  useOnReturn(() => void refresh(keyOfMarks(place), MARKS_PAUSE_MILLIS));
   return (!isError && data) || NO_MARKS;
 }
 

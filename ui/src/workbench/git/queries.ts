@@ -20,6 +20,7 @@ import type {
   Place,
 } from "../../api/generated";
 import { selected } from "../../api/selection";
+import { useOnReturn } from "../../components/focus";
 import { keyOfPlace, ownerOf } from "../route";
 
 const COMMITS_PER_PAGE = 50;
@@ -87,6 +88,8 @@ export function useSetup(place: Place): UseQueryResult<GitSetup> {
   });
 }
 
+const fetchAgain = (place: Place): void => void refresh(gitKey(place), PAUSE_MILLIS);
+
 /**
  * Fetches again when the root, `.git` or a folder with a changed file is written, and when the user comes back from
  * another program. Watching every folder of a large repository would use up the system's watches.
@@ -97,8 +100,8 @@ export function useLiveStatus(place: Place, status: GitStatus | undefined): void
   const joined = [...new Set(["", ".git", ...folders])].slice(0, MOST_WATCHED).join("\0");
   const isWanted = useIsLive() && status !== undefined;
   const held = useRef<{ watch: string; cursor?: number }>({ watch: crypto.randomUUID() });
+  useOnReturn(() => fetchAgain(place));
   useEffect(() => {
-    const again = (): void => void refresh(gitKey(place), PAUSE_MILLIS);
     const poll = held.current;
     const watch = (paths: string[]) => ask("fileNews", { type: "files", place, op: { type: "watch", ...poll, paths } });
     let isOver = !isWanted;
@@ -109,15 +112,13 @@ export function useLiveStatus(place: Place, status: GitStatus | undefined): void
         if (!news) await new Promise((resolve) => setTimeout(resolve, RETRY_MILLIS));
         else if (news.cursor !== poll.cursor) {
           poll.cursor = news.cursor;
-          again();
+          fetchAgain(place);
         }
       }
     };
     void listen();
-    addEventListener("focus", again);
     return () => {
       isOver = true;
-      removeEventListener("focus", again);
     };
   }, [place, joined, isWanted]);
   useEffect(() => {
