@@ -71,6 +71,23 @@ fn a_merge_that_is_refused_again_and_again_stays_one_need() {
 }
 
 #[test]
+fn a_merge_that_is_held_up_names_the_present_cause_and_goes_through_once_that_is_gone() {
+    let project = Project::new(Cast::usual());
+    let (world, hosted) = (&project.world, &project.hosted);
+    let item = id(&world.run(NEEDS_A_PERSON, &MERGE));
+    hosted.protect(&project.base, json!({"require_signed_commits": true}));
+    let _agent = world.serve();
+    let is_told = |words: &str| until(words, || world.ask(&["list"])[0]["attention"].to_string().contains(words));
+    world.ask(&["approve", &item]);
+    project.relay.set_down(true);
+    is_told("cannot be reached");
+    project.relay.set_down(false);
+    is_told("cannot merge");
+    hosted.api("author", "DELETE", &format!("branch_protections/{}", project.base), Value::Null);
+    assert_eq!(world.wait(DONE, &item)["pull"]["state"], "merged");
+}
+
+#[test]
 fn a_head_that_moved_after_approval_is_checked_and_approved_anew() {
     let project = Project::new(mending([shell("echo hello > greeting.txt"), finish(&[])]));
     let (world, hosted) = (&project.world, &project.hosted);

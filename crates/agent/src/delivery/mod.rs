@@ -61,7 +61,8 @@ pub async fn deliver(shift: &Shift) -> Result<(), Failure> {
         };
         let mut least = FIRST_PAUSE;
         match stepped {
-            Ok(()) => (failures, has_renewed_token) = (0, false),
+            Ok(()) if failures > 0 => (pause, failures, has_renewed_token) = (FIRST_PAUSE, 0, false),
+            Ok(()) => has_renewed_token = false,
             // The item or the branch changed meanwhile.
             Err(Failure::Refused(Refusal::Stale)) => {}
             Err(Failure::Forge(error)) if matches!(error.kind, ErrorKind::Down | ErrorKind::RateLimit) => {
@@ -72,7 +73,7 @@ pub async fn deliver(shift: &Shift) -> Result<(), Failure> {
                 if pull_of(&*shift.item().await?)?
                     .trouble
                     .as_ref()
-                    .is_none_or(|known| trouble.lasting && !known.lasting)
+                    .is_none_or(|known| trouble.lasting && trouble != *known)
                 {
                     record(shift, PullFact::Trouble(Some(trouble))).await?;
                 }

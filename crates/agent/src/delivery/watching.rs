@@ -35,6 +35,7 @@ pub async fn watch(shift: &Shift, item: &Item, last: &mut Option<Report>) -> Res
         report.conflict = report.conflict.map(|_| false);
     }
     let looked = PullFact::Looked { report: Box::new(report), logs, steady };
+    let had_trouble = pull.trouble.is_some();
     let item = note_if_news(agent, Command::Pull { duty: Some(shift.duty), fact: looked }, &item.id).await?;
     let head = pull_of(&item)?.current().filter(|_| steady && pull::awaiting(&item) == Some(Awaiting::Merge));
     match head {
@@ -43,6 +44,8 @@ pub async fn watch(shift: &Shift, item: &Item, last: &mut Option<Report>) -> Res
             Err(error) if error.kind == ErrorKind::HeadMoved => Ok(()),
             // It is tried again, and a person is told if it lasts.
             Err(error) if error.kind == ErrorKind::NotMergeable => Err(refusal(ErrorKind::Down, error.message)),
+            // The look that cleared it was not stored.
+            Ok(()) if had_trouble => note(agent, &item.id, PullFact::Trouble(None)).await.map(drop),
             merged => Ok(merged?),
         },
         None => Ok(()),
@@ -81,18 +84,12 @@ async fn note_if_news(agent: &Arc<Agent>, command: Command, id: &str) -> Result<
     let next = work::apply(&item, command.clone(), agent.clock.now())?.item;
     if (&next.pull, &next.phase) == (&item.pull, &item.phase) {
         Ok(item)
-    } else if matches!(command, Command::Pull { duty: Some(_), .. }) && is_merging_again(&item, &next)? {
+    } else if matches!(command, Command::Pull { duty: Some(_), .. }) && pull::is_merging_again(&item, &next) {
         // Stored, each further refusal would be a new need, and the user would be told of it every few minutes.
         Ok(Arc::new(next))
     } else {
         Ok(agent.change_item(id, command).await?.item)
     }
-}
-
-/// Whether all that a look does is clear the trouble of a merge that is to be tried again.
-fn is_merging_again(item: &Item, next: &Item) -> Result<bool, Refusal> {
-    let is_same = *pull_of(next)? == Pull { trouble: None, ..pull_of(item)?.clone() };
-    Ok(is_same && pull::awaiting(next) == Some(Awaiting::Merge))
 }
 
 /// Records how the pull request stands. Only the watch merges it, or finds it green for good.

@@ -43,6 +43,15 @@ pub fn awaiting(item: &Item) -> Option<Awaiting> {
     })
 }
 
+/// Whether all that a look does is clear the trouble of a merge that is to be tried again. Time that passes is no news.
+pub fn is_merging_again(before: &Item, after: &Item) -> bool {
+    let settled = |item: &Item| {
+        item.pull().map(|pull| Pull { trouble: None, ci_is_young: false, ci_is_silent: false, ..pull.clone() })
+    };
+    let had_trouble = before.pull().is_some_and(|pull| pull.trouble.is_some());
+    had_trouble && awaiting(after) == Some(Awaiting::Merge) && settled(before) == settled(after)
+}
+
 impl Pull {
     /// `None` once a `pull_request` target is reached.
     pub(crate) fn obstacle(&self, target: Target) -> Option<Awaiting> {

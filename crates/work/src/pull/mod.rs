@@ -4,7 +4,7 @@ mod awaiting;
 mod feedback;
 mod report;
 
-pub use awaiting::{Awaiting, awaiting};
+pub use awaiting::{Awaiting, awaiting, is_merging_again};
 pub use feedback::Feedback;
 pub use report::{ForgeRules, Job, JobState, LineComment, PullState, Report, Review, Verdict};
 use serde::{Deserialize, Serialize};

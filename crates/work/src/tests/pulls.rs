@@ -140,6 +140,22 @@ fn a_merge_takes_a_persons_approval_of_this_very_head_and_the_forges_rules() {
 }
 
 #[test]
+fn a_refused_merge_is_tried_again_at_any_hour_but_another_report_is_news() {
+    let (mut job, approved) = (published(Target::Merge, false), report(&[], &[("writer", Verdict::Approved, HEAD)]));
+    look(&mut job, approved.clone());
+    let refused = Trouble { text: "It takes signed commits.".into(), lasting: true };
+    job.must(Command::Pull { duty: duty(&job), fact: PullFact::Trouble(Some(refused)) });
+    let after = |report: &Report, minutes| {
+        apply(&job.item, looked(&job, report.clone(), true), noon() + TimeDelta::minutes(minutes)).unwrap().item
+    };
+    for minutes in [0, 1, 11] {
+        assert!(is_merging_again(&job.item, &after(&approved, minutes)), "after {minutes} minutes");
+    }
+    let with_ci = Report { jobs: report(&[JobState::Passed], &[]).jobs, ..approved };
+    assert!(!is_merging_again(&job.item, &after(&with_ci, 1)));
+}
+
+#[test]
 fn proof_that_lapses_while_it_waits_goes_back_to_the_coordinator_and_is_not_merged() {
     let mut job = published(Target::Merge, false);
     for files in ["as proven", "edited"] {
