@@ -10,14 +10,15 @@ const OF_ANY_PROCESS: &str = ".workcenter-draft-";
 pub(crate) static PREFIX: LazyLock<String> =
     LazyLock::new(|| format!("{OF_ANY_PROCESS}{:08x}-", uuid::Uuid::new_v4().as_fields().0));
 
+pub(crate) fn is_draft(name: &[u8]) -> bool {
+    name.starts_with(OF_ANY_PROCESS.as_bytes())
+}
+
 /// Removes those that earlier processes left beside this file. A write that was cut off is made again, and so calls this.
 pub fn sweep_beside(file: &Path) {
     for entry in file.parent().into_iter().flat_map(fs::read_dir).flatten().flatten() {
-        if entry
-            .file_name()
-            .to_str()
-            .is_some_and(|name| name.starts_with(OF_ANY_PROCESS) && !name.starts_with(&*PREFIX))
-        {
+        let name = entry.file_name().into_encoded_bytes();
+        if is_draft(&name) && !name.starts_with(PREFIX.as_bytes()) {
             // One that stays does not stand in the way of the write.
             let _ = fs::remove_file(entry.path());
         }

@@ -11,7 +11,7 @@ use super::cache::{Folder, Node, Stamp};
 use super::confined::{self, OpenFolder, STAGING};
 use super::rules::Rules;
 use super::{At, CheckpointError, Limits, Result};
-use crate::platform;
+use crate::{drafts, platform};
 
 /// A folder nested deeper is left out.
 const DEEPEST: usize = 128;
@@ -69,7 +69,8 @@ impl<'a> Scan<'a> {
         depth: usize,
     ) -> Result<Option<Node>> {
         let path = folder.join(platform::from_bytes(name));
-        if is_reserved(name) || self.skipped.contains(path.as_os_str()) {
+        // A merge would take a draft for a renamed file. Stored checkpoints may hold one, so its name is not reserved.
+        if is_reserved(name) || drafts::is_draft(name) || self.skipped.contains(path.as_os_str()) {
             return Ok(None);
         }
         let stat = match parent.stat(name) {

@@ -24,6 +24,17 @@ fn changes_merge_in_order_around_what_is_there_and_follow_a_rename() {
 }
 
 #[test]
+fn the_draft_of_a_write_is_not_taken_for_a_file_that_both_sides_renamed() {
+    let it = Fixture::new(&[("a", "a")]);
+    let draft = crate::platform::draft(it.work.path(), TEXT.as_bytes(), None).unwrap();
+    let base = it.take();
+    draft.persist(it.work.path().join("mine")).unwrap();
+    let theirs = it.tree(&[("a", "a"), ("theirs", TEXT)]);
+    let both = it.tree(&[("a", "a"), ("mine", TEXT), ("theirs", TEXT)]);
+    assert_eq!(it.checkpoints.merge(&it.take(), &[(base, theirs)]).unwrap(), Merged::Tree(both));
+}
+
+#[test]
 fn a_revert_keeps_the_users_uncommitted_edits_and_an_overlap_is_named() {
     let it = Fixture::new(&[("a", TEXT)]);
     let before = it.take();
