@@ -62,7 +62,7 @@ export const pull = {
     log: "End of its log",
     conflictIn: (paths: string) => `A conflict in ${paths}`,
     unproven: "Not every criterion holds on the commit",
-    trouble: "The last try failed",
+    trouble: "The last try failed.",
     refresh: "Ask the forge now",
     refreshed: "Up to date with the forge",
     skipCi: "Go on without CI",

@@ -58,7 +58,7 @@ export const pull: typeof english = {
     log: "日志末尾",
     conflictIn: (paths) => `冲突位于：${paths}`,
     unproven: "此提交上并非所有标准都成立",
-    trouble: "上次尝试失败",
+    trouble: "上次尝试失败。",
     refresh: "立即查询托管平台",
     refreshed: "已与托管平台同步",
     skipCi: "跳过 CI 继续",
