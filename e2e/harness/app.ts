@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Builder } from "selenium-webdriver";
@@ -68,6 +68,14 @@ export class App {
   /** The text of config.toml. */
   config(): string {
     return readFileSync(join(this.desktop.home, ".config/workcenter/config.toml"), "utf8");
+  }
+
+  /** The last lines of the Agent's log. */
+  log(): string {
+    const folder = join(this.desktop.home, ".local/share/workcenter/logs");
+    const files = existsSync(folder) ? readdirSync(folder).sort() : [];
+    const lines = files.flatMap((file) => readFileSync(join(folder, file), "utf8").trim().split("\n"));
+    return lines.slice(-20).join("\n");
   }
 
   /** Also after `closeWindow`. Then `page` is a new one. */

@@ -99,6 +99,11 @@ export class Desktop {
     });
   }
 
+  /** How each program that was launched has fared. */
+  accounts(): string[] {
+    return this.programs.map((program) => program.account);
+  }
+
   async close(): Promise<void> {
     for (const program of this.programs.toReversed()) await program.end();
     process.off("exit", this.remove);

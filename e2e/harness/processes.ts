@@ -52,6 +52,13 @@ export class Program {
     return this.child.pid;
   }
 
+  /** How it has fared, for a test that fails. */
+  get account(): string {
+    const { spawnargs, exitCode, signalCode } = this.child;
+    const ending = exitCode ?? signalCode;
+    return `${spawnargs.join(" ")}: ${ending === null ? "runs" : `ended with ${ending}`}\n${this.errors.slice(-500)}`.trim();
+  }
+
   firstLine(): Promise<string> {
     return eventually(() => {
       if (!this.output.includes("\n")) throw new Error(`${this.name} did not start. ${this.errors}`);

@@ -146,12 +146,19 @@ scenario(
     const mark = join(app.project, "mark");
     await app.add("Send the newsletter", solo([bash("touch mark; sleep 600"), finish()]), "--title", "Newsletter");
     await eventually(() => assert.ok(existsSync(mark)));
-    await app.closeWindow();
+
+    // The program of the last login is slow to end, and is still there at the next.
+    const atLogin = ["-c", `exec ${/^Exec=(.*)$/m.exec(readFileSync(entry, "utf8"))?.[1]}`];
+    process.kill(await hostOf(app), "SIGSTOP");
+    const login = desktop.launch("sh", atLogin);
+    const ping = join(desktop.home, ".local/share/workcenter/run/desktop/ping");
+    await eventually(() => assert.ok(existsSync(ping), login.account)).finally(() => app.closeWindow());
 
     // The Agent finds the cut-off command as it starts, before anything can listen.
-    const login = desktop.launch("sh", ["-c", `exec ${/^Exec=(.*)$/m.exec(readFileSync(entry, "utf8"))?.[1]}`]);
     await dunst.shows(/^需要你处理：Newsletter\|/);
     await panel.lists(/^2 项需要你处理\|/);
+    await desktop.run("sh", ...atLogin);
+    assert.equal(await hostOf(app), login.pid, "A further start at login leaves it as it is.");
     await frame.isGone();
     await assert.rejects(desktop.run("pgrep", "-P", String(login.pid), "WebKit"));
     await panel.choose(/^打开$/);

@@ -119,7 +119,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 fn claim(launch: &Launch, knocks: Arc<Notify>) -> io::Result<Option<Instance>> {
     let (folder, on_knock) = (launch.home.root().join("run").join("desktop"), move || knocks.notify_one());
     if launch.is_in_background {
-        Instance::claim(&folder, on_knock)
+        Instance::claim_or_ping(&folder, on_knock)
     } else {
         Instance::claim_or_knock(&folder, on_knock)
     }
