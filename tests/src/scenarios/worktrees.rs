@@ -1,3 +1,6 @@
+use std::fs::{self, File};
+use std::path::PathBuf;
+
 use crate::support::*;
 
 fn apart(name: &str) -> Value {
@@ -200,4 +203,25 @@ fn a_hook_that_a_run_planted_needs_a_person_before_the_agent_runs_git() {
     assert_eq!(world.worktrees(), 0);
     world.ask(&["resume", &id(&item)]);
     world.wait(DONE, &id(&item));
+}
+
+#[test]
+fn an_integration_that_is_stopped_and_resumed_during_its_merge_runs_once() {
+    let (gate, planned) = (Gate::default(), [apart("a"), from(part("join", "integrate", "integrate"), &[1])]);
+    let turns = [plan(&planned[..1]), gate.before(plan(&planned[1..])), plain_coordinator(&planned)];
+    let world = World::new(Cast::new(one_by_one(turns)).with("a", [mend(), finish(&[])]).with("join", [finish(&[])]));
+    let _agent = world.serve();
+    let item = world.add(&[]);
+    gate.wait_for(1);
+    // Nothing cuts a merge short, and this one lasts for as long as the locks of its checkpoints are held.
+    let inside = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let locks = inside(world.home.join("workspaces")).flat_map(|data| inside(data.join("checkpoints/locks")));
+    let held = Vec::from_iter(locks.map(|path| File::open(path).unwrap()).inspect(|it| it.lock_shared().unwrap()));
+    gate.open();
+    until("the integration is planned", || world.show(&item)["actions"][1]["status"] == "ready");
+    world.ask(&["stop", &item]);
+    world.ask(&["resume", &item]);
+    assert_eq!(world.show(&item)["actions"][1]["runs"], json!([]));
+    drop(held);
+    assert_eq!(each(&world.wait(DONE, &item)["actions"][1]["runs"], "status"), ["completed"]);
 }

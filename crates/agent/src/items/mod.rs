@@ -15,9 +15,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use api::{ItemSummary, News};
+use engine::Abort;
 use store::{Commit, NewEntry};
 use tokio::sync::{Mutex, MutexGuard};
-use work::{Command, Event, Item, Message, NewItem, Time, Transition};
+use work::{Command, Event, Item, Message, NewItem, Refusal, Time, Transition};
 
 use crate::agent::Agent;
 use crate::failure::Failure;
@@ -114,12 +115,35 @@ impl Agent {
         along: Along,
     ) -> Result<Changed, Failure> {
         let (agent, id) = (self.clone(), id.to_owned());
-        uncancellable(async move { agent.apply(&id, command, &along).await }).await
+        uncancellable(async move { agent.apply(&mut *agent.items.lock().await, &id, command, &along).await }).await
     }
 
-    async fn apply(self: &Arc<Self>, id: &str, command: Command, along: &Along) -> Result<Changed, Failure> {
-        let mut cache = self.items.lock().await;
-        let before = self.live(&cache, id).await?;
+    /// Late once `abort` is cancelled. That is looked at under the lock, so no duty ends between the look and the change.
+    pub async fn change_item_unless(
+        self: &Arc<Self>,
+        id: &str,
+        command: Command,
+        abort: Abort,
+    ) -> Result<Changed, Failure> {
+        let (agent, id) = (self.clone(), id.to_owned());
+        uncancellable(async move {
+            let mut cache = agent.items.lock().await;
+            if abort.is_cancelled() {
+                return Err(Refusal::Late.into());
+            }
+            agent.apply(&mut cache, &id, command, &Along::default()).await
+        })
+        .await
+    }
+
+    async fn apply(
+        self: &Arc<Self>,
+        cache: &mut Cache,
+        id: &str,
+        command: Command,
+        along: &Along,
+    ) -> Result<Changed, Failure> {
+        let before = self.live(cache, id).await?;
         // These tell what has happened already. On a full disk they hold in memory, so that work stops and says why.
         let is_fact = matches!(
             command,
@@ -140,7 +164,7 @@ impl Agent {
             Err(cause) => return Err(cause.into()),
         };
         let item = live.item.clone();
-        self.publish(&mut cache, live, &effects);
+        self.publish(cache, live, &effects);
         alert.into_iter().for_each(|alert| self.announce(alert));
         Ok(Changed { item, reservation, numbers })
     }

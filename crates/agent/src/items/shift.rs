@@ -82,6 +82,12 @@ impl Shift {
         self.agent.change_item(&self.id, command).await
     }
 
+    /// For the command with which its work begins. A duty that ends before that can come back unchanged, as at a Stop
+    /// and a Resume. It is then another task's, which the fence cannot tell from this one.
+    pub async fn begin(&self, command: Command) -> Result<Arc<Item>, Failure> {
+        Ok(self.agent.change_item_unless(&self.id, command, self.abort.clone()).await?.item)
+    }
+
     pub async fn unless_aborted<T>(&self, wait: impl Future<Output = T>) -> Result<T, Failure> {
         Ok(self.abort.run_until_cancelled(wait).await.ok_or(Refusal::Late)?)
     }

@@ -61,7 +61,7 @@ async fn run(shift: &Shift, number: u32) -> Result<(), Failure> {
         WorkspaceMode::Integrate if !integration::merge(shift, &site, action).await? => return Ok(()),
         _ => {}
     }
-    let item = shift.apply(Command::Begin { duty: shift.duty, assignment: executor.assignment.clone() }).await?.item;
+    let item = shift.begin(Command::Begin { duty: shift.duty, assignment: executor.assignment.clone() }).await?;
     tracing::info!(item = shift.id, action = number, model = executor.assignment.model, "a Run began");
 
     let _watch = Watch::begin(&site)?;

@@ -203,6 +203,7 @@ impl<'a> Person<'a> {
         let (need, actions) = (&item["need"], item["actions"].as_array().unwrap());
         let (cause, text, way) = (&need["cause"], need["text"].as_str().unwrap(), &need["ways"][0]);
         assert!(!text.is_empty() && !way.is_null(), "it names no reason, or no way out: {item:#}");
+        assert!(!text.contains("a fault of its own"), "the Agent is at fault: {item:#}");
         let action = |number: &Value| actions.iter().find(|action| action["number"] == *number);
         let failed = actions.iter().find(|action| action["status"] == "failed");
         if cause["type"] == "uncertain" {
