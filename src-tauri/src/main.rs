@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use host::desktop::instance::Instance;
+use parking_lot::Mutex;
 use tauri::async_runtime::{block_on, spawn};
 use tauri::{Manager, RunEvent};
 use tokio::sync::Notify;
@@ -52,7 +53,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let home = launch.home.clone();
     agent::log::start(&home);
     let knocks = Arc::new(Notify::new());
-    let mut instance = match claim(&launch, knocks.clone()) {
+    let instance = match claim(&launch, knocks.clone()) {
         Ok(Some(instance)) => Some(instance),
         Ok(None) => {
             #[cfg(target_os = "linux")]
@@ -63,6 +64,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         // The Agent cannot use such a home either, and the window is where that is said.
         Err(_) => None,
     };
+    let instance = Arc::new(Mutex::new(instance));
     // Signals can be listened for only from within the runtime.
     let asked_to_stop = block_on(async { agent::termination() })?;
 
@@ -96,9 +98,11 @@ fn run() -> Result<(), Box<dyn Error>> {
     spawn(alerts::announce(desktop.clone(), alerts));
     spawn(closing::stay_findable(desktop.clone()));
     spawn(answer(desktop.clone(), knocks.clone()));
-    let handle = app.handle().clone();
+    let (handle, ending) = (app.handle().clone(), instance.clone());
     spawn(async move {
         asked_to_stop.await;
+        // At once, since the next login may come before the event loop has ended.
+        ending.lock().iter_mut().for_each(Instance::stop_answering);
         handle.exit(0);
     });
     let linked = agents::start(&desktop);
@@ -110,7 +114,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         RunEvent::Exit => desktop.remember_route(),
         _ => {}
     });
-    instance.iter_mut().for_each(Instance::stop_answering);
+    instance.lock().iter_mut().for_each(Instance::stop_answering);
     ended.cancel();
     Ok(block_on(linked)?)
 }
@@ -118,10 +122,13 @@ fn run() -> Result<(), Box<dyn Error>> {
 /// `None` if the home has a desktop program already. A start at login leaves that one as it is.
 fn claim(launch: &Launch, knocks: Arc<Notify>) -> io::Result<Option<Instance>> {
     let (folder, on_knock) = (launch.home.root().join("run").join("desktop"), move || knocks.notify_one());
-    if launch.is_in_background {
-        Instance::claim_or_ping(&folder, on_knock)
-    } else {
-        Instance::claim_or_knock(&folder, on_knock)
+    if !launch.is_in_background {
+        return Instance::claim_or_knock(&folder, on_knock);
+    }
+    match Instance::claim_or_ping(&folder, on_knock) {
+        // One that neither answers nor ends may be of an earlier release, which knows no ping.
+        Err(cause) if cause.kind() == io::ErrorKind::TimedOut => Ok(None),
+        claimed => claimed,
     }
 }
 
