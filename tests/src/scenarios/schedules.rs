@@ -63,7 +63,10 @@ fn a_check_that_passed_already_leaves_it_to_an_action_to_find_nothing_to_do() {
     world.repository.write("greeting.txt", "hello\n");
     let _agent = world.serve();
     world.wait(DONE, &rehearse(&world, &add(&world, &[])));
-    assert_says(world.reports()[0].text(), "so only an Action can show whether there was anything to do.");
+    let (reports, asks) = (world.reports(), "Complete still needs one Action");
+    assert_says(reports[0].text(), asks);
+    assert_says(reports[1].text(), "so go by the Actions' summaries.");
+    assert!(!reports[1].text().contains(asks));
 }
 
 #[test]
