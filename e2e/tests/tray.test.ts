@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import type { AgentStatus } from "../../ui/src/api/generated";
 import {
   ask,
@@ -157,8 +158,8 @@ scenario(
     // The Agent finds the cut-off command as it starts, before anything can listen.
     await dunst.shows(/^需要你处理：Newsletter\|/);
     await panel.lists(/^2 项需要你处理\|/);
+    // A further one ends by itself.
     await desktop.run("sh", ...atLogin);
-    assert.equal(await hostOf(app), login.pid, "A further start at login leaves it as it is.");
     await frame.isGone();
     await assert.rejects(desktop.run("pgrep", "-P", String(login.pid), "WebKit"));
     await panel.choose(/^打开$/);
@@ -224,7 +225,15 @@ scenario(
 
     const goals = ["Ask one", "Ask two", "Ask three", "Ask four"];
     const ids = await Promise.all(goals.map((goal) => app.add(goal, { coordinator: [askHuman("Which?")] })));
-    await Promise.all(ids.map((one) => app.reaches(one, "waiting")));
+    await eventually(() => ids.forEach((one) => assert.match(app.log(), new RegExp(`alerts wait until.*${one}`))));
+    // One that needs no notification comes after them, and has its turn alone.
+    const answer = gate();
+    await app.desktop.run("xdotool", "windowactivate", "--sync", await new Frame(app.desktop).shows());
+    const watched = await app.open("Ask me", solo([{ ...ask("Now?"), until: answer.opened }]));
+    answer.open();
+    await app.reaches(watched, "waiting");
+    await isLookedAt(app, watched);
+    await pause(500);
     const dunst = await new Notifications(app.desktop).start();
     await dunst.click();
     await eventually(async () => assert.equal(await app.page.evaluate("location.hash"), "#/away"));

@@ -77,6 +77,8 @@ struct Announcer {
     pace: Pace,
     /// The latest alert of each subject that the user has not dealt with.
     open: HashMap<String, (AlertKind, Time, Name)>,
+    /// An alert could not be shown. Until it is fetched again, no later one may count as the last that was announced.
+    is_behind: bool,
 }
 
 pub async fn announce(desktop: Arc<Desktop>, mut cues: mpsc::UnboundedReceiver<Cue>) {
@@ -87,7 +89,7 @@ pub async fn announce(desktop: Arc<Desktop>, mut cues: mpsc::UnboundedReceiver<C
             Event::Available => listener.cue(Cue::CatchUp),
         })
     });
-    let mut announcer = Announcer { desktop, notifier, pace: Pace::default(), open: HashMap::new() };
+    let mut announcer = Announcer { desktop, notifier, pace: Pace::default(), open: HashMap::new(), is_behind: false };
     loop {
         let due = announcer.pace.due();
         tokio::select! {
@@ -116,7 +118,7 @@ impl Announcer {
                     spawn(window::open(self.desktop.clone(), None));
                 }
             }
-            Cue::CatchUp => self.desktop.agents.all().iter().for_each(|line| catch_up(&self.desktop, line)),
+            Cue::CatchUp => self.catch_up(),
             Cue::Withdraw(key) => self.withdraw(&key),
             Cue::Unblocked(key) => {
                 if self.open.get(&key).is_some_and(|(kind, ..)| *kind != AlertKind::Done) {
@@ -124,6 +126,11 @@ impl Announcer {
                 }
             }
         }
+    }
+
+    fn catch_up(&mut self) {
+        self.is_behind = false;
+        self.desktop.agents.all().iter().for_each(|line| catch_up(&self.desktop, line));
     }
 
     /// One that is both found in the digest and heard as news is told once.
@@ -151,20 +158,24 @@ impl Announcer {
         let is_seen = |told: &Told| {
             watched.as_ref().is_some_and(|page| [route::away(&told.agent), told.subject()].contains(page))
         };
-        let (now, mut has_failed) = (Instant::now(), false);
+        let (now, mut was_last_shown) = (Instant::now(), false);
         let times = Vec::from_iter(self.open.values().map(|(_, at, agent)| (agent.clone(), *at)));
         for alerts in self.pace.take(now, |alert| is_wanted && !is_seen(alert)) {
-            if self.show(&wording::notification(&alerts, self.desktop.words())) {
+            was_last_shown = self.show(&wording::notification(&alerts, self.desktop.words()));
+            if was_last_shown {
                 self.pace.count_one_shown(now);
             } else {
-                // They are found again when a notification server starts.
-                has_failed = true;
-                for alert in &alerts {
-                    self.open.remove(&alert.subject());
+                let subjects = Vec::from_iter(alerts.iter().map(Told::subject));
+                tracing::warn!(?subjects, "alerts wait until notifications can be shown");
+                for subject in &subjects {
+                    self.open.remove(subject);
                 }
+                self.is_behind = true;
             }
         }
-        if !has_failed {
+        if self.is_behind && was_last_shown {
+            self.catch_up();
+        } else if !self.is_behind {
             self.desktop.remembered.change(|it| times.iter().for_each(|(agent, at)| it.note_announced(agent, *at)));
         }
     }
