@@ -205,21 +205,50 @@ fn a_hook_that_a_run_planted_needs_a_person_before_the_agent_runs_git() {
     world.wait(DONE, &id(&item));
 }
 
-#[test]
-fn an_integration_that_is_stopped_and_resumed_during_its_merge_runs_once() {
-    let (gate, planned) = (Gate::default(), [apart("a"), from(part("join", "integrate", "integrate"), &[1])]);
-    let turns = [plan(&planned[..1]), gate.before(plan(&planned[1..])), plain_coordinator(&planned)];
+/// An item that is stopped while its integration waits for locks on checkpoints, which it gets when `held` is dropped.
+struct Stopped {
+    world: World,
+    agent: Process,
+    item: String,
+    held: Vec<File>,
+}
+
+/// The lock of the user's folder is there from the first turn, and that of the source only later.
+fn stopped_in_its_integration(is_source_locked: bool) -> Stopped {
+    let (gates, planned) = (<[Gate; 2]>::default(), [apart("a"), from(part("join", "integrate", "integrate"), &[1])]);
+    let turns =
+        [gates[0].before(plan(&planned[..1])), gates[1].before(plan(&planned[1..])), plain_coordinator(&planned)];
     let world = World::new(Cast::new(one_by_one(turns)).with("a", [mend(), finish(&[])]).with("join", [finish(&[])]));
-    let _agent = world.serve();
-    let item = world.add(&[]);
-    gate.wait_for(1);
-    // Nothing cuts a merge short, and this one lasts for as long as the locks of its checkpoints are held.
+    let (agent, item) = (world.serve(), world.add(&[]));
     let inside = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let locks = inside(world.home.join("workspaces")).flat_map(|data| inside(data.join("checkpoints/locks")));
-    let held = Vec::from_iter(locks.map(|path| File::open(path).unwrap()).inspect(|it| it.lock_shared().unwrap()));
-    gate.open();
+    let locks = || inside(world.home.join("workspaces")).flat_map(|data| inside(data.join("checkpoints/locks")));
+    gates[0].wait_for(1);
+    let first = Vec::from_iter(locks());
+    gates[0].open();
+    gates[1].wait_for(1);
+    let chosen = locks().filter(|path| is_source_locked || first.contains(path));
+    let held = chosen.map(|path| File::open(path).unwrap()).inspect(|it| it.lock_shared().unwrap()).collect();
+    gates[1].open();
     until("the integration is planned", || world.show(&item)["actions"][1]["status"] == "ready");
     world.ask(&["stop", &item]);
+    Stopped { world, agent, item, held }
+}
+
+#[test]
+fn an_integration_that_is_stopped_before_its_merge_leaves_the_folder_as_it_is() {
+    let Stopped { world, agent, item, held } = stopped_in_its_integration(true);
+    drop(held);
+    // This waits for its tasks.
+    agent.terminate();
+    assert_eq!(world.repository.git(&["status", "--porcelain"]), "");
+    world.ask(&["resume", &item]);
+    world.wait(DONE, &item);
+    assert_eq!(world.repository.read("greeting.txt"), "hello\n");
+}
+
+#[test]
+fn an_integration_that_is_stopped_and_resumed_during_its_merge_runs_once() {
+    let Stopped { world, agent: _agent, item, held } = stopped_in_its_integration(false);
     world.ask(&["resume", &item]);
     assert_eq!(world.show(&item)["actions"][1]["runs"], json!([]));
     drop(held);

@@ -39,7 +39,8 @@ pub fn licence(item: &Item, criterion: &Criterion) -> Licence {
 pub async fn baseline(shift: &Shift) -> Result<(), Failure> {
     let site = preparing::ensure_workspace(shift).await?;
     let _turn = shift.claim(false, Some(&site.workspace)).await?;
-    let item = shift.begin(Command::Occupy { duty: shift.duty, occupation: Occupation::Baseline }).await?;
+    let item =
+        shift.apply_unless_aborted(Command::Occupy { duty: shift.duty, occupation: Occupation::Baseline }).await?;
     let findings = run(&site, site.look().await?, commands(&item), &shift.abort).await?;
     let checks = findings.into_iter().filter_map(|finding| match finding.ground {
         Ground::Check(check) => Some(check),

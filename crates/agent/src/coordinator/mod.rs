@@ -42,7 +42,8 @@ pub async fn coordinate(shift: &Shift) -> Result<(), Failure> {
 }
 
 async fn take_turn(shift: &Shift, permit: OwnedSemaphorePermit) -> Result<(), Failure> {
-    let item = shift.begin(Command::Occupy { duty: shift.duty, occupation: Occupation::Deciding }).await?;
+    let item =
+        shift.apply_unless_aborted(Command::Occupy { duty: shift.duty, occupation: Occupation::Deciding }).await?;
     // Making a worktree may mean a fetch and a long set-up command, for which other Coordinators should not wait.
     let permit = Some(permit).filter(|_| !preparing::is_yet_to_make(&item));
     let site = preparing::ensure_workspace(shift).await?;

@@ -82,9 +82,9 @@ impl Shift {
         self.agent.change_item(&self.id, command).await
     }
 
-    /// For the command with which its work begins. A duty that ends before that can come back unchanged, as at a Stop
-    /// and a Resume. It is then another task's, which the fence cannot tell from this one.
-    pub async fn begin(&self, command: Command) -> Result<Arc<Item>, Failure> {
+    /// For a command that may come before its work has begun. Until then a duty can end and come back unchanged, as at
+    /// a Stop and a Resume. It is then another task's, which the fence cannot tell from this one.
+    pub async fn apply_unless_aborted(&self, command: Command) -> Result<Arc<Item>, Failure> {
         Ok(self.agent.change_item_unless(&self.id, command, self.abort.clone()).await?.item)
     }
 
@@ -118,6 +118,6 @@ impl Shift {
         }
         tracing::warn!(item = self.id, duty = ?self.duty, kind = ?fault.kind, "work met a fault");
         let fault = Fault::new(fault.kind, self.agent.secrets.redact(&fault.message));
-        self.apply(Command::Fault { duty: self.duty, fault, retry_after }).await.map(drop)
+        self.apply_unless_aborted(Command::Fault { duty: self.duty, fault, retry_after }).await.map(drop)
     }
 }

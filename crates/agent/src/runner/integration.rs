@@ -1,7 +1,7 @@
 //! What the Agent does for an `integrate` Action before its executor runs.
 
 use work::changes::{self, Paths};
-use work::{Action, Command, Fact};
+use work::{Action, Command, Fact, Refusal};
 
 use crate::failure::Failure;
 use crate::items::shift::Shift;
@@ -12,7 +12,7 @@ use crate::workspaces::worktrees;
 ///
 /// After a crash in between, the same changes are merged once more, and are found to be there.
 pub async fn merge(shift: &Shift, site: &Site, action: &Action) -> Result<bool, Failure> {
-    let stop = async |paths| shift.apply(Command::Unmerged { duty: shift.duty, paths }).await.map(|_| false);
+    let stop = async |paths| hold_up(shift, paths).await.map(|()| false);
     let item = worktrees::refresh_sources(site, action).await?;
     if !item.incomplete_sources(action).is_empty() {
         return stop(Paths::default()).await;
@@ -20,6 +20,10 @@ pub async fn merge(shift: &Shift, site: &Site, action: &Action) -> Result<bool, 
     let deltas: Vec<_> = changes::to_merge(&item, action).iter().map(|(_, tree)| tree.delta()).collect();
     if deltas.is_empty() {
         return Ok(true);
+    }
+    // The last moment at which a Stop keeps the user's folder as it is.
+    if shift.abort.is_cancelled() {
+        return Err(Refusal::Late.into());
     }
     let landed = match site.checkpoints.land(site.workspace.root(), deltas).await? {
         Ok(landed) => landed,
@@ -37,4 +41,9 @@ pub async fn merge(shift: &Shift, site: &Site, action: &Action) -> Result<bool, 
     }
     shift.tidy().await;
     Ok(true)
+}
+
+/// The Action waits for a person, since its sources cannot be merged. `paths` are those in conflict, if that is why.
+pub async fn hold_up(shift: &Shift, paths: Paths) -> Result<(), Failure> {
+    shift.apply_unless_aborted(Command::Unmerged { duty: shift.duty, paths }).await.map(drop)
 }

@@ -55,13 +55,15 @@ async fn run(shift: &Shift, number: u32) -> Result<(), Failure> {
     let executor = shift.unless_aborted(appoint(shift, &site.config, &item, action)).await??;
     match action.brief.workspace {
         WorkspaceMode::IsolatedWrite if action.worktree.is_none() && !item.incomplete_sources(action).is_empty() => {
-            return shift.apply(Command::Unmerged { duty: shift.duty, paths: Paths::default() }).await.map(drop);
+            return integration::hold_up(shift, Paths::default()).await;
         }
         WorkspaceMode::IsolatedWrite => site = preparing::ensure_worktree(shift, &site, action).await?,
         WorkspaceMode::Integrate if !integration::merge(shift, &site, action).await? => return Ok(()),
         _ => {}
     }
-    let item = shift.begin(Command::Begin { duty: shift.duty, assignment: executor.assignment.clone() }).await?;
+    let item = shift
+        .apply_unless_aborted(Command::Begin { duty: shift.duty, assignment: executor.assignment.clone() })
+        .await?;
     tracing::info!(item = shift.id, action = number, model = executor.assignment.model, "a Run began");
 
     let _watch = Watch::begin(&site)?;
