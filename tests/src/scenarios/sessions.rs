@@ -160,7 +160,9 @@ fn a_signal_ends_a_conversation_and_a_deletion_ends_a_reply() {
     let turn = chat.begin("Again");
     until("the command runs", runs);
     chat.ask("delete", &[]);
-    assert!(!turn.finish().status.success() && !runs());
+    let ended = turn.finish();
+    assert!(!ended.status.success(), "{ended:?}");
+    assert!(!runs(), "the command outlives its Session");
     assert_eq!(world.ask(&["session", "list"])["sessions"], json!([]));
 }
 

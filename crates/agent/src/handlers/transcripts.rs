@@ -17,7 +17,7 @@ use crate::{attachments, workshop};
 pub async fn handle(agent: &Arc<Agent>, start: &str, op: SessionOp) -> Result<Response, Failure> {
     let session = agent.store.session(&agent.session_id(start).await?).await?;
     let (store, id, owner) = (&agent.store, &session.id, Owner::Session(&session.id));
-    Ok(match op {
+    let response = match op {
         SessionOp::Show => Response::Session(Box::new(SessionView::of(&session))),
         SessionOp::Posts { before, limit } => Response::Posts(store.posts(id, before, page(limit)).await?),
         SessionOp::Address { text } => Response::Address(address(&text, &session.roster)),
@@ -63,9 +63,12 @@ pub async fn handle(agent: &Arc<Agent>, start: &str, op: SessionOp) -> Result<Re
         SessionOp::Export => Response::Text(sessions::export(agent, &session).await?),
         SessionOp::Delete { discard } => {
             sessions::delete(agent, id, discard == Some(true)).await?;
-            super::changes::remove_files(agent, id).await?
+            return super::changes::remove_files(agent, id).await;
         }
-    })
+    };
+    // One that was deleted meanwhile would read as if nothing had been said in it.
+    store.session(id).await?;
+    Ok(response)
 }
 
 async fn post(agent: &Agent, id: &str, number: u32) -> Result<Post, Failure> {
